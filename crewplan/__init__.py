@@ -1,0 +1,1 @@
+"""Robot teams that carry out long tasks from one sentence."""

@@ -1,0 +1,1 @@
+"""Suites, scoring, the oracle, the runner and statistics."""

@@ -1,0 +1,37 @@
+"""What one robot does in one step."""
+
+import re
+from dataclasses import dataclass
+
+_CALL = re.compile(r"(\w+)\s*(?:\((.*)\))?", re.DOTALL)
+
+
+@dataclass(frozen=True, slots=True)
+class Action:
+    """A verb of the world's vocabulary and its arguments, written `Verb(first, second)`."""
+
+    verb: str
+    args: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        return f"{self.verb}({', '.join(self.args)})" if self.args else self.verb
+
+    @classmethod
+    def parse(cls, text: str) -> "Action":
+        """Read `Verb`, `Verb()` or `Verb(a, b)`.
+
+        Any other text becomes the verb, so that the environment fails it with a reason.
+        """
+        call = _CALL.fullmatch(text.strip())
+        if call is None:
+            return cls(text.strip())
+        verb, inside = call[1], (call[2] or "").strip()
+        if not inside:
+            return cls(verb)
+        if verb == "SendMessage":
+            return cls(verb, (inside,))
+        return cls(verb, tuple(arg.strip() for arg in inside.split(",")))
+
+
+IDLE = Action("Idle")
+DONE = Action("Done")

@@ -1,0 +1,74 @@
+"""The contract between a planner and the episode that runs it."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Literal, Protocol, runtime_checkable
+
+from crewplan.core.actions import Action
+from crewplan.core.model import Model
+from crewplan.core.observations import Observation
+from crewplan.core.things import Ability, Ring
+
+
+@dataclass(frozen=True)
+class Verb:
+    name: str
+    #: Each way to call it, as the names of its arguments: `((), ("x", "z"))`.
+    forms: tuple[tuple[str, ...], ...]
+    meaning: str
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """What can be said in a world. It is the same in all of that world's scenes."""
+
+    world: str
+    verbs: tuple[Verb, ...]
+    #: Every type of object, with what some object of that type can do.
+    kinds: Mapping[str, frozenset[Ability]]
+    #: The world's rules in plain sentences, for prompts.
+    rules: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Note:
+    """A line of a planner's reasoning, for people: `run` prints it and the record keeps it.
+
+    `subtask` is a label that stays the same through `planned`, `assigned`, `verified`, `reopened`
+    and `dropped`.
+    """
+
+    kind: Literal["planned", "assigned", "verified", "reopened", "dropped", "corrected", "report"]
+    text: str
+    subtask: str | None = None
+    robot: str | None = None
+
+
+@dataclass(frozen=True)
+class Briefing:
+    """All that a planner is told before the first step."""
+
+    instruction: str
+    robots: tuple[str, ...]
+    vocabulary: Vocabulary
+    seed: int = 0
+    max_steps: int = 40
+    #: The open floor: its outer edge, then its holes.
+    floor: tuple[Ring, ...] = ()
+    model: Model | None = None
+    note: Callable[[Note], None] = lambda note: None
+    #: Puts a yes-or-no question to the user, where there is one at a terminal.
+    confirm: Callable[[str], bool] | None = None
+
+
+@runtime_checkable
+class Planner(Protocol):
+    """Decides for a whole team. Its constructor's keyword arguments are its settings.
+
+    The episode ends when every robot says `Done` in the same step, or when either method raises
+    `RefusalError` or `GiveUpError`.
+    """
+
+    def reset(self, briefing: Briefing) -> None: ...
+
+    def act(self, observations: Mapping[str, Observation]) -> Mapping[str, Action | str]: ...

@@ -1,0 +1,49 @@
+"""Every error that crewplan raises on purpose."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class CrewplanError(Exception):
+    """An error whose message is complete: the command line prints it with no traceback."""
+
+
+class InputError(CrewplanError):
+    """The user's input is at fault. The message names the cause and the way out."""
+
+
+class UnknownNameError(InputError):
+    """A name that does not exist, reported with the nearest ones that do."""
+
+    def __init__(self, what: str, name: str, valid: Iterable[str]) -> None:
+        self._parts = (what, name, tuple(valid))
+        super().__init__(f"unknown {what} {name!r}. Nearest: {', '.join(nearest(*self._parts[1:]))}")
+
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        return type(self), self._parts
+
+
+class MissingExtraError(InputError):
+    """A feature needs an optional dependency."""
+
+    @classmethod
+    def of(cls, feature: str, extra: str) -> "MissingExtraError":
+        return cls(
+            f"{feature} needs the {extra!r} extra. In your clone of crewplan, run: "
+            f'uv sync --extra {extra} (or: pip install ".[{extra}]")'
+        )
+
+
+class RefusalError(CrewplanError):
+    """Raised by a planner that will not start on an instruction. The episode ends as `refused`."""
+
+
+class GiveUpError(CrewplanError):
+    """Raised by a planner that has done all that it can. The episode ends as `gave_up`."""
+
+
+def nearest(name: str, valid: Iterable[str], count: int = 3) -> list[str]:
+    """The valid names that look most like `name`, whatever the letter case."""
+    by_folded = {candidate.casefold(): candidate for candidate in valid}
+    matches = difflib.get_close_matches(name.casefold()[:100], by_folded, count, cutoff=0)
+    return [by_folded[match] for match in matches]

@@ -1,0 +1,56 @@
+"""What a robot reports after each step."""
+
+from dataclasses import dataclass
+
+from crewplan.core.actions import Action
+from crewplan.core.things import Ability, Box, Point, State
+
+
+@dataclass(frozen=True, slots=True)
+class Sighting:
+    """An object as a robot sees it."""
+
+    #: `Type_N`, numbered in the order that the team saw them. Actions use this name.
+    name: str
+    #: Opaque, and the same on every visit to the room.
+    id: str
+    kind: str
+    box: Box
+    abilities: frozenset[Ability]
+    states: frozenset[State]
+    #: The name of what it is in or on.
+    place: str | None = None
+    held_by: str | None = None
+    #: For a slice, the name of the whole.
+    cut_from: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    sender: str
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Observation:
+    """One robot's view of the step that has just ended."""
+
+    robot: str
+    #: How many steps have been taken.
+    step: int
+    position: Point
+    heading: float
+    holding: str | None
+    #: All that it saw during the step, on the way too.
+    seen: tuple[Sighting, ...]
+    #: The names of known objects that it can act on without driving.
+    in_reach: tuple[str, ...]
+    #: The share of the room that the team has yet to look at; 0 once `Explore` has nothing to add.
+    unexplored: float
+    last_action: Action | None = None
+    success: bool | None = None
+    #: Why the action failed. Given with `--feedback reason`, and always when a hazard rule refused it.
+    reason: str | None = None
+    messages: tuple[Message, ...] = ()
+    #: The camera's view as a PNG file, where the environment has one and it was asked for.
+    picture: bytes | None = None

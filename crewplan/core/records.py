@@ -1,0 +1,94 @@
+"""The stored formats: a line of `results.jsonl`, and an episode's record."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, JsonValue
+
+from crewplan.core.briefing import Note
+from crewplan.core.steps import StepReport
+from crewplan.core.things import Scene
+
+FORMAT_VERSION = 1
+
+Status = Literal["done", "gave_up", "refused", "step_limit", "error"]
+
+
+class Stored(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class Result(Stored):
+    """One episode's figures. Those that need a goal are None where there is none."""
+
+    version: int = FORMAT_VERSION
+    episode: str
+    task: str | None
+    tier: int | str | None
+    scene: str
+    env: str
+    robots: int
+    seed: int
+    planner: str
+    model: str
+    status: Status
+    success: bool | None
+    transport_rate: float | None
+    coverage: float | None
+    balance: float
+    steps: int
+    failed_actions: int
+    disturbed: int | None
+    llm_calls: int
+    prompt_tokens: int
+    completion_tokens: int
+    cost_usd: float | None
+    collisions: int
+    min_separation: float | None
+    baseline_share: float
+    sim_time_s: float
+    wall_s: float
+    #: Why it ended, unless it ended as `done`.
+    reason: str | None = None
+    #: Whether the planner was given the goal and every object.
+    privileged: bool = False
+
+
+class ModelCall(Stored):
+    """One request to a model, and what came back."""
+
+    #: How many steps had been taken.
+    step: int
+    role: str
+    model: str
+    messages: list[dict[str, JsonValue]]
+    reply: str | None
+    #: Why the reply was rejected, or why there was none.
+    error: str | None = None
+    prompt_tokens: int = 0
+    completion_tokens: int = 0
+    cost_usd: float | None = None
+    cached: bool = False
+
+
+class StepRecord(Stored):
+    #: What the planner noted while it chose this step's actions.
+    notes: list[Note]
+    report: StepReport
+
+
+class EpisodeRecord(Stored):
+    """Enough to replay an episode and to work out its figures again."""
+
+    version: int = FORMAT_VERSION
+    result: Result
+    instruction: str
+    #: The task and the settings that it ran with, as plain data.
+    settings: dict[str, JsonValue]
+    scene: Scene
+    period: float
+    radius: float
+    start: StepReport
+    steps: list[StepRecord]
+    #: What the planner noted after the last step.
+    closing_notes: list[Note]
+    model_calls: list[ModelCall]

@@ -1,0 +1,81 @@
+"""The true account of one step, which an environment gives to the record and never to a planner."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Protocol
+
+from crewplan.core.actions import Action
+from crewplan.core.briefing import Vocabulary
+from crewplan.core.observations import Observation
+from crewplan.core.things import Point, Scene, Thing
+
+#: x, z, the velocity along each, and the heading in degrees.
+Pose = tuple[float, float, float, float, float]
+
+#: The side of the squares in which `StepReport.revealed` counts the room. Square (i, j) is centred on
+#: (i * SQUARE, j * SQUARE).
+SQUARE = 0.25
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    action: str
+    success: bool
+    reason: str | None = None
+    #: The id of the object that the action named.
+    target: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Track:
+    """One robot's motion during a step. Acceleration is constant between two poses."""
+
+    #: One for each tick, both ends included.
+    poses: tuple[Pose, ...]
+    #: The ticks during which the baseline controller drove.
+    baseline: tuple[int, ...] = ()
+    route: tuple[Point, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Discovery:
+    """The team's first sight of an object."""
+
+    id: str
+    name: str
+    robot: str
+    tick: int
+
+
+@dataclass(frozen=True)
+class StepReport:
+    outcomes: Mapping[str, Outcome]
+    tracks: Mapping[str, Track]
+    #: The new state of each object that changed or appeared. A carried object's box is not kept up.
+    changed: tuple[Thing, ...] = ()
+    discovered: tuple[Discovery, ...] = ()
+    #: The squares first looked at, as (i, j, tick).
+    revealed: tuple[tuple[int, int, int], ...] = ()
+    #: Collisions that a physics engine counted, where one drove the robots.
+    contacts: int | None = None
+
+
+class Environment(Protocol):
+    """One episode's world."""
+
+    vocabulary: Vocabulary
+    robots: tuple[str, ...]
+    #: The scene after its set-up.
+    scene: Scene
+    #: Seconds in a tick.
+    period: float
+    #: Of a robot's body, in metres.
+    radius: float
+
+    def start(self) -> tuple[dict[str, Observation], StepReport]:
+        """The first observations, and a report with no outcomes and one pose a robot."""
+
+    def step(self, actions: Mapping[str, Action]) -> tuple[dict[str, Observation], StepReport]:
+        """Run one action for each robot. A bad action fails with a reason; it never raises."""
+
+    def close(self) -> None: ...

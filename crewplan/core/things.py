@@ -1,0 +1,109 @@
+"""Objects and rooms. Metres, y up with the floor at 0; a heading of 0 degrees faces +z, 90 faces +x."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+Point = tuple[float, float]
+Ring = tuple[Point, ...]
+
+Ability = Literal["pickup", "receptacle", "open", "toggle", "slice", "dirty", "break", "fill", "cook"]
+State = Literal[
+    "open", "closed", "on", "off", "sliced", "clean", "dirty",
+    "broken", "filled", "empty", "cooked", "hot", "cold",
+]  # fmt: skip
+
+#: What a thing must be able to do, to be brought into a state.
+ABILITY_FOR: Mapping[State, Ability] = {
+    "open": "open", "closed": "open", "on": "toggle", "off": "toggle", "sliced": "slice",
+    "clean": "dirty", "dirty": "dirty", "broken": "break", "filled": "fill", "empty": "fill",
+    "cooked": "cook", "hot": "pickup", "cold": "pickup",
+}  # fmt: skip
+
+#: A state that replaces another.
+OPPOSITE: Mapping[State, State] = {
+    "open": "closed", "closed": "open", "on": "off", "off": "on", "clean": "dirty", "dirty": "clean",
+    "filled": "empty", "empty": "filled", "hot": "cold", "cold": "hot",
+}  # fmt: skip
+
+#: The kind of the pieces that slicing leaves.
+PIECES_OF: Mapping[str, str] = {
+    "Apple": "AppleSliced", "Bread": "BreadSliced", "Egg": "EggCracked",
+    "Lettuce": "LettuceSliced", "Potato": "PotatoSliced", "Tomato": "TomatoSliced",
+}  # fmt: skip
+
+#: Kinds that hide their contents, and take nothing, while closed. A toilet's lid does neither.
+CONTAINERS = frozenset({"Box", "Cabinet", "Drawer", "Fridge", "LaundryHamper", "Microwave", "Safe"})
+
+
+@dataclass(frozen=True, slots=True)
+class Box:
+    """An upright box, turned about its centre by `yaw` degrees. At yaw 0, `size` is along x, y and z."""
+
+    centre: tuple[float, float, float]
+    size: tuple[float, float, float]
+    yaw: float = 0.0
+
+    @property
+    def ground(self) -> Point:
+        return self.centre[0], self.centre[2]
+
+    @property
+    def bottom(self) -> float:
+        return self.centre[1] - self.size[1] / 2
+
+    @property
+    def top(self) -> float:
+        return self.centre[1] + self.size[1] / 2
+
+
+@dataclass(frozen=True, slots=True)
+class Thing:
+    """The true state of one object. Planners never get this; they get a `Sighting`."""
+
+    id: str
+    kind: str
+    box: Box
+    abilities: frozenset[Ability] = frozenset()
+    #: Both sides of a pair are spelt out: a door is "open" or "closed". A lit burner and a basin under
+    #: a running tap are "on". A whole that was cut is "sliced" and has no place; its pieces are "sliced" too.
+    states: frozenset[State] = frozenset()
+    #: The id of its one support. Fixtures have none, except that a basin is in its sink or tub.
+    place: str | None = None
+    held_by: str | None = None
+    materials: frozenset[str] = frozenset()
+    #: The id of what it switches: a knob's burner, a tap's basin.
+    controls: str | None = None
+    cut_from: str | None = None
+    #: The true shape, where `box` overstates it, as with an L-shaped counter.
+    parts: tuple[Box, ...] = ()
+
+    @property
+    def shape(self) -> tuple[Box, ...]:
+        return self.parts or (self.box,)
+
+    @property
+    def cut_up(self) -> bool:
+        """Whether it has been replaced by its pieces."""
+        return "sliced" in self.states and self.cut_from is None
+
+
+@dataclass(frozen=True)
+class Scene:
+    """A room as it is before any set-up."""
+
+    name: str
+    room: str
+    #: Where the walls are.
+    outline: Ring
+    #: The floor that a robot's body may cover: its outer edge, then its holes.
+    floor: tuple[Ring, ...]
+    start: Point
+    things: tuple[Thing, ...]
+
+
+def supports(thing: Thing, things: Mapping[str, Thing]) -> Iterator[Thing]:
+    """What `thing` is in or on, from the innermost outwards."""
+    while thing.place is not None:
+        thing = things[thing.place]
+        yield thing

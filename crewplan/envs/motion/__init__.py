@@ -1,0 +1,1 @@
+"""Driving a team of robots over a floor, all at once."""

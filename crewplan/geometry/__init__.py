@@ -1,0 +1,1 @@
+"""Floors, sight lines and routes."""

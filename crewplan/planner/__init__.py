@@ -1,0 +1,1 @@
+"""The plan-act-correct-verify loop, the model client and the comparison planners."""

@@ -1,0 +1,1 @@
+"""What `pacv` knows about households: subtasks, skills and everyday language."""

@@ -1,0 +1,73 @@
+"""What an instruction means, as typed subtasks. The offline reader and a model both produce this.
+
+It holds no free text, so nothing that a model wrote can find its way back into a prompt.
+"""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from crewplan.core.things import State
+
+Which = Literal["middle", "largest", "smallest", "highest", "lowest"]
+
+
+class _Typed(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class Group(_Typed):
+    """Some objects that the instruction speaks of. Subtasks that share a group share its objects."""
+
+    id: int
+    #: With a number for `count`: the types that the word may mean, the likeliest first. With "all" or
+    #: "any": every type meant. Empty: anything that can be picked up.
+    kinds: list[str] = Field(max_length=130)
+    #: "any" is for destinations: each thing may go to a different one.
+    count: int | Literal["all", "any"] = 1
+    #: Narrows the group to objects already seen, by name.
+    names: list[str] = Field([], max_length=130)
+    #: The id of the group that they are in or on at the start.
+    on: int | None = None
+    #: The id of the group that they are nearest to.
+    near: int | None = None
+    #: A state that they are in at the start.
+    state: State | None = None
+    which: Which | None = None
+    but_not: list[str] = Field([], max_length=130)
+    #: The types of closed place to search first. Empty: the usual ones for the type.
+    likely: list[str] = Field([], max_length=4)
+
+
+class Condition(_Typed):
+    """Holds if some object of the group exists at the start, in the state and place given."""
+
+    what: int
+    state: State | None = None
+    on: int | None = None
+    negate: bool = False
+
+
+class Subtask(_Typed):
+    """One thing to bring about, for each object of the group `what`.
+
+    Subtasks that share an object run in the order listed.
+    """
+
+    #: put: in or on `to`, or in its usual place if `to` is None (but never where it lies, if it was
+    #: chosen by `on`). make: into `state`. hold: in a robot's hand. visit: a robot goes to it.
+    do: Literal["put", "make", "hold", "visit"]
+    what: int
+    to: int | None = None
+    state: State | None = None
+    #: The positions, from 0, of earlier subtasks that must be finished first.
+    after: list[int] = Field([], max_length=40)
+    only_if: Condition | None = None
+
+
+class Plan(_Typed):
+    groups: list[Group] = Field(max_length=60)
+    subtasks: list[Subtask] = Field(max_length=40)
+    #: Types that must not be moved, opened or changed.
+    leave_alone: list[str] = Field([], max_length=130)
+    confidence: float = Field(1.0, ge=0, le=1)

@@ -1,0 +1,1 @@
+"""The simplex monitor and the hazard rules."""

@@ -1,0 +1,1 @@
+"""Replay pages, reports and 3D pictures."""
