@@ -36,9 +36,9 @@ VOCABULARY = Vocabulary(
     rules=(
         "In each step every robot takes one action, and all act at once.",
         "An action can name only an object that some robot has seen, by its name, such as Mug_1.",
-        f"A robot can act on an object within {REACH} m and in plain sight; otherwise it must navigate first.",
+        f"A robot can act on an object within {REACH} m and in plain sight; if not, it must navigate.",
         "A robot holds one object at a time, and can open, close and switch things while it does.",
-        "A closed fridge, cabinet, drawer, microwave, safe, box or hamper hides its contents and takes nothing.",
+        "A closed container, such as a fridge or a drawer, hides its contents and takes nothing.",
         "A stove burner is switched by its knob. A microwave runs only while closed.",
     ),
 )
