@@ -1,0 +1,1 @@
+"""Turning AI2-THOR's object metadata into scenes."""

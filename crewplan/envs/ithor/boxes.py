@@ -1,0 +1,55 @@
+"""Boxes from AI2-THOR's bounds, and their footprints on the floor."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from crewplan.core.things import Box, Thing
+
+#: One entry of `event.metadata["objects"]`.
+Metadata = Mapping[str, Any]
+
+
+def box_from_metadata(metadata: Metadata, floor_level: float) -> Box:
+    """The tightest upright box that the metadata gives, with heights counted from `floor_level`."""
+    bounds = metadata["axisAlignedBoundingBox"]
+    x, y, z = (bounds["center"][axis] for axis in "xyz")
+    width, height, depth = (bounds["size"][axis] for axis in "xyz")
+    ground: BaseGeometry = shapely.box(x - width / 2, z - depth / 2, x + width / 2, z + depth / 2)
+    if oriented := metadata.get("objectOrientedBoundingBox"):
+        turned = shapely.oriented_envelope(shapely.multipoints(np.array(oriented["cornerPoints"])[:, ::2]))
+        if 0 < turned.area < ground.area:
+            ground = turned
+    return box_over(ground, y - height / 2 - floor_level, y + height / 2 - floor_level)
+
+
+def box_over(rectangle: BaseGeometry, bottom: float, top: float) -> Box:
+    """The box that stands on a rectangle, to the millimetre, turned by 45 degrees at most."""
+    corners = shapely.get_coordinates(rectangle)[:4]
+    yaw = (math.degrees(math.atan2(*(corners[1] - corners[0]))) + 45) % 90 - 45
+    width, depth = np.ptp(corners @ _axes(yaw).T, axis=0)
+    x, z = corners.mean(axis=0)
+    return Box(_rounded(x, (bottom + top) / 2, z), _rounded(width, top - bottom, depth), round(yaw, 1) + 0.0)
+
+
+def footprint(box: Box) -> shapely.Polygon:
+    corners = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * box.size[::2] / 2
+    return shapely.Polygon(corners @ _axes(box.yaw) + box.ground)
+
+
+def ground_under(thing: Thing) -> BaseGeometry:
+    """The footprint of a thing's true shape."""
+    return shapely.union_all([footprint(box) for box in thing.shape])
+
+
+def _axes(yaw: float) -> np.ndarray:
+    sine, cosine = math.sin(math.radians(yaw)), math.cos(math.radians(yaw))
+    return np.array([(cosine, -sine), (sine, cosine)])
+
+
+def _rounded(x: float, y: float, z: float) -> tuple[float, float, float]:
+    return round(float(x), 3) + 0.0, round(float(y), 3) + 0.0, round(float(z), 3) + 0.0
