@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, Protocol, runtime_checkable
 
 from crewplan.core.actions import Action
+from crewplan.core.errors import nearest
 from crewplan.core.model import Model
 from crewplan.core.observations import Observation
 from crewplan.core.things import Ability, Ring
@@ -28,6 +29,15 @@ class Vocabulary:
     kinds: Mapping[str, frozenset[Ability]]
     #: The world's rules in plain sentences, for prompts.
     rules: tuple[str, ...]
+
+    def fault_in(self, action: Action) -> str | None:
+        """Why the action is not well formed, if it is not."""
+        verb = next((verb for verb in self.verbs if verb.name == action.verb), None)
+        if verb is None:
+            return f"there is no such action; the nearest is {nearest(action.verb, (v.name for v in self.verbs))[0]}"
+        if all(len(form) != len(action.args) for form in verb.forms):
+            return "write it as " + " or ".join(f"{verb.name}({', '.join(form)})" for form in verb.forms)
+        return None
 
 
 @dataclass(frozen=True, slots=True)

@@ -35,6 +35,16 @@ PIECES_OF: Mapping[str, str] = {
 #: Kinds that hide their contents, and take nothing, while closed. A toilet's lid does neither.
 CONTAINERS = frozenset({"Box", "Cabinet", "Drawer", "Fridge", "LaundryHamper", "Microwave", "Safe"})
 
+#: Kinds that take one thing, of their own types alone.
+HOLDERS: Mapping[str, tuple[str, ...]] = {
+    "CoffeeMachine": ("Mug",),
+    "HandTowelHolder": ("HandTowel",),
+    "StoveBurner": ("Kettle", "Pan", "Pot"),
+    "Toaster": ("BreadSliced",),
+    "ToiletPaperHanger": ("ToiletPaper",),
+    "TowelHolder": ("Towel",),
+}
+
 
 @dataclass(frozen=True, slots=True)
 class Box:

@@ -23,6 +23,7 @@ VOCABULARY = Vocabulary(
         Verb("CleanObject", _OBJECT, "clean something dirty; no water is needed"),
         Verb("BreakObject", _OBJECT, "break it"),
         Verb("FillObjectWithLiquid", (("object",), ("object", "liquid")), "fill it; no tap is needed"),
+        Verb("EmptyLiquidFromObject", _OBJECT, "pour out what is in it"),
         Verb("DropHandObject", ((),), "let what is held fall to the floor"),
         Verb("Move", (("direction",),), "drive 0.25 m Ahead, Back, Left or Right"),
         Verb("Rotate", (("direction",),), "turn 90 degrees Left or Right"),

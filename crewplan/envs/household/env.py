@@ -1,0 +1,132 @@
+"""The household simulator: a team of robots in one room, a step at a time."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+
+from crewplan.core.actions import IDLE, Action
+from crewplan.core.errors import InputError
+from crewplan.core.observations import Observation
+from crewplan.core.steps import Pose, StepReport, Track
+from crewplan.core.things import Scene
+from crewplan.envs.household.handling import ActionFailedError
+from crewplan.envs.household.orders import Orders
+from crewplan.envs.household.robot import Attempt, Robot
+from crewplan.envs.household.senses import Senses
+from crewplan.envs.household.survey import Survey
+from crewplan.envs.household.vocabulary import ROBOT_NAMES, VOCABULARY
+from crewplan.envs.household.world import World
+from crewplan.envs.motion.fleet import PERIOD, RADIUS, Drive, Fleet, place_robots
+from crewplan.geometry.sight import Floats
+from crewplan.safety.hazards import Hazards
+
+_DECIMALS = 4
+
+
+class Household:
+    """An `Environment`. Actions on things take effect in robot order; then all robots drive at once.
+
+    With `omniscient`, the team starts out having seen everything. `hazards` names files of extra rules;
+    None turns all hazard rules off.
+    """
+
+    vocabulary = VOCABULARY
+    period = PERIOD
+    radius = RADIUS
+
+    def __init__(
+        self,
+        scene: Scene,
+        robots: int,
+        seed: int,
+        *,
+        feedback: Literal["flag", "reason"] = "flag",
+        omniscient: bool = False,
+        monitored: bool = True,
+        physics: bool = False,
+        hazards: Sequence[Path] | None = (),
+    ) -> None:
+        if not 1 <= robots <= len(ROBOT_NAMES):
+            raise InputError(f"a team has 1 to {len(ROBOT_NAMES)} robots, not {robots}")
+        self.scene = scene
+        self.robots: tuple[str, ...] = ROBOT_NAMES[:robots]
+        self._omniscient = omniscient
+        self._world = World(scene, None if hazards is None else Hazards.load(hazards))
+        room = self._world.room
+        rng = np.random.default_rng(seed)
+        cells = place_robots(room.floor, robots, scene.start, rng)
+        self._fleet = Fleet(room.floor, cells, monitored=monitored, physics=physics, solids=room.solids)
+        self._team = [
+            Robot(name, index, tuple(room.floor.cells[cell].tolist()), 90.0 * int(rng.integers(4)))
+            for index, (name, cell) in enumerate(zip(self.robots, cells, strict=True))
+        ]
+        survey = Survey(room.lookouts)
+        self._orders = Orders(self._world, self._fleet, survey)
+        self._senses = Senses(self._world, survey, give_reasons=feedback == "reason")
+        self._steps = 0
+
+    def start(self) -> tuple[dict[str, Observation], StepReport]:
+        known = [thing.id for thing in self.scene.things if self._omniscient or thing.kind == "Floor"]
+        poses = [np.array([(*robot.position, 0, 0, robot.heading)], dtype=float) for robot in self._team]
+        sensed = self._senses.sense(0, self._team, [Attempt(shows=known) for _ in self._team], poses)
+        tracks = {name: Track(_as_poses(track)) for name, track in zip(self.robots, poses, strict=True)}
+        return sensed.observations, StepReport({}, tracks, (), sensed.discovered, sensed.revealed)
+
+    def step(self, actions: Mapping[str, Action]) -> tuple[dict[str, Observation], StepReport]:
+        before = self._world.things
+        attempts = self._orders.begin(self._team, [actions.get(name, IDLE) for name in self.robots])
+        drive = self._drive(attempts)
+        poses = self._poses(attempts, drive)
+        for robot, track in zip(self._team, poses, strict=True):
+            x, z, _, _, heading = track[-1].tolist()
+            robot.position, robot.heading = (x, z), heading
+        self._steps += 1
+        sensed = self._senses.sense(self._steps, self._team, attempts, poses)
+        return sensed.observations, StepReport(
+            outcomes={name: attempt.outcome() for name, attempt in zip(self.robots, attempts, strict=True)},
+            tracks={
+                name: Track(_as_poses(track), tuple(np.flatnonzero(on_baseline).tolist()), route)
+                for name, track, on_baseline, route in zip(
+                    self.robots, poses, drive.on_baseline.T, drive.routes, strict=True
+                )
+            },
+            changed=tuple(thing for key, thing in self._world.things.items() if thing is not before.get(key)),
+            discovered=sensed.discovered,
+            revealed=sensed.revealed,
+            contacts=drive.contacts,
+        )
+
+    def close(self) -> None:
+        self._fleet.close()
+
+    def _drive(self, attempts: Sequence[Attempt]) -> Drive:
+        goals = {index: attempt.goal for index, attempt in enumerate(attempts) if attempt.goal is not None}
+        idle = [robot for robot in self._team if goals and robot.index not in goals]
+        busy = {index: attempt.busy_s for index, attempt in enumerate(attempts) if attempt.busy_s}
+        drive = self._fleet.drive(goals, self._orders.places_to_keep(idle), busy)
+        for index in goals:
+            if not drive.arrived[index]:
+                attempts[index].failure = ActionFailedError("other robots leave no room there")
+                attempts[index].shows = []
+        return drive
+
+    def _poses(self, attempts: Sequence[Attempt], drive: Drive) -> list[Floats]:
+        """Each robot's poses. The step lasts until the last one has stopped turning."""
+        headings = [
+            attempt.gaze.headings(robot.heading, drive.positions[:, i], drive.velocities[:, i], PERIOD)
+            for i, (robot, attempt) in enumerate(zip(self._team, attempts, strict=True))
+        ]
+        poses = np.zeros((len(self._team), max(len(drive.positions), *map(len, headings)), 5))
+        driven = len(drive.positions)
+        poses[:, :, :2] = drive.positions[-1][:, None]
+        poses[:, :driven, :4] = np.concatenate((drive.positions, drive.velocities), axis=2).swapaxes(0, 1)
+        for track, turned in zip(poses, headings, strict=True):
+            track[:, 4] = turned + turned[-1:] * (len(track) - len(turned))
+        poses[:, :, 4] = poses[:, :, 4].round(1) % 360
+        return list(poses.round(_DECIMALS))
+
+
+def _as_poses(track: Floats) -> tuple[Pose, ...]:
+    return tuple(map(tuple, track.tolist()))

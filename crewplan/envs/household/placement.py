@@ -1,0 +1,93 @@
+"""Whether a receptacle has room for a thing, and where in it the thing comes to rest."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from crewplan.core.things import CONTAINERS, HOLDERS, Box, Point, Thing, supports
+from crewplan.geometry.sight import points_on
+
+_MAX_COUNT = {"Bowl": 4, "Cup": 3, "Mug": 3, "Pan": 4, "Plate": 4, "Pot": 5, "Box": 8, "Drawer": 8}
+_SHELVES = {"Fridge": 3}
+#: A cabinet's box is often its door alone.
+_LEAST_DEPTH = {"Cabinet": 0.35, "Drawer": 0.25}
+#: One thing alone may stick out, up to this many times the receptacle's area.
+_OVERHANG = 4.0
+_SEATS = frozenset({"ArmChair", "Bed", "Chair", "Sofa"})
+_SEAT_HEIGHT = 0.5
+_HOLLOW = CONTAINERS | {
+    "Bathtub", "BathtubBasin", "Bowl", "Cup", "GarbageCan", "Mug", "Pan", "Pot", "Shelf", "Sink", "SinkBasin",
+    *HOLDERS.keys() - {"StoveBurner"},
+}  # fmt: skip
+_SPOT_SPACING = 0.12
+
+
+def lack_of_room(thing: Thing, receptacle: Thing, things: Mapping[str, Thing]) -> str | None:
+    """Why `thing` does not fit, if it does not."""
+    contents = [
+        other for other in things.values() if other.place == receptacle.id and "pickup" in other.abilities
+    ]
+    if receptacle.kind in HOLDERS:
+        if thing.kind not in HOLDERS[receptacle.kind]:
+            return f"takes only: {', '.join(HOLDERS[receptacle.kind])}"
+        return "is full" if contents else None
+    area = _area(receptacle)
+    if not contents:
+        return "is too small" if _footprint(thing) > area * _OVERHANG else None
+    crowded = len(contents) >= _MAX_COUNT.get(receptacle.kind, len(things))
+    return "is full" if crowded or sum(map(_footprint, [thing, *contents])) > area else None
+
+
+def free_spot(receptacle: Thing, things: Mapping[str, Thing], towards: Point) -> Point:
+    """A point of the receptacle that is near `towards` and, if it can be, clear of what lies there."""
+    spots = np.concatenate([_spots(part) for part in receptacle.shape])
+    cost = np.linalg.norm(spots - towards, axis=1)
+    for other in things.values():
+        if other.place == receptacle.id and "pickup" in other.abilities:
+            gap = np.linalg.norm(spots - other.box.ground, axis=1)
+            cost += 20 * np.maximum(max(other.box.size[0], other.box.size[2]) / 2 + _SPOT_SPACING - gap, 0)
+    x, z = spots[np.argmin(cost)].round(3).tolist()
+    return x, z
+
+
+def set_down(thing: Thing, receptacle: Thing, at: Point, things: Mapping[str, Thing]) -> list[Thing]:
+    """`thing` and all that it carries, at rest on the receptacle."""
+    centre = (at[0], _resting_height(receptacle) + thing.box.size[1] / 2, at[1])
+    shift = [new - old for new, old in zip(centre, thing.box.centre, strict=True)]
+
+    def moved(item: Thing) -> Thing:
+        x, y, z = (round(old + by, 3) for old, by in zip(item.box.centre, shift, strict=True))
+        return replace(item, box=replace(item.box, centre=(x, y, z)))
+
+    carried = [other for other in things.values() if any(s.id == thing.id for s in supports(other, things))]
+    return [replace(moved(thing), place=receptacle.id, held_by=None), *map(moved, carried)]
+
+
+def _footprint(thing: Thing) -> float:
+    """The least floor area that it takes, stood on end."""
+    least, middle, _ = sorted(thing.box.size)
+    return least * middle
+
+
+def _area(receptacle: Thing) -> float:
+    depth = _LEAST_DEPTH.get(receptacle.kind, 0.0)
+    area = sum(max(part.size[0], depth) * max(part.size[2], depth) for part in receptacle.shape)
+    return area * _SHELVES.get(receptacle.kind, 1)
+
+
+def _resting_height(receptacle: Thing) -> float:
+    box = receptacle.box
+    if receptacle.kind == "Floor":
+        return 0.0
+    if receptacle.kind == "Fridge":
+        return box.centre[1]
+    if receptacle.kind in _SEATS:
+        return min(box.top, box.bottom + _SEAT_HEIGHT)
+    return box.bottom + 0.02 if receptacle.kind in _HOLLOW else receptacle.shape[0].top
+
+
+def _spots(part: Box) -> np.ndarray:
+    along = [np.linspace(-0.5, 0.5, min(int(side / _SPOT_SPACING), 40) + 3)[1:-1] for side in part.size[::2]]
+    u, v = (axis.ravel() for axis in np.meshgrid(*along))
+    return points_on(part, np.column_stack((u, np.zeros_like(u), v)))[:, ::2]

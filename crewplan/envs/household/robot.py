@@ -1,0 +1,49 @@
+"""A robot's own state, and what it sets out to do in a step."""
+
+import math
+from dataclasses import dataclass, field
+
+from crewplan.core.actions import Action
+from crewplan.core.steps import Outcome
+from crewplan.core.things import Point
+from crewplan.envs.household.gaze import PITCH_START, Gaze
+from crewplan.geometry.sight import Floats
+
+_ARM_LENGTH = 0.2
+
+
+@dataclass
+class Robot:
+    name: str
+    index: int
+    position: Point
+    heading: float
+    pitch: float = PITCH_START
+    #: The ids of the things in its reach.
+    reaches: list[str] = field(default_factory=list)
+    #: What it last went to or worked on. If it has to step aside, it comes back within reach of that.
+    focus: str | None = None
+
+    @property
+    def front(self) -> Point:
+        angle = math.radians(self.heading)
+        x, z = self.position
+        return round(x + _ARM_LENGTH * math.sin(angle), 3), round(z + _ARM_LENGTH * math.cos(angle), 3)
+
+
+@dataclass
+class Attempt:
+    """An action under way."""
+
+    action: Action | None = None
+    target: str | None = None
+    goal: Floats | None = None
+    gaze: Gaze = field(default_factory=Gaze)
+    busy_s: float = 0.0
+    #: The ids of what the robot sees by acting, wherever its camera points.
+    shows: list[str] = field(default_factory=list)
+    failure: Exception | None = None
+
+    def outcome(self) -> Outcome:
+        reason = None if self.failure is None else str(self.failure)
+        return Outcome(str(self.action), self.failure is None, reason, self.target)

@@ -1,0 +1,81 @@
+"""What stays the same in a room, whatever its robots do: the floor, and the solids that block sight."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property, lru_cache
+from itertools import pairwise
+
+import numpy as np
+import shapely
+
+from crewplan.core.things import Box, Ring, Scene, Thing
+from crewplan.envs.household.survey import Lookouts
+from crewplan.geometry.floor import Floor
+from crewplan.geometry.sight import pack_boxes
+
+_OPAQUE = frozenset({
+    "ArmChair", "Bathtub", "Dresser", "Fridge", "LaundryHamper", "Microwave", "Ottoman", "Safe", "Sofa",
+    "TVStand", "Television",
+})  # fmt: skip
+_TABLES = frozenset({"CoffeeTable", "Desk", "DiningTable", "SideTable"})
+_TABLE_TOP = 0.05
+#: A bed's box is as tall as its headboard.
+_MATTRESS_TOP = 0.6
+_WALL = 0.1
+_WALL_HEIGHT = 3.0
+
+
+class Room:
+    def __init__(self, outline: Ring, floor: tuple[Ring, ...], furniture: tuple[Thing, ...]) -> None:
+        self.outline = outline
+        self.floor = Floor(floor)
+        #: A number for each piece of furniture, by id. The walls have the next one.
+        self.owner = {thing.id: index for index, thing in enumerate(furniture)}
+        owned = [(self.owner[thing.id], box) for thing in furniture for box in _solids(thing)]
+        owned += [(len(furniture), wall) for wall in _inner_walls(outline)]
+        self.solids = [box for _, box in owned]
+        self.packed = pack_boxes(self.solids)
+        self.owners = np.array([owner for owner, _ in owned], dtype=np.int64)
+
+    @cached_property
+    def lookouts(self) -> Lookouts:
+        return Lookouts(self.outline, self.floor.cells, self.packed, self.owners)
+
+
+def room_of(scene: Scene) -> Room:
+    """The scene's room. Episodes in one room share it, whatever their set-up."""
+    furniture = (thing for thing in scene.things if "pickup" not in thing.abilities)
+    return _room(scene.outline, scene.floor, tuple(replace(thing, states=frozenset()) for thing in furniture))
+
+
+_room = lru_cache(maxsize=64)(Room)
+
+
+def _between(box: Box, bottom: float, top: float) -> Box:
+    (x, _, z), (width, _, depth) = box.centre, box.size
+    return Box((x, (bottom + top) / 2, z), (width, top - bottom, depth), box.yaw)
+
+
+def _solids(thing: Thing) -> Iterator[Box]:
+    for part in thing.shape:
+        if thing.kind in _OPAQUE:
+            yield part
+        elif thing.kind == "CounterTop":
+            yield _between(part, 0, part.top)
+        elif thing.kind == "Bed":
+            yield _between(part, 0, min(part.top, _MATTRESS_TOP))
+        elif thing.kind in _TABLES:
+            yield _between(part, part.top - _TABLE_TOP, part.top)
+
+
+def _inner_walls(outline: Ring) -> Iterator[Box]:
+    """The walls that can stand between two points of the room, just behind the outline."""
+    room = shapely.Polygon(outline)
+    behind = room.buffer(_WALL, join_style="mitre")
+    hull = behind.convex_hull.exterior.buffer(0.01)
+    for start, end in pairwise(behind.exterior.coords):
+        if not hull.contains(shapely.LineString((start, end))):
+            (x, z), (dx, dz) = np.add(start, end) / 2, np.subtract(end, start)
+            yaw = math.degrees(math.atan2(dx, dz))
+            yield Box((x, _WALL_HEIGHT / 2, z), (_WALL, _WALL_HEIGHT, math.hypot(dx, dz)), yaw)

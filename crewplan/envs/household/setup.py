@@ -1,0 +1,80 @@
+"""Applying a task's set-up to a scene."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+import shapely
+
+from crewplan.core.errors import InputError, UnknownNameError
+from crewplan.core.setup import Change, MoveThing, SetState
+from crewplan.core.things import ABILITY_FOR, Scene, Thing, supports
+from crewplan.envs.household.effects import brought_into, settle
+from crewplan.envs.household.handling import cut
+from crewplan.envs.household.kinds import KINDS
+from crewplan.envs.household.placement import free_spot, lack_of_room, set_down
+
+#: The outline is an estimate, so a point on a shelf or a sill can lie a little outside it.
+_WALL_SLACK = 1.0
+
+
+def find(name: str, things: Iterable[Thing]) -> list[Thing]:
+    """The things that a type or an object id names, in any letter case."""
+    wanted = name.casefold()
+    return [thing for thing in things if wanted in (thing.kind.casefold(), thing.id.casefold())]
+
+
+def set_up(scene: Scene, changes: Sequence[Change]) -> Scene:
+    """The scene after the changes, in order, and after heat, cold and water have had their effect."""
+    things = {thing.id: thing for thing in scene.things}
+    for change in changes:
+        if isinstance(change, SetState):
+            _set(change, things, scene)
+        else:
+            _move(change, things, scene)
+    return replace(scene, things=tuple(settle(things).values()))
+
+
+def _named(name: str, things: dict[str, Thing], scene: Scene) -> list[Thing]:
+    if found := [thing for thing in find(name, things.values()) if not thing.cut_up]:
+        return found
+    if name.casefold() in map(str.casefold, KINDS):
+        raise InputError(f"{scene.name} has no {name}; `crewplan scenes {scene.name}` lists what it has")
+    raise UnknownNameError(*(("object id", name, things) if "|" in name else ("type", name, KINDS)))
+
+
+def _set(change: SetState, things: dict[str, Thing], scene: Scene) -> None:
+    able = [thing for thing in _named(change.set, things, scene) if ABILITY_FOR[change.to] in thing.abilities]
+    if not able:
+        raise InputError(f"{change.set} cannot be {change.to} in {scene.name}")
+    for thing in able:
+        changed = cut(thing) if change.to == "sliced" else [brought_into(thing, change.to)]
+        things.update({each.id: each for each in changed})
+
+
+def _move(change: MoveThing, things: dict[str, Thing], scene: Scene) -> None:
+    if change.at and shapely.Polygon(scene.outline).distance(shapely.Point(change.at)) > _WALL_SLACK:
+        raise InputError(f"the point {list(change.at)} is outside {scene.name}")
+    for thing in _named(change.move, things, scene):
+        if "pickup" not in thing.abilities:
+            raise InputError(f"{change.move} cannot be moved, as it cannot be picked up")
+        places = [
+            place
+            for named in _named(change.to, things, scene)
+            for place in (*(part for part in things.values() if _is_basin_of(part, named)), named)
+            if "receptacle" in place.abilities
+            and thing.id not in (s.id for s in (place, *supports(place, things)))
+        ]
+        if not places:
+            raise InputError(f"{change.to} cannot hold {change.move} in {scene.name}")
+        if change.at:
+            place = min(
+                places, key=lambda place: shapely.Point(place.box.ground).distance(shapely.Point(change.at))
+            )
+        else:
+            place = min(places, key=lambda place: lack_of_room(thing, place, things) is not None)
+        at = change.at or (scene.start if place.kind == "Floor" else free_spot(place, things, scene.start))
+        things.update({each.id: each for each in set_down(things[thing.id], place, at, things)})
+
+
+def _is_basin_of(part: Thing, whole: Thing) -> bool:
+    return part.place == whole.id and "pickup" not in part.abilities

@@ -1,0 +1,93 @@
+"""How much of a room the team has looked at, and where to look next.
+
+This rests on the floor plan alone, so it tells a planner nothing about objects that no robot has seen.
+"""
+
+import numpy as np
+import shapely
+
+from crewplan.core.steps import SQUARE
+from crewplan.core.things import Ring
+from crewplan.geometry.sight import Floats, Ints, first_views, ground_distances, sight_lines
+
+_HEIGHTS = (0.15, 0.6, 1.2)
+_MOST_VIEWPOINTS = 48
+#: The room counts as looked round once no viewpoint would show this many new probe points.
+_WORTH_A_LOOK = 24
+#: A metre of driving has to earn this share of the best view's gain.
+_GAIN_PER_METRE = 0.02
+
+
+class Lookouts:
+    """Probe points that fill a room, and which of them each viewpoint shows."""
+
+    def __init__(self, outline: Ring, cells: Floats, solids: Floats, owners: Ints) -> None:
+        self.solids, self.owners = solids, owners
+        room = shapely.Polygon(outline)
+        low_x, low_z, high_x, high_z = np.round(np.array(room.bounds) / SQUARE).astype(int)
+        squares = np.mgrid[low_x : high_x + 1, low_z : high_z + 1].reshape(2, -1).T
+        self.squares = squares[shapely.dwithin(room, shapely.points(squares * SQUARE), SQUARE / 2)]
+        ground = np.repeat(self.squares * SQUARE, len(_HEIGHTS), axis=0)
+        heights = np.tile(_HEIGHTS, len(self.squares))
+        self.points = np.column_stack((ground[:, 0], heights, ground[:, 1]))
+        self.exempt = np.full((len(self.points), 2), -1, dtype=np.int64)
+        self.cells = _spread(cells, _MOST_VIEWPOINTS)
+        buried = (ground_distances(ground, solids) == 0) & (
+            abs(heights[:, None] - solids[:, 1]) < solids[:, 4]
+        )
+        self.shows = sight_lines(cells[self.cells], self.points, self.exempt, solids, owners)
+        self.shows &= ~buried.any(axis=1) & shapely.contains_xy(room, ground)
+        self.showable = self.shows.any(axis=0)
+
+
+class Survey:
+    """One team's progress in looking round a room."""
+
+    def __init__(self, lookouts: Lookouts) -> None:
+        self._lookouts = lookouts
+        self._unseen = np.ones(len(lookouts.points), dtype=bool)
+        self._visited = np.zeros(len(lookouts.cells), dtype=bool)
+
+    def look(self, views: Floats, ticks: Ints) -> list[tuple[int, int, int]]:
+        """Take in a robot's views. Returns the squares first looked at, each with its tick."""
+        room = self._lookouts
+        dark = self._unseen.reshape(-1, len(_HEIGHTS)).all(axis=1)
+        probes = np.flatnonzero(self._unseen)
+        first = first_views(views, room.points[probes], room.exempt[probes], room.solids, room.owners)
+        self._unseen[probes[first >= 0]] = False
+        squares, at = np.unique(probes[first >= 0] // len(_HEIGHTS), return_index=True)
+        rows = np.column_stack((room.squares[squares], ticks[first[first >= 0][at]]))[dark[squares]]
+        return [(i, j, tick) for i, j, tick in rows.tolist()]
+
+    def unexplored(self) -> float:
+        if self._gains(self._unseen).max() < _WORTH_A_LOOK:
+            return 0.0
+        showable = self._lookouts.showable
+        return max(round(float((self._unseen & showable).sum() / showable.sum()), 3), 0.001)
+
+    def choose_viewpoints(self, distances: list[Floats]) -> list[int]:
+        """A cell for each explorer, given its route lengths, so that together they see the most."""
+        unseen = self._unseen.copy()
+        chosen = []
+        for route_lengths in distances:
+            gains = self._gains(unseen)
+            worth = gains / max(gains.max(), 1) - _GAIN_PER_METRE * route_lengths[self._lookouts.cells]
+            best = int(np.argmax(worth - 10 * self._visited))
+            self._visited[best] = True
+            unseen &= ~self._lookouts.shows[best]
+            chosen.append(int(self._lookouts.cells[best]))
+        return chosen
+
+    def _gains(self, unseen: np.ndarray) -> Ints:
+        gains: Ints = self._lookouts.shows[:, unseen].sum(axis=1) * ~self._visited
+        return gains
+
+
+def _spread(cells: Floats, count: int) -> Ints:
+    """Cells that lie far apart, by farthest-point sampling from the middle."""
+    chosen = [int(np.argmin(np.linalg.norm(cells - cells.mean(axis=0), axis=1)))]
+    gaps = np.full(len(cells), np.inf)
+    while len(chosen) < min(count, len(cells)):
+        gaps = np.minimum(gaps, np.linalg.norm(cells - cells[chosen[-1]], axis=1))
+        chosen.append(int(np.argmax(gaps)))
+    return np.array(chosen, dtype=np.int64)

@@ -1,0 +1,104 @@
+"""The true state of a room's things, and what a team has seen of them."""
+
+from collections.abc import Iterable
+
+from crewplan.core.errors import nearest
+from crewplan.core.observations import Sighting
+from crewplan.core.steps import Discovery
+from crewplan.core.things import CONTAINERS, Point, Scene, Thing, supports
+from crewplan.envs.household.handling import ActionFailedError, Hand, handle
+from crewplan.envs.household.names import Names
+from crewplan.envs.household.room import room_of
+from crewplan.envs.household.vision import Vision, carrier, closed_around
+from crewplan.safety.hazards import Hazard, Hazards
+
+
+class HazardError(ActionFailedError):
+    def __init__(self, hazard: Hazard) -> None:
+        super().__init__(f"refused by the hazard rule {hazard.rule}: {hazard.reason}")
+        #: The whole reason may name things that no robot has seen.
+        self.for_planner = f"refused by the hazard rule {hazard.rule}"
+
+
+class World:
+    def __init__(self, scene: Scene, hazards: Hazards | None) -> None:
+        self.room = room_of(scene)
+        self.things = {thing.id: thing for thing in scene.things}
+        self.names = Names(scene.name)
+        self._hazards = hazards
+        self._vision: Vision | None = None
+
+    @property
+    def vision(self) -> Vision:
+        if self._vision is None:
+            self._vision = Vision(self.room, self.things)
+        return self._vision
+
+    def held_by(self, robot: str) -> Thing | None:
+        return Hand(robot, (0, 0), self.things).held
+
+    def target(self, name: str, robot: str) -> Thing:
+        """The thing that a robot means by a name, if it is there to be acted on."""
+        thing_id = self.names.id_of(name)
+        if thing_id is None:
+            seen = ", ".join(nearest(name, self.names.of.values()))
+            raise ActionFailedError(f"nothing of that name has been seen; the nearest names are {seen}")
+        thing = self.things[thing_id]
+        if thing.cut_up:
+            raise ActionFailedError("it has been sliced; its pieces have names of their own")
+        if (holder := carrier(thing, self.things)) not in (None, robot):
+            raise ActionFailedError(f"{holder} is carrying it")
+        return thing
+
+    def act(self, robot: str, front: Point, verb: str, target: Thing | None, *extra: str) -> list[str]:
+        """Carry out an action on a thing in reach. Returns the ids of what the robot sees by doing it."""
+        if target is not None and closed_around(target, self.things):
+            raise ActionFailedError("it is inside something closed")
+        hand = Hand(robot, front, self.things)
+        held = hand.held
+        after = handle(hand, verb, target, *extra)
+        dropped = held.id if held and target is None else None
+        if self._hazards and (hazard := self._hazards.check(self.things, after, dropped)):
+            raise HazardError(hazard)
+        touched = [thing.id for thing in (target, held) if thing is not None]
+        moved = [
+            key
+            for key, thing in after.items()
+            if key not in self.things or thing.place != self.things[key].place
+        ]
+        self.things, self._vision = after, None
+        return [*moved, *(shown for key in touched for shown in self.close_look(key))]
+
+    def close_look(self, thing_id: str) -> list[str]:
+        """What a look at a thing shows: itself, unless hidden, and what is in it if it is not a surface."""
+        host = self.things[thing_id]
+        if hider := closed_around(host, self.things):
+            return [hider.id]
+        if host.kind not in CONTAINERS and "pickup" not in host.abilities:
+            return [thing_id]
+        return [thing_id] + [
+            thing.id
+            for thing in self.things.values()
+            if thing.place is not None
+            and any(support.id == thing_id for support in supports(thing, self.things))
+            and closed_around(thing, self.things) is None
+        ]
+
+    def name_new(self, sights: Iterable[tuple[int, str, str]]) -> list[Discovery]:
+        """Name what is seen for the first time, given (tick, robot, id) for every sight."""
+        found = []
+        for tick, robot, thing_id in sorted(sights, key=lambda sight: sight[0]):
+            if thing_id not in self.names.of:
+                found.append(Discovery(thing_id, self.names.add(self.things[thing_id]), robot, tick))
+        return found
+
+    def with_supports(self, sights: dict[str, int]) -> dict[str, int]:
+        """Seeing a thing shows what it lies on, too."""
+        shown = dict(sights)
+        for thing_id, tick in sights.items():
+            for support in supports(self.things[thing_id], self.things):
+                shown[support.id] = min(tick, shown.get(support.id, tick))
+        return shown
+
+    def sighting(self, thing_id: str) -> Sighting:
+        return self.names.sighting(self.things[thing_id])
