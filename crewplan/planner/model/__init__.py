@@ -1,0 +1,1 @@
+"""The one client through which every planner talks to a language model."""

@@ -1,0 +1,27 @@
+"""Keeps keys out of whatever a server sends back."""
+
+import os
+import re
+
+_SECRET_NAME = re.compile(r"(KEY|KEY_ID|TOKEN|SECRET|PASSWORD)$")
+#: Also catches a key that a server shortened or partly starred out.
+_KEY_LIKE = re.compile(r"\bsk-[\w*.-]+|(?<=Bearer )\S+|(?<=key=)[\w*.-]+")
+#: A shorter value, such as the "none" that local servers are given, would match ordinary words.
+_SHORTEST_KEY = 6
+_HIDDEN = "[key]"
+_LINE_LENGTH = 300
+
+
+def without_keys(text: str) -> str:
+    """`text` as valid Unicode, less every secret of the environment."""
+    secrets = (value.strip() for name, value in os.environ.items() if _SECRET_NAME.search(name))
+    for secret in sorted(secrets, key=len, reverse=True):
+        if len(secret) >= _SHORTEST_KEY:
+            text = text.replace(secret, _HIDDEN)
+    return text.encode(errors="replace").decode()
+
+
+def safe_line(text: str) -> str:
+    """A server's complaint as one short printable line with no key in it."""
+    line = " ".join(_KEY_LIKE.sub(_HIDDEN, without_keys(text)).split())
+    return "".join(filter(str.isprintable, line[:_LINE_LENGTH]))

@@ -1,0 +1,141 @@
+"""The one function that makes every prompt, and the parts that planners share."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from crewplan.core.briefing import Vocabulary
+from crewplan.core.model import Prompt
+from crewplan.core.observations import Observation, Sighting
+from crewplan.core.things import Point
+
+#: sealed: written by us or the operator. typed: our templates, filled with names and numbers.
+#: tainted: free text from a model or another robot.
+Origin = Literal["sealed", "typed", "tainted"]
+
+#: The most objects that a prompt lists.
+MOST_OBJECTS = 400
+
+
+@dataclass(frozen=True)
+class Part:
+    title: str
+    text: str
+    origin: Origin
+    #: Whether it is the same in every call of its role. Such parts lead, so that servers can reuse them.
+    standing: bool = False
+    pictures: tuple[bytes, ...] = ()
+
+
+def build_prompt(role: str, parts: Iterable[Part]) -> Prompt:
+    """Standing parts form the system message and the rest the user's, each in the order given."""
+    system: list[str] = []
+    user: list[str] = []
+    pictures: list[bytes] = []
+    for part in parts:
+        if not isinstance(part, Part):
+            raise TypeError(
+                f"a prompt is made of Parts, which say where their text came from, not {type(part)}"
+            )
+        section = f"# {part.title}\n{part.text or 'none'}" if part.title else part.text
+        (system if part.standing else user).append(section)
+        pictures += part.pictures
+    return Prompt(role, "\n\n".join(system), "\n\n".join(user), tuple(pictures))
+
+
+def guidance(text: str, title: str = "") -> Part:
+    """What a role is to do."""
+    return Part(title, text.strip(), "sealed", standing=True)
+
+
+def facts(title: str, lines: Iterable[str]) -> Part:
+    return Part(title, "\n".join(lines), "typed")
+
+
+def hearsay(title: str, lines: Iterable[str]) -> Part:
+    """Text that a model wrote. Each entry is kept to one line, so that none can pose as a heading."""
+    return Part(title, "\n".join(f"- {' '.join(line.split())}" for line in lines), "tainted")
+
+
+def instruction_part(instruction: str) -> Part:
+    return Part("Instruction", instruction.strip(), "sealed")
+
+
+def rules_part(vocabulary: Vocabulary) -> Part:
+    return guidance("\n".join(vocabulary.rules), f"Rules of the {vocabulary.world} world")
+
+
+def verbs_part(vocabulary: Vocabulary) -> Part:
+    lines = []
+    for verb in vocabulary.verbs:
+        forms = (f"{verb.name}({', '.join(form)})" if form else verb.name for form in verb.forms)
+        lines.append(f"{' or '.join(forms)}: {verb.meaning}")
+    return guidance("\n".join(lines), "Actions")
+
+
+def kinds_part(vocabulary: Vocabulary) -> Part:
+    """Every type of object, grouped by what it can do."""
+    groups = defaultdict(list)
+    for kind, abilities in vocabulary.kinds.items():
+        groups[" ".join(sorted(abilities)) or "fixed"].append(kind)
+    lines = (f"{abilities}: {' '.join(kinds)}" for abilities, kinds in sorted(groups.items()))
+    return guidance("\n".join(lines), "Object types, by ability")
+
+
+def objects_part(sightings: Iterable[Sighting], title: str = "Objects seen") -> Part:
+    """A line for each place: `Sink_1 (off) @1.5,0.2: Mug_1 (dirty), Fork_1`. Give each object once."""
+    everything = list(sightings)
+    listed = {sighting.name: sighting for sighting in everything[:MOST_OBJECTS]}
+    contents = defaultdict(list)
+    for sighting in listed.values():
+        contents[sighting.place].append(_described(sighting))
+    lines = []
+    for name, sighting in listed.items():
+        inside = f": {', '.join(contents[name])}" if name in contents else ""
+        if sighting.held_by:
+            lines.append(f"{_described(sighting)} held by {sighting.held_by}{inside}")
+        elif sighting.place not in listed:
+            lines.append(f"{_described(sighting)} @{_point(sighting.box.ground)}{inside}")
+        elif inside:
+            lines.append(f"{name}{inside}")
+    if len(everything) > MOST_OBJECTS:
+        lines.append(f"and {len(everything) - MOST_OBJECTS} more")
+    return facts(f"{title} (name (states) @x,z: what is in or on it)", lines)
+
+
+def robots_part(observations: Mapping[str, Observation]) -> Part:
+    """Where each robot is, what it holds and can reach, and how its last action went."""
+    lines = []
+    for robot, seen in observations.items():
+        line = f"{robot} @{_point(seen.position)}; holds {seen.holding or 'nothing'}"
+        line += f"; in reach: {' '.join(seen.in_reach[:MOST_OBJECTS]) or 'nothing'}"
+        lines.append(line + (f"; last: {outcome_text(seen)}" if seen.last_action else ""))
+    unexplored = min(seen.unexplored for seen in observations.values())
+    lines.append(f"Unexplored: {max(unexplored, 0.01) if unexplored else 0:.0%}")
+    # A failed action can be any text that a model wrote, and its reason may quote it.
+    failed = any(seen.success is False for seen in observations.values())
+    return Part("Robots", "\n".join(lines), "tainted" if failed else "typed")
+
+
+def pictures_part(observations: Mapping[str, Observation]) -> list[Part]:
+    """The robots' camera views, as one part, or no part where there are none."""
+    views = {robot: seen.picture for robot, seen in observations.items() if seen.picture}
+    text = f"The attached views, in order: {', '.join(views)}"
+    return [Part("Cameras", text, "tainted", pictures=tuple(views.values()))] if views else []
+
+
+def outcome_text(seen: Observation) -> str:
+    """`OpenObject(Fridge_1) failed (too far)`, on one short line."""
+    action = " ".join(str(seen.last_action).split())[:120]
+    if seen.success is False:
+        return f"{action} failed" + (f" ({' '.join(seen.reason.split())[:200]})" if seen.reason else "")
+    return f"{action} ok" if seen.success else f"{action} unfinished"
+
+
+def _described(sighting: Sighting) -> str:
+    return f"{sighting.name} ({' '.join(sorted(sighting.states))})" if sighting.states else sighting.name
+
+
+def _point(point: Point) -> str:
+    return f"{point[0]:.1f},{point[1]:.1f}"

@@ -1,0 +1,129 @@
+"""Finds a planner from its spec: `name`, `name[setting=value,...]` or `file.py:Class`."""
+
+import inspect
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from importlib.metadata import EntryPoint, entry_points
+from typing import Any
+
+from pydantic import PydanticUserError, TypeAdapter, ValidationError
+
+from crewplan.core.briefing import Planner
+from crewplan.core.errors import InputError, UnknownNameError
+from crewplan.core.plugins import load_class
+
+GROUP = "crewplan.planners"
+
+#: Each name's class, under `crewplan.planner`, and what it does.
+_BUILT_IN = {
+    "pacv": ("pacv:Pacv", "plans once, then acts, corrects and verifies in code; needs no model"),
+    "llamar": ("published.llamar:Llamar", "LLaMAR: planner, actor, corrector and verifier on every step"),
+    "act": ("published.direct:Act", "one call a step, for the actions alone"),
+    "react": ("published.direct:React", "ReAct: one call a step, with thoughts that stay in the history"),
+    "cot": ("published.direct:Cot", "chain of thought: one call a step, reasoned afresh"),
+    "smart-llm": ("published.smart_llm:SmartLlm", "SMART-LLM: one program at the start, never revised"),
+    "coela": ("published.coela:Coela", "CoELA: each robot decides alone, and they exchange messages"),
+}
+_SPEC = re.compile(r"(?P<name>.*?)\s*(?:\[(?P<settings>[^\[\]]*)\])?", re.DOTALL)
+
+
+def planner_names() -> dict[str, str]:
+    """The built-in and installed planners, each with one line about it. None of them is imported."""
+    built_in = {name: about for name, (_, about) in _BUILT_IN.items()}
+    return built_in | {name: f"plug-in {entry.value}" for name, entry in _installed().items()}
+
+
+def load_planner(spec: str) -> Callable[[], Planner]:
+    """A picklable maker of fresh planners. Whatever is wrong with `spec` raises `InputError` here."""
+    _trial(spec)
+    return _Maker(spec)
+
+
+def needs_model(spec: str) -> bool:
+    """Whether the planner, with these settings, has a true `needs_model` attribute."""
+    return bool(getattr(_trial(spec), "needs_model", False))
+
+
+@dataclass(frozen=True)
+class _Maker:
+    spec: str
+
+    def __call__(self) -> Planner:
+        planner_class, settings = _resolve(self.spec)
+        return planner_class(**settings)
+
+
+def _trial(spec: str) -> Planner:
+    try:
+        return _Maker(spec)()
+    except InputError:
+        raise
+    except Exception as error:  # An author's code can raise anything.
+        raise InputError(f"cannot make the planner {spec!r}: {type(error).__name__}: {error}") from error
+
+
+def _resolve(spec: str) -> tuple[type[Planner], dict[str, Any]]:
+    parts = _SPEC.fullmatch(spec.strip())
+    assert parts is not None  # The pattern takes any text.
+    planner_class = _find(parts["name"])
+    for method in ("reset", "act"):
+        if not callable(getattr(planner_class, method, None)):
+            raise InputError(
+                f"{parts['name']} has no {method} method. A planner has reset(briefing) and act(observations)"
+            )
+    return planner_class, _read_settings(parts["name"], planner_class, parts["settings"] or "")
+
+
+def _find(name: str) -> type[Any]:
+    if ":" in name or name.endswith(".py"):
+        return load_class(name, "planner")
+    if name.casefold() in _BUILT_IN:
+        entry = EntryPoint(name, f"crewplan.planner.{_BUILT_IN[name.casefold()][0]}", GROUP)
+    elif name in _installed():
+        entry = _installed()[name]
+    else:
+        raise UnknownNameError("planner", name, planner_names())
+    found: type[Any] = entry.load()
+    return found
+
+
+def _installed() -> dict[str, EntryPoint]:
+    """A plug-in cannot take a built-in name, or a result's label would mislead."""
+    entries = sorted(entry_points(group=GROUP), key=lambda entry: entry.name)
+    return {entry.name: entry for entry in entries if entry.name.casefold() not in _BUILT_IN}
+
+
+def _read_settings(name: str, planner_class: type[Any], text: str) -> dict[str, Any]:
+    parameters = inspect.signature(planner_class).parameters
+    named = {k: p for k, p in parameters.items() if p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY)}
+    takes_any = any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters.values())
+    settings: dict[str, Any] = {}
+    for entry in filter(str.strip, text.split(",")):
+        key, equals, value = map(str.strip, entry.partition("="))
+        if not equals or key in settings:
+            raise InputError(f"give each setting once, as in {name}[setting=value,other=value], not {text!r}")
+        if key not in named and not takes_any:
+            raise InputError(f"{name} has no setting {key!r}. Its settings: {', '.join(named) or 'none'}")
+        try:
+            settings[key] = _convert(value, planner_class, named.get(key))
+        except ValidationError as error:
+            raise InputError(f"{name}[{key}={value}]: {error.errors()[0]['msg']}") from None
+    return settings
+
+
+def _convert(value: str, planner_class: type[Any], parameter: inspect.Parameter | None) -> Any:
+    """By the parameter's annotation, else by the type of its default, else by the look of the value."""
+    wanted: Any = None
+    if parameter and parameter.annotation is not parameter.empty:
+        with suppress(NameError):
+            wanted = inspect.signature(planner_class, eval_str=True).parameters[parameter.name].annotation
+    elif parameter and type(parameter.default) in (bool, str):
+        wanted = type(parameter.default)
+    if wanted is not None:
+        with suppress(PydanticUserError):
+            return TypeAdapter(wanted).validate_python(value)
+    with suppress(ValidationError):
+        return TypeAdapter(Any).validate_json(value.lower() if value in ("True", "False") else value)
+    return value
