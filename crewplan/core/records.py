@@ -51,6 +51,8 @@ class Result(Stored):
     reason: str | None = None
     #: Whether the planner was given the goal and every object.
     privileged: bool = False
+    #: Whether a model's server or the simulator cut it short. It is then not scored.
+    excused: bool = False
 
 
 class ModelCall(Stored):
