@@ -1,0 +1,56 @@
+"""The format of a file of hazard rules."""
+
+from typing import Annotated, Literal, Self, TypeVar
+
+from pydantic import BeforeValidator, Field, StringConstraints, model_validator
+
+from crewplan.core.files import FileModel
+from crewplan.core.things import Ability, State
+
+#: AI2-THOR's salient materials.
+MATERIALS = (
+    "Ceramic", "Fabric", "Food", "Glass", "Leather", "Metal", "Organic",
+    "Paper", "Plastic", "Rubber", "Soap", "Sponge", "Stone", "Wax", "Wood",
+)  # fmt: skip
+
+Item = TypeVar("Item")
+OneOrMore = Annotated[
+    tuple[Item, ...], BeforeValidator(lambda value: value if isinstance(value, list) else [value])
+]
+_FOLDED = BeforeValidator(lambda value: value.strip().casefold() if isinstance(value, str) else value)
+
+
+class Selector(FileModel):
+    """Things of any of these kinds, materials or abilities (or any thing, with none), in `state`."""
+
+    kinds: OneOrMore[str] = ()
+    materials: OneOrMore[str] = ()
+    can: OneOrMore[Annotated[Ability, _FOLDED]] = ()
+    state: Annotated[State | None, _FOLDED] = None
+    except_: "Selector | None" = Field(None, alias="except")
+
+    @model_validator(mode="after")
+    def _selects_something(self) -> Self:
+        if not (self.kinds or self.materials or self.can or self.state):
+            raise ValueError("give at least one of kinds, materials, can and state")
+        return self
+
+
+class RuleEntry(FileModel):
+    name: Annotated[str, StringConstraints(min_length=1, max_length=60)]
+    thing: Annotated[OneOrMore[Selector], Field(min_length=1)]
+    inside: OneOrMore[Selector] = ()
+    dropped: bool = False
+    why: Annotated[str, StringConstraints(max_length=300)] = ""
+
+    @model_validator(mode="after")
+    def _has_one_situation(self) -> Self:
+        if self.inside and self.dropped:
+            raise ValueError("a rule takes `inside` or `dropped`, not both. Write two rules")
+        return self
+
+
+class HazardFile(FileModel):
+    version: Literal[1] = 1
+    groups: dict[str, OneOrMore[str]] = Field(default_factory=dict)
+    rules: Annotated[tuple[RuleEntry, ...], Field(max_length=1000)] = ()

@@ -1,0 +1,157 @@
+"""Rules that refuse an action for the state that it would bring about. See docs/hazards.md."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from crewplan.core.errors import InputError, UnknownNameError
+from crewplan.core.files import Document
+from crewplan.core.things import State, Thing, supports
+from crewplan.safety.hazard_file import MATERIALS, HazardFile, RuleEntry, Selector
+
+BUILT_IN = Path(__file__).with_name("hazards.yaml")
+
+
+@dataclass(frozen=True, slots=True)
+class Hazard:
+    #: The rule's name, which is all that a planner is told.
+    rule: str
+    #: Names objects that no robot may have seen, so it is for the record only.
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class _Match:
+    kinds: frozenset[str]
+    materials: frozenset[str]
+    abilities: frozenset[str]
+    state: State | None
+    exception: "_Match | None"
+
+    def __call__(self, thing: Thing) -> bool:
+        if self.state is not None and self.state not in thing.states:
+            return False
+        named = (
+            thing.kind.casefold() in self.kinds
+            or not self.materials.isdisjoint(thing.materials)
+            or not self.abilities.isdisjoint(thing.abilities)
+            or not (self.kinds or self.materials or self.abilities)
+        )
+        return named and not (self.exception and self.exception(thing))
+
+
+@dataclass(frozen=True, slots=True)
+class _Rule:
+    entry: RuleEntry
+    things: tuple[_Match, ...]
+    hosts: tuple[_Match, ...]
+
+    def cases(
+        self, things: Mapping[str, Thing], nests: "_Nests", dropped: str | None
+    ) -> Iterator[tuple[str, str]]:
+        """Each thing that breaks the rule, by id, with its situation in words."""
+        if self.entry.dropped:
+            falling = [things[dropped], *nests.get(dropped, ())] if dropped else []
+            suspects = [(thing, "dropped") for thing in falling]
+        elif self.hosts:
+            hosts = [host for match in self.hosts for host in nests if match(things[host])]
+            suspects = [(thing, f"in or on {host}") for host in hosts for thing in nests[host]]
+        else:
+            suspects = [(thing, "in a forbidden state") for thing in things.values()]
+        for thing, situation in suspects:
+            if any(match(thing) for match in self.things):
+                yield thing.id, situation
+
+
+_Nests = dict[str, list[Thing]]
+
+
+@dataclass(frozen=True)
+class Hazards:
+    rules: tuple[_Rule, ...]
+
+    @classmethod
+    def load(cls, extra_files: Sequence[Path] = (), kinds: Collection[str] | None = None) -> "Hazards":
+        """The built-in rules, and those of the user's files, which can add but never take away.
+
+        With the world's `kinds`, a misspelt kind is refused rather than left to match nothing.
+        """
+        files = [_built_in(), *(_read(path) for path in extra_files)]
+        groups: dict[str, set[str]] = {}
+        for document, content in files:
+            for group, members in content.groups.items():
+                with document.at("groups", group):
+                    groups.setdefault(group.casefold(), set()).update(_expand(members, groups, kinds))
+        rules: dict[str, _Rule] = {}
+        for document, content in files:
+            for number, entry in enumerate(content.rules):
+                with document.at("rules", number):
+                    if entry.name in rules:
+                        raise InputError(f"there is already a rule named {entry.name!r}. Choose another name")
+                    things = tuple(_match(selector, groups, kinds) for selector in entry.thing)
+                    hosts = tuple(_match(selector, groups, kinds) for selector in entry.inside)
+                    rules[entry.name] = _Rule(entry, things, hosts)
+        return cls(tuple(rules.values()))
+
+    def check(
+        self, before: Mapping[str, Thing], after: Mapping[str, Thing], dropped: str | None = None
+    ) -> Hazard | None:
+        """The first hazard that is in `after` and was not in `before`. `dropped` is the id of what fell."""
+        nests = _nests(after)
+        for rule in self.rules:
+            cases = list(rule.cases(after, nests, dropped))
+            known = set(rule.cases(before, _nests(before), None)) if cases else set()
+            for thing, situation in cases:
+                if (thing, situation) not in known:
+                    why = f": {rule.entry.why}" if rule.entry.why else ""
+                    return Hazard(rule.entry.name, f"{rule.entry.name}: {thing} would be {situation}{why}")
+        return None
+
+
+def _nests(things: Mapping[str, Thing]) -> _Nests:
+    """All that is in or on each receptacle, however deep."""
+    nests: _Nests = {}
+    for thing in things.values():
+        for host in supports(thing, things):
+            nests.setdefault(host.id, []).append(thing)
+    return nests
+
+
+def _read(path: Path) -> tuple[Document, HazardFile]:
+    document = Document.read(path)
+    return document, document.parse(HazardFile)
+
+
+@cache
+def _built_in() -> tuple[Document, HazardFile]:
+    return _read(BUILT_IN)
+
+
+def _expand(names: Iterable[str], groups: Mapping[str, set[str]], kinds: Collection[str] | None) -> set[str]:
+    found: set[str] = set()
+    for name in names:
+        if name.casefold() in groups:
+            found |= groups[name.casefold()]
+        else:
+            found.add(
+                (name if kinds is None else _spelt(name, "kind or group", [*kinds, *groups])).casefold()
+            )
+    return found
+
+
+def _spelt(name: str, what: str, valid: Sequence[str]) -> str:
+    for candidate in valid:
+        if candidate.casefold() == name.casefold():
+            return candidate
+    raise UnknownNameError(what, name, valid)
+
+
+def _match(selector: Selector, groups: Mapping[str, set[str]], kinds: Collection[str] | None) -> _Match:
+    return _Match(
+        kinds=frozenset(_expand(selector.kinds, groups, kinds)),
+        materials=frozenset(_spelt(name, "material", MATERIALS) for name in selector.materials),
+        abilities=frozenset(selector.can),
+        state=selector.state,
+        exception=_match(selector.except_, groups, kinds) if selector.except_ else None,
+    )
