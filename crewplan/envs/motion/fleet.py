@@ -1,0 +1,123 @@
+"""A team of disc robots on one floor: routes are reserved, then driven under the safety monitor."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import count
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+
+from crewplan.core.things import Box, Point
+from crewplan.envs.motion.courses import lay_courses
+from crewplan.envs.motion.placement import place_robots
+from crewplan.envs.motion.reservations import reserve
+from crewplan.envs.motion.traffic import Traffic
+from crewplan.geometry.floor import Floor
+from crewplan.geometry.routes import Floats, Roadmap
+from crewplan.safety import Limits, Monitor
+from crewplan.safety.plant import IdealPlant, Plant
+
+__all__ = ["PERIOD", "RADIUS", "Drive", "Fleet", "place_robots"]
+
+RADIUS = 0.2
+PERIOD = 0.1
+MAX_SPEED = 1.0
+MAX_ACCEL = 2.0
+
+#: Added to the monitor's radius, so that poses rounded to 0.1 mm still show no contact.
+_ROUNDING_MARGIN = 0.0005
+#: No course is driven slower than this on average, in metres a second, unless something is broken.
+_CRAWL = 0.02
+
+
+@dataclass(frozen=True)
+class Drive:
+    """What happened in t ticks to n robots. Acceleration is constant during a tick."""
+
+    #: (t + 1, n, 2) each.
+    positions: Floats
+    velocities: Floats
+    #: (t, n): whether the baseline controller drove.
+    on_baseline: NDArray[np.bool_]
+    #: Each robot's route, with both ends; empty if it stayed put.
+    routes: list[tuple[Point, ...]]
+    #: For each robot that had a goal.
+    arrived: dict[int, bool]
+    #: Collisions that the physics engine counted, if there is one.
+    contacts: int | None
+
+
+class Fleet:
+    """Robots that stand at rest on `cells` between drives. `solids` is the furniture, for `physics`."""
+
+    def __init__(
+        self,
+        floor: Floor,
+        cells: Sequence[int],
+        *,
+        monitored: bool = True,
+        physics: bool = False,
+        solids: Sequence[Box] = (),
+    ) -> None:
+        self.cells = list(cells)
+        self._roadmap = Roadmap(floor)
+        rings = [shapely.get_coordinates(ring) for ring in shapely.get_rings(floor.polygon)]
+        self._walls = np.concatenate(
+            [np.c_[ring[:-1], ring[1:], [RADIUS] * (len(ring) - 1)] for ring in rings]
+        )
+        limits = Limits(RADIUS + _ROUNDING_MARGIN, MAX_SPEED, MAX_ACCEL, PERIOD)
+        self._monitor = Monitor(limits, obstacles=floor.obstacles) if monitored else None
+        self._plant: Plant = IdealPlant(floor.cells[self.cells], PERIOD)
+
+    def distances(self, robot: int) -> Floats:
+        """The length of the robot's route to every cell, in metres, other robots aside."""
+        return self._roadmap.distances(self.cells[robot])
+
+    def drive(
+        self, goals: Mapping[int, Floats], keep: Mapping[int, NDArray[np.bool_]], busy: Mapping[int, float]
+    ) -> Drive:
+        """Drive all robots at once until each is at rest.
+
+        `goals[i]` is, for each cell, the metres to add to robot i's route if it ends there: infinite where
+        it may not. A robot with no goal stays put if the others can do without its place; if not it steps
+        aside, and ends on a cell of `keep[i]` if it can. Robot i stands still for the first `busy[i]` seconds.
+        """
+        plan = reserve(self._roadmap, self.cells, goals, keep)
+        courses = lay_courses(plan.moves, self._roadmap.cells, self.cells, self._walls, MAX_SPEED)
+        robots = range(len(self.cells))
+        waits = np.array([math.ceil(busy.get(robot, 0.0) / PERIOD - 1e-9) for robot in robots])
+        traffic = Traffic(courses, waits, MAX_SPEED, MAX_ACCEL, PERIOD)
+        patience = waits.max() + (1 + courses.along[courses.first[1:] - 1].sum()) / _CRAWL / PERIOD
+        positions, velocities, on_baseline = self._follow(traffic, patience)
+        self.cells = plan.cells
+        return Drive(
+            positions,
+            velocities,
+            on_baseline,
+            routes=[courses.route(robot) for robot in robots],
+            arrived={robot: bool(goal[plan.cells[robot]] < np.inf) for robot, goal in goals.items()},
+            contacts=None,
+        )
+
+    def close(self) -> None:
+        """Let go of the physics engine, if there is one."""
+
+    def _follow(self, traffic: Traffic, patience: float) -> tuple[Floats, Floats, NDArray[np.bool_]]:
+        plant = self._plant
+        positions, velocities, on_baseline = [plant.positions], [plant.velocities], []
+        for tick in count():
+            commands = traffic.request(tick, positions[-1], velocities[-1])
+            if commands is None:
+                break
+            if tick > patience:
+                raise RuntimeError(f"robots are stuck on their reserved routes, at {positions[-1].tolist()}")
+            if self._monitor:
+                commands = self._monitor.filter(positions[-1], velocities[-1], commands)
+                on_baseline.append(self._monitor.on_baseline)
+            plant.advance(commands)
+            positions.append(plant.positions)
+            velocities.append(plant.velocities)
+        flags = np.array(on_baseline) if on_baseline else np.zeros((tick, len(self.cells)), bool)
+        return np.array(positions), np.array(velocities), flags

@@ -1,0 +1,76 @@
+"""Shortest routes over a floor's cells."""
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from crewplan.geometry.floor import GRID, Floor
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.intp]
+
+#: The eight ways out of a cell, in order round the compass.
+COMPASS = ((1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1))
+
+
+class Roadmap:
+    """A floor's cells as a graph. Each table has a row for a cell and a column for a way of `COMPASS`.
+
+    `around` holds the cell that lies that way, or the cell itself if there is none. `lengths` holds the
+    length of the step to it, or infinity if a robot cannot take that step.
+    """
+
+    def __init__(self, floor: Floor) -> None:
+        self.cells = floor.cells
+        own = np.arange(len(self.cells))
+        squares = np.rint((self.cells - self.cells.min(axis=0)) / GRID).astype(np.intp) + 1
+        number = np.full(squares.max(axis=0) + 2, -1, dtype=np.intp)
+        number[squares[:, 0], squares[:, 1]] = own
+        beside = squares[:, None] + np.array(COMPASS)
+        around = number[beside[..., 0], beside[..., 1]]
+        self.around: Ints = np.where(around < 0, own[:, None], around)
+
+        starts, ends = np.concatenate([floor.links, floor.links[:, ::-1]]).T
+        ways = (self.around[starts] == ends[:, None]).argmax(axis=1)
+        self.lengths: Floats = np.full(self.around.shape, np.inf)
+        self.lengths[starts, ways] = np.linalg.norm(self.cells[starts] - self.cells[ends], axis=1)
+
+    def distances(self, cell: int) -> Floats:
+        """The length of the shortest route from `cell` to every cell, in metres."""
+        count = len(self.cells)
+        costs = np.full(count, np.inf)
+        costs[cell] = 0.0
+        spread(costs, np.full(count, -1), self.around, self.lengths, np.zeros(count, np.intp), 0.0)
+        return costs
+
+
+@njit(cache=True)
+def spread(costs: Floats, parents: Ints, around: Ints, steps: Floats, blocked: Ints, toll: float) -> None:
+    """Lower `costs` in place to the cheapest way from any cell, avoiding those where `blocked` is not 0.
+
+    `parents` must come filled with -1, and gets the previous cell of each cell that was lowered.
+    Setting out costs `toll`.
+    """
+    count = len(costs)
+    # On a grid, a plain queue revisits few cells and is quicker than a heap.
+    queue = np.empty(count, np.intp)
+    queued = np.empty(count, np.intp)
+    head = waiting = 0
+    for cell in range(count):
+        queued[cell] = costs[cell] < np.inf
+        queue[waiting] = cell
+        waiting += queued[cell]
+    while waiting:
+        cell = queue[head]
+        head = head + 1 if head + 1 < count else 0
+        waiting -= 1
+        queued[cell] = 0
+        so_far = costs[cell] + (toll if parents[cell] < 0 else 0.0)
+        for way in range(8):
+            onward, cost = around[cell, way], so_far + steps[cell, way]
+            if cost < costs[onward] - 1e-9 and not blocked[onward]:
+                costs[onward], parents[onward] = cost, cell
+                if not queued[onward]:
+                    queued[onward] = 1
+                    queue[(head + waiting) % count] = onward
+                    waiting += 1
