@@ -78,7 +78,7 @@ def _resolve(spec: str) -> tuple[type[Planner], dict[str, Any]]:
 
 def _find(name: str) -> type[Any]:
     if ":" in name or name.endswith(".py"):
-        return load_class(name, "planner")
+        return load_class(name)
     if name.casefold() in _BUILT_IN:
         entry = EntryPoint(name, f"crewplan.planner.{_BUILT_IN[name.casefold()][0]}", GROUP)
     elif name in _installed():
