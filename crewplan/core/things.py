@@ -31,6 +31,7 @@ PIECES_OF: Mapping[str, str] = {
     "Apple": "AppleSliced", "Bread": "BreadSliced", "Egg": "EggCracked",
     "Lettuce": "LettuceSliced", "Potato": "PotatoSliced", "Tomato": "TomatoSliced",
 }  # fmt: skip
+WHOLE_OF: Mapping[str, str] = {piece: whole for whole, piece in PIECES_OF.items()}
 
 #: Kinds that hide their contents, and take nothing, while closed. A toilet's lid does neither.
 CONTAINERS = frozenset({"Box", "Cabinet", "Drawer", "Fridge", "LaundryHamper", "Microwave", "Safe"})

@@ -7,6 +7,11 @@ from crewplan.core.observations import Sighting
 from crewplan.core.things import Thing
 
 
+def opaque_id(scene: str, thing_id: str) -> str:
+    """AI2-THOR's ids spell out where a thing started, so planners get a digest."""
+    return hashlib.blake2s(f"{scene}/{thing_id}".encode(), digest_size=6).hexdigest()
+
+
 class Names:
     def __init__(self, scene: str) -> None:
         self._scene = scene
@@ -19,10 +24,7 @@ class Names:
         self._counts[thing.kind] += 1
         name = self.of[thing.id] = f"{thing.kind}_{self._counts[thing.kind]}"
         self._ids[name.casefold()] = thing.id
-        # AI2-THOR's ids spell out where a thing started, so planners get a digest.
-        self._opaque[thing.id] = hashlib.blake2s(
-            f"{self._scene}/{thing.id}".encode(), digest_size=6
-        ).hexdigest()
+        self._opaque[thing.id] = opaque_id(self._scene, thing.id)
         return name
 
     def id_of(self, name: str) -> str | None:

@@ -1,0 +1,148 @@
+"""Turning a plan and the belief into the jobs that can be worked on now."""
+
+from dataclasses import dataclass, field
+
+from crewplan.core.observations import Sighting
+from crewplan.planner.belief import Belief
+from crewplan.planner.household.corrector import Corrector
+from crewplan.planner.household.destinations import Destinations
+from crewplan.planner.household.grounding import Found, Grounding
+from crewplan.planner.household.jobs import Job
+from crewplan.planner.household.plan import Plan, Subtask
+from crewplan.planner.household.search import Search, Want
+from crewplan.planner.household.skills import Skills, appliance_for
+from crewplan.planner.household.verifier import Verifier
+
+
+@dataclass
+class Outlook:
+    """Where the work stands."""
+
+    ready: list[Job] = field(default_factory=list)
+    #: Jobs that wait for others.
+    waiting: list[Job] = field(default_factory=list)
+    wants: list[Want] = field(default_factory=list)
+    #: Places that may yet receive something which has not been found.
+    expecting: set[str] = field(default_factory=set)
+    #: What cannot be done, and why.
+    problems: list[str] = field(default_factory=list)
+    abandoned: set[str] = field(default_factory=set)
+
+    @property
+    def open_jobs(self) -> list[Job]:
+        return self.ready + self.waiting
+
+
+class Agenda:
+    def __init__(
+        self,
+        plan: Plan,
+        belief: Belief,
+        grounding: Grounding,
+        search: Search,
+        skills: Skills,
+        corrector: Corrector,
+        verifier: Verifier,
+    ) -> None:
+        self._plan, self._belief, self._grounding, self._search = plan, belief, grounding, search
+        self._skills, self._corrector, self._verifier = skills, corrector, verifier
+        self._destinations = Destinations(plan, belief, grounding, corrector)
+        self._conditions: dict[int, bool] = {}
+
+    def review(self) -> Outlook:
+        outlook = Outlook()
+        unfinished: list[int] = []
+        failed: list[int] = []
+        for index, subtask in enumerate(self._plan.subtasks):
+            wants, jobs, problems = len(outlook.wants), len(outlook.open_jobs), len(outlook.problems)
+            if subtask.state not in ("closed", "off") and any(self._follows(subtask, k) for k in failed):
+                outlook.problems.append(
+                    f"subtask {index + 1} was left, as it follows one that cannot be done"
+                )
+            elif self._applies(index, subtask, outlook):
+                self._take_up(index, subtask, outlook, any(self._follows(subtask, k) for k in unfinished))
+            if len(outlook.wants) > wants or len(outlook.open_jobs) > jobs:
+                unfinished.append(index)
+            elif len(outlook.problems) > problems:
+                failed.append(index)
+        self._verifier.close_review()
+        return outlook
+
+    def _follows(self, subtask: Subtask, earlier: int) -> bool:
+        return earlier in subtask.after or self._plan.subtasks[earlier].to == subtask.what
+
+    def _applies(self, index: int, subtask: Subtask, outlook: Outlook) -> bool:
+        if subtask.only_if is not None and index not in self._conditions:
+            verdict = self._grounding.decide(subtask.only_if)
+            if isinstance(verdict, Want):
+                outlook.wants.append(verdict)
+                return False
+            self._conditions[index] = verdict
+            if not verdict:
+                self._verifier.report(f"subtask {index + 1} is not needed: its condition does not hold")
+        return self._conditions.get(index, True)
+
+    def _take_up(self, index: int, subtask: Subtask, outlook: Outlook, must_wait: bool) -> None:
+        earlier = outlook.open_jobs
+        expecting = set(outlook.expecting)
+        what = self._sought(self._grounding.find(subtask.what), subtask.what, outlook)
+        if subtask.to is not None:
+            places = self._sought(self._grounding.find(subtask.to), subtask.to, outlook).names
+            outlook.expecting.update(places if what.want else ())
+        for thing in (piece for name in what.names for piece in self._as_it_is_now(index, subtask, name)):
+            places = self._destinations.for_thing(subtask, thing) if subtask.do == "put" else Found(())
+            job = Job(f"{index + 1}:{thing.name}", subtask.do, thing.name, subtask.state, places.names)
+            waits = must_wait or thing.name in expecting or any(self._clash(job, other) for other in earlier)
+            if self._verifier.accepts(job, early=waits) or thing.name in outlook.abandoned:
+                continue
+            needed = places if subtask.do == "put" else self._appliance(job)
+            outlook.wants += [needed.want] if needed.want else []
+            if problem := self._obstacle(job, needed):
+                outlook.problems.append(f"cannot {job}: {problem}")
+                outlook.abandoned.add(thing.name)
+                self._verifier.drop(job, problem)
+            else:
+                waits = waits or any(self._share_appliance(job, other) for other in outlook.open_jobs)
+                (outlook.waiting if waits else outlook.ready).append(job)
+
+    def _sought(self, found: Found, group_id: int, outlook: Outlook) -> Found:
+        if found.want:
+            outlook.wants.append(found.want)
+        if found.short:
+            outlook.problems.append(self._grounding.shortfall(group_id))
+        return found
+
+    def _as_it_is_now(self, index: int, subtask: Subtask, name: str) -> list[Sighting]:
+        """A whole that has been cut is stood for by its pieces, except in what was done to it before."""
+        thing = self._belief.things[name]
+        if subtask.state == "sliced" or self._verifier.has_accepted(f"{index + 1}:{name}"):
+            return [thing]
+        return self._belief.pieces(name) or [thing]
+
+    def _appliance(self, job: Job) -> Found:
+        kind = appliance_for(job.state, self._belief.things[job.thing].kind)
+        if kind is None or any(thing.kind == kind for thing in self._belief.things.values()):
+            return Found(())
+        want = self._search.for_named((kind,), ())
+        return Found((), want, short=want is None)
+
+    def _obstacle(self, job: Job, needed: Found) -> str | None:
+        if needed.short:
+            return "no place for it was found"
+        script = self._skills.script(job)
+        for action in script:
+            kind = self._belief.things[action.args[0]].kind
+            if action.verb == "OpenObject" and kind in self._plan.leave_alone:
+                return f"{action.args[0]} must be left alone"
+        return self._corrector.dead_end_in(script, job.thing)
+
+    @staticmethod
+    def _clash(job: Job, earlier: Job) -> bool:
+        moves_its_place = earlier.state != "open" and earlier.thing in job.places
+        return job.thing == earlier.thing or job.thing in earlier.places or moves_its_place
+
+    def _share_appliance(self, job: Job, other: Job) -> bool:
+        first, second = (
+            appliance_for(each.state, self._belief.things[each.thing].kind) for each in (job, other)
+        )
+        return first == second and first in ("Microwave", "Toaster")

@@ -1,0 +1,68 @@
+"""Jobs that no plan asks for: searching closed places, and leaving the room as it was found."""
+
+from collections.abc import Sequence
+
+from crewplan.core.observations import Sighting
+from crewplan.core.things import CONTAINERS
+from crewplan.planner.belief import Belief
+from crewplan.planner.household.agenda import Outlook
+from crewplan.planner.household.distances import to_box
+from crewplan.planner.household.jobs import Job
+from crewplan.planner.household.skills import Skills, appliance_for
+
+
+def search_jobs(outlook: Outlook, belief: Belief) -> list[Job]:
+    """Containers to open. For a missing thing, the handiest one for each robot: any may be the last."""
+    names: list[str] = []
+    for want in outlook.wants:
+        left = [name for name in want.containers if name not in names]
+        if not want.missing:
+            names += left
+            continue
+        for robot in list(belief.robots.values())[: len(left)]:
+            handiest = min(
+                left, key=lambda n: (n not in robot.in_reach, to_box(robot.position, belief.things[n].box))
+            )
+            left.remove(handiest)
+            names.append(handiest)
+    return [Job(f"search:{name}", "make", name, "open", purpose="search") for name in names]
+
+
+def tidying_jobs(outlook: Outlook, belief: Belief, skills: Skills, finished: Sequence[Job]) -> list[Job]:
+    """Shut what was opened on the way and is no longer needed, and put down what has nowhere to go."""
+    asked_states = {(job.thing, job.state) for job in finished}
+    in_use = set(outlook.expecting)
+    for job in outlook.open_jobs:
+        in_use.update((job.thing, *job.places), (support.name for support in belief.supports(job.thing)))
+        if appliance_for(job.state, ""):
+            in_use.update(action.args[0] for action in skills.script(job))
+    filled = {place for job in finished for place in job.places}
+    jobs = []
+    for thing in belief.things.values():
+        if thing.name in in_use:
+            continue
+        if _left_open(thing, belief, filled) and (thing.name, "open") not in asked_states:
+            jobs.append(Job(f"tidy:{thing.name}", "make", thing.name, "closed", purpose="tidy"))
+        elif _left_on(thing, belief) and (thing.name, "on") not in asked_states:
+            jobs.append(Job(f"tidy:{thing.name}", "make", thing.name, "off", purpose="tidy"))
+        elif thing.held_by and not _meant_to_hold(thing, finished):
+            origin = str(belief.first[thing.name].place)
+            floors = tuple(floor.name for floor in belief.things.values() if floor.kind == "Floor")
+            places = floors if skills.is_doubted(origin) else (origin,)
+            jobs.append(Job(f"tidy:{thing.name}", "put", thing.name, places=places, purpose="tidy"))
+    return jobs
+
+
+def _left_open(thing: Sighting, belief: Belief, filled: set[str]) -> bool:
+    if thing.kind not in CONTAINERS or "open" not in thing.states:
+        return False
+    return "closed" in belief.first[thing.name].states or (thing.kind == "Fridge" and thing.name in filled)
+
+
+def _left_on(thing: Sighting, belief: Belief) -> bool:
+    return thing.kind == "Toaster" and "on" in thing.states and "off" in belief.first[thing.name].states
+
+
+def _meant_to_hold(thing: Sighting, finished: Sequence[Job]) -> bool:
+    moves = [job.do for job in finished if job.thing == thing.name and job.do in ("put", "hold")]
+    return moves[-1:] == ["hold"]

@@ -1,0 +1,80 @@
+"""The Correct role: what to do about a failed action, judged from the belief, and what not to try again."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+
+from crewplan.core.actions import Action
+from crewplan.core.briefing import Note
+from crewplan.core.observations import Observation
+from crewplan.planner.belief import Belief
+
+#: Failures in a row before an action counts as a dead end. A crowd clears in time, so driving gets more.
+_TRIES = 4
+_DRIVING_TRIES = 6
+
+
+class Corrector:
+    def __init__(self, belief: Belief, note: Callable[[Note], None]) -> None:
+        self._belief, self._note = belief, note
+        #: By action, and for a put by what was held too.
+        self._failures: Counter[tuple[Action, str | None]] = Counter()
+        self._last_to_fail: dict[Action, str] = {}
+        self._repose: set[tuple[str, Action]] = set()
+        self.dead_ends: dict[tuple[Action, str | None], str] = {}
+
+    def review(self) -> None:
+        for robot, observation in self._belief.robots.items():
+            action = observation.last_action
+            if action is None or not action.args:
+                continue
+            if observation.success:
+                self._failures.pop((action, None), None)
+                if action.verb == "NavigateTo":
+                    self._repose = {entry for entry in self._repose if entry[0] != robot}
+            else:
+                self._note(
+                    Note("corrected", f"{action} failed: {self._remedy(action, observation)}", robot=robot)
+                )
+
+    def _remedy(self, action: Action, observation: Observation) -> str:
+        key = action, observation.holding if action.verb == "PutObject" else None
+        self._failures[key] += 1
+        self._last_to_fail[action] = observation.robot
+        tries = self._failures[key]
+        if observation.reason and "hazard rule" in observation.reason:
+            self.dead_ends[key] = f"{action} is {observation.reason}"
+        elif tries >= (_DRIVING_TRIES if action.verb == "NavigateTo" else _TRIES):
+            self.dead_ends[key] = f"{action} failed {tries} times" + (f" with {key[1]}" if key[1] else "")
+        if key in self.dead_ends:
+            return "a dead end, so it will not be tried again"
+        if action.verb == "NavigateTo":
+            return "the way may be crowded, so try again, with another robot if one is free"
+        if tries == 2:
+            self._repose.add((observation.robot, action))
+            return "try from another pose"
+        if action.verb == "PutObject":
+            return "it may be full, so try another place if there is one"
+        return "try again" if tries == 1 else "try another robot if one is free"
+
+    def doubts(self, place: str) -> int:
+        """How often a receptacle has failed to take something, or to be reached or opened."""
+        return sum(count for (action, _), count in self._failures.items() if action.args[0] == place)
+
+    def needs_new_pose(self, robot: str, action: Action) -> bool:
+        return (robot, action) in self._repose
+
+    def handicap(self, robot: str, action: Action) -> int:
+        """Steps to add to a robot's estimate, so that work which it keeps failing goes to another."""
+        tries = self._failures[action, None] + self._failures[Action("NavigateTo", action.args), None]
+        culprits = self._last_to_fail.get(action), self._last_to_fail.get(Action("NavigateTo", action.args))
+        return 3 if tries >= 2 and robot in culprits else 0
+
+    def dead_end_in(self, script: Iterable[Action], thing: str | None = None) -> str | None:
+        """Why a script cannot work, if it takes an action that is known not to."""
+        if not self.dead_ends:
+            return None
+        for action in script:
+            for key in ((action, None), (action, thing), (Action("NavigateTo", action.args), None)):
+                if key in self.dead_ends:
+                    return self.dead_ends[key]
+        return None

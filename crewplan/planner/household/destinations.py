@@ -1,0 +1,55 @@
+"""Where a thing may be put, for a subtask that names a place and for one that does not."""
+
+from collections.abc import Sequence
+
+from crewplan.core.actions import Action
+from crewplan.core.observations import Sighting
+from crewplan.planner.belief import Belief
+from crewplan.planner.household.corrector import Corrector
+from crewplan.planner.household.grounding import Found, Grounding
+from crewplan.planner.household.lexicon import usual_places
+from crewplan.planner.household.plan import Plan, Subtask
+from crewplan.planner.household.search import Want
+from crewplan.planner.household.skills import can_hold
+
+
+class Destinations:
+    def __init__(self, plan: Plan, belief: Belief, grounding: Grounding, corrector: Corrector) -> None:
+        self._plan, self._belief, self._grounding, self._corrector = plan, belief, grounding, corrector
+
+    def for_thing(self, subtask: Subtask, thing: Sighting) -> Found:
+        if subtask.to is None:
+            return self._usual(subtask, thing)
+        named = self._grounding.find(subtask.to)
+        places = named.names
+        spills = self._grounding.groups[subtask.to].count == 1 and not self._grounding.is_acted_on(subtask.to)
+        if places and spills and all(map(self._corrector.doubts, places)):
+            places = self._grounding.spare_places(subtask.to)
+        places = tuple(place for place in places if place != thing.name)
+        return Found(self._open_to(thing, places) or places, named.want, named.short)
+
+    def _usual(self, subtask: Subtask, thing: Sighting) -> Found:
+        source = self._grounding.groups[subtask.what].on
+        taken_from = () if source is None else self._grounding.find(source).names
+        for kind in usual_places(thing.kind):
+            if kind in self._plan.leave_alone:
+                continue
+            places = [
+                place.name
+                for place in self._belief.things.values()
+                if place.kind == kind and place.name not in taken_from and can_hold(place, thing)
+            ]
+            if usable := self._open_to(thing, places):
+                return Found(usable)
+            if not self._belief.looked_round:
+                return Found((), Want((kind,)))
+        return Found((), short=True)
+
+    def _open_to(self, thing: Sighting, places: Sequence[str]) -> tuple[str, ...]:
+        return tuple(
+            place
+            for place in places
+            if not self._corrector.dead_end_in(
+                [Action("OpenObject", (place,)), Action("PutObject", (place,))], thing.name
+            )
+        )

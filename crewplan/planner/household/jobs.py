@@ -1,0 +1,42 @@
+"""A job is one effect on one known object. It is done when the belief shows that effect."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from crewplan.core.actions import Action
+from crewplan.core.things import State
+from crewplan.planner.belief import Belief
+
+
+@dataclass(frozen=True)
+class Job:
+    label: str
+    do: Literal["put", "make", "hold", "visit"]
+    thing: str
+    state: State | None = None
+    #: For a put: any of these will do.
+    places: tuple[str, ...] = ()
+    #: Why it is done, if the plan did not ask for it.
+    purpose: Literal["search", "tidy"] | None = None
+
+    def __str__(self) -> str:
+        if self.do == "put":
+            kinds = dict.fromkeys(place.rpartition("_")[0] for place in self.places)
+            where = self.places[0] if len(self.places) == 1 else "any " + (" or ".join(kinds) or "place")
+            return f"put {self.thing} in/on {where}"
+        if self.purpose == "search":
+            return f"look in {self.thing}"
+        return f"make {self.thing} {self.state}" if self.do == "make" else f"{self.do} {self.thing}"
+
+    def shown_by(self, belief: Belief) -> bool:
+        thing = belief.things[self.thing]
+        match self.do:
+            case "make":
+                return self.state in thing.states
+            case "put":
+                return any(support.name in self.places for support in belief.supports(self.thing))
+            case "hold":
+                return thing.held_by is not None
+            case "visit":
+                arrival = Action("NavigateTo", (self.thing,))
+                return any(seen.last_action == arrival and seen.success for seen in belief.robots.values())

@@ -1,0 +1,94 @@
+"""Checking a plan against the world's vocabulary and what has been seen."""
+
+from collections.abc import Collection
+
+from crewplan.core.briefing import Vocabulary
+from crewplan.core.things import ABILITY_FOR, PIECES_OF, WHOLE_OF, Ability
+from crewplan.planner.household.plan import Group, Plan, Subtask
+
+
+def check_plan(plan: Plan, vocabulary: Vocabulary, seen: Collection[str]) -> None:
+    """Raise `ValueError` for the first fault. The message gives positions and never quotes the plan."""
+    groups = {group.id: group for group in plan.groups}
+    _need(len(groups) == len(plan.groups), "two groups have the same id")
+    _need(set(plan.leave_alone) <= vocabulary.kinds.keys(), "leave_alone has a type that is not in the list")
+    for group in plan.groups:
+        where = f"group {group.id}"
+        _need(
+            {*group.kinds, *group.but_not} <= vocabulary.kinds.keys(),
+            f"{where} has a type that is not in the list",
+        )
+        _need(
+            set(group.likely) <= vocabulary.kinds.keys(),
+            f"{where}: likely has a type that is not in the list",
+        )
+        _need(
+            set(group.names) <= set(seen),
+            f"{where} names an object that has not been seen; use kinds instead",
+        )
+        _need(not isinstance(group.count, int) or group.count > 0, f"{where}: count must be at least 1")
+        _need({group.on, group.near} <= {None, *groups}, f"{where} refers to a group that does not exist")
+    for group in plan.groups:
+        _need(not _rests_on_itself(group, groups), f"group {group.id} is on itself")
+    for index, subtask in enumerate(plan.subtasks):
+        _check_subtask(index, subtask, groups, vocabulary)
+
+
+def with_slicing(plan: Plan, vocabulary: Vocabulary) -> Plan:
+    """The plan, with the cutting that it takes for granted: for a slice, and for toast or a fried egg."""
+    groups = {group.id: group for group in plan.groups}
+    cut = {subtask.what for subtask in plan.subtasks if subtask.state == "sliced"}
+    cut_kinds = {kind for group_id in cut for kind in groups[group_id].kinds}
+    to_cut: list[int] = []
+    for subtask in plan.subtasks:
+        kinds = groups[subtask.what].kinds
+        whole = WHOLE_OF.get(kinds[0]) if kinds and not groups[subtask.what].names else None
+        if whole and whole not in cut_kinds:
+            cut_kinds.add(whole)
+            to_cut.append(max(groups) + 1)
+            groups[to_cut[-1]] = Group(id=to_cut[-1], kinds=[whole])
+        elif subtask.state == "cooked" and subtask.what not in cut and kinds:
+            if not any("cook" in vocabulary.kinds[kind] for kind in kinds):
+                to_cut.append(subtask.what)
+    cutting = [Subtask(do="make", what=group_id, state="sliced") for group_id in to_cut]
+    shifted = [s.model_copy(update={"after": [k + len(cutting) for k in s.after]}) for s in plan.subtasks]
+    return plan.model_copy(update={"groups": list(groups.values()), "subtasks": cutting + shifted})
+
+
+def _need(holds: bool, fault: str) -> None:
+    if not holds:
+        raise ValueError(fault)
+
+
+def _rests_on_itself(group: Group, groups: dict[int, Group]) -> bool:
+    for _ in groups:
+        if group.on is None:
+            return False
+        group = groups[group.on]
+    return True
+
+
+def _check_subtask(index: int, subtask: Subtask, groups: dict[int, Group], vocabulary: Vocabulary) -> None:
+    where = f"subtask {index}"
+    condition = subtask.only_if
+    used = {subtask.what, subtask.to, *((condition.what, condition.on) if condition else ())}
+    _need(used <= {None, *groups}, f"{where} refers to a group that does not exist")
+    _need(
+        all(0 <= earlier < index for earlier in subtask.after), f"{where}: after must list earlier subtasks"
+    )
+    _need(
+        (subtask.state is not None) == (subtask.do == "make"), f"{where}: make, and only make, takes a state"
+    )
+    _need(subtask.to is None or subtask.do == "put", f"{where}: only put takes to")
+    _need(subtask.to != subtask.what, f"{where} puts a group into itself")
+    _need(subtask.state != "dirty", f"{where}: no action makes things dirty")
+
+    def able(group: Group, ability: Ability) -> bool:
+        kinds = [*group.kinds, *(PIECES_OF[kind] for kind in group.kinds if kind in PIECES_OF)]
+        return not kinds or any(ability in vocabulary.kinds[kind] for kind in kinds)
+
+    if subtask.do != "visit":
+        ability = ABILITY_FOR[subtask.state] if subtask.state else "pickup"
+        _need(able(groups[subtask.what], ability), f"{where}: that type lacks the ability '{ability}'")
+    if subtask.to is not None:
+        _need(able(groups[subtask.to], "receptacle"), f"{where}: its place is not a receptacle")

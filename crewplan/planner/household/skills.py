@@ -1,0 +1,112 @@
+"""The actions that are left of a job, worked out afresh from the belief at every step."""
+
+from collections.abc import Mapping
+
+from crewplan.core.actions import Action
+from crewplan.core.observations import Sighting
+from crewplan.core.things import HOLDERS, State
+from crewplan.planner.belief import Belief, is_shut
+from crewplan.planner.household.corrector import Corrector
+from crewplan.planner.household.distances import between
+from crewplan.planner.household.jobs import Job
+
+VERB_FOR: Mapping[State, str] = {
+    "open": "OpenObject",
+    "closed": "CloseObject",
+    "on": "ToggleObjectOn",
+    "off": "ToggleObjectOff",
+    "sliced": "SliceObject",
+    "clean": "CleanObject",
+    "broken": "BreakObject",
+    "filled": "FillObjectWithLiquid",
+    "empty": "EmptyLiquidFromObject",
+}
+#: Two things this close can usually be reached from one spot.
+SAME_SPOT = 0.8
+
+
+def appliance_for(state: State | None, kind: str) -> str | None:
+    """The type of appliance that brings a thing into a state, where no action does."""
+    if state == "cold":
+        return "Fridge"
+    if state in ("hot", "cooked"):
+        return "Toaster" if kind in HOLDERS["Toaster"] else "Microwave"
+    return None
+
+
+def can_hold(place: Sighting, thing: Sighting) -> bool:
+    return "receptacle" in place.abilities and thing.kind in HOLDERS.get(place.kind, (thing.kind,))
+
+
+class Skills:
+    def __init__(self, belief: Belief, corrector: Corrector) -> None:
+        self._belief, self._corrector = belief, corrector
+
+    def script(self, job: Job) -> list[Action]:
+        """The job's remaining actions, driving aside, as far as the places that it needs are known."""
+        thing = self._belief.things[job.thing]
+        match job.do:
+            case "visit":
+                return [_on("NavigateTo", thing)]
+            case "hold":
+                return self._fetch(thing)
+            case "put":
+                return self._put(thing, job.places)
+        assert job.state is not None
+        if appliance := appliance_for(job.state, thing.kind):
+            return self._treat(thing, appliance)
+        if job.state == "sliced" and thing.held_by:
+            return self._put(thing, (str(self._belief.first[thing.name].place),))
+        if job.state == "open":
+            return self._uncover(thing) + self._open(thing)
+        shut_first = job.state == "on" and thing.kind == "Microwave" and "open" in thing.states
+        return (
+            self._uncover(thing)
+            + [_on("CloseObject", thing)] * shut_first
+            + [_on(VERB_FOR[job.state], thing)]
+        )
+
+    def is_doubted(self, place: str) -> bool:
+        return self._corrector.doubts(place) > 0
+
+    def _fetch(self, thing: Sighting) -> list[Action]:
+        return [] if thing.held_by else [*self._uncover(thing), _on("PickupObject", thing)]
+
+    def _put(self, thing: Sighting, places: tuple[str, ...]) -> list[Action]:
+        known = [self._belief.things[name] for name in places if name in self._belief.things]
+        fetch = self._fetch(thing)
+        if not known:
+            return fetch
+        place = min(known, key=lambda place: self._effort(thing, place))
+        opening = self._uncover(place) + (self._open(place) if is_shut(place) else [])
+        return [*fetch, *(action for action in opening if action not in fetch), _on("PutObject", place)]
+
+    def _effort(self, thing: Sighting, place: Sighting) -> float:
+        """About how many steps it adds to choose this place."""
+        gap = between(thing.box, place.box)
+        near = place.name in self._belief.robots[thing.held_by].in_reach if thing.held_by else gap < SAME_SPOT
+        return (not near) + 2 * is_shut(place) + 4 * self._corrector.doubts(place.name) + gap / 100
+
+    def _treat(self, thing: Sighting, kind: str) -> list[Action]:
+        appliance = next((s for s in self._belief.supports(thing.name) if s.kind == kind), None)
+        if appliance is None:
+            return self._put(thing, tuple(t.name for t in self._belief.things.values() if t.kind == kind))
+        has_run = kind == "Fridge" or self._belief.was_since_seeing(appliance.name, "on", thing.name)
+        if has_run or "on" in appliance.states:  # only a look can confirm it
+            return self._uncover(thing) or [_on("NavigateTo", thing)]
+        return [_on("CloseObject", appliance)] * ("open" in appliance.states) + [
+            _on("ToggleObjectOn", appliance)
+        ]
+
+    def _uncover(self, thing: Sighting) -> list[Action]:
+        shut = [support for support in reversed(self._belief.supports(thing.name)) if is_shut(support)]
+        return [action for container in shut for action in self._open(container)]
+
+    @staticmethod
+    def _open(thing: Sighting) -> list[Action]:
+        running = thing.kind == "Microwave" and "on" in thing.states
+        return [_on("ToggleObjectOff", thing)] * running + [_on("OpenObject", thing)]
+
+
+def _on(verb: str, thing: Sighting) -> Action:
+    return Action(verb, (thing.name,))

@@ -1,0 +1,74 @@
+"""The Act, Correct and Verify roles, working through a plan in a household."""
+
+from collections.abc import Mapping
+from statistics import fmean
+
+from crewplan.core.actions import Action
+from crewplan.core.briefing import Briefing
+from crewplan.core.observations import Observation
+from crewplan.planner.belief import Belief
+from crewplan.planner.household.actor import Actor
+from crewplan.planner.household.agenda import Agenda, Outlook
+from crewplan.planner.household.chores import search_jobs, tidying_jobs
+from crewplan.planner.household.corrector import Corrector
+from crewplan.planner.household.grounding import Grounding
+from crewplan.planner.household.plan import Plan
+from crewplan.planner.household.plan_checks import with_slicing
+from crewplan.planner.household.search import Search
+from crewplan.planner.household.skills import Skills
+from crewplan.planner.household.verifier import Verifier
+
+#: Steps kept in hand, per open job, when deciding whether there is time for more than the work itself.
+_STEPS_A_JOB = 4
+
+
+class Team:
+    def __init__(self, briefing: Briefing, *, thorough: bool, corrects: bool, verifies: bool) -> None:
+        self._briefing, self._corrects = briefing, corrects
+        self.belief = Belief()
+        self.corrector = Corrector(self.belief, briefing.note)
+        self.verifier = Verifier(self.belief, briefing.note, trusting=not verifies)
+        self._search = Search(self.belief, self.corrector, briefing.vocabulary, thorough)
+        self._skills = Skills(self.belief, self.corrector)
+        self._actor = Actor(self.belief, self._skills, self.corrector, self.verifier, briefing.note)
+        self._grounding: Grounding | None = None
+
+    def observe(self, observations: Mapping[str, Observation]) -> None:
+        self.belief.update(observations)
+        self._search.refresh()
+        if self._grounding:
+            self._grounding.refresh()
+        if self._corrects:
+            self.corrector.review()
+
+    def adopt(self, plan: Plan) -> None:
+        plan = with_slicing(plan, self._briefing.vocabulary)
+        edge = self._briefing.floor[0] if self._briefing.floor else ((0.0, 0.0),)
+        xs, zs = zip(*edge, strict=True)
+        middle = fmean((min(xs), max(xs))), fmean((min(zs), max(zs)))
+        self._search.off_limits = plan.leave_alone
+        self.verifier.new_plan()
+        self._grounding = Grounding(
+            plan, self._briefing.vocabulary, self.belief, self._search, self.corrector, middle
+        )
+        self._agenda = Agenda(
+            plan, self.belief, self._grounding, self._search, self._skills, self.corrector, self.verifier
+        )
+
+    def review(self) -> Outlook:
+        return self._agenda.review()
+
+    def act(self, outlook: Outlook) -> dict[str, Action]:
+        """An action for each robot, or nothing once there is nothing more to do."""
+        searching = search_jobs(outlook, self.belief)
+        tidying = tidying_jobs(outlook, self.belief, self._skills, self.verifier.history)
+        robots = len(self.belief.robots)
+        spare = (self._briefing.max_steps - self.belief.step - _STEPS_A_JOB) * robots
+        spare -= _STEPS_A_JOB * len(outlook.open_jobs)
+        if any(want.missing and want.containers for want in outlook.wants):
+            # Short of time, finding the thing comes before shutting doors.
+            if spare < 2.5 * len(self.belief.unopened()):
+                tidying = [job for job in tidying if job.do == "put"]
+        elif spare < 2 * len(tidying) + 3:
+            searching = []
+        return self._actor.act([*outlook.ready, *searching, *tidying], outlook.wants)

@@ -1,0 +1,88 @@
+"""The Verify role: a job is accepted when an observation shows its effect, and reopened if that is undone."""
+
+from collections.abc import Callable
+
+from crewplan.core.briefing import Note
+from crewplan.core.things import OPPOSITE
+from crewplan.planner.belief import Belief
+from crewplan.planner.household.jobs import Job
+from crewplan.planner.household.skills import appliance_for
+
+
+class Verifier:
+    """With `trusting`, nothing is checked: a job counts as done once its last action has been given."""
+
+    def __init__(self, belief: Belief, note: Callable[[Note], None], trusting: bool) -> None:
+        self._belief, self._note, self._trusting = belief, note, trusting
+        #: Every job that was accepted, under any plan, in order.
+        self.history: list[Job] = []
+        self._accepted: dict[str, Job] = {}
+        self._open: dict[str, Job] = {}
+        self._reviewed: set[str] = set()
+        self._claimed: set[str] = set()
+        self._said: set[str] = set()
+        self._started: list[Job] = []
+
+    def new_plan(self) -> None:
+        self.close_review()
+        self._accepted, self._claimed, self._started = {}, set(), []
+
+    def given(self, job: Job, last_action: bool) -> None:
+        """Record that a robot has been told to work on a job."""
+        self._started.append(job)
+        if last_action:
+            self._claimed.add(job.label)
+
+    def has_accepted(self, label: str) -> bool:
+        return label in self._accepted
+
+    def accepts(self, job: Job, early: bool = False) -> bool:
+        """Whether the job is done. One that is `early` has yet to have its turn, so it is not."""
+        self._reviewed.add(job.label)
+        if job.label in self._accepted:
+            if self._trusting or self._stands(self._accepted[job.label]):
+                return True
+            self._open[job.label] = self._accepted.pop(job.label)
+            self._note(Note("reopened", f"{job}: it has been undone", job.label))
+        elif job.label not in self._open:
+            self._open[job.label] = job
+            self._note(Note("planned", str(job), job.label))
+        if early or not (job.shown_by(self._belief) or (self._trusting and job.label in self._claimed)):
+            return False
+        del self._open[job.label]
+        self._accepted[job.label] = job
+        self.history.append(job)
+        self._note(Note("verified", str(job), job.label))
+        return True
+
+    def drop(self, job: Job, why: str) -> None:
+        if job.label not in self._said:
+            self._said.add(job.label)
+            self._note(Note("dropped", f"{job}: {why}", job.label))
+
+    def report(self, text: str) -> None:
+        if text not in self._said:
+            self._said.add(text)
+            self._note(Note("report", text))
+
+    def close_review(self) -> None:
+        """Drop the jobs that this review did not come across: another object was chosen."""
+        for label in [label for label in self._open if label not in self._reviewed]:
+            self._note(Note("dropped", f"{self._open.pop(label)}: no longer needed", label))
+        self._reviewed = set()
+
+    def _stands(self, job: Job) -> bool:
+        """Whether the effect still holds, or has given way to later work on the same thing."""
+        if job.do == "visit" or job.shown_by(self._belief):
+            return True
+        later = [other for other in self._started if other.thing == job.thing and other.label != job.label]
+        if job.do == "make":
+            undoing = OPPOSITE.get(job.state or "open")
+            opened_for_use = (
+                job.state in ("closed", "on") and self._belief.things[job.thing].kind == "Microwave"
+            )
+            return opened_for_use or any(other.state in (undoing, "broken") for other in later)
+        return any(
+            other.do != "make" or other.state in ("sliced", "broken") or appliance_for(other.state, "")
+            for other in later
+        )

@@ -1,0 +1,63 @@
+"""`pacv`: plan, act, correct, verify."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+from crewplan.core.actions import DONE, Action
+from crewplan.core.briefing import Briefing, Note
+from crewplan.core.errors import GiveUpError
+from crewplan.core.observations import Observation
+from crewplan.planner.household.agenda import Outlook
+from crewplan.planner.household.seats import ReaderSeat, Seat
+from crewplan.planner.household.team import Team
+
+
+class Pacv:
+    """Code acts, corrects and verifies; a model, or the offline reader, supplies language and common sense.
+
+    `thorough` opens every container when asked for "all". The other settings are ablations: without
+    `corrector` failures are ignored, without `verifier` work is taken on trust, and without `skills`
+    the model chooses every action.
+    """
+
+    def __init__(
+        self, thorough: bool = False, corrector: bool = True, verifier: bool = True, skills: bool = True
+    ) -> None:
+        self._thorough, self._corrects, self._verifies, self._skills = thorough, corrector, verifier, skills
+
+    def reset(self, briefing: Briefing) -> None:
+        self._briefing = briefing
+        self._team = Team(briefing, thorough=self._thorough, corrects=self._corrects, verifies=self._verifies)
+        self._seat = self._fill_seat(briefing)
+        self._planned = False
+
+    def act(self, observations: Mapping[str, Observation]) -> Mapping[str, Action]:
+        team, seat = self._team, self._seat
+        team.observe(observations)
+        plan = None if self._planned else seat.plan(team)
+        self._planned = True
+        while True:  # a seat gives a bounded number of plans
+            if plan is not None:
+                team.adopt(plan)
+            outlook = team.review()
+            if plan := seat.on_news(team, outlook):
+                continue
+            if actions := self._choose(outlook):
+                return actions
+            problems = [*outlook.problems, *(f"cannot {job}" for job in outlook.open_jobs)]
+            if problems and not (self._corrects and (plan := seat.advise(team, outlook))):
+                raise GiveUpError("; ".join(dict.fromkeys(problems)))
+            if not problems and not (self._verifies and (plan := seat.judge(team))):
+                self._report_unopened()
+                return dict.fromkeys(observations, DONE)
+
+    def _fill_seat(self, briefing: Briefing) -> Seat:
+        return ReaderSeat(briefing)
+
+    def _choose(self, outlook: Outlook) -> Mapping[str, Action]:
+        return self._team.act(outlook)
+
+    def _report_unopened(self) -> None:
+        if kinds := Counter(thing.kind for thing in self._team.belief.unopened()):
+            listed = ", ".join(f"{count} {kind}" for kind, count in kinds.items())
+            self._briefing.note(Note("report", f"left unopened: {listed}"))
