@@ -1,1 +1,55 @@
-"""Robot teams that carry out long tasks from one sentence."""
+"""Robot teams that carry out long tasks from one sentence. Each name is imported when first used."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from crewplan.benchmarks.episode import Watcher as Watcher
+    from crewplan.benchmarks.run_folder import Run as Run
+    from crewplan.benchmarks.run_folder import load_record as load_record
+    from crewplan.benchmarks.run_folder import load_run as load_run
+    from crewplan.benchmarks.runner import bench as bench
+    from crewplan.benchmarks.scoring import score as score
+    from crewplan.benchmarks.single import Episode as Episode
+    from crewplan.benchmarks.single import run as run
+    from crewplan.core.actions import Action as Action
+    from crewplan.core.briefing import Briefing as Briefing
+    from crewplan.core.briefing import Note as Note
+    from crewplan.core.briefing import Planner as Planner
+    from crewplan.core.errors import CrewplanError as CrewplanError
+    from crewplan.core.errors import GiveUpError as GiveUpError
+    from crewplan.core.errors import InputError as InputError
+    from crewplan.core.errors import RefusalError as RefusalError
+    from crewplan.core.model import Prompt as Prompt
+    from crewplan.core.observations import Observation as Observation
+    from crewplan.core.observations import Sighting as Sighting
+    from crewplan.core.records import EpisodeRecord as EpisodeRecord
+    from crewplan.core.records import Result as Result
+    from crewplan.planner.model.settings import ModelSettings as ModelSettings
+
+_NAMES_BY_MODULE = {
+    "benchmarks.episode": ("Watcher",),
+    "benchmarks.run_folder": ("Run", "load_record", "load_run"),
+    "benchmarks.runner": ("bench",),
+    "benchmarks.scoring": ("score",),
+    "benchmarks.single": ("Episode", "run"),
+    "core.actions": ("Action",),
+    "core.briefing": ("Briefing", "Note", "Planner"),
+    "core.errors": ("CrewplanError", "GiveUpError", "InputError", "RefusalError"),
+    "core.model": ("Prompt",),
+    "core.observations": ("Observation", "Sighting"),
+    "core.records": ("EpisodeRecord", "Result"),
+    "planner.model.settings": ("ModelSettings",),
+}
+_MODULE_OF = {name: module for module, names in _NAMES_BY_MODULE.items() for name in names}
+__all__ = list(_MODULE_OF)
+
+
+def __getattr__(name: str) -> object:
+    if name not in _MODULE_OF:
+        raise AttributeError(f"module 'crewplan' has no attribute {name!r}")
+    return getattr(import_module(f"crewplan.{_MODULE_OF[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted(__all__)

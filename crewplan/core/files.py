@@ -110,11 +110,7 @@ class Document:
             siblings = {key.value for key, _ in self._follow(fault["loc"][:-1])[0].value}
             valid = max(_key_sets(model), key=lambda keys: len(siblings.intersection(keys)))
             return f"unknown key. Nearest: {', '.join(nearest(str(fault['loc'][-1]), valid))}"
-        if fault["type"] == "value_error":
-            return str(fault["ctx"]["error"])
-        expected = _PLAIN_WORDS.get(fault["type"], fault["msg"].removeprefix("Input "))
-        found = "nothing" if fault["input"] is None else reprlib.repr(fault["input"])
-        return f"{expected} (found {found})"
+        return _describe_value(fault)
 
 
 _PLAIN_WORDS = {
@@ -126,6 +122,23 @@ _PLAIN_WORDS = {
 def read_yaml(path: Path | str, model: type[Parsed]) -> Parsed:
     """Read a file as `model`. For later checks that name a line too, keep a `Document` and use its `at`."""
     return Document.read(path).parse(model)
+
+
+def check_arguments(model: type[Parsed], **arguments: object) -> Parsed:
+    """Values from the command line or a call, held to the same rules as a file's."""
+    try:
+        return model.model_validate(arguments)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise InputError(f"{fault['loc'][0]}: {_describe_value(fault)}") from None
+
+
+def _describe_value(fault: ErrorDetails) -> str:
+    if fault["type"] == "value_error":
+        return str(fault["ctx"]["error"])
+    expected = _PLAIN_WORDS.get(fault["type"], fault["msg"].removeprefix("Input "))
+    found = "nothing" if fault["input"] is None else reprlib.repr(fault["input"])
+    return f"{expected} (found {found})"
 
 
 def _read_bytes(path: Path) -> bytes:

@@ -1,0 +1,62 @@
+"""The planners of a run: users' and built-in ones, and the oracle, which alone is shown the goal."""
+
+from collections.abc import Callable
+from copy import deepcopy
+from dataclasses import dataclass
+from functools import partial
+
+from crewplan.benchmarks.settings import Case
+from crewplan.core.briefing import Planner
+from crewplan.core.errors import InputError, UnknownNameError
+from crewplan.core.things import Scene
+from crewplan.planner.registry import load_planner, needs_model, planner_names
+
+ORACLE = "oracle"
+
+#: A name, `name[setting=value]` or `file.py:Class`; a class; or a planner, copied for each episode.
+PlannerChoice = str | Callable[[], Planner] | Planner
+
+
+@dataclass(frozen=True)
+class Entrant:
+    name: str
+    #: None for the oracle.
+    factory: Callable[[], Planner] | None
+    needs_model: bool = False
+
+    @property
+    def privileged(self) -> bool:
+        return self.factory is None
+
+    def create(self, case: Case, scene: Scene) -> Planner:
+        if self.factory is not None:
+            return self.factory()
+        from crewplan.benchmarks.oracle import Oracle
+
+        return Oracle(case.goal or (), scene)
+
+
+def entrant_names() -> dict[str, str]:
+    return planner_names() | {ORACLE: "knows the goal and every object; a yardstick for suites"}
+
+
+def choose_entrant(choice: PlannerChoice) -> Entrant:
+    if isinstance(choice, str):
+        return _by_name(choice.strip())
+    wants_model = getattr(choice, "needs_model", False) is True
+    if isinstance(choice, Planner) and not isinstance(choice, type):
+        return Entrant(type(choice).__name__, partial(deepcopy, choice), wants_model)
+    if not callable(choice):
+        raise InputError(f"{choice!r} is not a planner, which has reset(briefing) and act(observations)")
+    return Entrant(getattr(choice, "__name__", type(choice).__name__), choice, wants_model)
+
+
+def _by_name(spec: str) -> Entrant:
+    if spec.casefold() == ORACLE:
+        return Entrant(ORACLE, None)
+    try:
+        return Entrant(spec, load_planner(spec), needs_model(spec))
+    except UnknownNameError as error:
+        if spec.isidentifier() and str(error).startswith("unknown planner"):
+            raise UnknownNameError("planner", spec, entrant_names()) from None
+        raise

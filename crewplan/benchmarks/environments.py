@@ -1,0 +1,36 @@
+"""The environments that episodes run in."""
+
+from importlib.util import find_spec
+
+from crewplan.benchmarks.settings import Conditions, EpisodeSettings
+from crewplan.core.errors import MissingExtraError, UnknownNameError
+from crewplan.core.steps import Environment
+from crewplan.envs.household.env import Household
+from crewplan.safety.hazards import Hazards
+
+ENVIRONMENTS = {"household": "crewplan's own simulator of the 120 iTHOR rooms"}
+
+
+def check_conditions(conditions: Conditions) -> None:
+    """Raise now whatever would fail every episode."""
+    if conditions.env not in ENVIRONMENTS:
+        raise UnknownNameError("environment", conditions.env, ENVIRONMENTS)
+    if conditions.physics and find_spec("pybullet") is None:
+        raise MissingExtraError.of("Rigid-body physics", "physics")
+    if conditions.hazards:
+        Hazards.load(conditions.hazards)
+
+
+def open_environment(settings: EpisodeSettings, *, omniscient: bool) -> Environment:
+    """Raises `InputError` if the room cannot hold the team."""
+    conditions = settings.conditions
+    return Household(
+        settings.case.build_scene(),
+        settings.robots,
+        settings.seed,
+        feedback=conditions.feedback,
+        omniscient=omniscient,
+        monitored=conditions.monitor,
+        physics=conditions.physics,
+        hazards=None if conditions.hazards is False else conditions.hazards,
+    )

@@ -1,0 +1,200 @@
+"""The loop of one episode: the planner chooses, the environment acts, and the record keeps both."""
+
+import reprlib
+import time
+import traceback
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import closing, contextmanager
+from dataclasses import asdict, dataclass
+from functools import cache
+from pathlib import Path
+
+from pydantic import TypeAdapter
+
+from crewplan.benchmarks.entrants import Entrant
+from crewplan.benchmarks.environments import open_environment
+from crewplan.benchmarks.models import model_label
+from crewplan.benchmarks.scoring import score
+from crewplan.benchmarks.settings import EpisodeSettings
+from crewplan.core.actions import DONE, IDLE, Action
+from crewplan.core.briefing import Briefing, Note
+from crewplan.core.errors import CrewplanError, GiveUpError, RefusalError
+from crewplan.core.model import ModelServerError, StopRunError
+from crewplan.core.observations import Observation
+from crewplan.core.records import EpisodeRecord, Result, Status, StepRecord
+from crewplan.core.steps import StepReport
+from crewplan.planner.model.client import ModelClient
+
+
+class Watcher:
+    """Follows an episode as it happens. This one does nothing."""
+
+    #: Puts a yes-or-no question to the user, where there is one.
+    confirm: Callable[[str], bool] | None = None
+
+    def began(self, settings: EpisodeSettings, model: str) -> None: ...
+
+    def noted(self, note: Note) -> None: ...
+
+    def stepped(self, number: int, report: StepReport) -> None: ...
+
+
+@dataclass
+class _EndingError(Exception):
+    status: Status
+    reason: str
+    excused: bool = False
+
+
+class EpisodeLoop:
+    """One episode, ready to play. Making it raises `InputError` if the room cannot hold the team."""
+
+    def __init__(
+        self, settings: EpisodeSettings, entrant: Entrant, client: ModelClient | None, watcher: Watcher
+    ) -> None:
+        self._began = time.perf_counter()
+        self._settings, self._entrant, self._watcher = settings, entrant, watcher
+        self._env = open_environment(settings, omniscient=entrant.privileged)
+        self._model = client.for_episode(settings.seed) if client and not entrant.privileged else None
+        self._label = model_label(client, entrant)
+        self._notes: list[Note] = []
+        self._steps: list[StepRecord] = []
+
+    def play(self) -> EpisodeRecord:
+        """Whatever the planner does is an ending. Only `StopRunError` and interrupts are let out."""
+        self._watcher.began(self._settings, self._label)
+        ending: dict[str, object] = {"status": "done"}
+        with closing(self._env) as env:
+            observations, start = env.start()
+            try:
+                self._take_steps(observations)
+            except _EndingError as ended:
+                ending = vars(ended)
+        ending["wall_s"] = round(time.perf_counter() - self._began, 3)
+        record = EpisodeRecord(
+            result=blank_result(self._settings, self._entrant, self._label).model_copy(update=ending),
+            instruction=self._settings.case.instruction,
+            settings=self._settings.model_dump(mode="json", by_alias=True),
+            scene=env.scene,
+            period=env.period,
+            radius=env.radius,
+            start=start,
+            steps=self._steps,
+            closing_notes=self._notes,
+            model_calls=self._model.calls if self._model else [],
+        )
+        return record.model_copy(update={"result": score(record)})
+
+    def _take_steps(self, observations: dict[str, Observation]) -> None:
+        case = self._settings.case
+        with _planner_at_work():
+            planner = self._entrant.create(case, self._env.scene)
+            planner.reset(self._briefing())
+        while True:
+            with _planner_at_work():
+                actions = read_actions(planner.act(observations), self._env.robots)
+            if all(action == DONE for action in actions.values()):
+                return
+            if len(self._steps) == case.max_steps:
+                raise _EndingError("step_limit", f"the team had not finished after {case.max_steps} steps")
+            try:
+                observations, report = self._env.step(actions)
+            except Exception as error:
+                raise _EndingError(
+                    "error", f"the simulator failed: {describe(error)}", excused=True
+                ) from error
+            self._steps.append(StepRecord(notes=self._notes, report=report))
+            self._notes = []
+            if self._model:
+                self._model.step = len(self._steps)
+            self._watcher.stepped(len(self._steps), report)
+
+    def _briefing(self) -> Briefing:
+        return Briefing(
+            instruction=self._settings.case.instruction,
+            robots=self._env.robots,
+            vocabulary=self._env.vocabulary,
+            seed=self._settings.seed,
+            max_steps=self._settings.case.max_steps,
+            floor=self._env.scene.floor,
+            model=self._model,
+            note=self._note,
+            confirm=self._watcher.confirm,
+        )
+
+    def _note(self, note: Note) -> None:
+        if not isinstance(note, Note):
+            raise CrewplanError(f"briefing.note takes a crewplan.Note, not {reprlib.repr(note)}")
+        # A note that could not be read back would spoil the whole record.
+        self._notes.append(_note_format().validate_python(asdict(note)))
+        self._watcher.noted(note)
+
+
+@cache
+def _note_format() -> TypeAdapter[Note]:
+    return TypeAdapter(Note)
+
+
+def read_actions(answer: object, robots: tuple[str, ...]) -> dict[str, Action]:
+    """A planner's answer as one action for each robot. A robot that is left out idles."""
+    if not isinstance(answer, Mapping):
+        raise CrewplanError(f"act() must return a mapping of robots to actions, not {reprlib.repr(answer)}")
+    actions = dict.fromkeys(robots, IDLE)
+    for robot, action in answer.items():
+        if robot not in actions:
+            raise CrewplanError(
+                f"act() named the robot {reprlib.repr(robot)}; the team is {', '.join(robots)}"
+            )
+        if isinstance(action, str):
+            actions[robot] = Action.parse(action)
+        elif isinstance(action, Action) and isinstance(action.args, tuple | list):
+            actions[robot] = Action(str(action.verb), tuple(map(str, action.args)))
+        else:
+            raise CrewplanError(
+                f"act() gave {robot} {action!r:.80}, which is not text or Action(verb, (args,))"
+            )
+    return actions
+
+
+@contextmanager
+def _planner_at_work() -> Iterator[None]:
+    try:
+        yield
+    except StopRunError:
+        raise
+    except RefusalError as error:
+        raise _EndingError("refused", str(error)) from error
+    except GiveUpError as error:
+        raise _EndingError("gave_up", str(error)) from error
+    except ModelServerError as error:
+        raise _EndingError("error", f"the model's server failed: {error}", excused=True) from error
+    except (Exception, SystemExit) as error:
+        raise _EndingError("error", f"the planner failed: {describe(error)}") from error
+
+
+def describe(error: BaseException) -> str:
+    """One line in place of a traceback, with the place that raised it."""
+    if isinstance(error, CrewplanError):
+        return str(error)
+    frames = traceback.extract_tb(error.__traceback__)
+    place = f" ({Path(frames[-1].filename).name}:{frames[-1].lineno})" if frames else ""
+    return f"{type(error).__name__}: {error!s:.500}{place}"
+
+
+def blank_result(settings: EpisodeSettings, entrant: Entrant, model: str) -> Result:
+    """The result of an episode that failed before anything happened."""
+    return Result.model_validate(
+        {
+            "episode": settings.name,
+            **settings.case.model_dump(include={"task", "tier", "scene"}),
+            **settings.model_dump(include={"robots", "seed", "planner"}),
+            "env": settings.conditions.env,
+            "model": model,
+            "privileged": entrant.privileged,
+            "status": "error",
+            **dict.fromkeys(("success", "transport_rate", "coverage", "disturbed", "min_separation")),
+            **dict.fromkeys(("balance", "steps", "failed_actions", "collisions", "baseline_share"), 0),
+            **dict.fromkeys(("llm_calls", "prompt_tokens", "completion_tokens", "cost_usd"), 0),
+            **dict.fromkeys(("sim_time_s", "wall_s"), 0),
+        }
+    )

@@ -1,0 +1,40 @@
+"""Which language model a run uses, if any."""
+
+import os
+from collections.abc import Iterable
+
+from crewplan.benchmarks.entrants import Entrant
+from crewplan.core.errors import InputError
+from crewplan.planner.model.client import ModelClient
+from crewplan.planner.model.settings import ModelSettings
+
+NO_MODEL = "none"
+DEFAULT_MODEL_VARIABLE = "CREWPLAN_MODEL"
+
+
+def choose_model(model: str | ModelSettings | None, **options: object) -> ModelSettings | None:
+    """`model`, or else the default from the environment; "none" overrides that default."""
+    given = {key: value for key, value in options.items() if value not in (None, {}) and value is not False}
+    if isinstance(model, ModelSettings):
+        return ModelSettings.model_validate(model.model_dump() | given)
+    name = (os.environ.get(DEFAULT_MODEL_VARIABLE) or NO_MODEL) if model is None else model
+    if name.strip().casefold() != NO_MODEL:
+        return ModelSettings.model_validate({"name": name, **given})
+    if given:
+        raise InputError(
+            f"{next(iter(given)).replace('_', '-')} has no effect without a model. Name one with --model"
+        )
+    return None
+
+
+def connect(settings: ModelSettings | None, entrants: Iterable[Entrant]) -> ModelClient | None:
+    if settings is not None:
+        return ModelClient(settings)
+    if needy := [entrant.name for entrant in entrants if entrant.needs_model]:
+        raise InputError(f"a language model is needed for {', '.join(needy)}. Name one with --model")
+    return None
+
+
+def model_label(client: ModelClient | None, entrant: Entrant) -> str:
+    """The `model` of an entrant's results. The oracle never gets one."""
+    return client.settings.label if client and not entrant.privileged else NO_MODEL

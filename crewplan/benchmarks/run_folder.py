@@ -1,0 +1,195 @@
+"""A run's folder: `run.json`, `results.jsonl`, and a record for each episode under `episodes/`."""
+
+import json
+import platform
+import secrets
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any, TypeVar, overload
+
+from pydantic import Field, JsonValue, ValidationError
+
+from crewplan.core.errors import InputError
+from crewplan.core.records import FORMAT_VERSION, EpisodeRecord, Result, Stored
+
+RUN_FILE, RESULTS_FILE, EPISODES = "run.json", "results.jsonl", "episodes"
+
+_Format = TypeVar("_Format", bound=Stored)
+
+
+class NotRun(Stored):
+    episode: str
+    reason: str
+
+
+def _versions() -> dict[str, str]:
+    libraries = ("crewplan", "numpy", "numba", "shapely", "litellm")
+    return {"python": platform.python_version()} | {name: version(name) for name in libraries}
+
+
+class RunInfo(Stored):
+    """What `run.json` holds."""
+
+    version: int = FORMAT_VERSION
+    #: None for a bare instruction.
+    suite: str | None = None
+    #: A hash of all of the suite's cases, which tells two editions of it apart.
+    suite_digest: str | None = None
+    settings: dict[str, JsonValue]
+    #: The model's settings, which never hold a key.
+    model: dict[str, JsonValue] | None = None
+    versions: dict[str, str] = Field(default_factory=_versions)
+    #: How many episodes were asked for.
+    planned: int = 1
+    #: Episodes whose room cannot hold the team.
+    not_run: list[NotRun] = []
+    #: Why the run ended early.
+    stopped: str | None = None
+
+
+@dataclass(frozen=True, repr=False)
+class Run(Sequence[Result]):
+    """A run's results, one for each episode."""
+
+    info: RunInfo
+    results: tuple[Result, ...]
+    folder: Path | None = None
+
+    @overload
+    def __getitem__(self, index: int) -> Result: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[Result]: ...
+    def __getitem__(self, index: int | slice) -> Result | Sequence[Result]:
+        return self.results[index]
+
+    def __len__(self) -> int:
+        return len(self.results)
+
+    def __repr__(self) -> str:
+        return f"<Run of {self.info.suite or 'one instruction'}: {len(self)} results, folder {self.folder}>"
+
+    @property
+    def missing(self) -> int:
+        """How many of the planned episodes were never reached."""
+        return self.info.planned - len(self.results) - len(self.info.not_run)
+
+    def record(self, result: Result) -> EpisodeRecord:
+        if self.folder is None:
+            raise InputError("this run kept no records. Give it a folder with `out`")
+        return load_record(record_path(self.folder, result))
+
+
+class RunWriter:
+    """Claims a folder that holds no results yet, and adds to it as episodes end."""
+
+    def __init__(self, folder: Path, info: RunInfo) -> None:
+        self.folder = folder
+        self._created = not folder.exists()
+        taken = InputError(
+            f"{folder} already holds results, which are never overwritten. Choose another folder"
+        )
+        if any((folder / name).exists() for name in (RUN_FILE, RESULTS_FILE, EPISODES)):
+            raise taken
+        with self._writing():
+            folder.mkdir(parents=True, exist_ok=True)
+            try:
+                (folder / EPISODES).mkdir()  # Of two runs that race for a folder, only one can do this.
+            except FileExistsError:
+                raise taken from None
+            (folder / RESULTS_FILE).touch()
+        self.describe(info)
+
+    def __enter__(self) -> "RunWriter":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        """A run that fails before its first result gives the folder back, so that it can be tried again."""
+        with suppress(OSError):
+            if (self.folder / RESULTS_FILE).stat().st_size == 0:
+                (self.folder / EPISODES).rmdir()
+                (self.folder / RESULTS_FILE).unlink()
+                (self.folder / RUN_FILE).unlink()
+                if self._created:
+                    self.folder.rmdir()
+
+    def describe(self, info: RunInfo) -> None:
+        self._replace(self.folder / RUN_FILE, info.model_dump_json(indent=2))
+
+    def add(self, result: Result, record: str | None) -> None:
+        """The record goes first, so that a result's line vouches for a whole record."""
+        if record is not None:
+            self._replace(record_path(self.folder, result), record)
+        with self._writing(), (self.folder / RESULTS_FILE).open("a", encoding="utf-8") as file:
+            file.write(result.model_dump_json() + "\n")
+
+    def _replace(self, path: Path, text: str) -> None:
+        partial = path.with_suffix(".partial")
+        with self._writing():
+            partial.write_text(text + "\n", encoding="utf-8")
+            partial.replace(path)
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise InputError(
+                f"cannot write to {self.folder}: {error.strerror}. Choose another folder"
+            ) from None
+
+
+def fresh_folder() -> Path:
+    """A name under `runs/` that sorts by time, and that runs started together do not share."""
+    return Path("runs", f"{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(2)}")
+
+
+def record_path(folder: Path, result: Result) -> Path:
+    return folder / EPISODES / f"{Path(result.episode).name}.json"
+
+
+def load_record(path: Path | str) -> EpisodeRecord:
+    """Read one file of a run's `episodes/`."""
+    return _parse(EpisodeRecord, _read(Path(path)), str(path), "an episode's record")
+
+
+def load_run(folder: Path | str) -> Run:
+    """Read a run's folder. Its records are read on demand, with `Run.record`."""
+    folder = Path(folder)
+    if not (folder / RUN_FILE).is_file():
+        raise InputError(f"{folder} is not a run's folder: it has no {RUN_FILE}")
+    info = _parse(RunInfo, _read(folder / RUN_FILE), str(folder / RUN_FILE), "a run's settings")
+    results = tuple(
+        _parse(Result, line, f"{folder / RESULTS_FILE}:{number}", "a result")
+        for number, line in enumerate(_read(folder / RESULTS_FILE).splitlines(), 1)
+        if line.strip()
+    )
+    return Run(info, results, folder)
+
+
+def _read(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+
+
+def _parse(model: type[_Format], content: bytes, place: str, what: str) -> _Format:
+    try:
+        data: Any = json.loads(content)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{place} is damaged, or is not {what}: {error}") from None
+    stored = data.get("version") if isinstance(data, dict) else None
+    if isinstance(stored, int) and stored > FORMAT_VERSION:
+        raise InputError(
+            f"{place} has format {stored}, and this crewplan reads {FORMAT_VERSION}. Upgrade crewplan"
+        )
+    try:
+        return model.model_validate(data)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        field = ".".join(map(str, fault["loc"]))
+        raise InputError(f"{place} is damaged, or is not {what}: {field}: {fault['msg']}") from None

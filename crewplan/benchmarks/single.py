@@ -1,0 +1,77 @@
+"""`crewplan.run`: one instruction in one room."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Literal
+
+from pydantic import Field
+
+from crewplan.benchmarks.entrants import PlannerChoice, choose_entrant
+from crewplan.benchmarks.environments import check_conditions
+from crewplan.benchmarks.episode import EpisodeLoop, Watcher
+from crewplan.benchmarks.models import choose_model, connect
+from crewplan.benchmarks.run_folder import RunInfo, RunWriter, record_path
+from crewplan.benchmarks.settings import MAX_STEPS, Case, Conditions, EpisodeSettings
+from crewplan.core.errors import InputError
+from crewplan.core.files import check_arguments
+from crewplan.core.records import EpisodeRecord, Result
+from crewplan.envs.household.pack import load_scene
+from crewplan.planner.model.settings import ModelSettings
+
+
+class Episode(Result):
+    """A result's fields, with the whole record and the file that it was written to."""
+
+    record: EpisodeRecord = Field(repr=False, exclude=True)
+    path: Path | None = Field(None, exclude=True)
+
+
+def run(
+    instruction: str,
+    scene: str = "FloorPlan1",
+    *,
+    robots: int = 2,
+    planner: PlannerChoice = "pacv",
+    seed: int = 0,
+    max_steps: int = MAX_STEPS,
+    model: str | ModelSettings | None = None,
+    api_base: str | None = None,
+    out: Path | str | None = None,
+    env: str = "household",
+    feedback: Literal["flag", "reason"] = "flag",
+    physics: bool = False,
+    monitor: bool = True,
+    hazards: Sequence[Path | str] | Literal[False] = (),
+    watcher: Watcher | None = None,
+) -> Episode:
+    """Have a team carry out `instruction`. Nothing is written unless `out` names a folder.
+
+    Bad input raises `InputError`. A refusal, or a planner's crash, is told by `status` and `reason`.
+    """
+    if not str(instruction).strip():
+        raise InputError('the instruction is empty. Try "put the mug in the sink"')
+    entrant = choose_entrant(planner)
+    if entrant.privileged:
+        raise InputError(f"{entrant.name} needs a task's goal, so it runs only on a suite, with `bench`")
+    conditions = check_arguments(
+        Conditions, env=env, feedback=feedback, physics=physics, monitor=monitor, hazards=hazards
+    )
+    check_conditions(conditions)
+    case = check_arguments(Case, scene=load_scene(scene).name, instruction=instruction, max_steps=max_steps)
+    settings = check_arguments(
+        EpisodeSettings, case=case, conditions=conditions, planner=entrant.name, robots=robots, seed=seed
+    )
+    model_settings = choose_model(model, api_base=api_base)
+    loop = EpisodeLoop(settings, entrant, connect(model_settings, [entrant]), watcher or Watcher())
+    if out is None:
+        record = loop.play()
+        return Episode(**dict(record.result), record=record)
+    info = RunInfo(
+        settings=settings.model_dump(mode="json", exclude={"conditions"})
+        | conditions.model_dump(mode="json"),
+        model=model_settings.model_dump(mode="json") if model_settings else None,
+    )
+    with RunWriter(Path(out), info) as writer:
+        record = loop.play()
+        writer.add(record.result, record.model_dump_json())
+    return Episode(**dict(record.result), record=record, path=record_path(Path(out), record.result))

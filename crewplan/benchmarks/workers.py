@@ -1,0 +1,136 @@
+"""Playing many episodes at once: on processes, or on threads where they share a model client."""
+
+import signal
+from collections.abc import Callable, Generator, Iterable
+from dataclasses import dataclass
+from queue import SimpleQueue
+from threading import Event, Lock, Thread
+
+from loky import BrokenProcessPool, ProcessPoolExecutor
+
+from crewplan.benchmarks.entrants import Entrant
+from crewplan.benchmarks.episode import EpisodeLoop, Watcher, blank_result, describe
+from crewplan.benchmarks.models import NO_MODEL, model_label
+from crewplan.benchmarks.run_folder import NotRun
+from crewplan.benchmarks.settings import EpisodeSettings
+from crewplan.core.errors import InputError
+from crewplan.core.model import StopRunError
+from crewplan.core.records import Result
+from crewplan.planner.model.client import ModelClient
+
+#: Each worker has one core, so the numerical libraries' own threads would only compete.
+_WORKER_ENVIRONMENT = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+
+
+@dataclass(frozen=True)
+class Job:
+    settings: EpisodeSettings
+    entrant: Entrant
+    keep_record: bool
+
+
+@dataclass(frozen=True)
+class Played:
+    result: Result
+    #: The record as JSON. It travels with the result, so a worker needs no access to the run's folder.
+    record: str | None = None
+
+
+Outcomes = Generator[Played | NotRun, None, None]
+
+
+def play_job(job: Job, client: ModelClient | None = None) -> Played | NotRun:
+    try:
+        try:
+            loop = EpisodeLoop(job.settings, job.entrant, client, Watcher())
+        except InputError as error:
+            return NotRun(episode=job.settings.name, reason=str(error))
+        record = loop.play()
+        return Played(record.result, record.model_dump_json() if job.keep_record else None)
+    except StopRunError:
+        raise
+    except Exception as error:
+        model = model_label(client, job.entrant)
+        return _lost(job, model, reason=f"the episode failed: {describe(error)}", excused=True)
+
+
+def play_all(jobs: Iterable[Job], lanes: int, client: ModelClient | None) -> Outcomes:
+    """Each job's outcome, as it ends. Jobs are drawn one at a time, so there can be any number of them.
+
+    After a `StopRunError` no new job starts; it is raised once those under way have been handed over.
+    """
+    if lanes == 1:
+        return (play_job(job, client) for job in jobs)
+    if client:
+        return _on_threads(jobs, [lambda job: play_job(job, client)] * lanes)
+    return _on_processes(jobs, lanes)
+
+
+def _on_processes(jobs: Iterable[Job], count: int) -> Outcomes:
+    workers = [_Worker() for _ in range(count)]
+    try:
+        yield from _on_threads(jobs, [worker.play for worker in workers])
+    finally:
+        for worker in workers:
+            worker.close()
+
+
+def _on_threads(jobs: Iterable[Job], lanes: list[Callable[[Job], Played | NotRun]]) -> Outcomes:
+    waiting, drawing, stop = iter(jobs), Lock(), Event()
+    ended: SimpleQueue[Played | NotRun | None] = SimpleQueue()
+    errors: list[BaseException] = []
+
+    def work(play: Callable[[Job], Played | NotRun]) -> None:
+        try:
+            while not stop.is_set():
+                with drawing:
+                    job = next(waiting, None)
+                if job is None:
+                    break
+                ended.put(play(job))
+        except BaseException as error:
+            errors.append(error)
+            stop.set()
+        ended.put(None)
+
+    try:
+        for play in lanes:
+            # As daemons, lanes that wait on a server do not hold up the exit after an interrupt.
+            Thread(target=work, args=(play,), daemon=True).start()
+        for _ in lanes:
+            yield from iter(ended.get, None)
+    finally:
+        stop.set()
+    if errors:
+        raise errors[0]
+
+
+class _Worker:
+    """A process in a pool of its own, so that its death costs only the episode that it was playing."""
+
+    def __init__(self) -> None:
+        self._pool = self._new_pool()
+
+    def play(self, job: Job) -> Played | NotRun:
+        try:
+            outcome: Played | NotRun = self._pool.submit(play_job, job).result()
+        except BrokenProcessPool:
+            self._pool = self._new_pool()
+            failure = {"success": False, "transport_rate": 0.0, "coverage": 0.0}
+            return _lost(job, NO_MODEL, reason="the process that played it died", **failure)
+        return outcome
+
+    def close(self) -> None:
+        self._pool.shutdown(kill_workers=True)
+
+    @staticmethod
+    def _new_pool() -> ProcessPoolExecutor:
+        return ProcessPoolExecutor(1, env=_WORKER_ENVIRONMENT, initializer=_leave_interrupts_to_parent)
+
+
+def _leave_interrupts_to_parent() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+
+def _lost(job: Job, model: str, **ending: object) -> Played:
+    return Played(blank_result(job.settings, job.entrant, model).model_copy(update=ending))
