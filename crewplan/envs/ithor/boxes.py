@@ -1,14 +1,15 @@
 """Boxes from AI2-THOR's bounds, and their footprints on the floor."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
-from crewplan.core.things import Box, Thing
+from crewplan.core.things import Box, Point, Thing
 
 #: One entry of `event.metadata["objects"]`.
 Metadata = Mapping[str, Any]
@@ -24,6 +25,8 @@ def box_from_metadata(metadata: Metadata, floor_level: float) -> Box:
         turned = shapely.oriented_envelope(shapely.multipoints(np.array(oriented["cornerPoints"])[:, ::2]))
         if 0 < turned.area < ground.area:
             ground = turned
+    elif sides := _sides_before_turning(width, depth, metadata["rotation"]["y"]):
+        ground = footprint(Box((x, y, z), (sides[0], height, sides[1]), metadata["rotation"]["y"]))
     return box_over(ground, y - height / 2 - floor_level, y + height / 2 - floor_level)
 
 
@@ -37,8 +40,8 @@ def box_over(rectangle: BaseGeometry, bottom: float, top: float) -> Box:
 
 
 def footprint(box: Box) -> shapely.Polygon:
-    corners = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * box.size[::2] / 2
-    return shapely.Polygon(corners @ _axes(box.yaw) + box.ground)
+    width, _, depth = box.size
+    return rectangle_in_frame((-width / 2, -depth / 2, width / 2, depth / 2), box.ground, box.yaw)
 
 
 def ground_under(thing: Thing) -> BaseGeometry:
@@ -46,7 +49,30 @@ def ground_under(thing: Thing) -> BaseGeometry:
     return shapely.union_all([footprint(box) for box in thing.shape])
 
 
-def _axes(yaw: float) -> np.ndarray:
+def bounds_in_frame(shapes: Sequence[BaseGeometry], origin: Point, yaw: float) -> NDArray[np.float64]:
+    """Each shape's left, back, right and front, as seen from `origin` when facing `yaw`."""
+    turned = shapely.transform(
+        np.array(shapes, dtype=object), lambda points: (points - origin) @ _axes(yaw).T
+    )
+    return shapely.bounds(turned).reshape(-1, 4)
+
+
+def rectangle_in_frame(bounds: Iterable[float], origin: Point, yaw: float) -> shapely.Polygon:
+    """The rectangle that has these `bounds_in_frame`."""
+    left, back, right, front = bounds
+    corners = np.array([(left, back), (right, back), (right, front), (left, front)])
+    return shapely.Polygon(corners @ _axes(yaw) + origin)
+
+
+def _sides_before_turning(width: float, depth: float, yaw: float) -> Point | None:
+    """The rectangle that spans `width` by `depth` once turned. Near 45 degrees, any number of them do."""
+    if not 2 < abs((yaw + 45) % 90 - 45) < 35:
+        return None
+    across, along = np.linalg.solve(np.abs(_axes(yaw)), (width, depth))
+    return (across, along) if min(across, along) > 0 else None
+
+
+def _axes(yaw: float) -> NDArray[np.float64]:
     sine, cosine = math.sin(math.radians(yaw)), math.cos(math.radians(yaw))
     return np.array([(cosine, -sine), (sine, cosine)])
 

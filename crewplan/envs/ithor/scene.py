@@ -6,42 +6,54 @@ from dataclasses import replace
 import numpy as np
 import shapely
 
-from crewplan.core.things import Point, Ring, Scene
-from crewplan.envs.ithor.boxes import Metadata, box_over, footprint, ground_under
+from crewplan.core.things import Point, Scene, Thing
+from crewplan.envs.ithor.boxes import Metadata, box_from_metadata, box_over
+from crewplan.envs.ithor.parts import parts_of
 from crewplan.envs.ithor.places import controlled_by, place_of
 from crewplan.envs.ithor.things import thing_from_metadata
+from crewplan.envs.ithor.walkable import rings_of, walkable_floor
+from crewplan.envs.ithor.walls import outline_of
 from crewplan.geometry.floor import Floor
 
+#: By the hundreds of a scene's number.
 _ROOMS = {0: "kitchen", 2: "living room", 3: "bedroom", 4: "bathroom"}
+_FLOOR_THICKNESS = 0.1
 
 
 def scene_from_metadata(name: str, objects: Sequence[Metadata]) -> Scene:
-    ground = next(entry for entry in objects if entry["objectType"] == "Floor")
-    level = thing_from_metadata(ground).box.top
-    things = [thing_from_metadata(entry, level) for entry in objects]
-    start = _viewpoint(objects)
-    solid = [t for t in things if t.kind != "Floor"]
-    outline = shapely.union_all([*map(ground_under, solid), shapely.Point(start).buffer(0.3)]).envelope
-    outline &= footprint(thing_from_metadata(ground).box)
-    things = [replace(t, box=box_over(outline, -0.1, 0)) if t.kind == "Floor" else t for t in things]
-    listed = {entry["objectId"]: entry["parentReceptacles"] or () for entry in objects}
+    """The iTHOR scene `name`, such as FloorPlan1, from `event.metadata["objects"]`. Their order is free."""
+    objects = sorted(objects, key=lambda entry: entry["objectId"])
+    level = floor_level(objects)
+    viewpoint = _viewpoint(objects)
+    headings = {entry["objectId"]: entry["rotation"]["y"] for entry in objects}
+    parents = {entry["objectId"]: entry["parentReceptacles"] or () for entry in objects}
+    plain = [thing_from_metadata(entry, level) for entry in objects]
     things = [
-        replace(t, place=place_of(t, things, listed[t.id]), controls=controlled_by(t, things)) for t in things
+        replace(
+            thing,
+            place=place_of(thing, plain, parents[thing.id]),
+            controls=controlled_by(thing, plain),
+            parts=parts_of(thing, plain, headings[thing.id], viewpoint),
+        )
+        for thing in plain
     ]
-    blocked = [
-        ground_under(t)
-        for t in solid
-        if t.box.bottom < 1.8 and not (t.kind == "CounterTop" and min(t.box.size[::2]) > 1.25)
-    ]
-    free = (outline - shapely.union_all(blocked)).buffer(-0.2, join_style="mitre")
-    free = max(shapely.get_parts(free), key=shapely.area).buffer(0.2, join_style="mitre").simplify(0.01)
-    rings = tuple(map(_ring, shapely.get_rings(free)))
-    cells = Floor(rings).cells
-    x, z = cells[np.hypot(*(cells - start).T).argmin()].tolist()
-    room = _ROOMS[int(name.removeprefix("FloorPlan")) // 100]
+    outline = outline_of(things, headings, viewpoint)
+    floor = walkable_floor(outline, things, headings, viewpoint)
+    cells = Floor(floor).cells
+    x, z = cells[np.hypot(*(cells - viewpoint).T).argmin()].tolist()
     return Scene(
-        name, room, _ring(outline.exterior), rings, (x, z), tuple(sorted(things, key=lambda t: t.id))
+        name=name,
+        room=_ROOMS[int(name.removeprefix("FloorPlan").removesuffix("_physics")) // 100],
+        outline=rings_of(outline)[0],
+        floor=floor,
+        start=(x, z),
+        things=tuple(_fitted(thing, outline) if thing.kind == "Floor" else thing for thing in things),
     )
+
+
+def floor_level(objects: Sequence[Metadata]) -> float:
+    """The height of the floor in AI2-THOR's coordinates."""
+    return box_from_metadata(next(entry for entry in objects if entry["objectType"] == "Floor"), 0).top
 
 
 def _viewpoint(objects: Sequence[Metadata]) -> Point:
@@ -53,5 +65,5 @@ def _viewpoint(objects: Sequence[Metadata]) -> Point:
     return round(float(x), 3), round(float(z), 3)
 
 
-def _ring(ring: shapely.LinearRing) -> Ring:
-    return tuple((round(x, 3) + 0.0, round(z, 3) + 0.0) for x, z in ring.coords[:-1])
+def _fitted(floor: Thing, outline: shapely.Polygon) -> Thing:
+    return replace(floor, box=box_over(outline.envelope, -_FLOOR_THICKNESS, 0))
