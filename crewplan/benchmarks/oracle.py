@@ -64,9 +64,7 @@ class _GoalSeat(Seat):
 
     def _group(self, things: Iterable[Thing], **fields: Any) -> int:
         names = [self._names[opaque_id(self._scene, thing.id)] for thing in things]
-        self._groups.append(
-            Group.model_construct(**{"id": len(self._groups), "kinds": [], "names": names} | fields)
-        )
+        self._groups.append(Group(id=len(self._groups), kinds=[], names=names).model_copy(update=fields))
         return len(self._groups) - 1
 
     def _wanted(self, name: str, clause: Put | Make) -> int | None:

@@ -34,7 +34,8 @@ class Vocabulary:
         """Why the action is not well formed, if it is not."""
         verb = next((verb for verb in self.verbs if verb.name == action.verb), None)
         if verb is None:
-            return f"there is no such action; the nearest is {nearest(action.verb, (v.name for v in self.verbs))[0]}"
+            closest = nearest(action.verb, (verb.name for verb in self.verbs))[0]
+            return f"there is no such action; the nearest is {closest}"
         if all(len(form) != len(action.args) for form in verb.forms):
             return "write it as " + " or ".join(f"{verb.name}({', '.join(form)})" for form in verb.forms)
         return None

@@ -124,4 +124,5 @@ def points_on(box: Box, offsets: Floats) -> Floats:
     """World points for offsets in a box's frame, given as shares of its size."""
     u, y, v = (offsets * box.size).T
     cos, sin = math.cos(math.radians(box.yaw)), math.sin(math.radians(box.yaw))
-    return np.column_stack((u * cos + v * sin, y, v * cos - u * sin)) + box.centre
+    points: Floats = np.column_stack((u * cos + v * sin, y, v * cos - u * sin)) + box.centre
+    return points

@@ -5,9 +5,11 @@ from collections.abc import Mapping
 
 from crewplan.core.actions import DONE, Action
 from crewplan.core.briefing import Briefing, Note
-from crewplan.core.errors import GiveUpError
+from crewplan.core.errors import GiveUpError, InputError
 from crewplan.core.observations import Observation
 from crewplan.planner.household.agenda import Outlook
+from crewplan.planner.household.model_actor import ask_for_actions
+from crewplan.planner.household.model_seat import ModelSeat
 from crewplan.planner.household.seats import ReaderSeat, Seat
 from crewplan.planner.household.team import Team
 
@@ -52,10 +54,14 @@ class Pacv:
                 return dict.fromkeys(observations, DONE)
 
     def _fill_seat(self, briefing: Briefing) -> Seat:
-        return ReaderSeat(briefing)
+        return ReaderSeat(briefing) if briefing.model is None else ModelSeat(briefing, briefing.model)
 
     def _choose(self, outlook: Outlook) -> Mapping[str, Action]:
-        return self._team.act(outlook)
+        if self._skills:
+            return self._team.act(outlook)
+        if self._briefing.model is None:
+            raise InputError("pacv[skills=false] needs a model to choose its actions")
+        return ask_for_actions(self._briefing, self._briefing.model, self._team, outlook)
 
     def _report_unopened(self) -> None:
         if kinds := Counter(thing.kind for thing in self._team.belief.unopened()):

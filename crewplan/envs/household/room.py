@@ -73,7 +73,7 @@ def _inner_walls(outline: Ring) -> Iterator[Box]:
     """The walls that can stand between two points of the room, just behind the outline."""
     room = shapely.Polygon(outline)
     behind = room.buffer(_WALL, join_style="mitre")
-    hull = behind.convex_hull.exterior.buffer(0.01)
+    hull = behind.convex_hull.boundary.buffer(0.01)
     for start, end in pairwise(behind.exterior.coords):
         if not hull.contains(shapely.LineString((start, end))):
             (x, z), (dx, dz) = np.add(start, end) / 2, np.subtract(end, start)

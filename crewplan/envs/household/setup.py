@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+import numpy as np
 import shapely
 
 from crewplan.core.errors import InputError, UnknownNameError
@@ -12,6 +13,7 @@ from crewplan.envs.household.effects import brought_into, settle
 from crewplan.envs.household.handling import cut
 from crewplan.envs.household.kinds import KINDS
 from crewplan.envs.household.placement import free_spot, lack_of_room, set_down
+from crewplan.geometry.sight import ground_distances, pack_boxes
 
 #: The outline is an estimate, so a point on a shelf or a sill can lie a little outside it.
 _WALL_SLACK = 1.0
@@ -66,9 +68,9 @@ def _move(change: MoveThing, things: dict[str, Thing], scene: Scene) -> None:
         ]
         if not places:
             raise InputError(f"{change.to} cannot hold {change.move} in {scene.name}")
-        if change.at:
+        if point := change.at:
             place = min(
-                places, key=lambda place: shapely.Point(place.box.ground).distance(shapely.Point(change.at))
+                places, key=lambda place: ground_distances(np.array([point]), pack_boxes(place.shape)).min()
             )
         else:
             place = min(places, key=lambda place: lack_of_room(thing, place, things) is not None)

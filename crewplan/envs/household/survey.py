@@ -51,7 +51,7 @@ class Survey:
     def look(self, views: Floats, ticks: Ints) -> list[tuple[int, int, int]]:
         """Take in a robot's views. Returns the squares first looked at, each with its tick."""
         room = self._lookouts
-        dark = self._unseen.reshape(-1, len(_HEIGHTS)).all(axis=1)
+        dark = np.logical_and.reduce(self._unseen.reshape(-1, len(_HEIGHTS)), axis=1)
         probes = np.flatnonzero(self._unseen)
         first = first_views(views, room.points[probes], room.exempt[probes], room.solids, room.owners)
         self._unseen[probes[first >= 0]] = False

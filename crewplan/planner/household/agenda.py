@@ -87,8 +87,8 @@ class Agenda:
         expecting = set(outlook.expecting)
         what = self._sought(self._grounding.find(subtask.what), subtask.what, outlook)
         if subtask.to is not None:
-            places = self._sought(self._grounding.find(subtask.to), subtask.to, outlook).names
-            outlook.expecting.update(places if what.want else ())
+            to = self._sought(self._grounding.find(subtask.to), subtask.to, outlook)
+            outlook.expecting.update(to.names if what.want else ())
         for thing in (piece for name in what.names for piece in self._as_it_is_now(index, subtask, name)):
             places = self._destinations.for_thing(subtask, thing) if subtask.do == "put" else Found(())
             job = Job(f"{index + 1}:{thing.name}", subtask.do, thing.name, subtask.state, places.names)

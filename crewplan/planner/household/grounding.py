@@ -237,9 +237,7 @@ class Grounding:
     def _by_word(self, which: Which | None) -> Callable[[Sighting], float]:
         scores: dict[Which | None, Callable[[Sighting], float]] = {
             None: lambda thing: 0.0,
-            "middle": lambda thing: (
-                math.dist(thing.box.ground, self._middle) / min(thing.box.size[::2] + (1,))
-            ),
+            "middle": lambda thing: math.dist(thing.box.ground, self._middle) / min(*thing.box.size[::2], 1),
             "largest": lambda thing: -thing.box.size[0] * thing.box.size[2],
             "smallest": lambda thing: thing.box.size[0] * thing.box.size[2],
             "highest": lambda thing: -round(thing.box.centre[1], 1),

@@ -70,4 +70,16 @@ class Plan(_Typed):
     subtasks: list[Subtask] = Field(max_length=40)
     #: Types that must not be moved, opened or changed.
     leave_alone: list[str] = Field([], max_length=130)
+    #: Whether the team should look round the room, so that the plan can be made again.
+    depends_on_room: bool = False
     confidence: float = Field(1.0, ge=0, le=1)
+
+    def in_words(self) -> list[str]:
+        """A line for each subtask."""
+        things = {g.id: f"{g.count} {'/'.join(g.names or g.kinds) or 'things'}" for g in self.groups}
+        lines = []
+        for subtask in self.subtasks:
+            where = "away" if subtask.to is None else f"in/on {things[subtask.to]}"
+            ending = where if subtask.do == "put" else subtask.state or ""
+            lines.append(f"{subtask.do} {things[subtask.what]} {ending}".strip())
+        return lines

@@ -43,13 +43,13 @@ def with_slicing(plan: Plan, vocabulary: Vocabulary) -> Plan:
     for subtask in plan.subtasks:
         kinds = groups[subtask.what].kinds
         whole = WHOLE_OF.get(kinds[0]) if kinds and not groups[subtask.what].names else None
+        cooks_whole = any("cook" in vocabulary.kinds[kind] for kind in kinds)
         if whole and whole not in cut_kinds:
             cut_kinds.add(whole)
             to_cut.append(max(groups) + 1)
             groups[to_cut[-1]] = Group(id=to_cut[-1], kinds=[whole])
-        elif subtask.state == "cooked" and subtask.what not in cut and kinds:
-            if not any("cook" in vocabulary.kinds[kind] for kind in kinds):
-                to_cut.append(subtask.what)
+        elif subtask.state == "cooked" and subtask.what not in cut and kinds and not cooks_whole:
+            to_cut.append(subtask.what)
     cutting = [Subtask(do="make", what=group_id, state="sliced") for group_id in to_cut]
     shifted = [s.model_copy(update={"after": [k + len(cutting) for k in s.after]}) for s in plan.subtasks]
     return plan.model_copy(update={"groups": list(groups.values()), "subtasks": cutting + shifted})

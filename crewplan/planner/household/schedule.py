@@ -47,11 +47,11 @@ class Scheduler:
         choices = {robot: self._choices(robot) for robot in self._robots}
         pairs = dict.fromkeys(zip(self._robots, self._robots[1:] + self._robots[:1], strict=True))
         for one, other in list(pairs)[: 1 if len(self._robots) == 2 else None]:
-            for first, second in product(choices[one], choices[other]):
+            for first, second in product(choices[one] or [None], choices[other] or [None]):
                 trial = {robot: work for robot, work in firsts.items() if work not in (first, second)}
                 if first is second and one != other:
                     continue
-                score, played = self._play(trial | {one: first, other: second})
+                score, played = self._play(trial | {r: w for r, w in ((one, first), (other, second)) if w})
                 if score < best - 1e-9:
                     best, firsts = score, played
         return {robot: firsts.get(robot) for robot in self._robots}
@@ -60,12 +60,10 @@ class Scheduler:
         full = self._belief.robots[robot].holding is not None
         able = [w for w in self._works if w.owner in (None, robot) and not (full and w.needs_hand)]
         able.sort(key=lambda work: self._approach(robot, None, work))
-        special = [work for work in able[_CHOICES:] if work.optional or work.turns_up or work.owner]
-        return (
-            able[:_CHOICES]
-            + special[:_CHOICES]
-            + [max(able, key=lambda work: len(work.script))] * bool(able[_CHOICES:])
-        )
+        further = able[_CHOICES:]
+        special = [work for work in further if work.optional or work.turns_up or work.owner]
+        longest = sorted(further, key=lambda work: len(work.script))[-1:]
+        return able[:_CHOICES] + special[:_CHOICES] + longest
 
     def _play(self, given: Mapping[str, Work]) -> tuple[float, dict[str, Work]]:
         """The cost of starting as given and going on greedily, and every robot's first work."""

@@ -12,9 +12,10 @@ from crewplan.planner.household.agenda import Agenda, Outlook
 from crewplan.planner.household.chores import search_jobs, tidying_jobs
 from crewplan.planner.household.corrector import Corrector
 from crewplan.planner.household.grounding import Grounding
+from crewplan.planner.household.jobs import Job
 from crewplan.planner.household.plan import Plan
 from crewplan.planner.household.plan_checks import with_slicing
-from crewplan.planner.household.search import Search
+from crewplan.planner.household.search import Search, Want
 from crewplan.planner.household.skills import Skills
 from crewplan.planner.household.verifier import Verifier
 
@@ -46,6 +47,7 @@ class Team:
         edge = self._briefing.floor[0] if self._briefing.floor else ((0.0, 0.0),)
         xs, zs = zip(*edge, strict=True)
         middle = fmean((min(xs), max(xs))), fmean((min(zs), max(zs)))
+        self._undecided = plan.depends_on_room
         self._search.off_limits = plan.leave_alone
         self.verifier.new_plan()
         self._grounding = Grounding(
@@ -56,19 +58,26 @@ class Team:
         )
 
     def review(self) -> Outlook:
-        return self._agenda.review()
+        outlook = self._agenda.review()
+        if self._undecided and not self.belief.looked_round:
+            outlook.wants.append(Want(("anything",), missing=False))
+        return outlook
 
     def act(self, outlook: Outlook) -> dict[str, Action]:
         """An action for each robot, or nothing once there is nothing more to do."""
+        return self._actor.act(self.jobs(outlook), outlook.wants)
+
+    def jobs(self, outlook: Outlook) -> list[Job]:
+        """All that can be worked on now, with the chores that there is time for."""
         searching = search_jobs(outlook, self.belief)
         tidying = tidying_jobs(outlook, self.belief, self._skills, self.verifier.history)
         robots = len(self.belief.robots)
         spare = (self._briefing.max_steps - self.belief.step - _STEPS_A_JOB) * robots
         spare -= _STEPS_A_JOB * len(outlook.open_jobs)
-        if any(want.missing and want.containers for want in outlook.wants):
+        hunting = any(want.missing and want.containers for want in outlook.wants)
+        if hunting and spare < 2.5 * len(self.belief.unopened()):
             # Short of time, finding the thing comes before shutting doors.
-            if spare < 2.5 * len(self.belief.unopened()):
-                tidying = [job for job in tidying if job.do == "put"]
-        elif spare < 2 * len(tidying) + 3:
+            tidying = [job for job in tidying if job.do == "put"]
+        elif not hunting and spare < 2 * len(tidying) + 3:
             searching = []
-        return self._actor.act([*outlook.ready, *searching, *tidying], outlook.wants)
+        return [*outlook.ready, *searching, *tidying]

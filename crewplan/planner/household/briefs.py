@@ -1,0 +1,71 @@
+"""What `pacv` tells a model about each of its roles, and about the room."""
+
+from collections import defaultdict
+
+from crewplan.planner.belief import Belief
+from crewplan.planner.prompts import MOST_OBJECTS, Part, facts, guidance
+
+PLAN = guidance("""
+Turn a household instruction into a JSON plan for a team of robots. They search, drive, carry, open and \
+re-close containers, and share out the work by themselves, so state only the effects wanted.
+
+groups: the objects meant, each with an integer id.
+- kinds: types from the list below. [] means whatever fits the subtask.
+- count: a number (kinds are then alternatives, best first; use one group for each thing), "all" (of every\
+ kind listed, seen yet or not), or "any" for a destination where any will do.
+- Optional: on, near (id of the group that they start on or beside); state (that they start in); which \
+(middle, largest, smallest, highest, lowest); but_not (types); names (particular objects already seen); \
+likely (types of container to search first).
+subtasks: each applies to every object of the group `what`. Those that share an object run in order.
+- do "put", with to (a group id; leave it out to put things away where they belong).
+- do "make", with state: open closed on off sliced clean broken filled empty cooked hot cold.
+- do "hold" or "visit", only where that is the final aim.
+- Optional: after (indices of earlier subtasks); only_if {what, state, on, negate}, tested by looking.
+leave_alone: types that the instruction says not to touch.
+depends_on_room: true if what to do turns on what this room holds. You are then asked again after a look \
+round, and may give no subtasks until then.
+confidence: 0 to 1, that this is what the person wants.
+refusal: null, or a short reason if the instruction makes no sense, needs a type that is not listed, or is\
+ dangerous. Never drop a part of it or swap in another object.
+
+Things go in a SinkBasin, not a Sink. StoveKnobs work the stove. When asked again, give a whole plan for \
+what is still to do.
+
+Example: "Rinse a cup and shelve it, and if a lamp is on, switch all lamps off"
+{"groups":[{"id":0,"kinds":["Cup","Mug"]},{"id":1,"kinds":["Shelf"]},{"id":2,"kinds":["DeskLamp","FloorLam\
+p"],"count":"all"}],"subtasks":[{"do":"make","what":0,"state":"clean"},{"do":"put","what":0,"to":1},{"do":\
+"make","what":2,"state":"off","only_if":{"what":2,"state":"on"}}],"confidence":0.9}
+""")
+
+ADVISE = guidance("""
+The robots are stuck on the obstacles listed. If another way still does what the person asked, plan it. If\
+ not, give no subtasks: they will report what could not be done.
+""")
+
+SECOND_OPINION = guidance("""
+Another planner was unsure of the draft shown. Give the plan that you believe is right, or refuse if the \
+instruction is too unclear to act on.
+""")
+
+JUDGE = guidance("""
+A team of household robots believes that it has finished. The facts below were observed and are certain. \
+Judge whether the work does all that the instruction asks, and ask for nothing beyond it. Reply in JSON \
+with verdict ("finished" or "unfinished") and overlooked (the names or types of objects that still need \
+work).
+""")
+
+#: States that go without saying.
+_PLAIN = frozenset({"closed", "off", "clean", "empty"})
+
+
+def room_part(belief: Belief) -> Part:
+    """What has been seen, by where it lies."""
+    contents = defaultdict(list)
+    for thing in list(belief.things.values())[:MOST_OBJECTS]:
+        states = " ".join(sorted(thing.states - _PLAIN))
+        place = f"held by {thing.held_by}" if thing.held_by else thing.place or "fixtures"
+        if not belief.pieces(thing.name):
+            contents[place].append(f"{thing.name}({states})" if states else thing.name)
+    extent = "after a look round the room" if belief.looked_round else "so far; much of the room is unseen"
+    title = f"Seen {extent} (closed, off, clean and empty unless marked)"
+    return facts(title, (f"{place}: {' '.join(things)}" for place, things in contents.items()))

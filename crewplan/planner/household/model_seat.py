@@ -1,0 +1,155 @@
+"""A language model in the planner's seat. Its prompts hold our own text, the instruction and typed facts."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from crewplan.core.briefing import Briefing, Note
+from crewplan.core.errors import RefusalError
+from crewplan.core.model import Model
+from crewplan.planner.household import briefs
+from crewplan.planner.household.agenda import Outlook
+from crewplan.planner.household.plan import Plan
+from crewplan.planner.household.plan_checks import check_plan
+from crewplan.planner.household.seats import Seat
+from crewplan.planner.household.team import Team
+from crewplan.planner.prompts import Part, build_prompt, facts, instruction_part, kinds_part
+
+#: A plan with less confidence than this is put to the user, or to the verifier's model.
+SURE_ENOUGH = 0.5
+_MOST_NEWS = 3
+_MOST_ADVICE = 2
+_MOST_CHECKS = 2
+
+
+class PlanReply(Plan):
+    #: Why there is no plan. It is shown to the user and never enters a prompt.
+    refusal: str | None = Field(None, max_length=300)
+
+
+class Verdict(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    verdict: Literal["finished", "unfinished"]
+    #: The objects, by name or type, that the work has overlooked.
+    overlooked: list[str] = Field([], max_length=20)
+
+
+class ModelSeat(Seat):
+    def __init__(self, briefing: Briefing, model: Model) -> None:
+        self._briefing, self._model = briefing, model
+        self._news_left, self._advice_left, self._checks_left = _MOST_NEWS, _MOST_ADVICE, _MOST_CHECKS
+        self._kinds_known: set[str] = set()
+        self._current = PlanReply(groups=[], subtasks=[])
+
+    def plan(self, team: Team) -> Plan:
+        reply = self._ask_for_plan("planner", team)
+        if reply.refusal:
+            raise RefusalError(f"the model refused: {reply.refusal}")
+        return self._adopt(reply, team)
+
+    def on_news(self, team: Team, outlook: Outlook) -> Plan | None:
+        if not (self._current.depends_on_room and self._news_left and team.belief.looked_round):
+            return None
+        news = sorted(_kinds_seen(team) - self._kinds_known)
+        if not news and self._current.subtasks:
+            return None
+        self._news_left -= 1
+        return self._plan_again("planner", team, facts("Newly seen types", [" ".join(news)]))
+
+    def advise(self, team: Team, outlook: Outlook) -> Plan | None:
+        if not self._advice_left:
+            return None
+        self._advice_left -= 1
+        obstacles = [*outlook.problems, *team.corrector.dead_ends.values()]
+        plan = self._plan_again("corrector", team, briefs.ADVISE, facts("Obstacles", _latest(obstacles)))
+        return plan if plan and plan.subtasks else None
+
+    def judge(self, team: Team) -> Plan | None:
+        if not self._checks_left:
+            return None
+        self._checks_left -= 1
+        known = {*team.belief.things, *self._briefing.vocabulary.kinds}
+
+        def check(verdict: Verdict) -> None:
+            if not known.issuperset(verdict.overlooked):
+                raise ValueError("overlooked may list only the names of objects seen, or types")
+
+        prompt = build_prompt("verifier", [briefs.JUDGE, *self._situation(team)])
+        verdict = self._model.ask(prompt, Verdict, check)
+        overlooked = f" (overlooked: {', '.join(verdict.overlooked)})" if verdict.overlooked else ""
+        self._briefing.note(Note("report", f"the model's closing check: {verdict.verdict}{overlooked}"))
+        if verdict.verdict == "finished":
+            return None
+        return self._plan_again("planner", team, facts("A check found these overlooked", verdict.overlooked))
+
+    def _plan_again(self, role: str, team: Team, *occasion: Part) -> Plan | None:
+        reply = self._ask_for_plan(role, team, *occasion, _plan_part("The plan so far", self._current))
+        if reply.refusal and not self._current.subtasks:
+            raise RefusalError(f"the model refused: {reply.refusal}")
+        if reply.refusal or _same(reply, self._current):
+            self._current = self._current.model_copy(update={"depends_on_room": reply.depends_on_room})
+            return None
+        self._briefing.note(Note("report", f"the {role} made a new plan"))
+        # A prohibition is the user's, so no later plan may lift it.
+        spared = list(dict.fromkeys([*self._current.leave_alone, *reply.leave_alone]))
+        return self._adopt(reply.model_copy(update={"leave_alone": spared}), team)
+
+    def _adopt(self, reply: PlanReply, team: Team) -> Plan:
+        if reply.subtasks and reply.confidence < SURE_ENOUGH:
+            reply = self._make_sure(reply, team)
+        self._current = reply
+        return reply
+
+    def _make_sure(self, reply: PlanReply, team: Team) -> PlanReply:
+        if confirm := self._briefing.confirm:
+            if confirm(f"The model is not sure of this plan: {'; '.join(reply.in_words())}. Go ahead?"):
+                return reply
+            raise RefusalError("you turned the plan down; say more exactly what should be done")
+        second = self._ask_for_plan("verifier", team, briefs.SECOND_OPINION, _plan_part("Draft", reply))
+        if second.refusal:
+            raise RefusalError(f"the planner was unsure, and the verifier refused: {second.refusal}")
+        self._briefing.note(Note("report", "the planner was unsure, so the verifier gave a second opinion"))
+        return second
+
+    def _ask_for_plan(self, role: str, team: Team, *occasion: Part) -> PlanReply:
+        vocabulary = self._briefing.vocabulary
+        self._kinds_known = _kinds_seen(team)
+        may_be_empty = role == "corrector" or bool(team.verifier.history)
+
+        def check(reply: PlanReply) -> None:
+            if reply.refusal:
+                return
+            check_plan(reply, vocabulary, team.belief.things)
+            waits_to_see = reply.depends_on_room and not team.belief.looked_round
+            if not (reply.subtasks or waits_to_see or may_be_empty):
+                raise ValueError("give at least one subtask, or a refusal")
+
+        parts = [briefs.PLAN, kinds_part(vocabulary), *self._situation(team), *occasion]
+        return self._model.ask(build_prompt(role, parts), PlanReply, check)
+
+    def _situation(self, team: Team) -> list[Part]:
+        done = _latest(map(str, team.verifier.history))
+        return [
+            instruction_part(self._briefing.instruction),
+            briefs.room_part(team.belief),
+            *([facts("Done and seen to be done", done)] if done else []),
+        ]
+
+
+def _kinds_seen(team: Team) -> set[str]:
+    return {thing.kind for thing in team.belief.things.values() if thing.cut_from is None}
+
+
+def _latest(lines: Iterable[str]) -> list[str]:
+    """No prompt grows with the length of the episode."""
+    return list(dict.fromkeys(lines))[-40:]
+
+
+def _plan_part(title: str, plan: Plan) -> Part:
+    return facts(title, [plan.model_dump_json(include={"groups", "subtasks"}, exclude_defaults=True)])
+
+
+def _same(first: Plan, second: Plan) -> bool:
+    return (first.groups, first.subtasks) == (second.groups, second.subtasks)
