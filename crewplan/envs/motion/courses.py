@@ -7,23 +7,28 @@ import numpy as np
 import shapely
 
 from crewplan.core.things import Point
-from crewplan.envs.motion.curves import smooth, speed_limits, turning_limits
+from crewplan.envs.motion.barriers import Points, discs_at
+from crewplan.envs.motion.curves import smooth
 from crewplan.geometry.routes import Floats, Ints
 
 #: How near a course comes to a robot that stands, before the room that a curve keeps to spare.
 _PASSING = 0.43
-#: Courses that are this far apart are separate lanes.
-_LANE = 0.46
+#: Steps that keep this far from another robot's course are in a lane of their own.
+_LANE = 0.495
+#: A course is oncoming if its direction differs by more than this, in radians.
+_OPPOSITE = 2.0
+_SIDEWAYS_ACCEL = 1.2
 
 
 class Courses(NamedTuple):
     """Every robot's course, end to end. Robot i has the points from `first[i]` up to `first[i + 1]`."""
 
     first: Ints
-    points: Floats
+    points: Points
     #: The distance of each point from the start of its course.
     along: Floats
-    limits: Floats
+    #: The speed at which the turn at each point can be taken.
+    speeds: Floats
     #: A leg is a run of moves by one robot. Legs are numbered in their order, and a start has -1.
     legs: Ints
 
@@ -32,55 +37,48 @@ class Courses(NamedTuple):
         points = self.points[self.first[robot] : self.first[robot + 1]]
         if len(points) == 1:
             return ()
-        drawn = shapely.simplify(shapely.linestrings(points), 0.01, preserve_topology=False)
+        drawn = shapely.simplify(shapely.linestrings(points.real, points.imag), 0.01, preserve_topology=False)
         return tuple(map(tuple, shapely.get_coordinates(drawn).round(3).tolist()))
 
 
-def lay_courses(
-    moves: Ints, cells: Floats, starts: Sequence[int], walls: Floats, top_speed: float
-) -> Courses:
-    """Smooth each leg so that it stays clear of `walls` (barriers) and of where the others stand meanwhile."""
-    runs = np.split(moves, np.flatnonzero(np.diff(moves[:, 0])) + 1) if len(moves) else []
-    runs = [run for run in runs if run[0, 1] != run[-1, 2]]
+def lay_courses(moves: Ints, cells: Points, starts: Sequence[int], walls: Points) -> Courses:
+    """Smooth each leg so that it stays clear of `walls` and of where the others stand meanwhile."""
+    runs = np.split(moves, np.flatnonzero(np.diff(moves[:, 0])) + 1)
+    runs = [run for run in runs if len(run) and run[0, 1] != run[-1, 2]]
     drivers = [int(run[0, 0]) for run in runs]
     curves = [cells[[run[0, 1], *run[:, 2]]] for run in runs]
     standing = cells[list(starts)]
-    pieces = [[(standing[[robot]], np.zeros(1), -1)] for robot in range(len(starts))]
+    pieces = [{-1: standing[[robot]]} for robot in range(len(starts))]
     for leg, robot in enumerate(drivers):
-        barriers = np.concatenate([walls, _discs(np.delete(standing, robot, axis=0))])
         theirs = [curve for curve, driver in zip(curves, drivers, strict=True) if driver != robot]
-        points = smooth(curves[leg], np.concatenate([barriers, _discs(_oncoming(curves[leg], theirs))]))
-        curves[leg] = np.concatenate([curves[leg][:1], points])
-        pieces[robot].append((points, speed_limits(curves[leg], barriers, top_speed), leg))
-        standing[robot] = points[-1]
-    points, along, limits, legs = zip(*map(_joined, pieces), strict=True)
+        avoided = np.concatenate([standing[:robot], standing[robot + 1 :], _oncoming(curves[leg], theirs)])
+        curves[leg] = smooth(curves[leg], np.concatenate([walls, discs_at(avoided, _PASSING)]))
+        pieces[robot][leg] = curves[leg][1:]
+        standing[robot] = curves[leg][-1]
+    points, along, speeds, legs = zip(*map(_joined, pieces), strict=True)
     first = np.cumsum([0, *map(len, points)])
-    return Courses(first, *map(np.concatenate, (points, along, limits, legs)))
+    return Courses(first, *map(np.concatenate, (points, along, speeds, legs)))
 
 
-def _discs(centres: Floats) -> Floats:
-    return np.concatenate([centres, centres, np.full((len(centres), 1), _PASSING)], axis=1)
-
-
-def _oncoming(curve: Floats, theirs: list[Floats]) -> Floats:
-    """The points where others come the opposite way in a lane of their own, which a short cut must leave them."""
+def _oncoming(curve: Points, theirs: list[Points]) -> Points:
+    """Where others come the opposite way in a lane of their own, which a short cut must leave to them."""
     if not theirs:
         return curve[:0]
     points = np.concatenate([other[1:] for other in theirs])
-    ways = np.concatenate([other[1:] - other[:-1] for other in theirs]).view(np.complex128)[:, 0]
-    own = curve.view(np.complex128)[:, 0]
-    gaps = np.abs(points.view(np.complex128) - own)
-    turns = np.angle(ways / (own[1:] - own[:-1])[np.maximum(gaps.argmin(axis=1) - 1, 0)])
-    # The steps are up to 0.35 m long, so their middles can be 0.04 m nearer than their ends.
-    lane: Floats = points[(gaps.min(axis=1) >= _LANE + 0.035) & (np.abs(turns) > 2)]
+    ways = points - np.concatenate([other[:-1] for other in theirs])
+    gaps = np.abs(points[:, None] - curve[1:])
+    turns = np.angle(ways / (curve[1:] - curve[:-1])[gaps.argmin(axis=1)])
+    apart = np.minimum(gaps.min(axis=1), np.abs(points - curve[0])) >= _LANE
+    lane: Points = points[apart & (np.abs(turns) > _OPPOSITE)]
     return lane
 
 
-def _joined(pieces: list[tuple[Floats, Floats, int]]) -> tuple[Floats, Floats, Floats, Ints]:
-    curves, speeds, legs = zip(*pieces, strict=True)
-    points, limits = np.concatenate(curves), np.concatenate(speeds)
-    along = np.zeros(len(points))
+def _joined(legs: dict[int, Points]) -> tuple[Points, Floats, Floats, Ints]:
+    points = np.concatenate(list(legs.values()))
+    along, speeds = np.zeros((2, len(points)))
     if len(points) > 1:
-        limits[1:-1] = np.minimum(limits[1:-1], turning_limits(points))
-        along[1:] = np.hypot(*(points[1:] - points[:-1]).T).cumsum()
-    return points, along, limits, np.repeat(legs, [len(curve) for curve in curves])
+        steps = points[1:] - points[:-1]
+        along[1:] = np.abs(steps).cumsum()
+        curvatures = 2 * np.abs(np.angle(steps[1:] / steps[:-1])) / (along[2:] - along[:-2])
+        speeds[1:-1] = np.sqrt(_SIDEWAYS_ACCEL / (curvatures + 1e-9))
+    return points, along, speeds, np.repeat(list(legs), [len(curve) for curve in legs.values()])

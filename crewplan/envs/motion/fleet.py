@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from itertools import count
 
 import numpy as np
-import shapely
 from numpy.typing import NDArray
 
 from crewplan.core.things import Box, Point
+from crewplan.envs.motion.barriers import as_points, walls_of
 from crewplan.envs.motion.courses import lay_courses
 from crewplan.envs.motion.placement import place_robots
 from crewplan.envs.motion.reservations import reserve
@@ -63,12 +63,9 @@ class Fleet:
     ) -> None:
         self.cells = list(cells)
         self._roadmap = Roadmap(floor)
-        rings = [shapely.get_coordinates(ring) for ring in shapely.get_rings(floor.polygon)]
-        self._walls = np.concatenate(
-            [np.c_[ring[:-1], ring[1:], [RADIUS] * (len(ring) - 1)] for ring in rings]
-        )
-        limits = Limits(RADIUS + _ROUNDING_MARGIN, MAX_SPEED, MAX_ACCEL, PERIOD)
-        self._monitor = Monitor(limits, obstacles=floor.obstacles) if monitored else None
+        self._walls = walls_of(floor.polygon, RADIUS)
+        self._limits = Limits(RADIUS + _ROUNDING_MARGIN, MAX_SPEED, MAX_ACCEL, PERIOD)
+        self._monitor = Monitor(self._limits, floor.obstacles) if monitored else None
         self._plant: Plant = IdealPlant(floor.cells[self.cells], PERIOD)
 
     def distances(self, robot: int) -> Floats:
@@ -85,10 +82,10 @@ class Fleet:
         aside, and ends on a cell of `keep[i]` if it can. Robot i stands still for the first `busy[i]` seconds.
         """
         plan = reserve(self._roadmap, self.cells, goals, keep)
-        courses = lay_courses(plan.moves, self._roadmap.cells, self.cells, self._walls, MAX_SPEED)
+        courses = lay_courses(plan.moves, as_points(self._roadmap.cells), self.cells, self._walls)
         robots = range(len(self.cells))
         waits = np.array([math.ceil(busy.get(robot, 0.0) / PERIOD - 1e-9) for robot in robots])
-        traffic = Traffic(courses, waits, MAX_SPEED, MAX_ACCEL, PERIOD)
+        traffic = Traffic(courses, waits, self._limits, self._walls)
         patience = waits.max() + (1 + courses.along[courses.first[1:] - 1].sum()) / _CRAWL / PERIOD
         positions, velocities, on_baseline = self._follow(traffic, patience)
         self.cells = plan.cells
