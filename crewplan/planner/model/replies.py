@@ -11,7 +11,7 @@ from pydantic.json_schema import GenerateJsonSchema
 from crewplan.core.model import Reply
 from crewplan.planner.model.exchange import Answer
 
-_FENCED = re.compile(r"```(?:json)?\s*(\{.*?\})\s*```", re.DOTALL | re.IGNORECASE)
+_FENCED = re.compile(r"^```(?:json)?\r?\n(.*?)^```", re.DOTALL | re.MULTILINE)
 _FAULTS_SHOWN = 4
 
 
@@ -69,8 +69,8 @@ def read_reply(answer: Answer, schema: type[Reply]) -> Reply:
     text = answer.text.rpartition("</think>")[2].strip()
     if not text:
         raise ValueError("the reply was empty")
-    fenced = _FENCED.findall(text)
-    body = fenced[-1] if fenced else text[text.find("{") : text.rfind("}") + 1]
+    text = [text, *(block for block in _FENCED.findall(text) if "{" in block)][-1]
+    body = text[text.find("{") : text.rfind("}") + 1]
     if not body.startswith("{"):
         raise ValueError("the reply held no complete JSON object")
     try:

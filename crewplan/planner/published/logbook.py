@@ -1,0 +1,92 @@
+"""What a decision maker has been told so far. Every published planner is shown the same parts of it."""
+
+from collections import deque
+from collections.abc import Mapping
+from dataclasses import replace
+
+from crewplan.core.actions import Action
+from crewplan.core.briefing import Briefing
+from crewplan.core.errors import RefusalError
+from crewplan.core.model import Reply
+from crewplan.core.observations import Observation, Sighting
+from crewplan.planner import prompts
+from crewplan.planner.prompts import Part
+from crewplan.planner.wording import WordingError, parse_wording
+
+#: How many of the latest steps a prompt recalls.
+STEPS_RECALLED = 10
+
+
+class Logbook:
+    """For a whole team, or for one robot where it is given only that robot's observations."""
+
+    def __init__(self, briefing: Briefing, pictures: bool) -> None:
+        if briefing.model is None:
+            raise RefusalError("this planner needs a language model: name one with --model")
+        self.briefing = briefing
+        #: The latest sighting of each object.
+        self.known: dict[str, Sighting] = {}
+        self.observations: dict[str, Observation] = {}
+        self._model = briefing.model
+        self._pictures = pictures
+        self._history: deque[str] = deque(maxlen=STEPS_RECALLED)
+        self._unreadable: dict[str, str] = {}
+
+    @property
+    def names(self) -> list[str]:
+        """All that an action may name."""
+        return [*self.known, *self.briefing.robots]
+
+    @property
+    def step(self) -> int:
+        return max(seen.step for seen in self.observations.values())
+
+    def update(self, observations: Mapping[str, Observation], thought: str = "") -> None:
+        """Take in a step's observations, with the thought that led to its actions."""
+        self.observations = {
+            robot: replace(seen, reason=self._unreadable.get(robot, seen.reason))
+            for robot, seen in observations.items()
+        }
+        self._unreadable = {}
+        for seen in observations.values():
+            self.known |= {sighting.name: sighting for sighting in seen.seen}
+        cut_up = {sighting.cut_from for sighting in self.known.values()}
+        self.known = {name: sighting for name, sighting in self.known.items() if name not in cut_up}
+        outcomes = [
+            f"{robot}: {prompts.outcome_text(seen)}"
+            for robot, seen in self.observations.items()
+            if seen.last_action
+        ]
+        if outcomes:
+            thinking = [f"thought: {thought}"] if thought else []
+            self._history.append(f"{self.step}. {'; '.join(thinking + outcomes)}")
+
+    def ask(self, role: str, job: str, schema: type[Reply], *extra: Part) -> Reply:
+        """Put the whole situation to the model, with what its job is and the planner's own parts."""
+        vocabulary = self.briefing.vocabulary
+        parts = [
+            prompts.rules_part(vocabulary),
+            prompts.verbs_part(vocabulary),
+            prompts.kinds_part(vocabulary),
+            prompts.guidance(job, "Your job"),
+            prompts.instruction_part(self.briefing.instruction),
+            prompts.facts("Team", [" ".join(self.briefing.robots)]),
+            prompts.objects_part(self.known.values()),
+            prompts.hearsay(f"Latest steps ({self.step} of {self.briefing.max_steps} used)", self._history),
+            prompts.robots_part(self.observations),
+            *(prompts.pictures_part(self.observations) if self._pictures else ()),
+            *extra,
+        ]
+        return self._model.ask(prompts.build_prompt(role, parts), schema)
+
+    def action(self, robot: str, wording: str) -> Action:
+        """Wording that cannot be read goes to the world as it is, to fail; the next prompt says why."""
+        holding = self.observations[robot].holding
+        try:
+            return parse_wording(wording, self.briefing.vocabulary, self.names, holding)
+        except WordingError as error:
+            self._unreadable[robot] = str(error)
+            return Action.parse(wording)
+
+    def actions(self, wordings: Mapping[str, str]) -> dict[str, Action]:
+        return {robot: self.action(robot, wordings[robot]) for robot in self.observations}
