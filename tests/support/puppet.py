@@ -1,0 +1,51 @@
+"""Drives the household simulator by hand, as a planner would."""
+
+from crewplan.core.actions import Action
+from crewplan.core.setup import MoveThing, SetState
+from crewplan.envs.household.env import Household
+from crewplan.envs.household.pack import load_scene
+from crewplan.envs.household.setup import set_up
+
+
+def changes(*entries):
+    return [SetState(**entry) if "set" in entry else MoveThing(**entry) for entry in entries]
+
+
+class Puppet:
+    def __init__(self, scene="FloorPlan1", setup=(), robots=1, seed=0, omniscient=True, **options):
+        options.setdefault("feedback", "reason")
+        scene = set_up(load_scene(scene), changes(*setup))
+        self.env = Household(scene, robots, seed, omniscient=omniscient, **options)
+        self.things = {thing.id: thing for thing in scene.things}
+        self.ids = {}
+        self._take(*self.env.start())
+
+    def _take(self, observations, report):
+        self.observations, self.report = observations, report
+        self.seen = observations["Alice"]
+        self.things.update({thing.id: thing for thing in report.changed})
+        self.ids.update({found.name: found.id for found in report.discovered})
+
+    def step(self, *texts):
+        actions = dict(zip(self.env.robots, map(Action.parse, texts), strict=False))
+        self._take(*self.env.step(actions))
+        return self.seen
+
+    def attempt(self, verb, name, *extra):
+        """Drive to the object, then act on it."""
+        assert self.step(f"NavigateTo({name})").success, self.seen.reason
+        return self.step(f"{verb}({', '.join((name, *extra))})")
+
+    def do(self, verb, name, *extra):
+        assert self.attempt(verb, name, *extra).success, self.seen.reason
+
+    def carry(self, name, place):
+        self.do("PickupObject", name)
+        self.do("PutObject", place)
+
+    def __getitem__(self, name):
+        """The true state of a named thing."""
+        return self.things[self.ids[name]]
+
+    def name_of(self, thing_id):
+        return next(name for name, known in self.ids.items() if known == thing_id)
