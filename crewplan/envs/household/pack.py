@@ -81,4 +81,10 @@ def _box(data: dict[str, Any]) -> Box:
 
 def _thing(data: dict[str, Any]) -> Thing:
     sets = {field: frozenset(data[field]) for field in ("abilities", "states", "materials")}
-    return Thing(**data | sets | {"box": _box(data["box"]), "parts": tuple(map(_box, data["parts"]))})
+    fields: dict[str, Any] = {
+        **data,
+        **sets,
+        "box": _box(data["box"]),
+        "parts": tuple(map(_box, data["parts"])),
+    }
+    return Thing(**fields)

@@ -22,7 +22,7 @@ def box_from_metadata(metadata: Metadata, floor_level: float) -> Box:
     width, height, depth = (bounds["size"][axis] for axis in "xyz")
     ground: BaseGeometry = shapely.box(x - width / 2, z - depth / 2, x + width / 2, z + depth / 2)
     if oriented := metadata.get("objectOrientedBoundingBox"):
-        turned = shapely.oriented_envelope(shapely.multipoints(np.array(oriented["cornerPoints"])[:, ::2]))
+        turned = shapely.MultiPoint([corner[::2] for corner in oriented["cornerPoints"]]).oriented_envelope
         if 0 < turned.area < ground.area:
             ground = turned
     elif sides := _sides_before_turning(width, depth, metadata["rotation"]["y"]):

@@ -1,4 +1,4 @@
-"""The true shape of things whose box covers open floor: bent counters, desks and sofas, and slanted fixtures."""
+"""The true shape of things whose box covers open floor, such as bent counters, desks and sofas."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -69,7 +69,7 @@ def _shows_top(other: Thing, thing: Thing) -> bool:
 
 
 def _panes(thing: Thing, things: Sequence[Thing], start: Point) -> list[shapely.Polygon]:
-    """A flat thing with a deep box cuts across a corner of the room or, if furniture is there, wraps round it."""
+    """A flat thing with a deep box cuts across a corner or, if furniture stands there, wraps round it."""
     corners = shapely.get_coordinates(footprint(thing.box))[:4]
     view = np.subtract(start, thing.box.ground)
     _, one, far, other = np.roll(corners, -(corners @ view).argmax(), axis=0)

@@ -8,8 +8,8 @@ import shapely
 from crewplan.core.things import CONTAINERS, Thing
 from crewplan.envs.ithor.boxes import footprint
 
-_HOUSING_OF = {"SinkBasin": "Sink", "BathtubBasin": "Bathtub"}
-_BASINS_OF = {"Faucet": ("SinkBasin", "BathtubBasin"), "ShowerHead": ("BathtubBasin",)}
+_BASINS = ("SinkBasin", "BathtubBasin")
+_BASINS_OF = {"Faucet": _BASINS, "ShowerHead": ("BathtubBasin",)}
 _TAP_REACH = 0.4
 _HOLDERS = frozenset({"HandTowelHolder", "ToiletPaperHanger", "TowelHolder"})
 _TABLES = frozenset({"CoffeeTable", "CounterTop", "Desk", "DiningTable", "Dresser", "SideTable", "TVStand"})
@@ -23,14 +23,14 @@ def place_of(thing: Thing, things: Sequence[Thing], reported: Collection[str]) -
 
     What stands on scenery that is not an object, such as a mantelpiece, counts as on the floor.
     """
-    if thing.kind in _HOUSING_OF:
-        return _nearest(thing, things, (_HOUSING_OF[thing.kind],), _SLACK)
+    if thing.kind in _BASINS:
+        return _nearest(thing, things, ("Sink", "Bathtub"), _SLACK)
     if "pickup" not in thing.abilities:
         return None
     hosts = [host for host in things if _may_hold(host, thing)]
     parents = [host for host in hosts if host.id in reported and host.kind != "Floor"]
     # A report is trusted, but one of a sink or a unit gives way to the basin or shelf inside it.
-    inner = {*_HOUSING_OF, "Shelf"} if parents else {host.kind for host in hosts} - CONTAINERS - _HOLDERS
+    inner = {*_BASINS, "Shelf"} if parents else {host.kind for host in hosts} - CONTAINERS - _HOLDERS
     options = parents + [
         host for host in hosts if host.kind in inner and "pickup" not in host.abilities and _fits(thing, host)
     ]

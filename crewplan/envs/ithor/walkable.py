@@ -28,12 +28,14 @@ def walkable_floor(
 ) -> tuple[Ring, ...]:
     """The floor keeps off the walls and a fridge's door, unless that puts something out of reach."""
     contents = [thing for thing in things if thing.kind != "Floor"]
-    solid = shapely.union_all([ground_under(thing) for thing in contents if thing.box.bottom < _ROBOT_HEIGHT])
+    solids = [thing for thing in contents if thing.box.bottom < _ROBOT_HEIGHT]
+    solid = shapely.union_all([ground_under(thing) for thing in solids])
+    squeezed = shapely.union_all([_squeezed(thing) for thing in solids])
     swings = [_door_swing(thing, headings[thing.id]) for thing in contents if thing.kind == "Fridge"]
     free = outline.buffer(-_WALL_STRIP, join_style="mitre") - shapely.union_all([solid, *swings])
     targets = [shapely.Point(start), *map(ground_under, contents)]
-    for squeeze in (0, _SQUEEZE):
-        free = _with_ways_to(targets, free, outline - solid.buffer(-squeeze, join_style="mitre"))
+    for blocked in (solid, squeezed):
+        free = _with_ways_to(targets, free, outline - blocked)
     return _drivable(free)
 
 
@@ -44,6 +46,12 @@ def rings_of(polygon: BaseGeometry) -> tuple[Ring, ...]:
         tuple((round(x, 3) + 0.0, round(z, 3) + 0.0) for x, z in ring.coords[:-1])
         for ring in shapely.get_rings(tidy)
     )
+
+
+def _squeezed(thing: Thing) -> BaseGeometry:
+    # A pane of glass must not vanish.
+    thinnest = min(min(box.size[::2]) for box in thing.shape)
+    return ground_under(thing).buffer(-min(_SQUEEZE, thinnest / 3), join_style="mitre")
 
 
 def _door_swing(fridge: Thing, heading: float) -> shapely.Polygon:
@@ -78,7 +86,7 @@ def _path_to(shape: BaseGeometry, cells: NDArray[np.float64], floor: Floor) -> s
     for one, other in floor.links.tolist():
         neighbours[one].append(other)
         neighbours[other].append(one)
-    in_reach = shapely.distance(shape, shapely.points(floor.cells)) <= _REACH
+    in_reach = np.asarray(shapely.distance(shape, shapely.points(floor.cells)) <= _REACH)
     sources = np.flatnonzero((floor.cells[:, None] == cells).all(axis=2).any(axis=1)).tolist()
     seen = set(sources)
     paths = deque([source] for source in sources)
