@@ -4,6 +4,8 @@ import sys
 
 import typer
 
+from crewplan.cli.scenes import scenes
+from crewplan.cli.safety import safety
 from crewplan.core.errors import CrewplanError, InputError
 
 app = typer.Typer(
@@ -13,6 +15,13 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+app.command()(safety)
+app.command()(scenes)
+
+
+@app.callback()
+def _commands() -> None:
+    """Keeps each command's name required, however few there are."""
 
 
 def main() -> None:
