@@ -76,23 +76,25 @@ def test_every_burner_has_a_knob_and_every_sink_a_tap(rooms):
                 assert thing.id in controlled
 
 
-@pytest.mark.parametrize(
-    ("name", "kind", "support"),
-    [
-        ("FloorPlan201", "Laptop", "DiningTable"),
-        ("FloorPlan9", "Mug", "CoffeeMachine"),
-        ("FloorPlan5", "Tomato", "Plate"),
-        ("FloorPlan21", "ButterKnife", "SinkBasin"),
-        ("FloorPlan26", "Egg", "Fridge"),
-        ("FloorPlan202", "Box", "SideTable"),
-        ("FloorPlan312", "CellPhone", "Shelf"),
-        ("FloorPlan426", "Towel", "TowelHolder"),
-        ("FloorPlan219", "Box", "Floor"),
-    ],
-)
-def test_several_or_no_reported_parents_are_settled(name, kind, support):
+SETTLED = {
+    ("FloorPlan201", "Laptop"): "DiningTable",
+    ("FloorPlan9", "Mug"): "CoffeeMachine",
+    ("FloorPlan5", "Tomato"): "Plate",
+    ("FloorPlan21", "ButterKnife"): "SinkBasin",
+    ("FloorPlan26", "Egg"): "Fridge",
+    ("FloorPlan202", "Box"): "SideTable",
+    ("FloorPlan312", "CellPhone"): "Shelf",
+    ("FloorPlan426", "Towel"): "TowelHolder",
+    ("FloorPlan219", "Box"): "Floor",
+}
+
+
+@pytest.mark.parametrize(("name", "kind"), SETTLED)
+def test_several_or_no_reported_parents_are_settled(name, kind):
     things = {thing.id: thing for thing in load_scene(name).things}
-    assert {things[thing.place].kind for thing in things.values() if thing.kind == kind} == {support}
+    assert {things[thing.place].kind for thing in things.values() if thing.kind == kind} == {
+        SETTLED[name, kind]
+    }
 
 
 def test_no_route_takes_a_body_into_a_thing_or_a_wall(rooms):
