@@ -1,0 +1,135 @@
+"""What an instruction forbids or excepts."""
+
+from dataclasses import dataclass
+
+from crewplan.core.errors import RefusalError
+from crewplan.core.things import State
+from crewplan.planner.household.reader.attachment import require_present
+from crewplan.planner.household.reader.referents import Referent
+from crewplan.planner.household.reader.steps import Step
+from crewplan.planner.household.reader.syntax import Clause, Mention
+
+_MOVING = ("put", "take", "store", "remove", "discard", "clear")
+
+
+@dataclass(frozen=True)
+class Ban:
+    text: str
+    kinds: tuple[str, ...]
+    #: What is forbidden: a state, moving, or with neither, anything at all.
+    state: State | None = None
+    moving: bool = False
+    #: With `moving`: only to these types of place.
+    to: tuple[str, ...] = ()
+    #: From an "except", which binds its own clause only.
+    soft: bool = False
+
+    def covers(self, step: Step) -> bool:
+        """Whether it forbids this kind of step, whatever the step's things."""
+        if self.state:
+            return step.state == self.state
+        if self.to:
+            return step.to is not None and step.to.kinds[:1] == list(self.to[:1])
+        return step.do in ("put", "hold") if self.moving else step.do != "visit"
+
+
+def whole_types(mention: Mention) -> tuple[str, ...]:
+    """The types that a mention spares. A plan cannot spare one mug and move another."""
+    require_present(mention)
+    if not mention.kinds:
+        raise RefusalError(f'name the things that "{mention.text}" stands for, so that I can spare them')
+    if mention.which or mention.found or mention.states or mention.described:
+        raise RefusalError(
+            f'I can spare a whole type of thing, but not only "{mention.text}"; name what to act on instead'
+        )
+    return mention.kinds
+
+
+def bans_of(clause: Clause, ignored: list[str]) -> list[Ban]:
+    """The bans of a "do not" or "leave ... alone" clause."""
+    bans = []
+    action = clause.verb.action
+    for part in clause.parts:
+        said = [*clause.verb.states[:1], *part.results, *(s for s in ("on", "off") if s in part.particles)]
+        state = next(iter(said), None) if clause.negated else None
+        places = [p.nouns[0] for p in part.phrases if p.relation in ("in", "to") and p.nouns[0].kinds]
+        to = places[0].kinds if places and action in ("put", "store", "be") and clause.negated else ()
+        for noun in part.objects:
+            if noun.kinds and action not in ("drop",):
+                bans.append(Ban(clause.text, whole_types(noun), state, action in _MOVING, to))
+            elif to:
+                bans.append(Ban(clause.text, whole_types(places[0])))
+            elif (
+                state not in (None, "broken")
+                or any(p.nouns[0].kinds for p in part.phrases)
+                and action != "drop"
+            ):
+                if state is None:
+                    raise RefusalError(
+                        f'I can spare a whole type of thing, but cannot follow "{clause.text}"; name the types'
+                    )
+                bans.append(Ban(clause.text, (), state))
+            else:
+                ignored.append(clause.text)  # robots drop, break and move nothing unasked
+        if not part.objects:
+            bans += [Ban(clause.text, whole_types(p.nouns[0])) for p in part.phrases if p.nouns[0].kinds]
+            ignored += [] if bans else [clause.text]
+    return bans
+
+
+def spare(steps: list[Step], mentions: list[Mention]) -> list[Ban]:
+    """Apply an "except" to its own clause's steps. What it names besides is to be left alone."""
+    bans = []
+    for mention in mentions:
+        kinds = whole_types(mention)
+        groups = [
+            step.what
+            for step in steps
+            if step.what.count == "all" and (not step.what.kinds or set(kinds) & set(step.what.kinds))
+        ]
+        for group in groups:
+            _exclude(group, kinds, mention.text)
+        if not groups or any(not group.kinds for group in groups):
+            bans.append(Ban(mention.text, kinds, soft=True))
+    return bans
+
+
+def enforce(bans: list[Ban], steps: list[Step]) -> list[str]:
+    """Take what is forbidden out of every "all", and return the types to leave alone."""
+    alone: list[str] = []
+    for ban in bans:
+        for step in () if ban.soft else steps:
+            named = not ban.kinds or not step.what.kinds or set(ban.kinds) & set(step.what.kinds)
+            if named and ban.covers(step):
+                _exclude(step.what, ban.kinds or tuple(step.what.kinds), ban.text)
+            elif (
+                step.to
+                and step.to.kinds[0] in ban.kinds
+                and (ban.state == "open" and step.to.kinds[0] != "Box")
+            ):
+                raise RefusalError(
+                    f'"{ban.text}" rules out putting anything in {step.to.text}; which do you mean?'
+                )
+        used = {
+            kind
+            for step in steps
+            for group in (step.what, step.to)
+            if group
+            for kind in group.kinds[: 1 if group.count == 1 else None]
+            if kind not in group.but_not
+        }
+        if not ban.to:
+            alone += [kind for kind in ban.kinds if kind not in used and kind not in alone]
+    return alone
+
+
+def _exclude(group: Referent, kinds: tuple[str, ...], text: str) -> None:
+    if (
+        group.kinds
+        and (set(group.kinds) <= set(kinds) or group.count != "all" and group.kinds[0] in kinds)
+        or not kinds
+    ):
+        raise RefusalError(f'"{text}" rules out what is asked for {group.text}; which do you mean?')
+    group.but_not += [
+        kind for kind in kinds if kind not in group.but_not and (not group.kinds or kind in group.kinds)
+    ]

@@ -1,0 +1,293 @@
+"""The grammar of what follows a verb: objects, prepositional phrases, particles and results."""
+
+from typing import cast
+
+from crewplan.core.things import ABILITY_FOR, Ability, State
+from crewplan.planner.household.lexicon import usual_places
+from crewplan.planner.household.reader.cursor import Cursor
+from crewplan.planner.household.reader.mentions import conjunction, mention, mentions, starts_order
+from crewplan.planner.household.reader.syntax import Mention, Part, Phrase
+from crewplan.planner.household.reader.words import Verb
+
+_TAKE_LISTS = ("with", "except", "namely", "of", "using")
+
+
+def parts(cursor: Cursor, verb: Verb, first: Part) -> list[Part]:
+    """All that a verb governs. `first` holds what came before it, such as a subject."""
+    found = [first]
+    while True:
+        part = found[-1]
+        if _element(cursor, verb, part):
+            continue
+        mark = cursor.mark()
+        if part.objects and conjunction(cursor):
+            cursor.skip_padding()
+            if not starts_order(cursor) and (objects := mentions(cursor)) and not _starts_predicate(cursor):
+                found.append(Part(objects))
+                continue
+        cursor.back(mark)
+        if cursor.word(",", "(", ":") and _aside(cursor, verb, part):
+            continue
+        cursor.back(mark)
+        return found
+
+
+def phrase(cursor: Cursor, describes: bool = False) -> Phrase | None:
+    """A preposition and its nouns."""
+    mark = cursor.mark()
+    if cursor.take("home"):
+        return Phrase("to", [Mention(role="home")], cursor.since(mark[0]))
+    relation = cursor.take("relations")
+    end = cursor.at
+    if relation == "except" and cursor.peek() in ("in", "on", "into", "from", "to"):
+        cursor.at += 1
+    if relation and relation not in ("except", "namely"):
+        cursor.take("lamplight")
+    if relation is None or (relation in ("to", "except") and _is_verb_here(cursor)):
+        nouns = []
+    elif relation in _TAKE_LISTS or cursor.since(mark[0]).endswith("between"):
+        nouns = _closing_list(cursor, whole=relation in ("except", "namely") or relation == "side")
+    else:
+        nouns = _closing_list(cursor, whole=False, places=True)
+    if not nouns or relation is None:
+        cursor.back(mark)
+        return None
+    if relation == "with":
+        inside = cursor.mark()
+        if cursor.take("inside") and mention(cursor) is None and cursor.peek() not in ("of", "front"):
+            describes = True
+        else:
+            cursor.back(inside)
+    if relation in ("side", "under", "above") and nouns[0].kinds:
+        cursor.passed.append(range(mark[0], end))
+    return Phrase(relation, nouns, cursor.since(mark[0]), describes)
+
+
+def _is_verb_here(cursor: Cursor) -> bool:
+    return (
+        starts_order(cursor)
+        and not cursor.length("states")
+        or (cursor.length("purposes") > cursor.noun_length() and not cursor.length("states"))
+        or (
+            bool(cursor.length("states"))
+            and starts_order(cursor)
+            and cursor.peek(1) not in cursor.words.nouns
+        )
+    )
+
+
+def _closing_list(cursor: Cursor, whole: bool, places: bool = False) -> list[Mention]:
+    """A preposition's nouns. Of "on the desk and the pen on the bed", they are the desk alone."""
+    mark = cursor.mark()
+    nouns = mentions(cursor)
+    if len(nouns) < 2 or whole:
+        return nouns
+
+    portable = [bool(noun.kinds and usual_places(noun.kinds[0])) for noun in nouns]
+    goes_on = cursor.length("relations") or cursor.length("particles") or cursor.length("is")
+    if places:
+        if (not any(portable) or not goes_on) and not cursor.length("particles") > cursor.length(
+            "relations"
+        ) - 1 > -1:
+            if all(noun.kinds for noun in nouns) and (len(set(portable)) == 1 or not goes_on):
+                return nouns
+    elif cursor.length("inside") or not goes_on or all(portable):
+        return nouns
+    cursor.back(mark)
+    return mentions(cursor, most=1)
+
+
+def _element(cursor: Cursor, verb: Verb, part: Part) -> bool:
+    return (
+        _leading_particle(cursor, verb, part)
+        or _liquid(cursor, verb, part)
+        or _relative(cursor, part)
+        or _phrase(cursor, part)
+        or _objects(cursor, verb, part)
+        or _alone(cursor, verb, part)
+        or cursor.padding()
+        or _result(cursor, verb, part)
+        or _particle(cursor, part)
+    )
+
+
+def _aside(cursor: Cursor, verb: Verb, part: Part) -> bool:
+    """What a comma, bracket or colon sets off: "all the food (bread, eggs)", "the fruit, except..."."""
+    opener = cursor.peek(-1)
+    if opener != "," and part.objects and (part.objects[-1].category or not part.objects[-1].kinds):
+        cursor.take("namely")
+        if not starts_order(cursor) and (nouns := mentions(cursor)):
+            part.phrases.append(Phrase("namely", nouns))
+            cursor.word(",")
+            cursor.word("etc")
+            cursor.word(")", ":")
+            return True
+    if not part.objects and (starts_order(cursor) or opener == "," and not cursor.length("fillers")):
+        return False
+    if cursor.length("links") and not cursor.length("relations") or starts_order(cursor):
+        return False
+    found = _element(cursor, verb, part)
+    while opener == "(" and found and not cursor.word(")"):
+        found = _element(cursor, verb, part)
+    return found
+
+
+def _leading_particle(cursor: Cursor, verb: Verb, part: Part) -> bool:
+    if part.objects or part.phrases or cursor.peek(1) == "of" or cursor.noun_length() > 1:
+        return False
+    if cursor.peek() == "on" and verb.action != "switch":
+        return False
+    return _particle(cursor, part)
+
+
+def _particle(cursor: Cursor, part: Part) -> bool:
+    if cursor.length("particles") >= max(1, cursor.length("there")):
+        part.particles.add(cursor.take("particles") or "")
+    elif cursor.take("there"):
+        part.phrases.append(Phrase("in", [Mention("there", role="there")]))
+    else:
+        return False
+    return True
+
+
+def _liquid(cursor: Cursor, verb: Verb, part: Part) -> bool:
+    """Of "with water" and "of coffee", only that there is liquid can be acted on."""
+    mark = cursor.mark()
+    relation = cursor.take("relations")
+    if relation in ("with", "of", "using", "under", "in") and cursor.length("liquids") >= max(
+        1, cursor.noun_length()
+    ):
+        liquid = cursor.take("liquids") or ""
+        if not cursor.noun_length() or starts_order(cursor):
+            if relation in ("with", "of"):
+                cursor.take("inside") if cursor.peek(1) in ("it", "them", ".") else None
+                if part.objects and verb.states[:1] not in (("clean",), ("filled",), ("empty",)):
+                    last_noun(part).states.insert(0, "filled")
+            if liquid not in ("water", "some water"):
+                cursor.pass_over(mark[0])
+            return True
+    cursor.back(mark)
+    return False
+
+
+def last_noun(part: Part) -> Mention:
+    return part.phrases[-1].nouns[-1] if part.phrases else part.objects[-1]
+
+
+def _relative(cursor: Cursor, part: Part) -> bool:
+    """A description that follows its noun: "that is on the table", "that can be sliced"."""
+    if not (part.objects or part.phrases):
+        return False
+    mark = cursor.mark()
+    subject = next((one for one in reversed(part.objects)), last_noun(part))
+    if cursor.take("able"):
+        needed = "need" in cursor.since(mark[0]) or "requir" in cursor.since(mark[0])
+        verb = cursor.verb()
+        particle = cursor.take("particles")
+        if (
+            verb
+            and (verb.states or particle)
+            and not (needed and cursor.since(mark[0]).startswith("need") and subject.kinds)
+        ):
+            subject.ability = (
+                ABILITY_FOR[verb.states[0]]
+                if verb.states
+                else "toggle"
+                if particle in ("on", "off")
+                else "pickup"
+            )
+            return True
+    cursor.back(mark)
+    if ability := cursor.take("abilities"):
+        subject.ability = cast(Ability, ability)
+        return True
+    if (
+        cursor.take("relative")
+        or (last_noun(part).text in ("whatever", "what") and cursor.take("is"))
+        or cursor.word("left")
+    ):
+        if found := phrase(cursor, describes=True):
+            part.phrases.append(found)
+            return True
+        if ability := cursor.take("abilities"):
+            subject.ability = cast(Ability, ability)
+            return True
+        if state := state_word(cursor):
+            for one in [last_noun(part)] if part.phrases and last_noun(part).kinds else part.objects:
+                one.found = state
+            return True
+        start = cursor.at
+        if cursor.take("descriptions") or cursor.take("there") or cursor.take("manner"):
+            cursor.pass_over(start)
+            return True
+    cursor.back(mark)
+    return False
+
+
+def state_word(cursor: Cursor) -> State | None:
+    if cursor.peek() in ("on", "off"):
+        cursor.at += 1
+        return cast(State, cursor.peek(-1))
+    return cast(State | None, cursor.take("states"))
+
+
+def _phrase(cursor: Cursor, part: Part) -> bool:
+    if (
+        cursor.length("manner") > cursor.length("relations") + 1
+        or cursor.length("manner") > 1
+        and cursor.peek() in ("in", "into", "with", "by", "at")
+    ):
+        return False
+    mark = cursor.mark()
+    if not (found := phrase(cursor)):
+        return False
+    if found.nouns[0].role == "scenery" and cursor.peek(-1) in ("on", "off"):
+        cursor.back(mark)
+        return False
+    part.phrases.append(found)
+    return True
+
+
+def _objects(cursor: Cursor, verb: Verb, part: Part) -> bool:
+    mark = cursor.mark()
+    if cursor.length("manner") > max(1, cursor.noun_length()) or cursor.length("fillers") > 1:
+        return False
+    if part.objects:
+        home = mention(cursor)
+        if home and home.role == "home" and home.text.startswith(("somewhere", "elsewhere")):
+            part.phrases.append(Phrase("to", [home], home.text))
+            return True
+        if home and home.text in ("all", "both", "each"):
+            return True
+        cursor.back(mark)
+        return False
+    if part.phrases and starts_order(cursor):
+        return False
+    part.objects = mentions(cursor)
+    return bool(part.objects)
+
+
+def _alone(cursor: Cursor, verb: Verb, part: Part) -> bool:
+    if verb.action in ("leave", "have") and part.objects and cursor.take("alone"):
+        part.particles.add("alone")
+        return True
+    return False
+
+
+def _result(cursor: Cursor, verb: Verb, part: Part) -> bool:
+    """The state in "leave the door open"."""
+    if not part.objects or cursor.length("particles") and not cursor.length("states"):
+        return False
+    mark = cursor.mark()
+    if part.results and not cursor.word("and") and not cursor.word(","):
+        return False
+    if not (part.results and starts_order(cursor)) and (state := cursor.take("states")):
+        if not cursor.noun_length() and not cursor.length("definite") and cursor.peek() != "it":
+            part.results.append(cast(State, state))
+            return True
+    cursor.back(mark)
+    return False
+
+
+def _starts_predicate(cursor: Cursor) -> bool:
+    return bool(cursor.length("is") or cursor.length("must")) and not cursor.length("relative")

@@ -1,0 +1,56 @@
+"""From text to plan: tokens, clauses, steps, bans."""
+
+from dataclasses import dataclass
+
+from crewplan.core.briefing import Vocabulary
+from crewplan.core.errors import RefusalError
+from crewplan.planner.household.plan import Plan
+from crewplan.planner.household.reader.bans import enforce
+from crewplan.planner.household.reader.clauses import parse
+from crewplan.planner.household.reader.cursor import Cursor
+from crewplan.planner.household.reader.discourse import Discourse
+from crewplan.planner.household.reader.planning import essential, to_plan
+from crewplan.planner.household.reader.tokens import tokenize
+from crewplan.planner.household.reader.words import load_words
+
+#: In characters.
+LONGEST_INSTRUCTION = 1000
+
+
+@dataclass(frozen=True)
+class Reading:
+    plan: Plan
+    #: Words that were accepted but have no effect, such as "red" and "gently".
+    ignored: tuple[str, ...] = ()
+    #: Each misspelling, with the word that it was read as.
+    respelt: tuple[tuple[str, str], ...] = ()
+
+
+def read(text: str, vocabulary: Vocabulary) -> Reading:
+    """What `text` asks for. Raises `RefusalError` if it is unclear or impossible. No scene is consulted."""
+    if len(text) > LONGEST_INSTRUCTION:
+        raise RefusalError(f"the instruction has {len(text)} characters; the most is {LONGEST_INSTRUCTION}")
+    words = load_words(tuple(vocabulary.kinds))
+    cursor = Cursor(tokenize(text, words), words)
+    discourse = Discourse(vocabulary, words.surfaces)
+    discourse.read(parse(cursor))
+    steps = essential(discourse.steps)
+    if not steps:
+        raise discourse.excuse or RefusalError(
+            'the instruction asks for nothing that the robots can do; give an order such as "open the fridge"'
+        )
+    plan = to_plan(steps, enforce(discourse.bans, steps))
+    ignored = [*map(cursor.quote, _merged(cursor.passed)), *discourse.ignored]
+    passed = {index for span in cursor.passed for index in span}
+    respelt = [(t.typed, t.word) for index, t in enumerate(cursor.tokens) if t.typed and index not in passed]
+    return Reading(plan, tuple(dict.fromkeys(filter(None, ignored))), tuple(dict.fromkeys(respelt)))
+
+
+def _merged(spans: list[range]) -> list[range]:
+    merged: list[range] = []
+    for span in sorted(spans, key=lambda span: span.start):
+        if merged and span.start <= merged[-1].stop:
+            merged[-1] = range(merged[-1].start, max(span.stop, merged[-1].stop))
+        else:
+            merged.append(span)
+    return merged

@@ -1,0 +1,151 @@
+"""What each clause asks for, as steps on groups of things."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from crewplan.core.things import ABILITY_FOR, PIECES_OF, State
+from crewplan.planner.household.reader.abilities import Abilities, ImpossibleError
+from crewplan.planner.household.reader.referents import FOUND_STATES, Referent, Referents
+from crewplan.planner.household.reader.syntax import Mention
+
+#: The order in which several states are brought about: a potato is cut before it is cooked.
+_PREPARATION: tuple[State, ...] = ("clean", "sliced", "filled", "cooked", "hot", "cold")
+_TAP_STATES: dict[State, State] = {"open": "on", "closed": "off"}
+
+
+@dataclass(frozen=True)
+class Test:
+    """A condition, on groups that have no number yet."""
+
+    what: Referent
+    state: State | None
+    on: Referent | None
+    negate: bool
+
+
+@dataclass(eq=False)
+class Step:
+    do: Literal["put", "make", "hold", "visit"]
+    what: Referent
+    to: Referent | None = None
+    state: State | None = None
+    #: Steps wait for all those of a lower stage. "Then" starts a new one.
+    stage: int = 0
+    only_if: Test | None = None
+
+
+class Steps:
+    """Collects steps, resolving mentions as it goes."""
+
+    def __init__(self, abilities: Abilities, ignored: list[str]) -> None:
+        self.abilities, self.referents, self._ignored = abilities, Referents(abilities), ignored
+        self.all: list[Step] = []
+
+    def put(self, objects: list[Mention], chain: list[Mention]) -> None:
+        """Put things in the first place of the chain and that in the next, or away if there is none."""
+        things = self._prepared(objects)
+        for thing in things:
+            thing.held = False
+        if not chain or chain[0].role == "home":
+            self.all += [Step("put", thing) for thing in things]
+            return
+        for mention in chain:
+            places = self.referents.resolve(mention, "receptacle", "place", tuple(things))
+            self._prepare(mention, places)
+            self.referents.remember("place", places)
+            for thing in things:
+                self.all.append(Step("put", thing, places[0]))
+                thing.inside = places[0] if self.abilities.able(places[0].kinds[:1], "pickup") else None
+            things = places
+
+    def hold(self, objects: list[Mention]) -> None:
+        for thing in self._prepared(objects):
+            thing.held = True
+            self.all.append(Step("hold", thing))
+
+    def visit(self, objects: list[Mention]) -> None:
+        things = [one for mention in objects for one in self.referents.resolve(mention, None, "object")]
+        self.referents.remember("object", things)
+        self.all += [Step("visit", thing) for thing in things]
+
+    def make(self, objects: list[Mention], states: tuple[State, ...]) -> None:
+        """Bring each thing into the first of the states that it allows."""
+        things = []
+        for mention in objects:
+            state, referents = self._allowed(mention, states)
+            mention.states = [other for other in mention.states if other != state]
+            self._prepare(mention, referents)
+            for referent in referents:
+                self._make(referent, state)
+            things += referents
+        self.referents.remember("object", things)
+
+    def _allowed(self, mention: Mention, states: tuple[State, ...]) -> tuple[State, list[Referent]]:
+        if mention.kinds[:1] == ("Faucet",):
+            states = tuple(_TAP_STATES.get(state, state) for state in states)
+        if (
+            states == ("off",)
+            and mention.count is None
+            and not (mention.near or mention.which or mention.pronoun)
+        ):
+            # Whoever wants "the light" or "the stove" off wants none left on.
+            mention.many |= bool({"LightSwitch", "Faucet", "StoveKnob"} & {*mention.kinds, *mention.also})
+        for state in states:
+            try:
+                referents = self.referents.resolve(mention, ABILITY_FOR[state], "object")
+            except ImpossibleError:
+                continue
+            if state == states[-1] or not self._is_whole_egg(state, referents[0]):
+                return state, referents
+        return states[0], self.referents.resolve(mention, ABILITY_FOR[states[0]], "object")
+
+    @staticmethod
+    def _is_whole_egg(state: State, referent: Referent) -> bool:
+        """An egg that is cooked in its shell only gets hot."""
+        return state == "cooked" and referent.kinds == ["Egg"] and not referent.sliced
+
+    def _make(self, referent: Referent, state: State) -> None:
+        if state == "cooked" and referent.kinds == ["Bread"] and not referent.sliced and referent.count == 1:
+            referent.kinds = [PIECES_OF["Bread"]]
+        referent.sliced |= state == "sliced"
+        self.all.append(Step("make", referent, state=state))
+
+    def _prepared(self, objects: list[Mention]) -> list[Referent]:
+        things = []
+        for mention in objects:
+            referents = self.referents.resolve(mention, "pickup", "object")
+            self._prepare(mention, referents)
+            things += referents
+        self.referents.remember("object", things)
+        return things
+
+    def _prepare(self, mention: Mention, referents: list[Referent]) -> None:
+        """Add the steps that a description asks for: "a clean mug with a spoon in it"."""
+        for referent in referents:
+            for state in sorted(set(mention.states) - FOUND_STATES, key=_PREPARATION.index):
+                if state == "cooked" and (
+                    self._is_whole_egg(state, referent) or not self.referents.can(referent, "cook")
+                ):
+                    state = "hot"
+                if state == "sliced" and referent.kinds[:1] and referent.kinds[0] in PIECES_OF.values():
+                    continue
+                if not self.referents.can(referent, ABILITY_FOR[state]):
+                    if state not in ("clean", "filled"):
+                        raise ImpossibleError(referent.text, ABILITY_FOR[state])
+                    self._ignored.append(f"{state} (of {referent.text})")
+                elif (
+                    state == "clean"
+                    and referent.count == "all"
+                    and mention.text.startswith(("the", "all", "every"))
+                ):
+                    referent.state = referent.state or state  # "all the clean plates" picks some out
+                elif not any(step.what is referent and step.state == state for step in self.all):
+                    self._make(referent, state)
+            self._ignored += [
+                f"{state} (of {referent.text})"
+                for state in mention.states
+                if state in FOUND_STATES and not self.referents.can(referent, ABILITY_FOR[state])
+            ]
+            for thing in self._prepared(mention.contents) if mention.contents else ():
+                thing.held, thing.inside = False, referent
+                self.all.append(Step("put", thing, referent))

@@ -1,0 +1,170 @@
+"""The reader's word lists, loaded from the TOML files beside it."""
+
+import itertools
+import re
+import tomllib
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any, Literal
+
+from crewplan.core.things import State
+
+Role = Literal["thing", "anything", "home", "scenery", "absent", "piece", "it", "them", "there"]
+
+_CHOICE = re.compile(r"\(([^()]*)\)")
+_IRREGULAR_PLURALS = {
+    "knife": "knives",
+    "shelf": "shelves",
+    "loaf": "loaves",
+    "leaf": "leaves",
+    "half": "halves",
+}
+
+
+@dataclass(frozen=True)
+class Noun:
+    role: Role = "thing"
+    kinds: tuple[str, ...] = ()
+    #: Types that people also call by this name.
+    also: tuple[str, ...] = ()
+    plural: bool = False
+    category: bool = False
+    central: bool = False
+
+
+@dataclass(frozen=True)
+class Verb:
+    #: A key of `actions` in verbs.toml, "change", or "idiom".
+    action: str
+    #: For "change": the states that it may mean, the likeliest first.
+    states: tuple[State, ...] = ()
+    #: For "idiom": the plain order that it stands for.
+    plain: str = ""
+    past: bool = False
+
+
+@dataclass(frozen=True)
+class Words:
+    #: By spelling without spaces.
+    nouns: Mapping[str, Noun]
+    verbs: Mapping[str, Verb]
+    #: Each list of grammar.toml, as phrase -> meaning. The phrases of a plain list mean themselves.
+    small: Mapping[str, Mapping[str, str]]
+    surfaces: tuple[str, ...]
+    #: Every single word of every phrase.
+    known: frozenset[str]
+    #: The words that a misspelling may be mended to.
+    common: frozenset[str]
+
+
+@cache
+def load_words(kinds: tuple[str, ...]) -> Words:
+    """The words for a world that has these types of thing."""
+    nouns, verbs, grammar = (_read(name) for name in ("nouns", "verbs", "grammar"))
+    small = {
+        name: {phrase: phrase for phrase in _phrases(text)} for name, text in grammar.pop("lists").items()
+    }
+    small["contractions"] = dict(pair.split("=") for pair in small["contractions"])
+    for name, table in grammar.items():
+        small[name] = {phrase: meaning for meaning, text in table.items() for phrase in _phrases(text)}
+    for name in ("measures", "parts", "pieces"):
+        singular = {phrase: "one" for phrase in _phrases(nouns[name])}
+        small[name] = {_plural(phrase): "many" for phrase in singular} | singular
+    small["purposes"] = {phrase: phrase for phrase in _phrases(verbs["purposes"])}
+    by_name, by_verb = dict(_nouns(nouns, kinds)), dict(_verbs(verbs))
+    present = [name for name, noun in by_name.items() if noun.role != "absent"]
+    plain = [name for name, verb in by_verb.items() if not verb.past]
+    common = _words_in(present, plain, *(small[name] for name in small if name != "purposes"))
+    return Words(
+        nouns={name.replace(" ", ""): noun for name, noun in by_name.items()},
+        verbs=by_verb,
+        small=small,
+        surfaces=tuple(nouns["surfaces"].split()),
+        known=common | _words_in(by_name, by_verb, small["purposes"]),
+        common=common,
+    )
+
+
+def _read(name: str) -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_name(f"{name}.toml").read_text(encoding="utf-8"))
+
+
+def _words_in(*lists: Mapping[str, object] | list[str]) -> frozenset[str]:
+    return frozenset(" ".join(itertools.chain(*lists)).split())
+
+
+def _phrases(text: str) -> Iterator[str]:
+    for pattern in text.split(","):
+        yield from dict.fromkeys(_expand(pattern))
+
+
+def _expand(pattern: str) -> Iterator[str]:
+    choice = _CHOICE.search(pattern)
+    if choice is None:
+        if phrase := " ".join(pattern.split()):
+            yield phrase
+        return
+    for option in choice[1].split("|"):
+        yield from _expand(pattern[: choice.start()] + option + pattern[choice.end() :])
+
+
+def _plural(phrase: str) -> str:
+    for singular, plural in _IRREGULAR_PLURALS.items():
+        if phrase.endswith(singular):
+            return phrase.removesuffix(singular) + plural
+    if phrase.endswith(("s", "x", "ch", "sh", "ato", "go", "do")):
+        return phrase + "es"
+    if phrase.endswith("y") and phrase[-2] not in "aeou":
+        return phrase[:-1] + "ies"
+    return phrase + "s"
+
+
+def _nouns(data: dict[str, Any], kinds: tuple[str, ...]) -> Iterator[tuple[str, Noun]]:
+    """Every noun. Of two with one spelling, the later holds."""
+    for role, text in reversed(data["roles"].items()):
+        for name in _phrases(text):
+            yield _plural(name), Noun(role, plural=True)
+            yield name, Noun(role)
+    sections = {"things": {kind: kind.lower() for kind in kinds}}
+    for source in (sections, data):
+        for section in ("things", "single", "central", "categories"):
+            for types, text in source.get(section, {}).items():
+                first, _, also = types.partition("|")
+                meant, others = (tuple(k for k in part.split() if k in kinds) for part in (first, also))
+                flags = (section == "categories", section == "central")
+                one, many = (Noun("thing", meant, others, plural, *flags) for plural in (False, True))
+                for name in _phrases(text) if meant else ():
+                    yield _plural(name), many
+                    yield name, one
+
+
+def _verbs(data: dict[str, Any]) -> Iterator[tuple[str, Verb]]:
+    """Every form of every verb. Past forms come first, so that "put" and "cut" end as present."""
+    irregular = {base: forms for base, *forms in map(str.split, _phrases(data["irregular"]))}
+    senses = [(text, action, ()) for action, text in data["actions"].items()]
+    senses += [(text, "change", tuple(states.split())) for states, text in data["changes"].items()]
+    for past in (True, False):
+        for text, action, states in senses:
+            verb = Verb(action, states, past=past)
+            for phrase in _phrases(text):
+                base, space, rest = phrase.partition(" ")
+                for form in irregular.get(base) or _suffixed(base, "ed") if past else _present(base):
+                    yield form + space + rest, verb
+    for plain, text in data["idioms"].items():
+        verb = Verb("idiom", plain=plain)
+        for phrase in _phrases(text):
+            yield phrase, verb
+
+
+def _present(base: str) -> list[str]:
+    return [base, _plural(base), *_suffixed(base, "ing")]
+
+
+def _suffixed(base: str, suffix: str) -> list[str]:
+    if base.endswith("y") and suffix == "ed" and base[-2] not in "aeou":
+        return [base[:-1] + "ied"]
+    if re.fullmatch(r"[^aeiou]*[aeiou][bdgmnpt]|transfer", base):
+        return [base + base[-1] + suffix]
+    return [base.removesuffix("e") + suffix]
