@@ -68,6 +68,14 @@ class Grounding:
     def is_acted_on(self, group_id: int) -> bool:
         return any(subtask.what == group_id for subtask in self._plan.subtasks)
 
+    def misplaced(self, group_id: int) -> list[str]:
+        """The group's objects that were found somewhere other than the plan says."""
+        source, names = self.groups[group_id].on, self.find(group_id).names
+        if source is None:
+            return []
+        places = self.spare_places(source)
+        return [name for name in names if not self._lying_on([self._belief.things[name]], places)]
+
     def shortfall(self, group_id: int) -> str:
         """What a search for the group failed to find, in words."""
         group = self.groups[group_id]

@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from crewplan.core.briefing import Briefing, Note
-from crewplan.core.errors import RefusalError
+from crewplan.core.errors import GiveUpError, RefusalError
 from crewplan.core.model import Model
 from crewplan.planner.household import briefs
 from crewplan.planner.household.agenda import Outlook
@@ -20,7 +20,7 @@ from crewplan.planner.prompts import Part, build_prompt, facts, instruction_part
 SURE_ENOUGH = 0.5
 _MOST_NEWS = 3
 _MOST_ADVICE = 2
-_MOST_CHECKS = 2
+_MOST_CHECKS = 3
 
 
 class PlanReply(Plan):
@@ -67,9 +67,6 @@ class ModelSeat(Seat):
         return plan if plan and plan.subtasks else None
 
     def judge(self, team: Team) -> Plan | None:
-        if not self._checks_left:
-            return None
-        self._checks_left -= 1
         known = {*team.belief.things, *self._briefing.vocabulary.kinds}
 
         def check(verdict: Verdict) -> None:
@@ -82,7 +79,11 @@ class ModelSeat(Seat):
         self._briefing.note(Note("report", f"the model's closing check: {verdict.verdict}{overlooked}"))
         if verdict.verdict == "finished":
             return None
-        return self._plan_again("planner", team, facts("A check found these overlooked", verdict.overlooked))
+        self._checks_left -= 1
+        occasion = facts("A check found these overlooked", verdict.overlooked)
+        if self._checks_left and (plan := self._plan_again("planner", team, occasion)):
+            return plan
+        raise GiveUpError(f"the closing check finds the work unfinished{overlooked}")
 
     def _plan_again(self, role: str, team: Team, *occasion: Part) -> Plan | None:
         reply = self._ask_for_plan(role, team, *occasion, _plan_part("The plan so far", self._current))

@@ -1,0 +1,158 @@
+"""`pacv` with a scripted model, through litellm and a server on loopback."""
+
+import pytest
+
+import crewplan
+from tests.support.episodes import actions, notes, of_kind, places
+from tests.support.model_server import in_turn, serving
+
+FINISHED = {"verdict": "finished"}
+
+
+def plan_to_put(what, where, **more):
+    groups = [{"id": 0, "kinds": [what]}, {"id": 1, "kinds": [where]}]
+    return {"groups": groups, "subtasks": [{"do": "put", "what": 0, "to": 1}], **more}
+
+
+def run(instruction, *replies, role_models=None, **options):
+    with serving(in_turn(*replies)) as server:
+        return crewplan.run(instruction, model=server.settings(role_models=role_models or {}), **options)
+
+
+def roles(episode):
+    return [call.role for call in episode.record.model_calls]
+
+
+def prompts(episode):
+    return ["\n".join(message["content"] for message in call.messages) for call in episode.record.model_calls]
+
+
+def test_a_plan_and_a_closing_check_carry_an_open_ended_instruction():
+    episode = run("that apple has gone off", plan_to_put("Apple", "GarbageCan"), FINISHED)
+    assert (episode.status, episode.model, roles(episode)) == (
+        "done",
+        "openai/scripted",
+        ["planner", "verifier"],
+    )
+    assert "GarbageCan" in places(episode.record, "Apple")
+    assert all(
+        "that apple has gone off" in prompt and "FloorPlan" not in prompt for prompt in prompts(episode)
+    )
+
+
+def test_a_plan_that_depends_on_the_room_is_made_again_after_a_look_round():
+    wait = {"groups": [], "subtasks": [], "depends_on_room": True}
+    episode = run("get rid of the fruit", wait, plan_to_put("Apple", "GarbageCan"), FINISHED)
+    assert actions(episode.record)[:2] == ["Explore", "Explore"]
+    assert "after a look round" in prompts(episode)[1]
+    assert "GarbageCan" in places(episode.record, "Apple")
+
+
+def test_something_new_in_a_container_brings_a_new_plan():
+    look = {
+        "groups": [{"id": 0, "kinds": ["Fridge"]}],
+        "subtasks": [{"do": "make", "what": 0, "state": "open"}],
+        "depends_on_room": True,
+    }
+
+    def answer(request):
+        text = request["messages"][-1]["content"]
+        if "Judge" in request["messages"][0]["content"]:
+            return FINISHED
+        return plan_to_put("Egg", "GarbageCan") if "Egg_1" in text else look
+
+    with serving(answer) as server:
+        episode = crewplan.run("throw out what has gone off in the fridge", model=server.settings())
+    assert "GarbageCan" in places(episode.record, "Egg")
+
+
+def test_advice_is_asked_for_when_the_rules_run_out():
+    episode = run(
+        "put the apple on a seat", plan_to_put("Apple", "Toilet"), plan_to_put("Apple", "Stool"), FINISHED
+    )
+    assert (episode.status, roles(episode)) == ("done", ["planner", "corrector", "verifier"])
+    assert "no Toilet was found" in prompts(episode)[1]
+
+
+def test_a_model_that_has_no_advice_ends_in_giving_up():
+    episode = run("put the apple on the bed", plan_to_put("Apple", "Bed"))
+    assert (episode.status, roles(episode)) == ("gave_up", ["planner", "corrector"])
+
+
+def test_the_closing_check_sends_the_team_back_to_work():
+    unfinished = {"verdict": "unfinished", "overlooked": ["Tomato_1"]}
+    replies = plan_to_put("Apple", "SinkBasin"), unfinished, plan_to_put("Tomato", "SinkBasin"), FINISHED
+    episode = run("put the red things in the sink", *replies)
+    assert episode.status == "done"
+    assert "SinkBasin" in places(episode.record, "Apple") & places(episode.record, "Tomato")
+
+
+def test_work_that_the_check_finds_unfinished_is_never_called_done():
+    plan, unfinished = plan_to_put("Apple", "SinkBasin"), {"verdict": "unfinished", "overlooked": ["Tomato"]}
+    episode = run("put the red things in the sink", plan, unfinished, plan)
+    assert episode.status == "gave_up"
+    assert "Tomato" in episode.reason
+
+
+def test_an_unsure_plan_gets_a_second_opinion_from_the_verifiers_model():
+    replies = plan_to_put("Apple", "SinkBasin", confidence=0.2), plan_to_put("Apple", "GarbageCan"), FINISHED
+    episode = run("deal with the apple", *replies, role_models={"verifier": "openai/second"})
+    assert [call.model for call in episode.record.model_calls[:2]] == ["openai/scripted", "openai/second"]
+    assert "GarbageCan" in places(episode.record, "Apple")
+
+
+@pytest.mark.parametrize(("answer", "status"), [(True, "done"), (False, "refused")])
+def test_at_a_terminal_an_unsure_plan_is_put_to_the_user(answer, status):
+    watcher, questions = crewplan.Watcher(), []
+    watcher.confirm = lambda question: questions.append(question) or answer
+    unsure = plan_to_put("Apple", "SinkBasin", confidence=0.2)
+    assert run("deal with the apple", unsure, FINISHED, watcher=watcher).status == status
+    assert "put 1 Apple in/on 1 SinkBasin" in questions[0]
+
+
+def test_a_models_claim_never_overrides_an_observation():
+    plan = plan_to_put("Egg", "SinkBasin")
+    plan["groups"] = [
+        {"id": 0, "kinds": ["Egg"], "on": 2},
+        plan["groups"][1],
+        {"id": 2, "kinds": ["CounterTop"]},
+    ]
+    episode = run("put the egg in the sink", plan, FINISHED)
+    assert (episode.status, episode.failed_actions) == ("done", 0)
+    assert "OpenObject(Fridge_1)" in actions(episode.record)
+    assert any("Egg_1 was not on" in text for text in notes(episode.record, "report"))
+
+
+@pytest.mark.parametrize(
+    "wrong",
+    [
+        plan_to_put("Piano", "Fridge"),
+        plan_to_put("Fridge", "SinkBasin"),
+        plan_to_put("Apple", "Tomato"),
+        {"groups": [{"id": 0, "kinds": [], "names": ["Apple_9"]}], "subtasks": [{"do": "hold", "what": 0}]},
+        {"groups": [{"id": 0, "kinds": ["Apple"], "on": 0}], "subtasks": [{"do": "hold", "what": 0}]},
+        {"groups": [], "subtasks": [{"do": "hold", "what": 3}]},
+        {"groups": [], "subtasks": []},
+    ],
+)
+def test_a_faulty_plan_is_repaired_or_recorded_and_never_acted_on(wrong):
+    assert run("bin the apple", wrong, plan_to_put("Apple", "GarbageCan"), FINISHED).status == "done"
+    stuck = run("bin the apple", wrong)
+    assert (stuck.status, stuck.steps) == ("error", 0)
+
+
+def test_a_refusal_is_passed_on():
+    episode = run("play the piano", {"groups": [], "subtasks": [], "refusal": "there is no piano"})
+    assert (episode.status, episode.steps) == ("refused", 0)
+    assert "there is no piano" in episode.reason
+
+
+def test_without_skills_the_model_chooses_each_action():
+    plan = {
+        "groups": [{"id": 0, "kinds": ["Toaster"]}],
+        "subtasks": [{"do": "make", "what": 0, "state": "on"}],
+    }
+    moves = [{"actions": [text]} for text in ("explore", "go to Toaster_1", "ToggleObjectOn(Toaster_1)")]
+    episode = run("start the toaster", plan, *moves, FINISHED, robots=1, planner="pacv[skills=false]")
+    assert roles(episode) == ["planner", "actor", "actor", "actor", "verifier"]
+    assert "on" in of_kind(episode.record, "Toaster")[0].states

@@ -1,0 +1,43 @@
+"""Running one instruction, with a set-up, and reading what came of it."""
+
+import json
+
+import crewplan
+from crewplan.benchmarks.scoring import final_state
+from crewplan.core.things import supports
+
+
+def play(folder, instruction, goal, scene="FloorPlan1", setup=(), planner="pacv", max_steps=40, **options):
+    """The record of one scored episode."""
+    task = {
+        "id": "it",
+        "instruction": instruction,
+        "goal": goal,
+        "setup": list(setup),
+        "max_steps": max_steps,
+    }
+    folder = folder / str(len(list(folder.iterdir())))
+    folder.mkdir()
+    (folder / "suite.json").write_text(json.dumps({"tasks": [task | {"scenes": [scene]}]}))
+    crewplan.bench(folder / "suite.json", planners=[planner], out=folder / "run", jobs=1, **options)
+    [path] = (folder / "run" / "episodes").iterdir()
+    return crewplan.load_record(path)
+
+
+def actions(record):
+    return [outcome.action for step in record.steps for outcome in step.report.outcomes.values()]
+
+
+def notes(record, kind):
+    everything = [note for step in record.steps for note in step.notes] + record.closing_notes
+    return [note.text for note in everything if note.kind == kind]
+
+
+def of_kind(record, kind):
+    return [thing for thing in final_state(record).values() if thing.kind == kind]
+
+
+def places(record, kind):
+    """The types of all that things of a type end up in or on."""
+    things = final_state(record)
+    return {support.kind for thing in of_kind(record, kind) for support in supports(thing, things)}
