@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from crewplan.benchmarks.comparison import compare as compare
     from crewplan.benchmarks.episode import Watcher as Watcher
     from crewplan.benchmarks.run_folder import Run as Run
     from crewplan.benchmarks.run_folder import load_record as load_record
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
     from crewplan.planner.model.settings import ModelSettings as ModelSettings
 
 _NAMES_BY_MODULE = {
+    "benchmarks.comparison": ("compare",),
     "benchmarks.episode": ("Watcher",),
     "benchmarks.run_folder": ("Run", "load_record", "load_run"),
     "benchmarks.runner": ("bench",),

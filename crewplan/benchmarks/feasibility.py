@@ -1,6 +1,6 @@
 """Finding the goals that no team could meet, before any is tried."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from crewplan.benchmarks.goals import Clause, Clear, Make, Put
 from crewplan.benchmarks.progress import Things, find_all, subjects, wholes_of
@@ -77,7 +77,7 @@ def _exclude_each_other(first: Put | Make, second: Put | Make, things: Things) -
     return False
 
 
-def _can_be_divided(pool: set[str], counts: list[object], things: Things) -> bool:
+def _can_be_divided(pool: set[str], counts: Sequence[object], things: Things) -> bool:
     """One piece stands for its whole under a numeric count, so slices can be in two places."""
     return "all" not in counts and any(things[each].kind in PIECES_OF for each in pool)
 

@@ -63,6 +63,11 @@ class Suite:
     name: str
     cases: tuple[Case, ...]
 
+    def outline(self) -> str:
+        tiers = Counter(case.tier for case in self.cases)
+        by_tier = ", ".join(f"{count} in tier {tier}" for tier, count in tiers.items())
+        return f"{len({case.task for case in self.cases})} tasks, {len(self.cases)} episodes: {by_tier}"
+
 
 def suite_names() -> list[str]:
     return sorted(path.stem for path in BUILT_IN.glob("*.yaml"))

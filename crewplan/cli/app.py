@@ -4,9 +4,14 @@ import sys
 
 import typer
 
-from crewplan.cli.scenes import scenes
+from crewplan.cli.bench import bench
+from crewplan.cli.compare import compare
+from crewplan.cli.list import list_all
+from crewplan.cli.run import run
 from crewplan.cli.safety import safety
+from crewplan.cli.scenes import scenes
 from crewplan.core.errors import CrewplanError, InputError
+from crewplan.core.text import printable
 
 app = typer.Typer(
     help="Robot teams that carry out long tasks from one sentence.",
@@ -15,18 +20,17 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+app.command()(run)
+app.command()(bench)
+app.command()(compare)
+app.command("list")(list_all)
 app.command()(safety)
 app.command()(scenes)
-
-
-@app.callback()
-def _commands() -> None:
-    """Keeps each command's name required, however few there are."""
 
 
 def main() -> None:
     try:
         app()
     except CrewplanError as error:
-        typer.echo(f"crewplan: {error}", err=True)
+        typer.echo(f"crewplan: {printable(str(error))}", err=True)
         sys.exit(2 if isinstance(error, InputError) else 1)

@@ -1,0 +1,58 @@
+"""`crewplan bench`."""
+
+from typing import Annotated, Any
+
+import typer
+
+from crewplan.cli import options
+
+
+def _repeatable(metavar: str, about: str) -> Any:
+    return typer.Option(metavar=metavar, help=f"{about} Repeatable.")
+
+
+@options.with_episode_options
+def bench(
+    suite: Annotated[
+        str, typer.Argument(metavar="SUITE", help="map-thor, or a suite's or experiment's file.")
+    ],
+    planner: Annotated[list[str] | None, _repeatable("NAME", options.PLANNER_HELP)] = None,
+    robots: Annotated[list[int] | None, _repeatable("N", "The size of the team; 2 if left out.")] = None,
+    task: Annotated[list[str] | None, _repeatable("ID", "Only this task.")] = None,
+    tier: Annotated[list[str] | None, _repeatable("NAME", "Only this tier.")] = None,
+    scene: Annotated[list[str] | None, _repeatable("NAME", "Only this scene.")] = None,
+    seeds: Annotated[int | None, typer.Option(metavar="K", help="Play seeds 0 to K-1. [default: 1]")] = None,
+    jobs: Annotated[
+        int | None, typer.Option(metavar="N", help="Episodes at once. [default: all cores, or --concurrency]")
+    ] = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Only tell the episodes and likely tokens.")
+    ] = False,
+    out: options.Out = None,
+    as_json: options.Json = False,
+    **shared: Any,
+) -> None:
+    """Score planners on a suite of tasks."""
+    from crewplan.benchmarks.experiment import load_experiment
+    from crewplan.benchmarks.forecast import forecast
+    from crewplan.benchmarks.run_folder import fresh_folder
+    from crewplan.benchmarks.runner import carry_out
+    from crewplan.cli import bench_report, terminal
+
+    with terminal.stdout_reserved(as_json):
+        selection = {"robots": robots, "tasks": task, "tiers": tier, "scenes": scene, "seeds": seeds}
+        experiment = load_experiment(suite, planner or (), **selection, **shared["conditions"])
+        if dry_run:
+            expected = forecast(experiment, shared["model"])
+            terminal.show_table(expected.table())
+            data, failed = expected.data(), False
+        else:
+            out = out or fresh_folder()
+            with bench_report.progress(len(experiment), out) as report:
+                run = carry_out(experiment, shared["model"], jobs, out, report)
+            bench_report.show(run)
+            data = bench_report.data(run) if as_json else {}
+            failed = bool(run.info.stopped) or any(result.status == "error" for result in run)
+    if as_json:
+        terminal.show_json(data)
+    raise typer.Exit(int(failed))

@@ -1,0 +1,22 @@
+"""`crewplan list`."""
+
+from crewplan.cli import options
+
+
+def list_all(as_json: options.Json = False) -> None:
+    """Show the planners, suites and environments."""
+    from crewplan.benchmarks.entrants import entrant_names
+    from crewplan.benchmarks.environments import ENVIRONMENTS
+    from crewplan.benchmarks.suite import load_suite, suite_names
+    from crewplan.cli import terminal
+
+    suites = {name: load_suite(name).outline() for name in suite_names()}
+    sections = {"planners": entrant_names(), "suites": suites, "environments": ENVIRONMENTS}
+    if as_json:
+        terminal.show_json(sections)
+        return
+    width = max(len(name) for entries in sections.values() for name in entries)
+    for heading, entries in sections.items():
+        terminal.say((heading.capitalize(), "bold"))
+        for name, about in entries.items():
+            terminal.say((f"  {name:<{width}}  ", "cyan"), about)

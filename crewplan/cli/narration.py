@@ -1,0 +1,88 @@
+"""An episode, told in the terminal as it happens."""
+
+import sys
+
+import typer
+from numba.core.event import Event, Listener
+
+from crewplan.benchmarks.episode import Watcher
+from crewplan.benchmarks.models import NO_MODEL
+from crewplan.benchmarks.settings import EpisodeSettings
+from crewplan.cli.terminal import say
+from crewplan.core.actions import DONE, IDLE
+from crewplan.core.briefing import Note
+from crewplan.core.records import Result
+from crewplan.core.steps import StepReport
+from crewplan.core.text import counted, printable
+
+_MARGIN = " " * 9
+_WIDTH = 10
+_NOTE_STYLES = {
+    "planned": "cyan", "assigned": "dim", "verified": "green", "reopened": "yellow",
+    "dropped": "yellow", "corrected": "yellow", "report": "magenta",
+}  # fmt: skip
+_ENDINGS = {
+    "done": ("Done", "bold green"),
+    "gave_up": ("Gave up", "bold yellow"),
+    "step_limit": ("Out of steps", "bold yellow"),
+    "error": ("Error", "bold red"),
+}
+
+
+class Narrator(Watcher):
+    def __init__(self) -> None:
+        if sys.stdin and sys.stdin.isatty() and sys.stderr.isatty():
+            self.confirm = lambda question: typer.confirm(printable(question), err=True)
+
+    def began(self, settings: EpisodeSettings, model: str) -> None:
+        team = f"{settings.case.scene}, {counted(settings.robots, 'robot')}, seed {settings.seed}"
+        say((settings.case.instruction, "bold"))
+        say(
+            (
+                f"{team}. Simulator: {settings.conditions.env}. Planner: {settings.planner}. Model: {model}.",
+                "dim",
+            )
+        )
+        say()
+
+    def noted(self, note: Note) -> None:
+        style = _NOTE_STYLES[note.kind]
+        text = f"{note.robot}: {note.text}" if note.robot else note.text
+        say(_MARGIN, (f"{note.kind:<{_WIDTH}} ", style), (text, "dim" if style == "dim" else ""))
+
+    def stepped(self, number: int, report: StepReport) -> None:
+        for index, (robot, outcome) in enumerate(report.outcomes.items()):
+            margin = _MARGIN if index else f"Step {number}".ljust(len(_MARGIN))
+            action = (outcome.action, "dim" if outcome.action in (IDLE.verb, DONE.verb) else "")
+            failure = "" if outcome.success else f"  failed: {outcome.reason}"
+            say((margin, "bold"), (f"{robot:<{_WIDTH}} ", "bold"), action, (failure, "red"))
+
+
+def tell_ending(result: Result) -> None:
+    ending, style = _ENDINGS[result.status]
+    figures = [
+        counted(result.steps, "step"),
+        f"{result.sim_time_s:.1f} simulated seconds",
+        counted(result.failed_actions, "failed action"),
+        counted(result.collisions, "collision"),
+    ]
+    if result.model != NO_MODEL:
+        tokens = counted(result.prompt_tokens + result.completion_tokens, "token")
+        figures += [counted(result.llm_calls, "model call"), tokens]
+        figures += [f"${result.cost_usd:.4f}"] if result.cost_usd else []
+    say()
+    say((ending, style), f": {result.reason}" if result.reason else "")
+    say(f"{', '.join(figures)}.")
+
+
+class CompileNotice(Listener):  # type: ignore[misc]
+    """Explains the wait, the first time that numba compiles rather than reads its cache."""
+
+    _told = False
+
+    def on_start(self, event: Event) -> None:
+        if not self._told:
+            self._told = True
+            say(("The first run compiles the simulator; later runs start at once.", "dim"), error=True)
+
+    def on_end(self, event: Event) -> None: ...

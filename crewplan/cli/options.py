@@ -1,0 +1,131 @@
+"""The options that several commands share."""
+
+import inspect
+from collections.abc import Callable
+from enum import StrEnum
+from functools import wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from crewplan.core.errors import InputError
+
+if TYPE_CHECKING:
+    from crewplan.planner.model.settings import ModelSettings
+
+
+class FeedbackKind(StrEnum):
+    FLAG = "flag"
+    REASON = "reason"
+
+
+PLANNER_HELP = "A name from `crewplan list` or FILE.py:CLASS, with any settings as in 'pacv[thorough=true]'."
+
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON value, and all else to standard error.")]
+Out = Annotated[
+    Path | None, typer.Option(metavar="DIR", help="For the results. [default: a new folder in runs/]")
+]
+
+Env = Annotated[str | None, typer.Option(metavar="NAME", help="The environment. [default: household]")]
+Feedback = Annotated[FeedbackKind | None, typer.Option(help="What a failed action tells. [default: flag]")]
+Physics = Annotated[bool, typer.Option("--physics", help="Drive the robots in the Bullet physics engine.")]
+NoMonitor = Annotated[bool, typer.Option("--no-monitor", help="Switch the robots' safety monitors off.")]
+Hazards = Annotated[list[Path] | None, typer.Option(metavar="FILE", help="More hazard rules. Repeatable.")]
+NoHazards = Annotated[bool, typer.Option("--no-hazards", help="Switch all hazard rules off.")]
+
+Model = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME", help="A language model, as litellm names it. [default: $CREWPLAN_MODEL, or none]"
+    ),
+]
+ApiBase = Annotated[str | None, typer.Option(metavar="URL", help="The address of the model's server.")]
+RoleModel = Annotated[
+    list[str] | None, typer.Option(metavar="ROLE=NAME", help="Another model for one role. Repeatable.")
+]
+Budget = Annotated[str | None, typer.Option(metavar="AMOUNT", help="Stop at '$5' or at '200k' tokens.")]
+Cache = Annotated[Path | None, typer.Option(metavar="DIR", help="Keep the model's replies, and reuse them.")]
+Replay = Annotated[bool, typer.Option("--replay", help="Answer from --cache alone, with no server.")]
+Concurrency = Annotated[
+    int | None, typer.Option(metavar="N", help="The most requests at once. [default: 16]")
+]
+Temperature = Annotated[float | None, typer.Option(metavar="T", help="[default: the server's]")]
+MaxTokens = Annotated[
+    int | None, typer.Option(metavar="N", help="The longest reply. [default: the server's]")
+]
+Timeout = Annotated[float | None, typer.Option(metavar="SECONDS", help="For one request. [default: 120]")]
+
+
+def _conditions(
+    env: Env = None,
+    feedback: Feedback = None,
+    physics: Physics = False,
+    no_monitor: NoMonitor = False,
+    hazards: Hazards = None,
+    no_hazards: NoHazards = False,
+) -> dict[str, Any]:
+    """The conditions that were given, as `run` and `bench` take them in Python."""
+    if hazards and no_hazards:
+        raise InputError("--hazards adds rules and --no-hazards removes them all. Give only one of the two")
+    given = {
+        "env": env,
+        "feedback": feedback and feedback.value,
+        "physics": physics or None,
+        "monitor": False if no_monitor else None,
+        "hazards": False if no_hazards else hazards,
+    }
+    return {key: value for key, value in given.items() if value is not None}
+
+
+def _model(
+    model: Model = None,
+    api_base: ApiBase = None,
+    role_model: RoleModel = None,
+    budget: Budget = None,
+    cache: Cache = None,
+    replay: Replay = False,
+    concurrency: Concurrency = None,
+    temperature: Temperature = None,
+    max_tokens: MaxTokens = None,
+    timeout: Timeout = None,
+) -> "ModelSettings | None":
+    from crewplan.benchmarks.models import choose_model
+
+    role_models: dict[str, str] = {}
+    for entry in role_model or ():
+        role, _, name = map(str.strip, entry.partition("="))
+        if not role or not name or role in role_models:
+            raise InputError(
+                f"give each role's model once, as in --role-model verifier=gpt-4o, not {entry!r}"
+            )
+        role_models[role] = name
+    return choose_model(
+        model,
+        api_base=api_base,
+        role_models=role_models,
+        budget=budget,
+        cache=cache,
+        replay=replay,
+        concurrency=concurrency,
+        temperature=temperature,
+        max_tokens=max_tokens,
+        timeout_s=timeout,
+    )
+
+
+def with_episode_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the options of `_conditions` and `_model`. Its `**shared` gets what those two return."""
+    readers: dict[str, Callable[..., object]] = {"conditions": _conditions, "model": _model}
+    groups = {key: inspect.signature(reader).parameters for key, reader in readers.items()}
+
+    @wraps(command)
+    def wrapper(**given: Any) -> None:
+        shared = {key: readers[key](**{name: given.pop(name) for name in groups[key]}) for key in groups}
+        command(**given, **shared)
+
+    *own, _ = inspect.signature(command).parameters.values()
+    parameters = [*own, *(parameter for group in groups.values() for parameter in group.values())]
+    wrapper.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    wrapper.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return wrapper

@@ -1,0 +1,53 @@
+"""`crewplan run`."""
+
+from typing import Annotated, Any
+
+import typer
+
+from crewplan.cli import options
+from crewplan.core.errors import InputError
+
+
+@options.with_episode_options
+def run(
+    instruction: Annotated[str, typer.Argument(metavar="INSTRUCTION", help="What to do, in quotes.")],
+    scene: Annotated[str, typer.Option(metavar="NAME", help="A room from `crewplan scenes`.")] = "FloorPlan1",
+    robots: Annotated[int, typer.Option(metavar="N", help="The size of the team, from 1 to 8.")] = 2,
+    planner: Annotated[str, typer.Option(metavar="NAME", help=options.PLANNER_HELP)] = "pacv",
+    seed: Annotated[int, typer.Option(metavar="N", help="Fixes the whole episode.")] = 0,
+    max_steps: Annotated[int, typer.Option(metavar="N", help="The most steps that the team gets.")] = 40,
+    out: options.Out = None,
+    as_json: options.Json = False,
+    **shared: Any,
+) -> None:
+    """Have a team of robots carry out one instruction."""
+    from numba.core.event import install_listener
+
+    from crewplan.benchmarks import single
+    from crewplan.benchmarks.models import NO_MODEL
+    from crewplan.benchmarks.run_folder import fresh_folder
+    from crewplan.cli import terminal
+    from crewplan.cli.narration import CompileNotice, Narrator, tell_ending
+
+    out = out or fresh_folder()
+    with terminal.stdout_reserved(as_json), install_listener("numba:compile", CompileNotice()):
+        episode = single.run(
+            instruction,
+            scene,
+            robots=robots,
+            planner=planner,
+            seed=seed,
+            max_steps=max_steps,
+            model=shared["model"] or NO_MODEL,
+            out=out,
+            watcher=Narrator(),
+            **shared["conditions"],
+        )
+        if episode.status != "refused":
+            tell_ending(episode)
+            terminal.show_how_to_view(out)
+    if as_json:
+        terminal.show_json(episode.model_dump(mode="json"))
+    if episode.status == "refused":
+        raise InputError(f"refused: {episode.reason}")
+    raise typer.Exit(0 if episode.status == "done" else 1)
