@@ -1,0 +1,131 @@
+"""`crewplan safety`: the monitor's case studies."""
+
+import json
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from crewplan.core.errors import InputError
+
+if TYPE_CHECKING:
+    from crewplan.safety.studies.study import Study
+    from crewplan.safety.studies.views import Run
+
+FORMAT_VERSION = 1
+_GUARDS = {
+    "proved": "proved monitor",
+    "barrier": "barrier monitor (our reconstruction of the paper's)",
+    None: "no monitor",
+}
+
+
+class Baseline(StrEnum):
+    PROVED = "proved"
+    BARRIER = "barrier"
+
+
+def safety(
+    case: Annotated[str, typer.Argument(help="flocking, rovers, microgrid, swap or yard.")],
+    agents: Annotated[int | None, typer.Option(help="How many. Each study has its usual number.")] = None,
+    controller: Annotated[
+        str, typer.Option(help="usual, ram, random, centre, nan or file.py:Class.")
+    ] = "usual",
+    monitor: Annotated[bool, typer.Option(help="Whether a monitor guards the controller.")] = True,
+    baseline: Annotated[
+        Baseline, typer.Option(help="barrier is our reconstruction of the paper's.", case_sensitive=False)
+    ] = Baseline.PROVED,
+    seed: Annotated[int, typer.Option(help="Fixes the starts, the noise and the controller's dice.")] = 0,
+    seconds: Annotated[float | None, typer.Option(help="The longest that the run may last.")] = None,
+    position_error: Annotated[float, typer.Option(help="Error in each measured position, in m.")] = 0.0,
+    velocity_error: Annotated[float, typer.Option(help="Error in a neighbour's velocity, in m/s.")] = 0.0,
+    out: Annotated[
+        Path | None, typer.Option(help="The picture, FILE.svg. By default under runs/safety/.")
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+) -> None:
+    """Run a case study of the safety monitor, and draw it."""
+    import sys
+    from contextlib import redirect_stdout
+
+    from crewplan.safety.studies.study import Study, run_study
+    from crewplan.viewer.safety_picture import draw_run
+
+    if not monitor and baseline is Baseline.BARRIER:
+        raise InputError("--baseline barrier is a kind of monitor. Leave out either it or --no-monitor.")
+    if out is not None and out.suffix.casefold() != ".svg":
+        raise InputError(f"the picture is an SVG file, so --out must end in .svg, not {out.name!r}")
+    study = Study(
+        case.strip().casefold(), agents, controller, baseline.value if monitor else None,
+        seed, seconds, position_error, velocity_error,
+    )  # fmt: skip
+    # What a user's controller prints must not end up in the JSON.
+    with redirect_stdout(sys.stderr):
+        run = run_study(study)
+    summary = _summarise(study, run)
+    title = (
+        f"{study.case}: {summary['agents']} agents, {Path(controller).name} controller, "
+        f"{_GUARDS[study.baseline]}, seed {seed}"
+    )
+    verdict = _verdict(summary)
+    picture = out or _usual_place(summary)
+    _write(picture, draw_run(run, title, verdict))
+    summary["picture"] = str(picture)
+    typer.echo(json.dumps(summary) if as_json else f"{title}\n{verdict}\nPicture: {picture}")
+
+
+def _summarise(study: "Study", run: "Run") -> dict[str, Any]:
+    periods, agents = run.on_baseline.shape
+    return {
+        "version": FORMAT_VERSION,
+        "case": study.case,
+        "agents": agents,
+        "controller": study.controller,
+        "monitor": study.baseline is not None,
+        "baseline": study.baseline,
+        "seed": study.seed,
+        "position_error": study.position_error,
+        "velocity_error": study.velocity_error,
+        "sim_time_s": round(periods * run.period, 6),
+        "agent_steps": periods * agents,
+        "violations": run.violations,
+        "baseline_share": float(run.on_baseline.mean()),
+        **run.figures,
+    }
+
+
+def _verdict(summary: dict[str, Any]) -> str:
+    phrases = {
+        "violations": "Violations: {violations} in {sim_time_s:g} s",
+        "contacts": "Contacts: {contacts}",
+        "min_separation": "Least separation: {min_separation:.4f} m",
+        "min_voltage": "Voltage: {min_voltage:.3f} to {max_voltage:.3f}",
+        "baseline_share": "On the baseline: {baseline_share:.0%}",
+        "infeasible": "Infeasible: {infeasible}",
+        "waypoints": "Way-points: {waypoints_reached} of {waypoints}",
+        "time_ratio": "Time: {time_ratio:.2f}x straight",
+    }
+    return " ".join(
+        f"{text.format(**summary)}." for key, text in phrases.items() if summary.get(key) is not None
+    )
+
+
+def _usual_place(summary: dict[str, Any]) -> Path:
+    controller = summary["controller"].rpartition(":")[2].strip()
+    parts = (
+        summary["case"],
+        summary["agents"],
+        controller,
+        summary["baseline"] or "unguarded",
+        summary["seed"],
+    )
+    return Path("runs", "safety", "-".join(map(str, parts)) + ".svg")
+
+
+def _write(path: Path, picture: str) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(picture, encoding="utf-8")
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}. Choose another place with --out.") from None

@@ -1,0 +1,48 @@
+"""A controller by its name, or from a user's file."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from crewplan.core.errors import InputError, UnknownNameError
+from crewplan.core.plugins import describe_failure, load_class
+from crewplan.safety.simplex import Floats
+from crewplan.safety.studies.views import Controller
+
+
+def choose_controller(name: str, known: Mapping[str, type], shape: tuple[int, ...]) -> Controller[Any]:
+    """`shape` is that of the requests that the study needs."""
+    if ":" in name or name.endswith(".py"):
+        return _UsersController(name, shape)
+    folded = name.strip().casefold().replace("center", "centre")
+    if folded not in known:
+        raise UnknownNameError("controller", name, known)
+    controller: Controller[Any] = known[folded]()
+    return controller
+
+
+class _UsersController:
+    """Turns a fault in the user's class into a message that says where it is."""
+
+    def __init__(self, spec: str, shape: tuple[int, ...]) -> None:
+        made_by = load_class(spec)
+        self._spec, self._shape = spec, shape
+        self._file = Path(spec.strip().rpartition(":")[0]).expanduser().resolve()
+        if not callable(getattr(made_by, "act", None)):
+            raise InputError(f"{spec} needs a method act(self, view) that returns an array of shape {shape}")
+        try:
+            self._inner = made_by()
+        except Exception as error:
+            raise InputError(f"cannot make the controller: {describe_failure(error, self._file)}") from error
+
+    def act(self, view: Any) -> Floats:
+        try:
+            requests = np.array(self._inner.act(view), dtype=float, order="C")
+        except Exception as error:
+            where = describe_failure(error, self._file)
+            raise InputError(f"the controller failed at {view.time:g} s: {where}") from error
+        if requests.shape != self._shape:
+            raise InputError(f"{self._spec}: act must return shape {self._shape}, not {requests.shape}")
+        return requests

@@ -1,0 +1,127 @@
+"""The closed loop of a study with robots: sense, request, guard, move, and at the end judge."""
+
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from crewplan.geometry.clearance import measure_clearance
+from crewplan.safety.kernel.motors import saturate
+from crewplan.safety.limits import Limits
+from crewplan.safety.plant import Plant
+from crewplan.safety.simplex import Floats
+from crewplan.safety.studies.layouts import Layout
+from crewplan.safety.studies.views import Controller, DiscView, Run
+
+
+class Guard(Protocol):
+    """A `Monitor`, or what stands in its place for comparison."""
+
+    @property
+    def on_baseline(self) -> NDArray[np.bool_]: ...
+
+    def filter(
+        self,
+        positions: Floats,
+        velocities: Floats,
+        requested: Floats,
+        *,
+        sensed: tuple[Floats, Floats] | None,
+    ) -> Floats: ...
+
+
+def run_discs(
+    layout: Layout, controller: Controller[DiscView], guard: Guard | None, plant: Plant, seed: int
+) -> Run:
+    """Drive `plant`, which starts at `layout.starts`. Collisions are judged on its true states."""
+    limits, robots = layout.limits, len(layout.starts)
+    rng, noise = np.random.default_rng([seed, 1]), np.random.default_rng([seed, 2])
+    tour = None if layout.waypoints is None else _Tour(layout.waypoints, limits.radius / 2)
+    positions, velocities = [plant.positions.copy()], [plant.velocities.copy()]
+    held = [np.zeros(robots, dtype=bool)]
+    for tick in range(max(1, round(layout.seconds / limits.period))):
+        measured, sensed = _sense(plant, limits, noise)
+        goals = tour.goals if tour else None
+        view = DiscView(
+            tick * limits.period,
+            measured.copy(),
+            plant.velocities.copy(),
+            goals,
+            held[-1].copy(),
+            limits,
+            rng,
+        )
+        commands = np.array(controller.act(view), dtype=float)
+        if guard is None:
+            saturate(commands, plant.velocities, limits.max_speed, limits.max_accel, limits.period)
+        else:
+            commands = guard.filter(measured, plant.velocities, commands, sensed=sensed)
+        held.append(held[0] if guard is None else guard.on_baseline)
+        plant.advance(commands)
+        positions.append(plant.positions.copy())
+        velocities.append(plant.velocities.copy())
+        if tour and tour.finished(plant.positions, (tick + 1) * limits.period):
+            break
+
+    paths = np.array(positions)
+    clearance = measure_clearance(paths, velocities, limits.period, limits.radius, layout.obstacles)
+    figures = {"min_separation": clearance.min_separation, "required_separation": 2 * limits.radius}
+    if tour:
+        figures |= tour.figures(layout.starts, limits.max_speed)
+    if plant.contacts is not None:
+        figures["contacts"] = plant.contacts
+    return Run(
+        period=limits.period,
+        violations=clearance.collisions,
+        on_baseline=np.array(held[1:]),
+        watched=clearance.separations[:, None],
+        bounds=(2 * limits.radius, None),
+        figures=figures,
+        paths=paths,
+        waypoints=layout.waypoints,
+        obstacles=layout.obstacles,
+    )
+
+
+def _sense(
+    plant: Plant, limits: Limits, rng: np.random.Generator
+) -> tuple[Floats, tuple[Floats, Floats] | None]:
+    """Each robot's own fix, and its state as others measure it. Every error is as large as it may be."""
+    if not (limits.position_error or limits.velocity_error):
+        return plant.positions, None
+    errors = rng.normal(size=(3, *plant.positions.shape))
+    own, seen, speed = errors / np.linalg.norm(errors, axis=2, keepdims=True)
+    sensed = plant.positions + limits.position_error * seen, plant.velocities + limits.velocity_error * speed
+    return plant.positions + limits.position_error * own, sensed
+
+
+class _Tour:
+    """Each robot's progress along its way-points."""
+
+    def __init__(self, waypoints: Floats, tolerance: float) -> None:
+        self._waypoints, self._tolerance = waypoints, tolerance
+        self._reached = np.zeros(len(waypoints), dtype=int)
+        self._arrival = np.full(len(waypoints), np.nan)
+
+    @property
+    def goals(self) -> Floats:
+        last = self._waypoints.shape[1] - 1
+        return self._waypoints[np.arange(len(self._reached)), np.minimum(self._reached, last)]
+
+    def finished(self, positions: Floats, time: float) -> bool:
+        """Take note of arrivals, and say whether every robot has now made its last."""
+        under_way = np.isnan(self._arrival)
+        self._reached += under_way & (np.hypot(*(self.goals - positions).T) <= self._tolerance)
+        self._arrival[under_way & (self._reached == self._waypoints.shape[1])] = time
+        return not np.isnan(self._arrival).any()
+
+    def figures(self, starts: Floats, max_speed: float) -> dict[str, float | None]:
+        legs = np.diff(self._waypoints, axis=1, prepend=starts[:, None])
+        ratios = self._arrival / (np.linalg.norm(legs, axis=2).sum(axis=1) / max_speed)
+        arrived = ~np.isnan(ratios)
+        return {
+            "waypoints": self._waypoints[..., 0].size,
+            "waypoints_reached": int(self._reached.sum()),
+            "arrived": int(arrived.sum()),
+            "time_ratio": float(ratios[arrived].mean()) if arrived.any() else None,
+        }

@@ -1,0 +1,204 @@
+"""Measures the safety monitor. docs/safety.md has the results.
+
+    speed      beside ORCA (pyrvo) and a QP for each robot (daqp); needs `uv sync --group bench`
+    hostile    10 million agent-steps of hostile control, with the monitor and without
+    progress   whether guarded robots still arrive, and how the barrier baseline compares
+
+Each exits with 1 if it misses its target.
+"""
+
+import argparse
+import itertools
+import math
+import sys
+import time
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from crewplan.geometry.clearance import measure_clearance
+from crewplan.safety import Limits, Monitor
+from crewplan.safety.kernel.motors import saturate
+from crewplan.safety.plant import IdealPlant
+from crewplan.safety.simplex import Floats
+from crewplan.safety.studies.barrier import pair_barriers
+from crewplan.safety.studies.controllers import HOSTILE
+from crewplan.safety.studies.study import Study, run_study
+
+LIMITS = Limits()
+STEPS = 40
+SPACINGS = {"open": 1.5, "crowded": 0.8}
+#: Overlaps shallower than this are not counted, since pyrvo works in single precision.
+DEPTH = 0.001
+ERRORS = {"exact": {}, "noisy": {"position_error": 0.01, "velocity_error": 0.05}}
+
+#: The CPU seconds spent in the timed call, and the positions and velocities at each step.
+Trial = tuple[float, list[Floats], list[Floats]]
+
+
+def wanted_velocities(positions: Floats, goals: Floats) -> Floats:
+    ahead = goals - positions
+    return ahead / np.maximum(np.hypot(*ahead.T) / LIMITS.max_speed, LIMITS.braking_time)[:, None]
+
+
+def drive(starts: Floats, goals: Floats, command: Callable[..., tuple[Floats, float]]) -> Trial:
+    plant, spent = IdealPlant(starts, LIMITS.period), 0.0
+    positions, velocities = [plant.positions], [plant.velocities]
+    for _ in range(STEPS):
+        requested = (wanted_velocities(plant.positions, goals) - plant.velocities) / LIMITS.period
+        accelerations, seconds = command(plant.positions, plant.velocities, requested)
+        plant.advance(accelerations)
+        spent += seconds
+        positions.append(plant.positions)
+        velocities.append(plant.velocities)
+    return spent, positions, velocities
+
+
+def with_monitor(starts: Floats, goals: Floats) -> Trial:
+    """All of `Monitor.filter`: input checks, neighbour search, decision and baseline."""
+    monitor = Monitor(LIMITS)
+    monitor.filter(starts, 0 * starts, 0 * starts)
+
+    def command(positions: Floats, velocities: Floats, requested: Floats) -> tuple[Floats, float]:
+        began = time.thread_time()
+        return monitor.filter(positions, velocities, requested), time.thread_time() - began
+
+    return drive(starts, goals, command)
+
+
+def with_pyrvo(starts: Floats, goals: Floats) -> Trial:
+    """`do_step` alone: moving data in and out is free. It senses as far as the monitor does."""
+    import pyrvo
+
+    sight, neighbours, horizon = Monitor(LIMITS).sensing_radius, 10, 1.0
+    world = pyrvo.RVOSimulator(
+        LIMITS.period, sight, neighbours, horizon, horizon, LIMITS.radius, LIMITS.max_speed
+    )
+    agents = [world.add_agent(tuple(start)) for start in starts.tolist()]
+    spent, positions = 0.0, [starts]
+    for _ in range(STEPS):
+        for agent, wanted in enumerate(wanted_velocities(positions[-1], goals).tolist()):
+            world.set_agent_pref_velocity(agent, tuple(wanted))
+        began = time.thread_time()
+        world.do_step()
+        spent += time.thread_time() - began
+        positions.append(np.array([world.get_agent_position(agent).to_tuple() for agent in agents]))
+    # ORCA moves in straight lines.
+    return spent, positions, [*np.diff(positions, axis=0) / LIMITS.period, 0 * starts]
+
+
+def with_daqp(starts: Floats, goals: Floats) -> Trial:
+    """The usual barrier-function filter. Only `solve` is timed: finding neighbours and setting up are free."""
+    import daqp
+
+    sight, identity = Monitor(LIMITS).sensing_radius, np.eye(2)
+    angles = np.arange(8) * math.tau / 8
+    octagon = np.column_stack(
+        [np.cos(angles), np.sin(angles), [LIMITS.max_accel * math.cos(math.pi / 8)] * 8]
+    )
+
+    def command(positions: Floats, velocities: Floats, requested: Floats) -> tuple[Floats, float]:
+        saturate(requested, velocities, LIMITS.max_speed, LIMITS.max_accel, LIMITS.period)
+        pairs = pair_barriers(positions, velocities, (positions, velocities), LIMITS, sight)
+        ends = np.cumsum(np.bincount(pairs.own, minlength=len(positions)))[:-1]
+        tables = [np.vstack([octagon, own]) for own in np.split(pairs.halves()[np.argsort(pairs.own)], ends)]
+        problems = [
+            (-a, rows[:, :2].copy(), rows[:, 2].copy()) for a, rows in zip(requested, tables, strict=True)
+        ]
+        began = time.thread_time()
+        answers = [daqp.solve(identity, cost, rows, bounds) for cost, rows, bounds in problems]
+        spent = time.thread_time() - began
+        solved = np.array([[flag > 0] for _, _, flag, _ in answers])
+        commands = np.where(solved, [answer[0] for answer in answers], -velocities / LIMITS.period)
+        saturate(commands, velocities, LIMITS.max_speed, LIMITS.max_accel, LIMITS.period)
+        return commands, spent
+
+    return drive(starts, goals, command)
+
+
+def speed() -> bool:
+    """Robots on a lattice drive to each other's places. Each time is the median of interleaved trials."""
+    print("| Floor | Robots | Monitor, µs | pyrvo, µs | daqp, µs | Overlaps: monitor / pyrvo / daqp |")
+    print("|---|--:|--:|--:|--:|--:|")
+    met = True
+    for (floor, spacing), robots in itertools.product(SPACINGS.items(), (10, 100, 1000, 10_000, 100_000)):
+        rng = np.random.default_rng(0)
+        lattice = np.column_stack(np.divmod(np.arange(robots), math.ceil(math.sqrt(robots)))) * spacing
+        starts = lattice - lattice.mean(axis=0) + rng.uniform(-0.1, 0.1, lattice.shape)
+        goals = rng.permutation(starts)
+        methods = [with_monitor, with_pyrvo, with_daqp][: 3 if robots <= 10_000 else 2]
+        rounds = [[method(starts, goals) for method in methods] for _ in range(min(9, 1 + 20_000 // robots))]
+        ours, *theirs = (
+            np.median([[trial[0] for trial in row] for row in rounds], axis=0) / STEPS / robots * 1e6
+        )
+        overlaps = [
+            measure_clearance(positions, velocities, LIMITS.period, LIMITS.radius - DEPTH / 2).collisions
+            for _, positions, velocities in rounds[0]
+        ]
+        cells = [*(f"{cost:.2f} ({cost / ours:.1f}x)" for cost in theirs), "not run"][:2]
+        print(
+            f"| {floor} | {robots:,} | {ours:.2f} | {' | '.join(cells)} | {' / '.join(map(str, overlaps))} |"
+        )
+        fast = robots < 100 or all(cost >= times * ours for cost, times in zip(theirs, (4, 8), strict=False))
+        met &= fast and overlaps[0] == 0
+    return met
+
+
+def hostile() -> bool:
+    """Each hostile controller, with 2 to 1,000 robots and two seeds, for 30 s."""
+    print(
+        "| Floor | Senses | Runs | Agent-steps | Violations | Least separation | Unguarded | Runs with any |"
+    )
+    print("|---|---|--:|--:|--:|--:|--:|--:|")
+    met, total = True, 0
+    for case, (senses, errors) in itertools.product(("flocking", "yard"), ERRORS.items()):
+        rows = []
+        for agents, controller, seed in itertools.product((2, 5, 20, 200, 1000), HOSTILE, range(2)):
+            study = Study(case, agents, controller, seed=seed, seconds=30, **errors)
+            run, bare = run_study(study), run_study(replace(study, baseline=None))
+            rows.append(
+                (run.on_baseline.size, run.violations, run.figures["min_separation"], bare.violations)
+            )
+        steps, violations, least, unguarded = zip(*rows, strict=True)
+        print(
+            f"| {case} | {senses} | {len(rows)} | {sum(steps):,} | {sum(violations)} | {min(least):.6f} "
+            f"| {sum(unguarded):,} | {np.count_nonzero(unguarded)} |"
+        )
+        met, total = met and not any(violations) and any(unguarded), total + sum(steps)
+    print(f"{total:,} agent-steps")
+    return met and total >= 10_000_000
+
+
+def progress() -> bool:
+    """The usual controllers, with five seeds."""
+    print("| Study | Robots | Monitor | Senses | Arrived | Time / straight | On baseline | Violations |")
+    print("|---|--:|---|---|--:|--:|--:|--:|")
+    met = True
+    for (case, agents), (baseline, senses) in itertools.product(
+        (("swap", 8), ("swap", 50), ("swap", 200), ("rovers", 4), ("rovers", 20)),
+        (("proved", "exact"), ("proved", "noisy"), ("barrier", "exact")),
+    ):
+        runs = [
+            run_study(Study(case, agents, "usual", baseline, seed, **ERRORS[senses])) for seed in range(5)
+        ]
+        arrived, violations = sum(run.figures["arrived"] for run in runs), sum(run.violations for run in runs)
+        ratio = np.mean([run.figures["time_ratio"] for run in runs])
+        share = np.mean([run.on_baseline.mean() for run in runs])
+        print(
+            f"| {case} | {agents} | {baseline} | {senses} | {arrived} of {5 * agents} | {ratio:.2f} "
+            f"| {share:.0%} | {violations:,} |"
+        )
+        if baseline == "proved":
+            met &= not violations and (senses == "noisy" or (arrived == 5 * agents and ratio <= 2.2))
+    return met
+
+
+if __name__ == "__main__":
+    parts = {part.__name__: part for part in (speed, hostile, progress)}
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("part", choices=parts)
+    if not parts[parser.parse_args().part]():
+        sys.exit("a target was missed")
