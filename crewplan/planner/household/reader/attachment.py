@@ -29,7 +29,7 @@ class Attachment:
         self._narrow(part)
         phrases = part.phrases
         index = self._destination_index(phrases, loose)
-        self.describe(part.objects, phrases[:index], part)
+        self.describe(part.objects, phrases[:index], part, carried=index is not None)
         if index is None:
             return []
         first, *rest = phrases[index:]
@@ -45,13 +45,24 @@ class Attachment:
         self._narrow(part)
         self.describe(part.objects, part.phrases, part)
 
-    def describe(self, objects: list[Mention], phrases: list[Phrase], part: Part) -> None:
+    def describe(
+        self, objects: list[Mention], phrases: list[Phrase], part: Part, carried: bool = False
+    ) -> None:
         """Attach phrases that only say which objects are meant."""
         owners = list(objects)
         for phrase in phrases:
             noun = phrase.nouns[0]
             if not owners or not (noun.kinds or noun.pronoun):
                 self._scenery(owners, phrase)
+            elif (
+                phrase.relation == "in"
+                and noun.new
+                and self._abilities.is_carrier(noun)
+                and objects is part.objects
+                and carried
+            ):
+                noun.contents, part.objects[:] = list(objects), [noun]  # "a watch in a bowl"
+                owners = [noun]
             elif phrase.relation in ("with", "of") and self._abilities.is_portable(noun):
                 self._company(owners[-1], phrase, part)
             elif (
@@ -76,6 +87,8 @@ class Attachment:
         for previous, phrase in zip([None, *part.phrases], part.phrases, strict=False):
             for noun in phrase.nouns:
                 require_present(noun)
+            if phrase.relation == "in" and phrase.nouns[0].partial and not self._receives(phrase):
+                phrase.relation = "side"
             if phrase.relation == "except":
                 part.spared += phrase.nouns
             elif phrase.relation == "namely" and part.objects:

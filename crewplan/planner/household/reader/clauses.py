@@ -5,7 +5,7 @@ from dataclasses import replace
 from crewplan.core.errors import RefusalError, nearest
 from crewplan.planner.household.reader.cursor import Cursor
 from crewplan.planner.household.reader.mentions import mentions, starts_order
-from crewplan.planner.household.reader.parts import parts, phrase
+from crewplan.planner.household.reader.parts import describe_subject, parts, phrase
 from crewplan.planner.household.reader.syntax import Clause, Mention, Part, Phrase
 from crewplan.planner.household.reader.tokens import MARKS, is_known, tokenize
 from crewplan.planner.household.reader.words import Verb
@@ -39,6 +39,8 @@ def _link(cursor: Cursor) -> str:
             cursor.at += 1
         elif cursor.length("links") >= max(1, cursor.length("fillers"), cursor.length("manner")):
             links.append(cursor.take("links") or "")
+        elif cursor.peek() in ("i", "we", "there") and not cursor.length("fillers"):
+            break
         elif cursor.word("or") and cursor.peek() != "else":
             links.append("or")
         elif cursor.length("never") or cursor.length("ensure") or cursor.length("if"):
@@ -130,13 +132,14 @@ def _order(cursor: Cursor) -> Clause | None:
     start = cursor.at
     if cursor.noun_length() > cursor.verb_length() or (verb := cursor.verb()) is None:
         return None
+    negated = verb.action in ("leave", "have") and cursor.word("no")
     found_parts = parts(cursor, verb, Part())
     found_parts[-1].phrases += fronted
     if verb.action == "wait":
         _skip_to_boundary(cursor, start)
     elif verb.action == "visit":
         _skip_directions(cursor)
-    return Clause(verb, found_parts)
+    return Clause(verb, found_parts, negated=negated)
 
 
 def _skip_directions(cursor: Cursor) -> None:
@@ -153,7 +156,16 @@ def _statement(cursor: Cursor) -> Clause | None:
         negated = cursor.word("no", "not")
         clause = _fragment(cursor)
         return clause and replace(clause, mood="fact", negated=negated)
-    negated = cursor.word("no", "none", "nothing")
+    if cursor.word("i", "we", "someone", "somebody"):
+        cursor.word("have", "has")
+        cursor.skip_padding()
+        done = cursor.verb()
+        return (
+            Clause(_BE, parts(cursor, _BE, Part()), mood="fact")
+            if done and done.past and done.action != "visit"
+            else None
+        )
+    negated = cursor.word("no", "none", "nothing", "neither")
     if cursor.peek(-1) == "nothing":
         subjects = [Part([Mention("nothing", role="anything", many=True)])]
     else:
@@ -161,8 +173,7 @@ def _statement(cursor: Cursor) -> Clause | None:
         subjects = [Part(mentions(cursor))]
     if not subjects[0].objects:
         return None
-    while not (cursor.length("is") or cursor.length("must")) and (found := phrase(cursor, describes=True)):
-        subjects[0].phrases.append(found)
+    describe_subject(cursor, subjects[0])
     cursor.skip_padding()
     must = cursor.length("must") > cursor.length("is")
     if not cursor.take("must" if must else "is"):

@@ -44,6 +44,9 @@ class Cursor:
     def quote(self, span: range) -> str:
         return " ".join(self._text[span.start : span.stop]).replace(" ,", ",").strip(" ,.:")
 
+    def as_typed(self, span: range) -> str:
+        return " ".join(token.typed or token.word for token in self.tokens[span.start : span.stop])
+
     def pass_over(self, start: int) -> None:
         """Note that the words from `start` to here will not be acted on."""
         self.passed.append(range(start, self.at))

@@ -80,6 +80,13 @@ class Discourse:
         self.steps[:] = [step for step in self.steps if step not in previous] + previous
 
     def _clause(self, clause: Clause, following: Clause | None) -> None:
+        if (
+            clause.verb.action == "refrigerate"
+            and _is_about_them(following)
+            and following
+            and following.mood == "order"
+        ):
+            clause.verb = Verb("change", ("cold",))  # it does not stay in the fridge
         if self._is_ban(clause):
             self._ban(clause)
         elif clause.mood == "fact":
@@ -110,6 +117,10 @@ class Discourse:
     def _is_worth_doing(self, aim: Clause) -> bool:
         """Whether a purpose adds to the order. "Open the blinds to brighten the room" asks for no lamp."""
         done = [step for step in self.steps if step.do in ("put", "make")]
+        if aim.verb.states[-1:] in (("hot",), ("cooked",)) or aim.implied:
+            spelt_out = any(step.to for step in done) and done[-1].state == "on"
+            if spelt_out:
+                return False
         if aim.implied or aim.verb.action in (
             "clear",
             "store",
@@ -187,10 +198,11 @@ class Discourse:
                 replace(clause, verb=Verb("clear"), parts=[Part(part.phrases[0].nouns, part.phrases[1:])])
             ) if not self.steps else self.ignored.append(clause.text)
         else:
+            need = ABILITY_FOR[clause.verb.states[0]] if clause.verb.states else None
             for noun in part.objects:
                 if noun.pronoun and (self.steps or self._steps.referents.latest_is_portable()):
                     noun.kinds = (
-                        tuple(self._steps.referents.resolve(noun, None, "object")[0].kinds[:1])
+                        tuple(self._steps.referents.resolve(noun, need, "object")[0].kinds[:1])
                         if clause.verb.action != "touch" or not self.steps
                         else ()
                     )

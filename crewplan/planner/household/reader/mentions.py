@@ -260,6 +260,7 @@ def _join(word: str, name: str, many: bool, outer: Mention, inner: Mention) -> b
     """Make `inner` stand for the whole of "OUTER WORD of INNER", if the word fits it."""
     cuttable = bool(PIECES_OF.keys() & set(inner.kinds))
     if name == "parts":
+        inner.partial = True
         inner.which = "middle" if word in ("middle", "center", "centre") and not inner.kinds else inner.which
         return True
     if word in ("box", "boxes") and "TissueBox" not in inner.kinds and inner.kinds != ("AluminumFoil",):
@@ -290,7 +291,12 @@ def _as_pieces(found: Mention, many: bool) -> None:
 
 def _compound(cursor: Cursor, found: Mention, noun: Noun, start: int) -> Noun:
     """The last of a run of nouns. "The desk drawer" is a drawer, by the desk."""
-    while not noun.plural and not starts_order(cursor) and not cursor.length("pieces"):
+    while (
+        noun.role != "anything"
+        and not noun.plural
+        and not starts_order(cursor)
+        and not cursor.length("pieces")
+    ):
         mark = cursor.mark()
         part = cursor.length("parts") >= cursor.noun_length() and noun.role == "thing"
         if part or _commas_left_out(cursor) and _small(noun):

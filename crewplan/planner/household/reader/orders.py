@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from crewplan.core.errors import RefusalError
-from crewplan.core.things import State
+from crewplan.core.things import CONTAINERS, State
 from crewplan.planner.household.reader.abilities import ImpossibleError
 from crewplan.planner.household.reader.attachment import Attachment
 from crewplan.planner.household.reader.steps import Steps
@@ -195,10 +195,8 @@ class Orders:
             return
         if not part.objects:
             leading = next((p for p in part.phrases if p.nouns[0].role not in ("scenery", "home")), None)
-            self._ignored += [
-                p.text for p in part.phrases if p.nouns[0].role == "scenery" and leading is None
-            ]
             if leading is None:
+                self._ignored.append(clause.text)
                 return
             part.objects, part.phrases = leading.nouns, part.phrases[part.phrases.index(leading) + 1 :]
         part.objects = [noun for noun in part.objects if noun.role != "scenery"]
@@ -244,6 +242,16 @@ class Orders:
         )
         if action in ("take", "have") and self._by_lamp_only(part):
             return
+        opened = [step.what for step in self._steps.all[-1:] if step.state == "open"]
+        if (
+            takes
+            and opened
+            and opened[0].kinds[:1]
+            and opened[0].kinds[0] in CONTAINERS
+            and all(noun.kinds for noun in part.objects)
+        ):
+            if not any(p.relation in ("from", "in") for p in part.phrases):
+                part.phrases.insert(0, Phrase("from", [Mention("there", role="there")]))
         away = bool(part.particles & {"away", "back"})
         if action in ("discard", "put") and (
             action == "discard"
@@ -273,6 +281,8 @@ class Orders:
             self._steps.put(objects, chain)
         elif action == "discard":
             self._steps.put(objects, [Mention("the bin", kinds=("GarbageCan",))])
+        elif action == "refrigerate":
+            self._steps.put(objects, [Mention("the fridge", kinds=("Fridge",))])
         elif action == "drop":
             self._steps.put(objects, [Mention("the floor", kinds=("Floor",))])
         elif action == "store" or away or removes or (moves_from and not takes):

@@ -22,6 +22,9 @@ def parts(cursor: Cursor, verb: Verb, first: Part) -> list[Part]:
         mark = cursor.mark()
         if part.objects and conjunction(cursor):
             cursor.skip_padding()
+            if verb.action == "switch" and cursor.length("particles") and cursor.peek(1) != "of":
+                found.append(Part())  # "on and then off"
+                continue
             if not starts_order(cursor) and (objects := mentions(cursor)) and not _starts_predicate(cursor):
                 found.append(Part(objects))
                 continue
@@ -30,6 +33,15 @@ def parts(cursor: Cursor, verb: Verb, first: Part) -> list[Part]:
             continue
         cursor.back(mark)
         return found
+
+
+def describe_subject(cursor: Cursor, subject: Part) -> None:
+    """Take what stands between a subject and its verb."""
+    while not cursor.length("must"):
+        if found := phrase(cursor, describes=True):
+            subject.phrases.append(found)
+        elif not _relative(cursor, subject):
+            return
 
 
 def phrase(cursor: Cursor, describes: bool = False) -> Phrase | None:
@@ -49,6 +61,8 @@ def phrase(cursor: Cursor, describes: bool = False) -> Phrase | None:
         nouns = _closing_list(cursor, whole=relation in ("except", "namely") or relation == "side")
     else:
         nouns = _closing_list(cursor, whole=False, places=True)
+    for noun in nouns:
+        noun.role = "scenery" if noun.role == "lid" else noun.role
     if not nouns or relation is None:
         cursor.back(mark)
         return None
@@ -115,7 +129,7 @@ def _aside(cursor: Cursor, verb: Verb, part: Part) -> bool:
     """What a comma, bracket or colon sets off: "all the food (bread, eggs)", "the fruit, except..."."""
     opener = cursor.peek(-1)
     if opener != "," and part.objects and (part.objects[-1].category or not part.objects[-1].kinds):
-        cursor.take("namely")
+        cursor.take("relations") if cursor.peek() in ("such", "like", "including") else None
         if not starts_order(cursor) and (nouns := mentions(cursor)):
             part.phrases.append(Phrase("namely", nouns))
             cursor.word(",")
@@ -154,9 +168,7 @@ def _liquid(cursor: Cursor, verb: Verb, part: Part) -> bool:
     """Of "with water" and "of coffee", only that there is liquid can be acted on."""
     mark = cursor.mark()
     relation = cursor.take("relations")
-    if relation in ("with", "of", "using", "under", "in") and cursor.length("liquids") >= max(
-        1, cursor.noun_length()
-    ):
+    if relation in ("with", "of", "using", "under", "in") and _at_liquid(cursor):
         liquid = cursor.take("liquids") or ""
         if not cursor.noun_length() or starts_order(cursor):
             if relation in ("with", "of"):
@@ -168,6 +180,15 @@ def _liquid(cursor: Cursor, verb: Verb, part: Part) -> bool:
             return True
     cursor.back(mark)
     return False
+
+
+def _at_liquid(cursor: Cursor) -> bool:
+    """Whether "the coffee" is all of its phrase, and not the start of "the coffee table"."""
+    mark = cursor.mark()
+    mention(cursor)
+    length = cursor.at - mark[0]
+    cursor.back(mark)
+    return cursor.length("liquids") >= max(1, length)
 
 
 def last_noun(part: Part) -> Mention:
@@ -264,6 +285,8 @@ def _objects(cursor: Cursor, verb: Verb, part: Part) -> bool:
     if part.phrases and starts_order(cursor):
         return False
     part.objects = mentions(cursor)
+    for noun in part.objects:
+        noun.role = "it" if noun.role == "lid" else noun.role
     return bool(part.objects)
 
 

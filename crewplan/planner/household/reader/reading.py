@@ -40,7 +40,7 @@ def read(text: str, vocabulary: Vocabulary) -> Reading:
             'the instruction asks for nothing that the robots can do; give an order such as "open the fridge"'
         )
     plan = to_plan(steps, enforce(discourse.bans, steps))
-    ignored = [*map(cursor.quote, _merged(cursor.passed)), *discourse.ignored]
+    ignored = [*map(cursor.as_typed, _merged(cursor.passed)), *discourse.ignored]
     passed = {index for span in cursor.passed for index in span}
     respelt = [(t.typed, t.word) for index, t in enumerate(cursor.tokens) if t.typed and index not in passed]
     return Reading(plan, tuple(dict.fromkeys(filter(None, ignored))), tuple(dict.fromkeys(respelt)))

@@ -51,7 +51,7 @@ class Referents:
     ) -> list[Referent]:
         """The groups that a mention stands for, given what they must be able to do."""
         require_present(mention)
-        if mention.pronoun:
+        if mention.pronoun or mention.role == "lid":
             return self._pronoun(mention, need, use, besides)
         if mention.role == "piece":
             return [self._piece(mention)]

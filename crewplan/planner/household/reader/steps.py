@@ -95,14 +95,13 @@ class Steps:
                 referents = self.referents.resolve(mention, ABILITY_FOR[state], "object")
             except ImpossibleError:
                 continue
-            if state == states[-1] or not self._is_whole_egg(state, referents[0]):
-                return state, referents
+            return states[-1] if self._is_whole_egg(state, referents[0]) else state, referents
         return states[0], self.referents.resolve(mention, ABILITY_FOR[states[0]], "object")
 
     @staticmethod
     def _is_whole_egg(state: State, referent: Referent) -> bool:
         """An egg that is cooked in its shell only gets hot."""
-        return state == "cooked" and referent.kinds == ["Egg"] and not referent.sliced
+        return state == "cooked" and referent.kinds == ["Egg"] and not (referent.sliced or referent.inside)
 
     def _make(self, referent: Referent, state: State) -> None:
         if state == "cooked" and referent.kinds == ["Bread"] and not referent.sliced and referent.count == 1:

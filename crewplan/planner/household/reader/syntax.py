@@ -25,6 +25,8 @@ class Mention:
     another: bool = False
     #: Whether it has a description that cannot be checked, such as a colour.
     described: bool = False
+    #: Only a part of it was named: "the left side of the sofa".
+    partial: bool = False
     #: From adjectives, which may ask for a state ("a cold apple") or pick a thing out ("the dirty mug").
     states: list[State] = field(default_factory=list)
     #: From a clause, which only picks out: "the mugs that are clean".

@@ -93,5 +93,5 @@ def _mend(word: str, words: Words) -> list[str]:
             return [a, b]
     if len(word) >= 7:
         alike = sorted(known for known in words.common if known[0] == word[0] and known in words.nouns)
-        return difflib.get_close_matches(word, alike, 1, cutoff=0.8)
+        return difflib.get_close_matches(word, alike, 1, cutoff=0.82)
     return []

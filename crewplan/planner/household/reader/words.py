@@ -11,7 +11,7 @@ from typing import Any, Literal
 
 from crewplan.core.things import State
 
-Role = Literal["thing", "anything", "home", "scenery", "absent", "piece", "it", "them", "there"]
+Role = Literal["thing", "anything", "home", "scenery", "absent", "lid", "piece", "it", "them", "there"]
 
 _CHOICE = re.compile(r"\(([^()]*)\)")
 _IRREGULAR_PLURALS = {
