@@ -1,4 +1,4 @@
-"""Drive teams to random goals in every room, and print how safely, how directly and how cheaply they got there.
+"""Drive teams to random goals in every room, and print how safely, directly and cheaply they go.
 
 Usage: python scripts/bench_motion.py [--robots 2 --robots 8] [--drives 10] [--physics]
 """
@@ -12,7 +12,7 @@ import typer
 
 from crewplan.envs.household.pack import load_scene, scene_names
 from crewplan.envs.household.room import room_of
-from crewplan.envs.motion.fleet import MAX_SPEED, PERIOD, RADIUS, Fleet
+from crewplan.envs.motion.fleet import BODY, PERIOD, RADIUS, Fleet
 from crewplan.envs.motion.placement import MOST_ROBOTS, capacity, place_robots
 from crewplan.geometry.clearance import measure_clearance
 
@@ -20,7 +20,7 @@ REACH = 1.5
 
 
 def random_orders(scene, floor, fleet, rng):
-    """Of the robots, 55% go to an object, often the same one, 15% to one cell, and 30% work where they are."""
+    """55% of robots go to an object, often the same one, 15% to one cell, and 30% work where they are."""
     goals, keep = {}, {}
     targets = rng.choice(len(scene.things), len(fleet.cells))
     for robot, cell in enumerate(fleet.cells):
@@ -60,7 +60,7 @@ def measure(scene, robots, drives, physics):
             baseline=drive.on_baseline.sum(),
             ticks=drive.on_baseline.size,
             seconds=len(drive.on_baseline) * PERIOD,
-            alone=longest / MAX_SPEED,
+            alone=longest / BODY.max_speed,
         )
     fleet.close()
     return total + Counter(rooms=1)

@@ -17,7 +17,8 @@ class Roadmap:
     """A floor's cells as a graph. Each table has a row for a cell and a column for a way of `COMPASS`.
 
     `around` holds the cell that lies that way, or the cell itself if there is none. `lengths` holds the
-    length of the step to it, or infinity if a robot cannot take that step.
+    length of the step to it, or infinity if a robot cannot take that step. `covered` is `around` and the cell
+    itself: where no second robot can stand.
     """
 
     def __init__(self, floor: Floor) -> None:
@@ -29,6 +30,7 @@ class Roadmap:
         beside = squares[:, None] + np.array(COMPASS)
         around = number[beside[..., 0], beside[..., 1]]
         self.around: Ints = np.where(around < 0, own[:, None], around)
+        self.covered: Ints = np.column_stack([self.around, own])
 
         starts, ends = np.concatenate([floor.links, floor.links[:, ::-1]]).T
         ways = (self.around[starts] == ends[:, None]).argmax(axis=1)
@@ -40,21 +42,23 @@ class Roadmap:
         count = len(self.cells)
         costs = np.full(count, np.inf)
         costs[cell] = 0.0
-        spread(costs, np.full(count, -1), self.around, self.lengths, np.zeros(count, np.intp), 0.0)
+        blocked, scratch = np.zeros(count, np.intp), np.empty((2, count), np.intp)
+        spread(costs, np.full(count, -1), self.around, self.lengths, blocked, 0.0, scratch)
         return costs
 
 
-@njit(cache=True)
-def spread(costs: Floats, parents: Ints, around: Ints, steps: Floats, blocked: Ints, toll: float) -> None:
+@njit(cache=True, error_model="numpy", _nrt=False, no_cfunc_wrapper=True)
+def spread(
+    costs: Floats, parents: Ints, around: Ints, steps: Floats, blocked: Ints, toll: float, scratch: Ints
+) -> None:
     """Lower `costs` in place to the cheapest way from any cell, avoiding those where `blocked` is not 0.
 
     `parents` must come filled with -1, and gets the previous cell of each cell that was lowered.
-    Setting out costs `toll`.
+    Setting out costs `toll`. `scratch` has two rows as long as `costs`.
     """
     count = len(costs)
     # On a grid, a plain queue revisits few cells and is quicker than a heap.
-    queue = np.empty(count, np.intp)
-    queued = np.empty(count, np.intp)
+    queue, queued = scratch[0], scratch[1]
     head = waiting = 0
     for cell in range(count):
         queued[cell] = costs[cell] < np.inf

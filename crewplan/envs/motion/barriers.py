@@ -7,10 +7,11 @@ import math
 
 import numpy as np
 import shapely
-from numba import njit
 from numpy.typing import NDArray
 
+from crewplan.envs.motion.jit import inner
 from crewplan.geometry.routes import Floats
+from crewplan.safety.kernel.vectors import Vector, shortest_between
 
 Points = NDArray[np.complex128]
 
@@ -33,7 +34,7 @@ def discs_at(centres: Points, reach: float) -> Points:
     return discs
 
 
-@njit(cache=True)
+@inner
 def room(a: complex, b: complex, barriers: Points, enough: float) -> float:
     """How far the segment from a to b stays beyond every barrier's reach, or `enough` if that is less."""
     for k in range(len(barriers)):
@@ -43,7 +44,7 @@ def room(a: complex, b: complex, barriers: Points, enough: float) -> float:
     return enough
 
 
-@njit(cache=True)
+@inner
 def may_be_within(distance: float, a: complex, b: complex, c: complex, d: complex) -> bool:
     """A quick test on two segments' bounding boxes."""
     between, first, second = a + b - c - d, a - b, c - d
@@ -53,36 +54,25 @@ def may_be_within(distance: float, a: complex, b: complex, c: complex, d: comple
     )
 
 
-@njit(cache=True)
+@inner
 def gap(a: complex, b: complex, c: complex, d: complex) -> complex:
     """The shortest vector from the segment a-b to the segment c-d."""
-    if _straddles(a, b, c, d) and _straddles(c, d, a, b):
-        return 0j
-    shortest = _towards(a, c, d)
-    for vector in (_towards(b, c, d), -_towards(c, a, b), -_towards(d, a, b)):
-        if dot(vector, vector) < dot(shortest, shortest):
-            shortest = vector
-    return shortest
+    offset, own, other = (c + d - a - b) * 0.5, (b - a) * 0.5, (d - c) * 0.5
+    x, z, _ = shortest_between(as_vector(offset), as_vector(own), as_vector(other))
+    return complex(x, z)
 
 
-@njit(cache=True)
+@inner
+def as_vector(point: complex) -> Vector:
+    return point.real, point.imag, 0.0
+
+
+@inner
 def dot(a: complex, b: complex) -> float:
     return a.real * b.real + a.imag * b.imag
 
 
-@njit(cache=True)
+@inner
 def size(vector: complex) -> float:
     """Quicker than `abs`, which guards against overflow."""
     return math.sqrt(dot(vector, vector))
-
-
-@njit(cache=True)
-def _straddles(a: complex, b: complex, c: complex, d: complex) -> bool:
-    normal = (d - c) * 1j
-    return dot(a - c, normal) * dot(b - c, normal) < -1e-12
-
-
-@njit(cache=True)
-def _towards(point: complex, a: complex, b: complex) -> complex:
-    share = dot(point - a, b - a) / (dot(b - a, b - a) + 1e-18)
-    return a + min(1.0, max(0.0, share)) * (b - a) - point

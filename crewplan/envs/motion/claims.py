@@ -5,9 +5,8 @@ would be in the way of no earlier leg. So claimed stretches can always be driven
 leg that is unfinished. No clock is involved, which is why a delay cannot cause a jam.
 """
 
-from numba import njit
-
 from crewplan.envs.motion.barriers import Points, dot
+from crewplan.envs.motion.jit import inner
 from crewplan.geometry.routes import Floats, Ints
 
 #: Two points of different courses that are nearer than this cannot be held at once.
@@ -17,7 +16,7 @@ _LONGEST = 0.8
 _SHORTEST = 0.3
 
 
-@njit(cache=True)
+@inner
 def extend_claim(
     robot: int, first: Ints, points: Points, along: Floats, legs: Ints, passed: Ints, claimed: Ints
 ) -> None:

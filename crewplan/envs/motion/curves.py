@@ -3,9 +3,9 @@
 import math
 
 import numpy as np
-from numba import njit
 
 from crewplan.envs.motion.barriers import Points, room, size
+from crewplan.envs.motion.jit import compiled, inner
 
 #: The greatest distance between two points of a curve.
 _SPACING = 0.05
@@ -23,7 +23,7 @@ def smooth(steps: Points, barriers: Points) -> Points:
     return points[: _round_off(corners, barriers, points)]
 
 
-@njit(cache=True)
+@compiled
 def _pull_taut(steps: Points, barriers: Points, corners: Points) -> int:
     """Go from each corner straight to the farthest step that leaves no less room. Returns their count."""
     corners[0], count, at = steps[0], 1, 0
@@ -37,7 +37,7 @@ def _pull_taut(steps: Points, barriers: Points, corners: Points) -> int:
     return count
 
 
-@njit(cache=True)
+@compiled
 def _round_off(corners: Points, barriers: Points, points: Points) -> int:
     """Fill `points`, cutting each corner as widely as there is room for. Returns their count."""
     points[0], count = corners[0], len(corners[:1])
@@ -61,7 +61,7 @@ def _round_off(corners: Points, barriers: Points, points: Points) -> int:
     return count
 
 
-@njit(cache=True)
+@inner
 def _trace(points: Points, count: int, pull: complex, end: complex) -> int:
     """Go on from the last point to `end`, on the Bezier curve that `pull` shapes. Returns the new count."""
     start = points[count - 1]

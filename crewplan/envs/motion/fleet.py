@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 
 import numpy as np
@@ -11,20 +11,20 @@ from numpy.typing import NDArray
 from crewplan.core.things import Box, Point
 from crewplan.envs.motion.barriers import as_points, walls_of
 from crewplan.envs.motion.courses import lay_courses
+from crewplan.envs.motion.physics import BulletPlant, margin
 from crewplan.envs.motion.placement import place_robots
 from crewplan.envs.motion.reservations import reserve
 from crewplan.envs.motion.traffic import Traffic
 from crewplan.geometry.floor import Floor
 from crewplan.geometry.routes import Floats, Roadmap
 from crewplan.safety import Limits, Monitor
-from crewplan.safety.plant import IdealPlant, Plant
+from crewplan.safety.plant import IdealPlant
 
-__all__ = ["PERIOD", "RADIUS", "Drive", "Fleet", "place_robots"]
+__all__ = ["BODY", "PERIOD", "RADIUS", "Drive", "Fleet", "place_robots"]
 
 RADIUS = 0.2
 PERIOD = 0.1
-MAX_SPEED = 1.0
-MAX_ACCEL = 2.0
+BODY = Limits(RADIUS, max_speed=1.0, max_accel=2.0, period=PERIOD)
 
 #: Added to the monitor's radius, so that poses rounded to 0.1 mm still show no contact.
 _ROUNDING_MARGIN = 0.0005
@@ -64,9 +64,14 @@ class Fleet:
         self.cells = list(cells)
         self._roadmap = Roadmap(floor)
         self._walls = walls_of(floor.polygon, RADIUS)
-        self._limits = Limits(RADIUS + _ROUNDING_MARGIN, MAX_SPEED, MAX_ACCEL, PERIOD)
+        starts = floor.cells[self.cells]
+        self._plant: IdealPlant | BulletPlant = (
+            BulletPlant(starts, RADIUS, PERIOD, [floor.polygon], solids)
+            if physics
+            else IdealPlant(starts, PERIOD)
+        )
+        self._limits = replace(BODY, radius=RADIUS + _ROUNDING_MARGIN + (margin(BODY) if physics else 0.0))
         self._monitor = Monitor(self._limits, floor.obstacles) if monitored else None
-        self._plant: Plant = IdealPlant(floor.cells[self.cells], PERIOD)
 
     def distances(self, robot: int) -> Floats:
         """The length of the robot's route to every cell, in metres, other robots aside."""
@@ -79,7 +84,7 @@ class Fleet:
 
         `goals[i]` is, for each cell, the metres to add to robot i's route if it ends there: infinite where
         it may not. A robot with no goal stays put if the others can do without its place; if not it steps
-        aside, and ends on a cell of `keep[i]` if it can. Robot i stands still for the first `busy[i]` seconds.
+        aside, and ends on a cell of `keep[i]` if it can. Robot i first stands for `busy[i]` seconds.
         """
         plan = reserve(self._roadmap, self.cells, goals, keep)
         courses = lay_courses(plan.moves, as_points(self._roadmap.cells), self.cells, self._walls)
@@ -87,6 +92,7 @@ class Fleet:
         waits = np.array([math.ceil(busy.get(robot, 0.0) / PERIOD - 1e-9) for robot in robots])
         traffic = Traffic(courses, waits, self._limits, self._walls)
         patience = waits.max() + (1 + courses.along[courses.first[1:] - 1].sum()) / _CRAWL / PERIOD
+        earlier_contacts = self._plant.contacts or 0
         positions, velocities, on_baseline = self._follow(traffic, patience)
         self.cells = plan.cells
         return Drive(
@@ -95,11 +101,13 @@ class Fleet:
             on_baseline,
             routes=[courses.route(robot) for robot in robots],
             arrived={robot: bool(goal[plan.cells[robot]] < np.inf) for robot, goal in goals.items()},
-            contacts=None,
+            contacts=None if self._plant.contacts is None else self._plant.contacts - earlier_contacts,
         )
 
     def close(self) -> None:
         """Let go of the physics engine, if there is one."""
+        if isinstance(self._plant, BulletPlant):
+            self._plant.close()
 
     def _follow(self, traffic: Traffic, patience: float) -> tuple[Floats, Floats, NDArray[np.bool_]]:
         plant = self._plant

@@ -34,7 +34,8 @@ def place_robots(floor: Floor, count: int, start: Point, rng: np.random.Generato
                 return cells
             most = max(most, len(cells))
     raise InputError(
-        f"{count} robots would have no room to move: this room holds {most}. Use fewer robots or a larger room"
+        f"{count} robots would have no room to move: this room holds {most}. "
+        "Use fewer robots or a larger room"
     )
 
 
@@ -42,7 +43,7 @@ def _spread_out(roadmap: Roadmap, first: int, count: int, rng: np.random.Generat
     cells, nearest = [first], np.full(len(roadmap.cells), np.inf)
     while len(cells) < count:
         nearest = np.minimum(nearest, roadmap.distances(cells[-1]))
-        nearest[roadmap.around[cells[-1]]] = 0.0
+        nearest[roadmap.covered[cells[-1]]] = 0.0
         if not nearest.any():
             break
         cells.append(int(rng.choice(np.flatnonzero(nearest >= nearest.max() / 2))))

@@ -1,4 +1,4 @@
-"""Reserving routes for a whole team: a list of moves (see `weaving`) that takes each robot where it should be.
+"""Reserving routes for a whole team: a list of moves (see `weaving`) that takes each robot to its goal.
 
 Robots are woven in one by one, and one that fails goes first in the next try. That settles nearly every case.
 What is left are puzzles, such as a dead end that must be emptied first: for those, robots are sent to random
@@ -83,23 +83,22 @@ class _Puzzle:
         starts = np.array(after.cells)[order]
         for turn, robot in enumerate(order):
             steps = self._sparing(starts[turn + 1 :])
-            moves, cells[robot] = weave(
-                moves, starts[:turn], robot, starts[turn], ends[robot], self._roadmap.around, steps
-            )
-            if cells[robot] < 0 or ends[robot, cells[robot]] - ends[robot].min() > _OUT_OF_PLACE / 2:
+            woven = weave(self._roadmap, moves, starts[:turn], robot, starts[turn], ends[robot], steps)
+            if not woven or ends[robot, woven[1]] - ends[robot].min() > _OUT_OF_PLACE / 2:
                 failed.append(turn)
-            if cells[robot] < 0:
+            if not woven:
                 break
+            moves, cells[robot] = woven
         if failed:
             order.insert(0, order.pop(failed[0]))
-        return Plan(np.concatenate([after.moves, moves]), cells) if min(cells) >= 0 else None
+        return Plan(np.concatenate([after.moves, moves]), cells) if woven else None
 
     def _sparing(self, cells: Ints) -> Floats:
         """The price of each step, raised near robots on `cells` that have yet to be woven in."""
         if not len(cells):
             return self._steps
         factors = np.ones((len(self._steps), 1))
-        factors[cells] = factors[self._roadmap.around[cells]] = _DISTURBING
+        factors[self._roadmap.covered[cells]] = _DISTURBING
         return self._steps * factors
 
     def _search(self, best: Plan, order: list[int]) -> Plan:
@@ -141,7 +140,7 @@ class _Puzzle:
             seats = list(self._start.cells)
             for robot in np.argsort(room * rng.lognormal(size=len(room)) - losses.max(axis=1)):
                 seats[robot] = seat = int(prices[robot].argmin())
-                prices[:, seat] = prices[:, self._roadmap.around[seat]] = np.inf
+                prices[:, self._roadmap.covered[seat]] = np.inf
             found.setdefault(self._loss(seats), []).append(seats)
         return found[min(found)]
 
@@ -162,7 +161,9 @@ class _Puzzle:
             before = len(moves)
             for robot in self._robots:
                 theirs, others = moves[moves[:, 0] != robot], np.delete(starts, robot)
-                moves, cells[robot] = weave(
-                    theirs, others, robot, starts[robot], self._ends[robot], self._roadmap.around, self._steps
+                woven = weave(
+                    self._roadmap, theirs, others, robot, starts[robot], self._ends[robot], self._steps
                 )
+                assert woven, "the route that it had is still open"
+                moves, cells[robot] = woven
         return Plan(moves, cells)

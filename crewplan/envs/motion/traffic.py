@@ -3,13 +3,14 @@
 import math
 
 import numpy as np
-from numba import njit
 
-from crewplan.envs.motion.barriers import Points, as_points, dot, gap, may_be_within, size
+from crewplan.envs.motion.barriers import Points, as_points, as_vector, dot, gap, may_be_within, size
 from crewplan.envs.motion.claims import extend_claim
 from crewplan.envs.motion.courses import Courses
+from crewplan.envs.motion.jit import compiled, inner
 from crewplan.geometry.routes import Floats, Ints
 from crewplan.safety import Limits
+from crewplan.safety.kernel.rules import within_limits
 
 #: The share of the greatest acceleration with which a robot plans to slow down. The rest is for steering.
 _SLOWING = 0.85
@@ -17,7 +18,8 @@ _SLOWING = 0.85
 _GAIN = 3.0
 # A request uses this share of the room that the monitor would allow a robot that is this much wider.
 _CAUTION = 0.9
-_PADDING = 0.0005
+_PADDING = 0.003
+_ROUNDS = 6
 #: How far a waiting robot's stop point may reach past its claim, in metres.
 _OVERHANG = 0.03
 # A robot is at a point when it is this near, in metres, and at rest when this slow, in metres a second.
@@ -35,7 +37,7 @@ class Traffic:
     def __init__(self, courses: Courses, waits: Ints, limits: Limits, walls: Points) -> None:
         bounds = limits.radius, limits.max_speed, limits.max_accel, limits.period, limits.braking_time
         passed, claimed, progress = courses.first[:-1].copy(), courses.first[:-1].copy(), np.zeros(len(waits))
-        self._drive = tuple(courses), bounds, walls, waits, passed, claimed, progress
+        self._drive = courses[:], bounds, walls, waits, passed, claimed, progress
 
     def request(self, tick: int, positions: Floats, velocities: Floats) -> Floats | None:
         """The acceleration that each robot wants, or None once all are at rest at their courses' ends."""
@@ -44,7 +46,7 @@ class Traffic:
         return None if over else wanted
 
 
-@njit(cache=True)
+@compiled
 def _tick(
     courses: _Courses,
     limits: _Limits,
@@ -59,7 +61,7 @@ def _tick(
     wanted: Points,
 ) -> bool:
     first, points, along, speeds, legs = courses
-    _, top_speed, accel, period, _ = limits
+    period = limits[3]
     over = True
     for robot in range(len(waits)):
         if tick >= waits[robot]:
@@ -81,14 +83,12 @@ def _tick(
         if at < end:
             speed = _speed(done, now, at, end, end < last, along, speeds, limits)
             target += speed * _on_course(done + (now + speed) * period / 2, start, end, points, along)[1]
-        push = (target * (top_speed / max(size(target), top_speed)) - velocities[robot]) * (1 / period)
-        push *= accel / max(size(push), accel)
-        wanted[robot] = _tempered(push, robot, positions, velocities, walls, limits)
+        wanted[robot] = _tempered(target, robot, positions, velocities, walls, limits)
         over = over and settled and at == last and tick >= waits[robot] and now < _AT_REST
     return over
 
 
-@njit(cache=True)
+@inner
 def _on_course(done: float, start: int, end: int, points: Points, along: Floats) -> tuple[complex, complex]:
     """The point that is `done` metres along a course, and the direction there."""
     k = end
@@ -100,7 +100,7 @@ def _on_course(done: float, start: int, end: int, points: Points, along: Floats)
     return points[k] - way * (along[k] - done), way
 
 
-@njit(cache=True)
+@inner
 def _speed(
     done: float, now: float, at: int, end: int, waits: bool, along: Floats, speeds: Floats, limits: _Limits
 ) -> float:
@@ -117,23 +117,32 @@ def _speed(
     return speed
 
 
-@njit(cache=True)
+@inner
 def _tempered(
-    push: complex, robot: int, positions: Points, velocities: Points, walls: Points, limits: _Limits
+    target: complex, robot: int, positions: Points, velocities: Points, walls: Points, limits: _Limits
 ) -> complex:
-    """`push`, blended with the brake as far as the monitor's test is foreseen to need. See docs/proof.md."""
-    radius, period, braking_time = limits[0] + _PADDING, limits[3], limits[4]
+    """The acceleration towards a `target` velocity, less what the monitor is foreseen to refuse."""
+    radius, top_speed, accel, period, braking_time = limits
     ahead, velocity = braking_time - period / 2, velocities[robot]
     position, stop = positions[robot], positions[robot] + ahead * velocity
-    move, share = period * (velocity + braking_time * push), 1.0
-    for k in range(len(positions) + len(walls)):
-        if k < len(positions):
-            a, b, reach, part = positions[k], positions[k] + ahead * velocities[k], 2 * radius, _CAUTION / 2
-        else:
-            a, b, reach, part = walls[k - len(positions), 0], walls[k - len(positions), 1], radius, _CAUTION
-        if k != robot and may_be_within(reach + size(move) / part, position, stop, a, b):
-            between = gap(position, stop, a, b)
-            closing, allowed = dot(move, between), part * max(size(between) - reach, 0.0) * size(between)
-            if closing * share > allowed:
-                share = allowed / closing
-    return share * push - (1 - share) / braking_time * velocity
+    push = (target - velocity) * (1 / period)
+    for _round in range(_ROUNDS):
+        x, z, _ = within_limits(as_vector(push), as_vector(velocity), top_speed, accel, period)
+        push, refused = complex(x, z), False
+        for k in range(len(positions) + len(walls)):
+            if k < len(positions):
+                a, b, bodies = positions[k], positions[k] + ahead * velocities[k], 2
+            else:
+                a, b, bodies = walls[k - len(positions), 0], walls[k - len(positions), 1], 1
+            # The stop point may use up the room before a wall, and half of that before a robot.
+            move, reach = period * (velocity + braking_time * push), bodies * (radius + _PADDING)
+            if k != robot and may_be_within(reach + bodies * size(move) / _CAUTION, position, stop, a, b):
+                between = gap(position, stop, a, b)
+                normal = between * (1 / max(size(between), radius))
+                excess = dot(move, normal) - _CAUTION * (size(between) - reach) / bodies
+                if excess > 1e-4:
+                    push, refused = push - normal * (excess / (period * braking_time)), True
+        if not refused:
+            break
+    x, z, _ = within_limits(as_vector(push), as_vector(velocity), top_speed, accel, period)
+    return complex(x, z)
