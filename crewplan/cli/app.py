@@ -10,6 +10,7 @@ from crewplan.cli.list import list_all
 from crewplan.cli.run import run
 from crewplan.cli.safety import safety
 from crewplan.cli.scenes import scenes
+from crewplan.cli.view import view
 from crewplan.core.errors import CrewplanError, InputError
 from crewplan.core.text import printable
 
@@ -26,6 +27,7 @@ app.command()(compare)
 app.command("list")(list_all)
 app.command()(safety)
 app.command()(scenes)
+app.command()(view)
 
 
 def main() -> None:

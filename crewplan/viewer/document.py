@@ -1,0 +1,33 @@
+"""One HTML file that holds a page's scripts, styles and data, and asks nothing of a network."""
+
+import json
+from base64 import b64encode
+from collections.abc import Iterable, Iterator
+from html import escape
+from pathlib import Path
+from string import Template
+
+_WEB = Path(__file__).with_name("web")
+
+
+def document(title: str, data: object, scripts: Iterable[str] = ()) -> str:
+    """`data` is handed to `web/main.js`. `scripts` run before it."""
+    return Template((_WEB / "page.html").read_text(encoding="utf-8")).substitute(
+        title=escape(title),
+        style="\n".join(text for _, text in _sources("*.css")),
+        modules=json.dumps({"imports": {name: _module(name, text) for name, text in _sources("*.js")}}),
+        # With no "<" left in it, no text can close the element that it stands in.
+        data=json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
+        scripts="".join(f"<script>{script}</script>\n" for script in scripts),
+    )
+
+
+def _sources(pattern: str) -> Iterator[tuple[str, str]]:
+    for path in sorted(_WEB.rglob(pattern)):
+        yield path.relative_to(_WEB).as_posix(), path.read_text(encoding="utf-8")
+
+
+def _module(name: str, text: str) -> str:
+    """Browsers import no module from disk, but an import map may hold the module itself."""
+    named = f"{text}\n//# sourceURL={name}"
+    return f"data:text/javascript;charset=utf-8;base64,{b64encode(named.encode()).decode()}"

@@ -1,0 +1,106 @@
+"""The pages of `crewplan view`: an episode's replay, and the report of runs."""
+
+import hashlib
+from pathlib import Path
+
+from crewplan.benchmarks.run_folder import EPISODES, Run, load_record, load_run, record_path
+from crewplan.core.errors import InputError
+from crewplan.core.records import FORMAT_VERSION, EpisodeRecord
+from crewplan.viewer.document import document
+from crewplan.viewer.parcels import parcel, write_parcels
+
+#: A report holds its replays up to this many bytes of records. Past it, they go in a folder beside it.
+INLINE_BYTES = 12_000_000
+
+
+def replay_html(record: EpisodeRecord) -> str:
+    """An episode's replay, as the text of one self-contained page."""
+    return document(
+        record.instruction,
+        _facts({record.result.env}),
+        [parcel("episode", record.model_dump_json().encode())],
+    )
+
+
+def write_page(*sources: Path | str, out: Path | str | None = None) -> Path:
+    """Write the replay of one record, or the report of runs' folders, and return the page's path."""
+    paths = list({Path(source).resolve(): Path(source) for source in sources}.values())
+    if not paths:
+        raise InputError("name a run's folder or an episode's record")
+    if out is not None and Path(out).suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"{out}: the name of a page must end in .html")
+    record = sole_record(paths)
+    page = _default_page(paths, record is not None) if out is None else Path(out)
+    try:
+        html = (
+            _report_html([load_run(path) for path in paths], page) if record is None else replay_html(record)
+        )
+        page.parent.mkdir(parents=True, exist_ok=True)
+        page.write_text(html, encoding="utf-8")
+    except OSError as error:
+        raise InputError(
+            f"cannot make {page}: {error.filename or page}: {error.strerror}. Choose another place with --out"
+        ) from None
+    return page
+
+
+def sole_record(paths: list[Path]) -> EpisodeRecord | None:
+    """The episode, if the paths name just one: its record, or the folder that `run` made for it."""
+    if len(paths) > 1:
+        return None
+    if not paths[0].is_dir():
+        return load_record(paths[0])
+    run = load_run(paths[0])
+    return run.record(run[0]) if run.info.suite is None and len(run) == 1 else None
+
+
+def _default_page(paths: list[Path], replay: bool) -> Path:
+    first = paths[0]
+    if first.is_dir():
+        return first / ("replay.html" if replay else "report.html" if len(paths) == 1 else "comparison.html")
+    folder = first.parent.parent if first.parent.name == EPISODES else first.parent
+    return folder / f"{first.stem}.html"
+
+
+def _report_html(runs: list[Run], page: Path) -> str:
+    from crewplan.viewer.report import report_data
+
+    records: dict[str, Path] = {}
+    keys: list[str | None] = []
+    size = 0
+    for run in runs:
+        if not run:
+            raise InputError(f"{run.folder} holds no results yet, so there is nothing to show")
+        for path in (record_path(Path(run.folder or ""), result) for result in run):
+            if not path.is_file():
+                keys.append(None)
+                continue
+            # The key changes with the record, so a parcel that exists is never out of date.
+            status = path.stat()
+            key = hashlib.sha256(
+                f"{path.absolute()} {status.st_size} {status.st_mtime_ns}".encode()
+            ).hexdigest()[:20]
+            keys.append(key)
+            records[key] = path
+            size += status.st_size
+    report = report_data(runs, keys)
+    data = _facts({result.env for run in runs for result in run}) | {"report": report}
+    if size <= INLINE_BYTES:
+        return document(
+            report["title"], data, (parcel(key, path.read_bytes()) for key, path in records.items())
+        )
+    folder = page.with_name(f"{page.stem}_replays")
+    page.parent.mkdir(parents=True, exist_ok=True)
+    write_parcels(records, folder)
+    return document(report["title"], data | {"folder": folder.name})
+
+
+def _facts(envs: set[str]) -> dict[str, object]:
+    from crewplan.benchmarks.arms import FAILURES, PRIVILEGE, simulator_name
+
+    return {
+        "format": FORMAT_VERSION,
+        "simulators": {env: simulator_name(env) for env in sorted(envs)},
+        "failures": FAILURES,
+        "privilege": PRIVILEGE,
+    }

@@ -1,0 +1,122 @@
+"""What the report of runs shows, as plain data. Every statistic comes from `crewplan.benchmarks`."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from crewplan.benchmarks.arms import arms_of, tier_table
+from crewplan.benchmarks.comparison import compare
+from crewplan.benchmarks.run_folder import Run
+from crewplan.benchmarks.settings import case_of
+from crewplan.benchmarks.statistics import Estimate, paired_difference, success_rate, summarise
+from crewplan.core.records import Result
+from crewplan.core.text import counted
+
+_CHARTED = ("success", "steps", "prompt_tokens", "completion_tokens")
+_GROUPINGS: dict[str, Callable[[Result], str]] = {
+    "planner": lambda result: "",
+    "tier": lambda result: "none" if result.tier is None else str(result.tier),
+    "team size": lambda result: str(result.robots),
+}
+_LISTED = (
+    "episode", "task", "tier", "scene", "robots", "seed", "status", "success", "excused", "reason",
+    "steps", "failed_actions", "sim_time_s", "collisions", "prompt_tokens", "completion_tokens",
+)  # fmt: skip
+
+
+@dataclass(frozen=True)
+class _Series:
+    """One planner in one run."""
+
+    run: Run
+    results: list[Result]
+
+
+def report_data(runs: Sequence[Run], replays: Sequence[str | None]) -> dict[str, Any]:
+    """`replays` has the key of each result's record, run after run, or None where the record is gone."""
+    series: dict[tuple[int, str], _Series] = {}
+    for number, run in enumerate(runs):
+        for arm in arms_of(run):
+            series.setdefault((number, arm.results[0].planner), _Series(run, [])).results.extend(arm.results)
+    index = {key: position for position, key in enumerate(series)}
+    results = [(number, result) for number, run in enumerate(runs) for result in run]
+    cases: dict[object, int] = {}
+    rows = [
+        [
+            index[number, result.planner],
+            cases.setdefault(_case(runs[number], result), len(cases)),
+            replay,
+            *(getattr(result, name) for name in _LISTED),
+        ]
+        for (number, result), replay in zip(results, replays, strict=True)
+    ]
+    scored = [run for run in runs if run.info.suite is not None]
+    tables = compare(*scored).tables() if scored else []
+    return {
+        "title": ", ".join(dict.fromkeys(run.info.suite or "Single instructions" for run in runs)),
+        "notices": [notice for run in runs for notice in _notices(run)],
+        "series": [
+            _describe(label, each)
+            for label, each in zip(_labels(list(series.values())), series.values(), strict=True)
+        ],
+        "tables": [asdict(table) for table in tables],
+        "tiers": [asdict(tier_table(arm)) for run in scored for arm in arms_of(run)],
+        "columns": ["series", "case", "replay", *_LISTED],
+        "rows": rows,
+    }
+
+
+def _case(run: Run, result: Result) -> object:
+    """Equal for episodes that differ in nothing but who planned them."""
+    source = run.info.suite or str(run.info.settings.get("case"))
+    return source, case_of(result.episode), result.robots, result.seed
+
+
+def _labels(series: Sequence[_Series]) -> list[str]:
+    planners = Counter(each.results[0].planner for each in series)
+    return [
+        planner if planners[planner := each.results[0].planner] == 1 else f"{planner} ({each.run.folder})"
+        for each in series
+    ]
+
+
+def _describe(label: str, series: _Series) -> dict[str, Any]:
+    summary = summarise(series.results)
+    return {
+        "label": label,
+        **series.results[0].model_dump(include={"model", "env", "privileged"}),
+        "episodes": len(series.results),
+        "scored": summary.episodes,
+        "failures": summary.failures,
+        "estimates": {name: _estimates(series.results, group_of) for name, group_of in _GROUPINGS.items()},
+    }
+
+
+def _estimates(results: Sequence[Result], group_of: Callable[[Result], str]) -> dict[str, Any]:
+    groups: defaultdict[str, list[Result]] = defaultdict(list)
+    for result in results:
+        if result.success is not None:
+            groups[group_of(result)].append(result)
+    return {
+        name: {"episodes": len(group), **{figure: asdict(_estimate(group, figure)) for figure in _CHARTED}}
+        for name, group in groups.items()
+    }
+
+
+def _estimate(results: Sequence[Result], figure: str) -> Estimate:
+    if figure == "success":
+        return success_rate(results)
+    zero = results[0].model_copy(update={figure: 0})
+    return paired_difference(results, [zero] * len(results), figure)
+
+
+def _notices(run: Run) -> Iterator[str]:
+    """Every episode that the figures leave out."""
+    if run.missing > 0:
+        cause = f": {run.info.stopped}" if run.info.stopped else ""
+        yield f"{run.folder} is unfinished, with {counted(run.missing, 'episode')} to go{cause}"
+    for reason, count in Counter(each.reason for each in run.info.not_run).items():
+        yield f"{run.folder}: {counted(count, 'episode')} not run: {reason}"
+    if excused := sum(result.excused for result in run):
+        yield f"{run.folder}: {counted(excused, 'episode')} cut short by a server or the simulator, and not scored"
