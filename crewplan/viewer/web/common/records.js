@@ -1,0 +1,26 @@
+// Unpacks the scripts that crewplan.viewer.parcels writes.
+import { data } from "common/data.js";
+import { html } from "common/dom.js";
+
+export async function loadRecord(key) {
+  if (!key) throw new Error("its record is not in the run's folder.");
+  if (!globalThis.parcels?.[key]) await loadParcel(key);
+  const bytes = Uint8Array.from(atob(globalThis.parcels[key]), (character) => character.charCodeAt(0));
+  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
+  const record = await new Response(stream).json().catch(() => null);
+  if (record?.version > data.format) {
+    throw new Error(
+      `its record has format ${record.version}, and this page reads ${data.format}. Upgrade crewplan.`,
+    );
+  }
+  if (!record?.result || !record.start?.tracks || !record.steps) throw new Error("its record is damaged.");
+  return record;
+}
+
+function loadParcel(key) {
+  const lost = `the folder ${data.folder} must stay beside this page. Run crewplan view again.`;
+  return new Promise((resolve, reject) => {
+    const src = `${encodeURIComponent(data.folder)}/${key}.js`;
+    document.head.append(html("script", { src, onload: resolve, onerror: () => reject(new Error(lost)) }));
+  });
+}

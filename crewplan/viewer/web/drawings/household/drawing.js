@@ -1,0 +1,59 @@
+// A room from above: floor, walls, furniture and loose objects.
+import { svg } from "common/dom.js";
+import { fixture, fixtureState } from "drawings/household/furniture.js";
+import { namesOf } from "drawings/household/names.js";
+import { Room } from "drawings/household/room.js";
+
+export const sight = { degrees: 90, metres: 1.9 };
+
+export const legend = [
+  [() => svg("circle", { class: "item task", r: 5 }), "in the task"],
+  [() => svg("circle", { class: "item", r: 3.5 }), "other object"],
+  [() => svg("circle", { class: "item unseen", r: 3.5 }), "not found yet"],
+  [() => svg("circle", { class: "glow", r: 6 }), "on"],
+  [() => svg("path", { class: "door", d: "M-6 6V-6A12 12 0 0 1 6 6z" }), "open"],
+];
+
+export function draw(episode, view) {
+  const room = new Room(episode);
+  const { outline, floor, things } = episode.record.scene;
+  const fixtures = things
+    .filter((thing) => room.isFixture(thing))
+    .sort((a, b) => room.layer(a) - room.layer(b));
+  const ground = svg(
+    "g",
+    {},
+    svg("path", { class: "wall", d: view.rings([outline]) }),
+    svg("path", { class: "built-in", d: view.rings([outline]) }),
+    svg("path", { class: "floor", d: view.rings(floor), "fill-rule": "evenodd" }),
+    fixtures.map((thing) => fixture(thing, room, view)),
+  );
+  const above = svg("g");
+  let [shown, labels] = ["", []];
+
+  function update(moment) {
+    const present = [...episode.things(moment.step).values()].filter((thing) =>
+      room.isPresent(thing, moment.step),
+    );
+    const seen = new Set(present.filter((thing) => episode.isSeen(thing, moment)));
+    const state = `${moment.step.number} ${seen.size}`;
+    if (state === shown) return labels;
+    shown = state;
+    const loose = present.filter((thing) => !room.isFixture(thing));
+    loose.sort((a, b) => room.inTask(a) - room.inTask(b));
+    above.replaceChildren(
+      ...present.flatMap((thing) => fixtureState(thing, room, view)),
+      ...loose.map((thing) => item(thing, room, view, seen.has(thing))),
+    );
+    labels = namesOf(present, seen, room, view, moment.step);
+    return labels;
+  }
+  return { ground, above, update };
+}
+
+function item(thing, room, view, seen) {
+  const [cx, cy] = view.at(thing.box.centre[0], thing.box.centre[2]);
+  const classes = ["item", room.inTask(thing) && "task", !seen && "unseen"].filter(Boolean).join(" ");
+  const title = svg("title", {}, [room.episode.nameOf(thing), ...thing.states].join(", "));
+  return svg("circle", { class: classes, cx, cy, r: room.dotRadius(thing) }, title);
+}

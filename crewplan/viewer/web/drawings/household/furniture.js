@@ -1,0 +1,83 @@
+// Fixtures as an architect's symbols. Each is drawn about the origin, with its front up the page.
+import { svg } from "common/dom.js";
+
+const MATERIALS = {
+  soft: /^(Sofa|ArmChair|Bed|DogBed|Ottoman|Footstool|Curtains|ShowerCurtain)$/,
+  wet: /^(Sink|Bathtub|Toilet)$/,
+  water: /Basin|Window|Mirror|Shower(Door|Glass)/,
+  wood: /Table|Desk$|Dresser|Chair|Stool|Shel|TVStand|Cabinet|Drawer/,
+  stone: /CounterTop/,
+  plant: /Plant/,
+};
+const ROUND = /Lamp|Plant|StoveBurner|StoveKnob|Stool$|Faucet|ShowerHead/;
+const LEAST_PIXELS = 5;
+
+const block = (x, y, width, height, rx = 2) => svg("rect", { x, y, width, height, rx });
+const slab = (width, depth, rx) => block(-width / 2, -depth / 2, width, depth, rx);
+
+function seat(width, depth) {
+  const rim = 0.2 * Math.min(width, depth);
+  const count = Math.max(1, Math.round(width / depth));
+  const each = (width - 2 * rim) / count;
+  const cushion = (_, index) => block(rim - width / 2 + index * each, -depth / 2, each, depth - 1.3 * rim, 5);
+  return [slab(width, depth, 9), Array.from({ length: count }, cushion)];
+}
+
+const SYMBOLS = {
+  Sofa: seat,
+  ArmChair: seat,
+  Bed: (width, depth) => [slab(width, depth, 6), slab(width - 12, depth - 12, 8)],
+  Bathtub: (width, depth) => slab(width, depth, 10),
+  BathtubBasin: (width, depth) => slab(width, depth, Math.min(width, depth) / 2.5),
+  Sink: (width, depth) => slab(width, depth, 7),
+  SinkBasin: (width, depth) => slab(width, depth, 9),
+  Toilet: (width, depth) => slab(width, depth, Math.min(width, depth) / 2.5),
+  Chair: (width, depth) => slab(width, depth, 9),
+  GarbageCan: (width, depth) => [slab(width, depth, 7), slab(0.75 * width, 0.75 * depth, 5)],
+  StoveBurner: (width) => [svg("circle", { r: width / 2 }), svg("circle", { r: width / 4 })],
+};
+
+export function fixture(thing, room, view) {
+  const material = Object.keys(MATERIALS).find((name) => MATERIALS[name].test(thing.kind)) ?? "metal";
+  const round = (width, depth) => svg("ellipse", { rx: width / 2, ry: depth / 2 });
+  const symbol = SYMBOLS[thing.kind] ?? (ROUND.test(thing.kind) ? round : slab);
+  const parts = (thing.parts.length ? thing.parts : [thing.box]).map((box) =>
+    shaped(box, room, view, symbol),
+  );
+  return svg("g", { class: `fixture ${material}` }, svg("title", {}, room.episode.nameOf(thing)), parts);
+}
+
+/** The marks of a thing that is open or switched on. */
+export function fixtureState(thing, room, view) {
+  const marks = [];
+  if (thing.states.includes("on")) {
+    marks.push(shaped(thing.box, room, view, () => svg("circle", { class: "glow", r: 10 })));
+  }
+  if (thing.states.includes("open") && room.isFixture(thing) && !/Blinds|Curtain|Toilet/.test(thing.kind)) {
+    marks.push(shaped(thing.box, room, view, thing.kind === "Drawer" ? drawer : door));
+  }
+  return marks;
+
+  function drawer(width, depth) {
+    const out = 0.22 * view.scale;
+    return svg("rect", {
+      class: "door",
+      x: 2 - width / 2,
+      y: -depth / 2 - out,
+      width: Math.max(width - 4, 1),
+      height: out,
+    });
+  }
+
+  function door(width, depth) {
+    const leaf = Math.min(width, 0.55 * view.scale);
+    const d = `M${-width / 2} ${-depth / 2}v${-leaf}a${leaf} ${leaf} 0 0 1 ${leaf} ${leaf}z`;
+    return svg("path", { class: "door", d });
+  }
+}
+
+function shaped(box, room, view, symbol) {
+  const { x, z, heading, width, depth } = room.facing(box);
+  const pixels = (metres) => Math.max(metres * view.scale, LEAST_PIXELS);
+  return svg("g", { transform: view.place(x, z, heading) }, symbol(pixels(width), pixels(depth)));
+}

@@ -1,0 +1,80 @@
+// What the drawing needs to know about the things of a room.
+
+/** Set into larger furniture, and so drawn beneath it. */
+const BUILT_IN = new Set(["Cabinet", "Drawer", "Shelf"]);
+const SEATS = new Set(["Chair", "Stool"]);
+const CONTAINERS = new Set(["Box", "Cabinet", "Drawer", "Fridge", "LaundryHamper", "Microwave", "Safe"]);
+const SIDES = [0, 90, 180, 270];
+const PROBES = Array.from({ length: 14 }, (_, index) => 0.1 * (index + 1));
+
+export class Room {
+  constructor(episode) {
+    this.episode = episode;
+    const actions = episode.steps.flatMap((step) => Object.values(step.outcomes));
+    this.targets = new Set(actions.map((outcome) => outcome.target));
+    const goal = episode.record.settings.case?.goal ?? [];
+    this.wanted = new Set(
+      goal.flatMap((clause) => clause.put ?? clause.make ?? []).map((name) => name.toLowerCase()),
+    );
+  }
+
+  isFixture = (thing) =>
+    thing.kind !== "Floor" && !thing.abilities.includes("pickup") && !thing.states.includes("sliced");
+
+  isBuiltIn = (thing) => BUILT_IN.has(thing.kind);
+
+  isWanted = (thing) => this.wanted.has(thing.kind.toLowerCase()) || this.wanted.has(thing.id.toLowerCase());
+
+  /** Whether the goal names it, or a robot acts on it at some time. */
+  inTask = (thing) => this.targets.has(thing.id) || this.isWanted(thing);
+
+  dotRadius = (thing) => (this.inTask(thing) ? 5.5 : 3.5);
+
+  /** Lower layers are drawn first: by height, except that chairs tuck under tables and basins lie in sinks. */
+  layer(thing) {
+    if (this.isBuiltIn(thing)) return -2;
+    if (SEATS.has(thing.kind)) return -1;
+    const { centre, size } = thing.box;
+    if (/Sink|Basin/.test(thing.kind)) return thing.kind === "Sink" ? 0.97 : 0.98;
+    const bottom = centre[1] - size[1] / 2;
+    return thing.kind === "CounterTop" || size[0] * size[2] > 0.5 ? bottom / 10 : 1 + bottom;
+  }
+
+  /** Not the floor, nor carried, nor replaced by its slices. */
+  isPresent(thing, step) {
+    const cutUp = thing.states.includes("sliced") && !thing.cut_from;
+    return thing.kind !== "Floor" && !cutUp && ![thing, ...this.supports(thing, step)].at(-1).held_by;
+  }
+
+  /** What it is in or on, from the innermost outwards. */
+  supports(thing, step) {
+    const place = this.episode.things(step).get(thing.place);
+    return place ? [place, ...this.supports(place, step)] : [];
+  }
+
+  container = (thing, step) => this.supports(thing, step).find((support) => CONTAINERS.has(support.kind));
+
+  /** A box turned so that its front is the side that meets open floor soonest. Sizes are in metres. */
+  facing({ centre, size, yaw }) {
+    const views = SIDES.map((side) => {
+      const [width, depth] = side % 180 ? [size[2], size[0]] : [size[0], size[2]];
+      const angle = ((yaw + side) * Math.PI) / 180;
+      const point = (away) => [centre[0] + away * Math.sin(angle), centre[2] + away * Math.cos(angle)];
+      const open = PROBES.map((away) => this.#isFloor(point(depth / 2 + away)));
+      const gap = open.includes(true) ? open.indexOf(true) : 2 * PROBES.length;
+      const merit = open.filter(Boolean).length / 4 - gap + (width > 1.3 * depth ? 4 : 0);
+      return { x: centre[0], z: centre[2], heading: yaw + side, width, depth, merit };
+    });
+    return views.reduce((best, view) => (view.merit > best.merit ? view : best));
+  }
+
+  #isFloor([x, z]) {
+    const crossings = this.episode.record.scene.floor.flatMap((ring) =>
+      ring.filter(([x1, z1], index) => {
+        const [x2, z2] = ring.at(index - 1);
+        return z1 > z !== z2 > z && x < x1 + ((z - z1) / (z2 - z1)) * (x2 - x1);
+      }),
+    );
+    return crossings.length % 2 === 1;
+  }
+}

@@ -1,0 +1,91 @@
+// The picture. An environment's drawing supplies the world; this adds the unseen, the robots and the names.
+//
+// `drawings/ENV/drawing.js` exports:
+//   sight: { degrees, metres }   how a robot's view is shown
+//   legend: [[shape, words]]     where a shape is a function that returns an SVG element about the origin
+//   draw(episode, view): { ground, above, update(moment) }
+// `ground` lies under the shading of the unseen, and `above` over it. `update` returns the labels that are
+// wanted (see labels.js): the same array for as long as nothing changes.
+import { button, card, choice, html, set, svg } from "common/dom.js";
+import { saveButton } from "common/picture.js";
+import { fog } from "replay/fog.js";
+import { labels } from "replay/labels.js";
+import { legend, scaleBar } from "replay/legend.js";
+import { robots } from "replay/robots.js";
+import { View } from "replay/view.js";
+
+const DETAIL = [
+  ["2", "Task and furniture"],
+  ["3", "All names"],
+  ["1", "Task alone"],
+];
+const MOST_ZOOM = 8;
+let stages = 0;
+
+export function stage(episode, drawing) {
+  const id = `stage${++stages}`;
+  const { outline, name } = episode.record.scene;
+  const picture = svg("svg", { role: "img", "aria-label": `Plan of ${name}` });
+  const frame = html("div", { class: "frame" }, picture);
+  let [zoom, detail] = [1, 2];
+  let paint;
+  let latest;
+
+  function build() {
+    const [width, height] = [frame.offsetWidth * zoom, frame.offsetHeight * zoom];
+    if (!width) return;
+    const view = new View(outline, width, height);
+    const world = drawing.draw(episode, view);
+    const unseen = fog(episode, view);
+    const team = robots(episode, view, drawing.sight, id);
+    const ruler = scaleBar(view);
+    const names = labels(view, detail, [ruler.box]);
+    set(picture, { width, height, viewBox: `0 0 ${width} ${height}` });
+    picture.replaceChildren(
+      svg("clipPath", { id }, svg("path", { d: view.rings([outline]) })),
+      world.ground,
+      svg("g", { "clip-path": `url(#${id})` }, unseen.element, team.below),
+      world.above,
+      team.element,
+      names.element,
+      ruler.element,
+    );
+    paint = (moment) => {
+      unseen.update(moment);
+      names.update(world.update(moment), team.update(moment));
+    };
+    paint(latest);
+  }
+
+  function zoomBy(factor) {
+    zoom = Math.min(Math.max(zoom * factor, 1), MOST_ZOOM);
+    frame.classList.toggle("zoomed", zoom > 1);
+    build();
+    frame.scrollTo(((zoom - 1) * frame.offsetWidth) / 2, ((zoom - 1) * frame.offsetHeight) / 2);
+  }
+
+  function setDetail(value) {
+    detail = Number(value);
+    build();
+  }
+
+  function update(moment) {
+    latest = moment;
+    if (paint) paint(moment);
+    else build();
+  }
+
+  new ResizeObserver(build).observe(frame, { box: "border-box" });
+  const tools = html(
+    "div",
+    { class: "tools" },
+    choice("Names", DETAIL, setDetail),
+    button("−", () => zoomBy(1 / 2), { "aria-label": "Zoom out" }),
+    button("+", () => zoomBy(2), { "aria-label": "Zoom in" }),
+    saveButton(
+      () => `${episode.record.result.episode}.step${latest.step.number}`,
+      () => picture,
+    ),
+  );
+  return { element: card("stage", "From above", tools, frame, legend(drawing.legend)), update };
+}
