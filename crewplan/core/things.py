@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Literal
+from typing import Annotated, Any, Literal
 
 Point = tuple[float, float]
 Ring = tuple[Point, ...]
@@ -47,6 +47,15 @@ HOLDERS: Mapping[str, tuple[str, ...]] = {
 }
 
 
+class _StoredSorted:
+    """Has pydantic write a set in order, so that a record's bytes do not depend on the process."""
+
+    @staticmethod
+    def __get_pydantic_core_schema__(source: Any, handler: Any) -> Any:
+        sort = {"type": "function-plain", "function": sorted, "when_used": "json"}
+        return {**handler(source), "serialization": sort}
+
+
 @dataclass(frozen=True, slots=True)
 class Box:
     """An upright box, turned about its centre by `yaw` degrees. At yaw 0, `size` is along x, y and z."""
@@ -75,14 +84,14 @@ class Thing:
     id: str
     kind: str
     box: Box
-    abilities: frozenset[Ability] = frozenset()
+    abilities: Annotated[frozenset[Ability], _StoredSorted] = frozenset()
     #: Both sides of a pair are spelt out: a door is "open" or "closed". A lit burner and a basin under
     #: a running tap are "on". A whole that was cut is "sliced" and has no place; its pieces are "sliced" too.
-    states: frozenset[State] = frozenset()
+    states: Annotated[frozenset[State], _StoredSorted] = frozenset()
     #: The id of its one support. Fixtures have none, except that a basin is in its sink or tub.
     place: str | None = None
     held_by: str | None = None
-    materials: frozenset[str] = frozenset()
+    materials: Annotated[frozenset[str], _StoredSorted] = frozenset()
     #: The id of what it switches: a knob's burner, a tap's basin.
     controls: str | None = None
     cut_from: str | None = None
