@@ -1,10 +1,9 @@
 """The environments that episodes run in."""
 
-from importlib.util import find_spec
-
 from crewplan.benchmarks.settings import Conditions, EpisodeSettings
-from crewplan.core.errors import MissingExtraError, UnknownNameError
+from crewplan.core.errors import UnknownNameError
 from crewplan.core.steps import Environment
+from crewplan.envs import bullet
 from crewplan.envs.household.env import Household
 from crewplan.safety.hazards import Hazards
 
@@ -15,8 +14,8 @@ def check_conditions(conditions: Conditions) -> None:
     """Raise now whatever would fail every episode."""
     if conditions.env not in ENVIRONMENTS:
         raise UnknownNameError("environment", conditions.env, ENVIRONMENTS)
-    if conditions.physics and find_spec("pybullet") is None:
-        raise MissingExtraError.of("Rigid-body physics", "physics")
+    if conditions.physics:
+        bullet.require("Rigid-body physics")
     if conditions.hazards:
         Hazards.load(conditions.hazards)
 

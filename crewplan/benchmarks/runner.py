@@ -16,6 +16,7 @@ from crewplan.benchmarks.workers import Job, play_all
 from crewplan.core.errors import InputError
 from crewplan.core.model import StopRunError
 from crewplan.core.records import Result
+from crewplan.core.text import counted
 from crewplan.planner.model.settings import ModelSettings
 
 
@@ -35,6 +36,7 @@ def bench(
     env: str | None = None,
     feedback: Literal["flag", "reason"] | None = None,
     physics: bool | None = None,
+    pictures: bool | None = None,
     monitor: bool | None = None,
     hazards: Sequence[Path | str] | Literal[False] | None = None,
 ) -> Run:
@@ -48,6 +50,7 @@ def bench(
         "env": env,
         "feedback": feedback,
         "physics": physics,
+        "pictures": pictures,
         "monitor": monitor,
         "hazards": hazards,
     }
@@ -59,7 +62,9 @@ def bench(
     if run.info.stopped:
         warnings.warn(f"the run stopped with {run.missing} episodes to go: {run.info.stopped}", stacklevel=2)
     if not_run := run.info.not_run:
-        warnings.warn(f"{len(not_run)} episodes were not run. The first: {not_run[0].reason}", stacklevel=2)
+        warnings.warn(
+            f"{counted(len(not_run), 'episode')} could not be run: {not_run[0].reason}", stacklevel=2
+        )
     return run
 
 

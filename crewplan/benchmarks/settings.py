@@ -52,6 +52,8 @@ class Conditions(FileModel):
     env: str = "household"
     feedback: Literal["flag", "reason"] = "flag"
     physics: bool = False
+    #: Whether each observation has a picture from the robot's camera.
+    pictures: bool = False
     monitor: bool = True
     #: Files of further hazard rules, or False for no rules at all.
     hazards: Annotated[list[Path] | Literal[False], BeforeValidator(_hazard_files)] = []

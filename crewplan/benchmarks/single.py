@@ -40,6 +40,7 @@ def run(
     env: str = "household",
     feedback: Literal["flag", "reason"] = "flag",
     physics: bool = False,
+    pictures: bool = False,
     monitor: bool = True,
     hazards: Sequence[Path | str] | Literal[False] = (),
     watcher: Watcher | None = None,
@@ -54,7 +55,13 @@ def run(
     if entrant.privileged:
         raise InputError(f"{entrant.name} needs a task's goal, so it runs only on a suite, with `bench`")
     conditions = check_arguments(
-        Conditions, env=env, feedback=feedback, physics=physics, monitor=monitor, hazards=hazards
+        Conditions,
+        env=env,
+        feedback=feedback,
+        physics=physics,
+        pictures=pictures,
+        monitor=monitor,
+        hazards=hazards,
     )
     check_conditions(conditions)
     case = check_arguments(Case, scene=load_scene(scene).name, instruction=instruction, max_steps=max_steps)

@@ -1,0 +1,57 @@
+"""Frames into files."""
+
+from collections.abc import Iterator
+from itertools import chain
+from typing import BinaryIO
+
+from PIL import Image
+
+from crewplan.envs.camera.robots import ALERT, COLOURS
+from crewplan.viewer.three_d.captions import FAILURE, PAPER
+
+FRAMES_A_SECOND = 10
+#: How long a video rests on its last frame.
+_REST_S = 2
+
+
+def write_png(frames: Iterator[Image.Image], file: BinaryIO) -> None:
+    next(frames).save(file, "PNG")
+
+
+def write_gif(frames: Iterator[Image.Image], file: BinaryIO) -> None:
+    """All frames share a palette, so that what stands still is stored once and does not flicker."""
+    pictures = list(frames)
+    palette = _palette(pictures[:: max(len(pictures) // 6, 1)] + pictures[-1:])
+    first, *rest = (picture.quantize(palette=palette, dither=Image.Dither.NONE) for picture in pictures)
+    durations = [1000 // FRAMES_A_SECOND] * len(rest) + [1000 * _REST_S]
+    first.save(file, "GIF", save_all=True, append_images=rest, duration=durations, loop=0)
+
+
+def write_mp4(frames: Iterator[Image.Image], file: BinaryIO) -> None:
+    import av
+
+    first = next(frames)
+    with av.open(file, "w", format="mp4") as video:
+        stream = video.add_stream("libx264", FRAMES_A_SECOND, {"preset": "veryfast", "crf": "20"})
+        stream.width, stream.height, stream.pix_fmt = *first.size, "yuv420p"
+        for picture in _resting(chain([first], frames)):
+            video.mux(stream.encode(av.VideoFrame.from_image(picture)))
+        video.mux(stream.encode())
+
+
+def _resting(frames: Iterator[Image.Image]) -> Iterator[Image.Image]:
+    for frame in frames:
+        yield frame
+    yield from [frame] * (FRAMES_A_SECOND * _REST_S)
+
+
+def _palette(samples: list[Image.Image]) -> Image.Image:
+    """The samples' colours, and those that carry a meaning however seldom they show. One is left for "no change"."""
+    width, height = samples[0].size
+    strip = Image.new("RGB", (width, height * len(samples)))
+    for row, sample in enumerate(samples):
+        strip.paste(sample, (0, row * height))
+    meaningful = [PAPER, ALERT, FAILURE, *COLOURS]
+    palette = strip.quantize(255 - len(meaningful), Image.Quantize.MAXCOVERAGE)
+    palette.putpalette([*chain(*meaningful), *(palette.getpalette() or ())][: 3 * 255])
+    return palette

@@ -1,0 +1,104 @@
+"""An episode as a picture or a video, made with no display."""
+
+import io
+import math
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from crewplan.core.errors import InputError, UnknownNameError
+from crewplan.core.records import EpisodeRecord
+from crewplan.envs.bullet import Bullet, require
+
+if TYPE_CHECKING:
+    from PIL import Image
+
+    from crewplan.viewer.three_d.replay import Replay
+
+FORMATS = (".gif", ".mp4", ".png")
+ABOVE = "above"
+#: A video plays at this many times real speed, or faster where it would need more than `MAX_FRAMES`.
+SPEED, MAX_FRAMES = 2.0, 200
+_VIDEO_SIZE, _STILL_SIZE, _ROBOT_SIDE = (720, 540), (1080, 810), 480
+
+
+def write_picture(
+    record: EpisodeRecord,
+    out: Path | str,
+    *,
+    camera: str = ABOVE,
+    at: float | None = None,
+    progress: Callable[[list[float]], Iterable[float]] = iter,
+) -> Path:
+    """Write a .gif or .mp4 of the episode, or a .png of the moment `at` seconds in (by default, the end).
+
+    `camera` is "above" or a robot's name. `progress` wraps the frames' times, as a progress bar would.
+    """
+    out = Path(out)
+    kind = out.suffix.lower()
+    if kind not in FORMATS:
+        raise InputError(f"{out}: the name of a picture must end in one of {', '.join(FORMATS)}")
+    require(f"A {kind} file", "PIL", *(["av"] if kind == ".mp4" else []))
+    from crewplan.viewer.three_d import encoders
+    from crewplan.viewer.three_d.replay import Replay
+
+    replay, robot = Replay.of(record), robot_behind(camera, record)
+    if kind == ".png":
+        times, lasting = [_checked_moment(at, replay.duration)], 0.0
+    elif at is not None:
+        raise InputError("--at picks the moment of a .png; a video shows the whole episode")
+    else:
+        lasting = max(SPEED / encoders.FRAMES_A_SECOND, replay.duration / (MAX_FRAMES - 1))
+        times = [frame * lasting for frame in range(math.ceil(replay.duration / lasting - 1e-6))]
+        times.append(replay.duration)
+    write = {".gif": encoders.write_gif, ".mp4": encoders.write_mp4, ".png": encoders.write_png}[kind]
+    size = _STILL_SIZE if kind == ".png" else _VIDEO_SIZE
+    bullet, content = Bullet(), io.BytesIO()
+    try:
+        out.parent.mkdir(parents=True, exist_ok=True)
+        # The file is written last, so that an interrupt leaves an older one whole.
+        write(_frames(bullet, record, replay, robot, size, progress(times), lasting), content)
+        out.write_bytes(content.getvalue())
+    except OSError as error:
+        raise InputError(f"cannot write {out}: {error.strerror}. Choose another place with --out") from None
+    finally:
+        bullet.disconnect()
+    return out
+
+
+def robot_behind(camera: str, record: EpisodeRecord) -> str | None:
+    """The robot that `camera` names, in any letter case; None for the view from above."""
+    cameras = {ABOVE: None} | {robot.casefold(): robot for robot in record.start.tracks}
+    if camera.casefold() not in cameras:
+        raise UnknownNameError("camera", camera, [ABOVE, *record.start.tracks])
+    return cameras[camera.casefold()]
+
+
+def _checked_moment(at: float | None, duration: float) -> float:
+    if at is not None and not 0 <= at <= duration:
+        raise InputError(f"--at {at:g} is outside the episode, which runs from 0 to {duration:g} seconds")
+    return duration if at is None else at
+
+
+def _frames(
+    bullet: Bullet,
+    record: EpisodeRecord,
+    replay: "Replay",
+    robot: str | None,
+    size: tuple[int, int],
+    times: Iterable[float],
+    lasting: float,
+) -> Iterator["Image.Image"]:
+    from crewplan.viewer.three_d.captions import Captions
+    from crewplan.viewer.three_d.shots import FromAbove, FromRobot
+
+    if robot is None:
+        above = FromAbove(bullet, replay, size)
+        shoot, lens = above.shoot, above.lens
+    else:
+        shoot, lens = FromRobot(bullet, replay, robot, _ROBOT_SIDE).shoot, None
+        size = _ROBOT_SIDE, _ROBOT_SIDE
+    captions = Captions(record, size, robot)
+    for seconds in times:
+        moment = replay.at(seconds, lasting)
+        yield captions.around(shoot(moment), moment, lens, ended=seconds >= replay.duration)

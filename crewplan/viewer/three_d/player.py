@@ -1,0 +1,130 @@
+"""The process behind the window. It takes calls on standard input, and answers each with a byte."""
+
+import os
+import pickle
+import sys
+import time
+from bisect import bisect_left, bisect_right
+
+import numpy as np
+
+from crewplan.core.records import EpisodeRecord
+from crewplan.core.steps import StepReport
+from crewplan.core.things import Scene
+from crewplan.envs.bullet import Bullet
+from crewplan.envs.camera.lens import Lens
+from crewplan.envs.camera.robots import COLOURS
+from crewplan.envs.camera.stage import TO_BULLET, Stage
+from crewplan.geometry.sight import EYE_HEIGHT
+from crewplan.viewer.three_d.overview import best_side
+from crewplan.viewer.three_d.replay import Moment, Replay
+
+_OPTIONS = (
+    "--width=1024 --height=768 --background_color_red=1 --background_color_green=1 --background_color_blue=1"
+)
+_FRAME_S, _REST_S = 1 / 30, 2.0
+_LONGEST_TAG = 60
+
+
+class Player:
+    _replay: Replay
+    _stage: Stage
+
+    def __init__(self) -> None:
+        self._bullet = bullet = Bullet(_OPTIONS)
+        for feature in (
+            bullet.COV_ENABLE_GUI,
+            bullet.COV_ENABLE_SHADOWS,
+            bullet.COV_ENABLE_KEYBOARD_SHORTCUTS,
+        ):
+            bullet.configureDebugVisualizer(feature, 0)
+        self._robot: str | None = None
+        self._tags: dict[str, tuple[int, object]] = {}
+        self._paused = False
+
+    def begin(self, scene: Scene, period: float, radius: float) -> None:
+        self._set_stage(Replay(scene, period, radius))
+        self._stage.show({thing.id: thing for thing in scene.things}, ())
+
+    def step(self, report: StepReport) -> None:
+        start = self._replay.duration
+        self._replay.add(report)
+        self._play(start, self._replay.duration)
+
+    def linger(self) -> None:
+        self._play(self._replay.duration, self._replay.duration + _REST_S)
+
+    def replay(self, record: EpisodeRecord, robot: str | None, at: float | None) -> None:
+        self._robot, self._paused = robot, at is not None
+        self._set_stage(Replay.of(record))
+        while True:
+            self._play(at or 0.0, self._replay.duration + _REST_S)
+            at = None
+
+    def _set_stage(self, replay: Replay) -> None:
+        side = None if self._robot else best_side(replay.scene)
+        self._replay, self._stage = replay, Stage(self._bullet, replay.scene, replay.radius, side)
+        if side:
+            low, high = np.min(replay.scene.outline, axis=0), np.max(replay.scene.outline, axis=0)
+            distance = 0.5 * float(np.linalg.norm(high - low)) + 1
+            self._bullet.resetDebugVisualizerCamera(
+                distance, -side.heading, -side.pitch, (*(low + high) / 2, 0.3)
+            )
+
+    def _play(self, seconds: float, until: float) -> None:
+        """In real time, dropping frames where drawing is slow."""
+        while len(self._replay.starts) > 1:
+            began = time.monotonic()
+            self._draw(self._replay.at(min(seconds, self._replay.duration)))
+            if seconds >= until:
+                return
+            time.sleep(max(began + _FRAME_S - time.monotonic(), 0))
+            seconds = self._obey_keys(seconds + (0 if self._paused else min(time.monotonic() - began, 0.5)))
+
+    def _obey_keys(self, seconds: float) -> float:
+        bullet, starts = self._bullet, self._replay.starts
+        pressed = {
+            key for key, state in bullet.getKeyboardEvents().items() if state & bullet.KEY_WAS_TRIGGERED
+        }
+        if ord("q") in pressed:
+            sys.exit()
+        if ord(" ") in pressed:
+            self._paused = not self._paused
+        if bullet.B3G_LEFT_ARROW in pressed:
+            self._paused, seconds = True, starts[max(bisect_left(starts, seconds) - 1, 0)]
+        if bullet.B3G_RIGHT_ARROW in pressed:
+            self._paused, seconds = True, starts[min(bisect_right(starts, seconds), len(starts) - 1)]
+        return seconds
+
+    def _draw(self, moment: Moment) -> None:
+        bullet = self._bullet
+        # Each call waits for a frame to be drawn, unless drawing is held back.
+        bullet.configureDebugVisualizer(bullet.COV_ENABLE_RENDERING, 0)
+        self._stage.show(moment.things, moment.team, without=self._robot or "")
+        for robot, paint in zip(moment.team, COLOURS, strict=False):
+            if robot.name == self._robot:
+                lens = Lens.of_robot(robot, 1)
+                ahead = (lens.eye + lens.axes[2])[TO_BULLET]
+                bullet.resetDebugVisualizerCamera(1.0, -robot.heading, -robot.pitch, ahead)
+            else:
+                words = f"{robot.name}: {moment.doing(robot.name)}"[:_LONGEST_TAG]
+                tag, shown = self._tags.get(robot.name, (-1, None))
+                if shown != (words, robot.position):
+                    above = (*robot.position, EYE_HEIGHT + 0.25)
+                    ink = [part / 255 * 0.7 for part in paint]
+                    tag = bullet.addUserDebugText(words, above, ink, 1.2, replaceItemUniqueId=tag)
+                    self._tags[robot.name] = tag, (words, robot.position)
+        bullet.configureDebugVisualizer(bullet.COV_ENABLE_RENDERING, 1)
+
+
+def serve() -> None:
+    answers = os.dup(1)
+    os.dup2(2, 1)  # What PyBullet prints must not pass for an answer.
+    player = Player()
+    while os.write(answers, b"."):
+        method, arguments = pickle.load(sys.stdin.buffer)
+        getattr(player, method)(*arguments)
+
+
+if __name__ == "__main__":
+    serve()
