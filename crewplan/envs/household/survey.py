@@ -10,10 +10,10 @@ from crewplan.core.steps import SQUARE
 from crewplan.core.things import Ring
 from crewplan.geometry.sight import Floats, Ints, first_views, ground_distances, sight_lines
 
-_HEIGHTS = (0.15, 0.6, 1.2)
+_HEIGHTS = (0.03, 0.6, 1.2)
 _MOST_VIEWPOINTS = 48
 #: The room counts as looked round once no viewpoint would show this many new probe points.
-_WORTH_A_LOOK = 24
+_WORTH_A_LOOK = 12
 #: A metre of driving has to earn this share of the best view's gain.
 _GAIN_PER_METRE = 0.02
 

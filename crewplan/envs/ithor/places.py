@@ -34,7 +34,7 @@ def place_of(thing: Thing, things: Sequence[Thing], reported: Collection[str]) -
     options = parents + [
         host for host in hosts if host.kind in inner and "pickup" not in host.abilities and _fits(thing, host)
     ]
-    if any(host.kind in _TABLES and abs(host.box.top - thing.box.bottom) < 0.02 for host in options):
+    if any(host.kind in _TABLES and abs(host.box.top - thing.box.bottom) < _SLACK for host in options):
         options = [host for host in options if host.kind not in _UNDER_TABLES]
     if thing.box.bottom < 0.01 and not any(host.kind in CONTAINERS or _fits(thing, host) for host in parents):
         options = []

@@ -108,8 +108,8 @@ class Agenda:
     def _sought(self, found: Found, group_id: int, outlook: Outlook) -> Found:
         if found.want:
             outlook.wants.append(found.want)
-        for name in self._grounding.misplaced(group_id):
-            self._verifier.report(f"{name} was not on what the plan said, but it is the only match")
+        for caveat in self._grounding.caveats(group_id):
+            self._verifier.report(caveat)
         if found.short:
             outlook.problems.append(self._grounding.shortfall(group_id))
         return found

@@ -16,20 +16,21 @@ from crewplan.planner.household.skills import can_hold
 class Destinations:
     def __init__(self, plan: Plan, belief: Belief, grounding: Grounding, corrector: Corrector) -> None:
         self._plan, self._belief, self._grounding, self._corrector = plan, belief, grounding, corrector
+        self._matcher = grounding.matcher
 
     def for_thing(self, subtask: Subtask, thing: Sighting) -> Found:
         if subtask.to is None:
             return self._usual(subtask, thing)
         named = self._grounding.find(subtask.to)
         places = named.names
-        spills = self._grounding.groups[subtask.to].count == 1 and not self._grounding.is_acted_on(subtask.to)
+        spills = self._matcher.groups[subtask.to].count == 1 and not self._matcher.is_acted_on(subtask.to)
         if places and spills and all(map(self._corrector.doubts, places)):
-            places = self._grounding.spare_places(subtask.to)
+            places = self._matcher.names(subtask.to)
         places = tuple(place for place in places if place != thing.name)
         return Found(self._open_to(thing, places) or places, named.want, named.short)
 
     def _usual(self, subtask: Subtask, thing: Sighting) -> Found:
-        source = self._grounding.groups[subtask.what].on
+        source = self._matcher.groups[subtask.what].on
         taken_from = () if source is None else self._grounding.find(source).names
         for kind in usual_places(thing.kind):
             if kind in self._plan.leave_alone:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from crewplan.core.actions import Action
 from crewplan.core.briefing import Vocabulary
-from crewplan.core.things import PIECES_OF
+from crewplan.core.things import WHOLE_OF
 from crewplan.planner.belief import Belief
 from crewplan.planner.household.corrector import Corrector
 from crewplan.planner.household.lexicon import hiding_places, usual_places
@@ -35,6 +35,8 @@ class Search:
         self._looked_round = False
         #: Types that the instruction forbids opening.
         self.off_limits: Sequence[str] = ()
+        #: Whether the step limit is close.
+        self.hurried = False
 
     def refresh(self) -> None:
         if self._looked_round:
@@ -63,28 +65,30 @@ class Search:
         """What is left of a look at all that is in or on some known places."""
         return self._want(kinds, [name for name, _ in self._unopened(kinds) if name in places], missing=False)
 
-    def for_named(self, kinds: tuple[str, ...], likely: Sequence[str]) -> Want | None:
-        """The next places to look for something that must be found, until there are none."""
+    def for_named(
+        self, kinds: tuple[str, ...], likely: Sequence[str], has_stand_in: bool = False
+    ) -> Want | None:
+        """The next places to look for something that must be found, until there are none.
+
+        With a stand-in to hand, such as a mug for a cup, the search ends while there is time to use that.
+        """
         if not self._looked_round:
             return Want(kinds)
+        if has_stand_in and (self.hurried or not self._portable(kinds)):
+            return None
         unopened = self._unopened(kinds)
+        # The look round may have missed a corner, which is cheaper to try than most doors.
+        glance = self._second_looks < _SECOND_LOOKS // 3
         hiding = [*likely, *(place for kind in kinds for place in hiding_places(kind))]
-        for place in hiding:
+        others = [*(place for kind in kinds for place in usual_places(kind)), *(kind for _, kind in unopened)]
+        for place in hiding if glance else hiding + others:
             if containers := [name for name, kind in unopened if kind == place]:
-                return Want(kinds, False, tuple(containers))
-        # A thing that is seldom shut away is likelier in a corner that the look round missed.
-        if self._second_looks < _SECOND_LOOKS // 3:
-            return Want(kinds)
-        for place in (*(place for kind in kinds for place in usual_places(kind)), *(k for _, k in unopened)):
-            if containers := [name for name, kind in unopened if kind == place]:
-                return Want(kinds, False, tuple(containers))
-        return Want(kinds) if self._second_looks < _SECOND_LOOKS else None
+                return Want(kinds, glance, tuple(containers))
+        return Want(kinds) if glance or (self._second_looks < _SECOND_LOOKS and not has_stand_in) else None
 
-    @staticmethod
-    def usual_kinds(kinds: Sequence[str]) -> tuple[str, ...]:
-        """The one type of place where all of these types belong, if they agree."""
-        firsts = {usual_places(kind)[:1] for kind in kinds}
-        return firsts.pop() if len(firsts) == 1 else ()
+    def _portable(self, kinds: Sequence[str]) -> bool:
+        """Whether one of these types could be shut away. Slices are made, not found."""
+        return any("pickup" in self._vocabulary.kinds[kind] and kind not in WHOLE_OF for kind in kinds)
 
     def _want(self, kinds: tuple[str, ...], containers: list[str], missing: bool) -> Want | None:
         if self._looked_round and not containers:
@@ -93,8 +97,7 @@ class Search:
 
     def _unopened(self, kinds: Sequence[str]) -> list[tuple[str, str]]:
         """The names and types of the containers that could still hide one of these types."""
-        portable = [kind for kind in kinds if "pickup" in self._vocabulary.kinds[kind]]
-        if all(kind in PIECES_OF.values() for kind in portable):
+        if not self._portable(kinds):
             return []
         return [
             (thing.name, thing.kind)

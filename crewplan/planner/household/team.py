@@ -9,10 +9,12 @@ from crewplan.core.observations import Observation
 from crewplan.planner.belief import Belief
 from crewplan.planner.household.actor import Actor
 from crewplan.planner.household.agenda import Agenda, Outlook
+from crewplan.planner.household.choosing import Chooser
 from crewplan.planner.household.chores import search_jobs, tidying_jobs
 from crewplan.planner.household.corrector import Corrector
 from crewplan.planner.household.grounding import Grounding
 from crewplan.planner.household.jobs import Job
+from crewplan.planner.household.matching import Matcher
 from crewplan.planner.household.plan import Plan
 from crewplan.planner.household.plan_checks import with_slicing
 from crewplan.planner.household.search import Search, Want
@@ -37,6 +39,7 @@ class Team:
     def observe(self, observations: Mapping[str, Observation]) -> None:
         self.belief.update(observations)
         self._search.refresh()
+        self._search.hurried = self._briefing.max_steps - self.belief.step < 3 * _STEPS_A_JOB
         if self._grounding:
             self._grounding.refresh()
         if self._corrects:
@@ -50,9 +53,9 @@ class Team:
         self._undecided = plan.depends_on_room
         self._search.off_limits = plan.leave_alone
         self.verifier.new_plan()
-        self._grounding = Grounding(
-            plan, self._briefing.vocabulary, self.belief, self._search, self.corrector, middle
-        )
+        matcher = Matcher(plan, self._briefing.vocabulary, self.belief)
+        chooser = Chooser(matcher, self.belief, self.corrector, middle)
+        self._grounding = Grounding(matcher, chooser, self._search, self.belief)
         self._agenda = Agenda(
             plan, self.belief, self._grounding, self._search, self._skills, self.corrector, self.verifier
         )

@@ -1,0 +1,78 @@
+"""Choosing among objects that fit a description equally well."""
+
+import math
+from collections.abc import Sequence
+from statistics import fmean
+
+from crewplan.core.observations import Sighting
+from crewplan.core.things import Point
+from crewplan.planner.belief import Belief, is_shut
+from crewplan.planner.household.corrector import Corrector
+from crewplan.planner.household.distances import between, to_box
+from crewplan.planner.household.matching import Matcher
+from crewplan.planner.household.plan import Group, Subtask, Which
+
+#: More steps than any real difference between two choices.
+_DECISIVE = 10.0
+
+
+class Chooser:
+    def __init__(self, matcher: Matcher, belief: Belief, corrector: Corrector, middle: Point) -> None:
+        self._matcher, self._belief, self._corrector, self._middle = matcher, belief, corrector, middle
+        self._kept: dict[int, set[str]] = {group_id: set() for group_id in matcher.groups}
+
+    def keep(self, group_id: int, names: Sequence[str]) -> None:
+        """Let a choice stand, since a robot has acted on it."""
+        self._kept[group_id].update(names)
+
+    def best(self, group: Group, things: Sequence[Sighting], count: int) -> tuple[str, ...]:
+        def rank(thing: Sighting) -> tuple[float, ...]:
+            return (
+                thing.name not in self._kept[group.id],
+                self._by_word(group.which, thing),
+                self._matcher.nearness(group, thing),
+                self._trouble(group, thing),
+            )
+
+        chosen = sorted(things, key=rank)[:count] if len(things) > count else things
+        return tuple(thing.name for thing in chosen)
+
+    def _by_word(self, which: Which | None, thing: Sighting) -> float:
+        width, _, depth = thing.box.size
+        match which:
+            case "middle":  # an L-shaped counter's box can have its centre there too, but its corners are far
+                return math.dist(thing.box.ground, self._middle) + math.hypot(width, depth) / 2
+            case "largest" | "smallest":
+                return width * depth * (-1 if which == "largest" else 1)
+            case "highest" | "lowest":
+                return round(thing.box.centre[1], 1) * (-1 if which == "highest" else 1)
+        return 0.0
+
+    def _trouble(self, group: Group, thing: Sighting) -> float:
+        """About how many steps it costs to choose this object, less those that it saves."""
+        robots = self._belief.robots.values()
+        trouble = 3.0 * self._corrector.doubts(thing.name)
+        trouble += 2 * sum(map(is_shut, self._belief.supports(thing.name)))
+        trouble += min(to_box(robot.position, thing.box) for robot in robots) / 100
+        trouble -= 0.5 * any(thing.name in robot.in_reach for robot in robots)
+        trouble -= _DECISIVE * len(self._matcher.taken_from(group.id, thing))
+        for subtask in self._matcher.plan.subtasks:
+            if subtask.to == group.id:
+                trouble += self._trouble_as_place(subtask, thing)
+            elif subtask.what == group.id and self._was_so_already(subtask, thing):
+                trouble += _DECISIVE  # whoever asks for a change means one that needs it
+        return trouble
+
+    def _trouble_as_place(self, subtask: Subtask, place: Sighting) -> float:
+        cargo = self._matcher.matches(subtask.what)
+        holds_some = bool(self._matcher.lying_on(cargo, [place.name]))
+        if holds_some and self._matcher.groups[subtask.what].on is not None:
+            return 5 * _DECISIVE  # not back to where they are taken from
+        gaps = [between(thing.box, place.box) for thing in cargo]
+        return is_shut(place) + (fmean(gaps) / 2 if gaps else 0) - 4 * holds_some
+
+    def _was_so_already(self, subtask: Subtask, thing: Sighting) -> bool:
+        if subtask.to is not None:
+            kinds = self._matcher.kinds[subtask.to]
+            return any(support.kind in kinds for support in self._belief.first_supports(thing.name))
+        return subtask.state in self._belief.first[thing.name].states

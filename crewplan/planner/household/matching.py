@@ -1,0 +1,76 @@
+"""Which of the objects seen so far fit a group's description."""
+
+from collections.abc import Collection, Sequence
+
+from crewplan.core.briefing import Vocabulary
+from crewplan.core.observations import Sighting
+from crewplan.core.things import ABILITY_FOR, WHOLE_OF, Ability
+from crewplan.planner.belief import Belief
+from crewplan.planner.household.distances import between
+from crewplan.planner.household.plan import Group, Plan
+
+
+class Matcher:
+    """An instruction describes things as they were before the work began, so first sightings are used."""
+
+    def __init__(self, plan: Plan, vocabulary: Vocabulary, belief: Belief) -> None:
+        self.plan, self._belief = plan, belief
+        self.groups = {group.id: group for group in plan.groups}
+        self._needs = {group.id: self._abilities_needed(group) for group in plan.groups}
+        #: The types that each group may have, the likeliest first.
+        self.kinds = {group.id: self._kinds(group, vocabulary) for group in plan.groups}
+
+    def matches(self, group_id: int) -> list[Sighting]:
+        """What fits by type, name, ability and state, wherever it is."""
+        group, kinds, first = self.groups[group_id], self.kinds[group_id], self._belief.first
+        spared = self.plan.leave_alone if self.is_acted_on(group_id) else ()
+        return [
+            thing
+            for thing in self._belief.things.values()
+            if is_of(thing, kinds)
+            and (not group.names or thing.name in group.names)
+            and (group.kinds or group.names or thing.cut_from is None)
+            and thing.kind not in spared
+            and self._needs[group_id] - ({"slice"} if "sliced" in thing.states else set()) <= thing.abilities
+            and (group.state is None or group.state in first[thing.name].states)
+        ]
+
+    def names(self, group_id: int) -> tuple[str, ...]:
+        return tuple(thing.name for thing in self.matches(group_id))
+
+    def is_acted_on(self, group_id: int) -> bool:
+        return any(subtask.what == group_id for subtask in self.plan.subtasks)
+
+    def lying_on(self, things: Sequence[Sighting], places: Collection[str]) -> list[Sighting]:
+        return [t for t in things if any(s.name in places for s in self._belief.first_supports(t.name))]
+
+    def taken_from(self, group_id: int, place: Sighting) -> list[Sighting]:
+        """What the plan would take from a place, if the group stood for it."""
+        inner = [group.id for group in self.plan.groups if group.on == group_id]
+        return self.lying_on([thing for key in inner for thing in self.matches(key)], [place.name])
+
+    def nearness(self, group: Group, thing: Sighting) -> float:
+        """The distance to the group's landmark."""
+        first, marks = self._belief.first, () if group.near is None else self.names(group.near)
+        gaps = (between(first[thing.name].box, first[mark].box) for mark in marks if mark != thing.name)
+        return min(gaps, default=0.0)
+
+    def _kinds(self, group: Group, vocabulary: Vocabulary) -> tuple[str, ...]:
+        needs = set() if group.names else self._needs[group.id] or {"pickup"}
+        kinds = group.kinds or [kind for kind, abilities in vocabulary.kinds.items() if needs <= abilities]
+        return tuple(kind for kind in kinds if kind not in group.but_not)
+
+    def _abilities_needed(self, group: Group) -> set[Ability]:
+        needs: set[Ability] = set()
+        for subtask in self.plan.subtasks:
+            if subtask.to == group.id:
+                needs.add("receptacle")
+            if subtask.what == group.id and subtask.do != "visit":
+                needs.add(ABILITY_FOR[subtask.state] if subtask.state else "pickup")
+        # An egg is cooked once cracked, by the ability of its piece.
+        return needs - {"cook"} if "slice" in needs else needs
+
+
+def is_of(thing: Sighting, kinds: Collection[str]) -> bool:
+    """Pieces stand for their whole if it was cut before anyone saw it."""
+    return thing.kind in kinds or (thing.cut_from is None and WHOLE_OF.get(thing.kind) in kinds)
