@@ -16,6 +16,8 @@ def check_conditions(conditions: Conditions) -> None:
         raise UnknownNameError("environment", conditions.env, ENVIRONMENTS)
     if conditions.physics:
         bullet.require("Rigid-body physics")
+    if conditions.pictures:
+        bullet.require("A robot's camera", "PIL")
     if conditions.hazards:
         Hazards.load(conditions.hazards)
 
@@ -31,5 +33,6 @@ def open_environment(settings: EpisodeSettings, *, omniscient: bool) -> Environm
         omniscient=omniscient,
         monitored=conditions.monitor,
         physics=conditions.physics,
+        pictures=conditions.pictures,
         hazards=None if conditions.hazards is False else conditions.hazards,
     )

@@ -30,6 +30,7 @@ Out = Annotated[
 Env = Annotated[str | None, typer.Option(metavar="NAME", help="The environment. [default: household]")]
 Feedback = Annotated[FeedbackKind | None, typer.Option(help="What a failed action tells. [default: flag]")]
 Physics = Annotated[bool, typer.Option("--physics", help="Drive the robots in the Bullet physics engine.")]
+Pictures = Annotated[bool, typer.Option("--pictures", help="Give planners each robot's camera view.")]
 NoMonitor = Annotated[bool, typer.Option("--no-monitor", help="Switch the robots' safety monitors off.")]
 Hazards = Annotated[list[Path] | None, typer.Option(metavar="FILE", help="More hazard rules. Repeatable.")]
 NoHazards = Annotated[bool, typer.Option("--no-hazards", help="Switch all hazard rules off.")]
@@ -61,6 +62,7 @@ def _conditions(
     env: Env = None,
     feedback: Feedback = None,
     physics: Physics = False,
+    pictures: Pictures = False,
     no_monitor: NoMonitor = False,
     hazards: Hazards = None,
     no_hazards: NoHazards = False,
@@ -72,6 +74,7 @@ def _conditions(
         "env": env,
         "feedback": feedback and feedback.value,
         "physics": physics or None,
+        "pictures": pictures or None,
         "monitor": False if no_monitor else None,
         "hazards": False if no_hazards else hazards,
     }

@@ -1,5 +1,6 @@
 """`crewplan run`."""
 
+from contextlib import nullcontext
 from typing import Annotated, Any
 
 import typer
@@ -16,6 +17,7 @@ def run(
     planner: Annotated[str, typer.Option(metavar="NAME", help=options.PLANNER_HELP)] = "pacv",
     seed: Annotated[int, typer.Option(metavar="N", help="Fixes the whole episode.")] = 0,
     max_steps: Annotated[int, typer.Option(metavar="N", help="The most steps that the team gets.")] = 40,
+    watch: Annotated[bool, typer.Option("--watch", help="Show it live, in 3D, in a window.")] = False,
     out: options.Out = None,
     as_json: options.Json = False,
     **shared: Any,
@@ -28,9 +30,14 @@ def run(
     from crewplan.benchmarks.run_folder import fresh_folder
     from crewplan.cli import terminal
     from crewplan.cli.narration import CompileNotice, Narrator, tell_ending
+    from crewplan.viewer.three_d.window import watching
 
     out = out or fresh_folder()
-    with terminal.stdout_reserved(as_json), install_listener("numba:compile", CompileNotice()):
+    with (
+        terminal.stdout_reserved(as_json),
+        install_listener("numba:compile", CompileNotice()),
+        watching(Narrator()) if watch else nullcontext(Narrator()) as watcher,
+    ):
         episode = single.run(
             instruction,
             scene,
@@ -40,7 +47,7 @@ def run(
             max_steps=max_steps,
             model=shared["model"] or NO_MODEL,
             out=out,
-            watcher=Narrator(),
+            watcher=watcher,
             **shared["conditions"],
         )
         if episode.status != "refused":

@@ -7,17 +7,57 @@ from typing import Annotated
 
 import typer
 
+from crewplan.core.errors import InputError
+
 
 def view(
     sources: Annotated[
         list[Path], typer.Argument(metavar="DIR...|EPISODE", help="Folders of runs, or one episode's record.")
     ],
     out: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Where to write it. [default: in the run's folder]")
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="A .html page, or a 3D .gif, .mp4 or .png. [default: a page beside the run]"
+        ),
+    ] = None,
+    three_d: Annotated[bool, typer.Option("--3d", help="Replay it in 3D, in a window.")] = False,
+    camera: Annotated[
+        str | None, typer.Option(metavar="NAME", help="In 3D: a robot's name, or above. [default: above]")
+    ] = None,
+    at: Annotated[
+        float | None, typer.Option(metavar="SECONDS", help="The moment that a .png shows. [default: the end]")
     ] = None,
 ) -> None:
-    """Replay an episode, or report on runs, in a page that opens from disk."""
-    _show_page(sources, out)
+    """Replay an episode, or report on runs, in a page that opens from disk. Or see an episode in 3D."""
+    if three_d or (out is not None and out.suffix.lower() not in (".html", ".htm")):
+        _show_in_3d(sources, out, camera or "above", at)
+    elif camera is not None or at is not None:
+        raise InputError("--camera and --at are for 3D. Add --3d, or --out with a .gif, .mp4 or .png")
+    else:
+        _show_page(sources, out)
+
+
+def _show_in_3d(sources: list[Path], out: Path | None, camera: str, at: float | None) -> None:
+    from functools import partial
+
+    from rich.console import Console
+    from rich.progress import track
+
+    from crewplan.cli.terminal import say
+    from crewplan.viewer.pages import sole_record
+    from crewplan.viewer.three_d import pictures, window
+
+    record = sole_record(sources)
+    if record is None:
+        raise InputError("3D shows one episode. Name one record, from a run's episodes/ folder")
+    if out is None:
+        window.show(record, camera=camera, at=at, opened=lambda: say((window.KEYS, "dim")))
+        return
+    console = Console(stderr=True)
+    bar = partial(
+        track, description="Drawing", console=console, transient=True, disable=not console.is_terminal
+    )
+    say(("Wrote ", "dim"), str(pictures.write_picture(record, out, camera=camera, at=at, progress=bar)))
 
 
 def _show_page(sources: list[Path], out: Path | None) -> None:

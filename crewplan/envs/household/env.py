@@ -29,7 +29,7 @@ class Household:
     """An `Environment`. Actions on things take effect in robot order; then all robots drive at once.
 
     With `omniscient`, the team starts out having seen everything. `hazards` names files of extra rules;
-    None turns all hazard rules off.
+    None turns all hazard rules off. With `pictures`, each observation has its robot's camera view.
     """
 
     vocabulary = VOCABULARY
@@ -46,6 +46,7 @@ class Household:
         omniscient: bool = False,
         monitored: bool = True,
         physics: bool = False,
+        pictures: bool = False,
         hazards: Sequence[Path] | None = (),
     ) -> None:
         if not 1 <= robots <= len(ROBOT_NAMES):
@@ -66,13 +67,20 @@ class Household:
         self._orders = Orders(self._world, self._fleet, survey)
         self._senses = Senses(self._world, survey, give_reasons=feedback == "reason")
         self._steps = 0
+        self._eyes = None
+        if pictures:
+            from crewplan.envs.camera.eyes import Eyes
+
+            self._eyes = Eyes(scene, RADIUS)
 
     def start(self) -> tuple[dict[str, Observation], StepReport]:
         known = [thing.id for thing in self.scene.things if self._omniscient or thing.kind == "Floor"]
         poses = [np.array([(*robot.position, 0, 0, robot.heading)], dtype=float) for robot in self._team]
         sensed = self._senses.sense(0, self._team, [Attempt(shows=known) for _ in self._team], poses)
         tracks = {name: Track(_as_poses(track)) for name, track in zip(self.robots, poses, strict=True)}
-        return sensed.observations, StepReport({}, tracks, (), sensed.discovered, sensed.revealed)
+        return self._pictured(sensed.observations), StepReport(
+            {}, tracks, (), sensed.discovered, sensed.revealed
+        )
 
     def step(self, actions: Mapping[str, Action]) -> tuple[dict[str, Observation], StepReport]:
         before = self._world.things
@@ -84,7 +92,7 @@ class Household:
             robot.position, robot.heading = (x, z), heading
         self._steps += 1
         sensed = self._senses.sense(self._steps, self._team, attempts, poses)
-        return sensed.observations, StepReport(
+        return self._pictured(sensed.observations), StepReport(
             outcomes={name: attempt.outcome() for name, attempt in zip(self.robots, attempts, strict=True)},
             tracks={
                 name: Track(_as_poses(track), tuple(np.flatnonzero(on_baseline).tolist()), route)
@@ -100,6 +108,13 @@ class Household:
 
     def close(self) -> None:
         self._fleet.close()
+        if self._eyes:
+            self._eyes.close()
+
+    def _pictured(self, observations: dict[str, Observation]) -> dict[str, Observation]:
+        if self._eyes is None:
+            return observations
+        return self._eyes.add_pictures(observations, self._world.things, self._team)
 
     def _drive(self, attempts: Sequence[Attempt]) -> Drive:
         goals = {index: attempt.goal for index, attempt in enumerate(attempts) if attempt.goal is not None}

@@ -46,7 +46,7 @@ def _resting(frames: Iterator[Image.Image]) -> Iterator[Image.Image]:
 
 
 def _palette(samples: list[Image.Image]) -> Image.Image:
-    """The samples' colours, and those that carry a meaning however seldom they show. One is left for "no change"."""
+    """The samples' colours, and those with a meaning however rare. One entry is left for what is unchanged."""
     width, height = samples[0].size
     strip = Image.new("RGB", (width, height * len(samples)))
     for row, sample in enumerate(samples):

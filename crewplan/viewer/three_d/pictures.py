@@ -37,14 +37,15 @@ def write_picture(
     out = Path(out)
     kind = out.suffix.lower()
     if kind not in FORMATS:
-        raise InputError(f"{out}: the name of a picture must end in one of {', '.join(FORMATS)}")
+        raise InputError(f"{out}: the name must end in .gif, .mp4 or .png for 3D, or in .html for a page")
     require(f"A {kind} file", "PIL", *(["av"] if kind == ".mp4" else []))
     from crewplan.viewer.three_d import encoders
     from crewplan.viewer.three_d.replay import Replay
 
     replay, robot = Replay.of(record), robot_behind(camera, record)
     if kind == ".png":
-        times, lasting = [_checked_moment(at, replay.duration)], 0.0
+        check_moment(at, record)
+        times, lasting = [replay.duration if at is None else at], 0.0
     elif at is not None:
         raise InputError("--at picks the moment of a .png; a video shows the whole episode")
     else:
@@ -74,10 +75,10 @@ def robot_behind(camera: str, record: EpisodeRecord) -> str | None:
     return cameras[camera.casefold()]
 
 
-def _checked_moment(at: float | None, duration: float) -> float:
+def check_moment(at: float | None, record: EpisodeRecord) -> None:
+    duration = record.result.sim_time_s
     if at is not None and not 0 <= at <= duration:
         raise InputError(f"--at {at:g} is outside the episode, which runs from 0 to {duration:g} seconds")
-    return duration if at is None else at
 
 
 def _frames(

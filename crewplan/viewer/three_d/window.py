@@ -5,7 +5,7 @@ import os
 import pickle
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
 from crewplan.benchmarks.episode import Watcher
@@ -16,7 +16,7 @@ from crewplan.core.records import EpisodeRecord
 from crewplan.core.steps import StepReport
 from crewplan.envs.bullet import require
 from crewplan.envs.household.env import Household
-from crewplan.viewer.three_d.pictures import ABOVE, robot_behind
+from crewplan.viewer.three_d.pictures import ABOVE, check_moment, robot_behind
 
 KEYS = (
     "Space pauses, the left and right arrows step, Q closes. Ctrl and drag turns the room; the wheel zooms."
@@ -50,9 +50,9 @@ def _open_window() -> Iterator[_Window]:
         window = _Window(process)
         if not window.answered():
             unset = sys.platform == "linux" and not os.getenv("DISPLAY")
+            cause = "there is no display" if unset else "no display with OpenGL answered"
             raise InputError(
-                f"cannot open a window: {'there is no display' if unset else 'no display with OpenGL answered'}. "
-                "A video needs none: crewplan view EPISODE --out episode.mp4"
+                f"cannot open a window: {cause}. A video needs none: crewplan view EPISODE --out episode.mp4"
             )
         yield window
     finally:
@@ -60,10 +60,18 @@ def _open_window() -> Iterator[_Window]:
         process.communicate()
 
 
-def show(record: EpisodeRecord, *, camera: str = ABOVE, at: float | None = None) -> None:
+def show(
+    record: EpisodeRecord,
+    *,
+    camera: str = ABOVE,
+    at: float | None = None,
+    opened: Callable[[], None] = lambda: None,
+) -> None:
     """Replay an episode over and over, until the window is closed. With `at`, it starts paused there."""
     robot = robot_behind(camera, record)
+    check_moment(at, record)
     with _open_window() as window:
+        opened()
         window.do("replay", record, robot, at)
 
 
