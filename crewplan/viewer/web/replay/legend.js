@@ -3,7 +3,7 @@ import { html, svg } from "common/dom.js";
 const SHARED = [
   [() => svg("rect", { class: "fog", x: -8, y: -7, width: 16, height: 14 }), "not yet seen"],
   [() => svg("path", { class: "route", d: "M-9 0H9" }), "route"],
-  [() => svg("circle", { class: "halo", r: 6 }), "baseline in control"],
+  [() => svg("circle", { class: "halo", r: 6 }), "on baseline"],
 ];
 
 export function legend(own) {

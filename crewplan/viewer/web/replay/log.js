@@ -50,16 +50,12 @@ export function log(episode, clock) {
 function row(event, episode, clock) {
   const step = episode.steps[event.step];
   const seek = () => clock.jump(step ? opening(step) : episode.duration);
-  const ending = event.kind === "ending" && outcome(episode.record.result);
+  const end = event.kind === "ending" && outcome(episode.record.result);
   return html(
     "li",
     { "data-kind": event.kind },
     button(step ? `Step ${step.number}` : "End", seek, { class: "when" }),
-    html(
-      "span",
-      { class: `pill ${ending.tone ?? TONES[event.kind] ?? "plain"}` },
-      ending.words ?? event.kind,
-    ),
+    html("span", { class: `pill ${end.tone ?? TONES[event.kind] ?? "plain"}` }, end.words ?? event.kind),
     html(
       "div",
       { class: "text" },
@@ -69,18 +65,28 @@ function row(event, episode, clock) {
   );
 }
 
-function account(event, { record: { result } }) {
+function account(event, { record }) {
   if (event.kind === "model") return exchange(event.call);
-  if (event.kind === "ending") {
-    const verdict = result.success === false ? ", but the goal was not met" : "";
-    return capitalised(result.reason ?? `the team said that it was done${verdict}`);
-  }
+  if (event.kind === "ending") return ending(record);
   if (event.kind !== "failed") return event.text;
   const { action, reason } = event.outcome;
   const corrections = event.corrections.map((text) =>
     html("p", { class: "correction" }, `Correction: ${text}`),
   );
   return [html("code", {}, action), reason && `: ${reason}`, corrections];
+}
+
+function ending({ result, settings }) {
+  const verdict = result.success === false ? ", but the goal was not met" : "";
+  const clause = (parts) =>
+    Object.entries(parts)
+      .filter(([, value]) => value && value !== 1)
+      .map(([key, value]) => `${key}: ${[value].flat().join(", ")}`)
+      .join(" · ");
+  return [
+    capitalised(result.reason ?? `the team said that it was done${verdict}`),
+    settings.case?.goal?.map((parts) => html("p", {}, "Goal ", html("code", {}, clause(parts)))),
+  ];
 }
 
 function exchange(call) {

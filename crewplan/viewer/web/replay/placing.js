@@ -26,8 +26,11 @@ export const boxAround = ([x, y], width, height = width) => ({
   height,
 });
 
-export const fitsIn = (view, box) =>
+const fitsIn = (view, box) =>
   box.x >= 0 && box.y >= 0 && box.x + box.width <= view.width && box.y + box.height <= view.height;
+
+export const firstFree = (view, spots, taken) =>
+  spots.find((spot) => fitsIn(view, spot) && !taken.some((box) => overlap(box, spot)));
 
 /** Boxes on all sides of a point, at each distance in turn. */
 export function beside([x, y], { width, height }, distances) {

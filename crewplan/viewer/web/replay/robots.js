@@ -77,7 +77,7 @@ function figure(episode, robot, view, sight, id) {
     return {
       text: [robot.name, ...remarks].join(" · "),
       point: view.at(x, z),
-      radius: 1.2 * radius + 2,
+      radius: 1.3 * radius + 3,
       style: robot.hue,
     };
   }

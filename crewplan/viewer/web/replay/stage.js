@@ -3,9 +3,9 @@
 // `drawings/ENV/drawing.js` exports:
 //   sight: { degrees, metres }   how a robot's view is shown
 //   legend: [[shape, words]]     where a shape is a function that returns an SVG element about the origin
-//   draw(episode, view): { ground, above, update(moment) }
-// `ground` lies under the shading of the unseen, and `above` over it. `update` returns the labels that are
-// wanted (see labels.js): the same array for as long as nothing changes.
+//   draw(episode, view): { ground, above, walls, update(moment) }
+// `ground` lies under the shading of the unseen, and `above` over it. `walls` are boxes for labels to
+// avoid. `update` returns the labels (see labels.js): the same array for as long as nothing changes.
 import { button, card, choice, html, set, svg } from "common/dom.js";
 import { saveButton } from "common/picture.js";
 import { fog } from "replay/fog.js";
@@ -15,8 +15,8 @@ import { robots } from "replay/robots.js";
 import { View } from "replay/view.js";
 
 const DETAIL = [
-  ["2", "Task and furniture"],
   ["3", "All names"],
+  ["2", "Task and furniture"],
   ["1", "Task alone"],
 ];
 const MOST_ZOOM = 8;
@@ -27,7 +27,7 @@ export function stage(episode, drawing) {
   const { outline, name } = episode.record.scene;
   const picture = svg("svg", { role: "img", "aria-label": `Plan of ${name}` });
   const frame = html("div", { class: "frame" }, picture);
-  let [zoom, detail] = [1, 2];
+  let [zoom, detail] = [1, 3];
   let paint;
   let latest;
 
@@ -39,7 +39,7 @@ export function stage(episode, drawing) {
     const unseen = fog(episode, view);
     const team = robots(episode, view, drawing.sight, id);
     const ruler = scaleBar(view);
-    const names = labels(view, detail, [ruler.box]);
+    const names = labels(view, detail, [ruler.box], world.walls);
     set(picture, { width, height, viewBox: `0 0 ${width} ${height}` });
     picture.replaceChildren(
       svg("clipPath", { id }, svg("path", { d: view.rings([outline]) })),

@@ -43,7 +43,11 @@ function standings(notes) {
   for (const { kind, subtask, text, robot } of notes.filter((note) => note.subtask !== null)) {
     const before = tasks.get(subtask);
     const holder = robot ?? (kind === "verified" ? before?.robot : null);
-    tasks.set(subtask, { kind, robot: holder, text: kind === "planned" || !before ? text : before.text });
+    tasks.set(subtask, {
+      kind,
+      robot: holder,
+      text: ["planned", "assigned"].includes(kind) || !before ? text : before.text,
+    });
   }
   return [...tasks.values()];
 }

@@ -50,7 +50,12 @@ function lane(episode, robot, span) {
     const { time } = episode.moment(opening(step));
     const title = `Step ${step.number}, ${seconds(time)}: ${action}${success ? "" : ` failed: ${reason}`}`;
     return [
-      kind && html("i", { class: `bar ${kind}`, style: span(step.start, step.end), title }),
+      kind &&
+        html(
+          "i",
+          { class: `bar ${kind}`, style: span(step.start, step.end), title },
+          success && html("span", {}, action),
+        ),
       runs(baseline).map(([first, after]) =>
         html("i", {
           class: "bar baseline",

@@ -3,7 +3,7 @@ import { card, html, svg } from "common/dom.js";
 import { shortened, textWidth } from "common/measure.js";
 import { hue } from "common/palette.js";
 import { saveButton } from "common/picture.js";
-import { capitalised } from "common/words.js";
+import { counted } from "common/words.js";
 import { symbol } from "report/marker.js";
 
 const plain = (value) => value.toLocaleString("en", { notation: "compact", maximumSignificantDigits: 3 });
@@ -13,8 +13,13 @@ const FIGURES = {
   prompt_tokens: { title: "Prompt tokens", format: plain },
   completion_tokens: { title: "Completion tokens", format: plain },
 };
-const [WIDTH, LEFT, RIGHT, TOP, PLOT] = [360, 44, 8, 28, 130];
+const [WIDTH, LEFT, RIGHT, TOP, PLOT] = [360, 44, 8, 36, 130];
 const TYPE = 11;
+const GROUP_NAMES = {
+  planner: () => "",
+  tier: (tier) => `Tier ${tier}`,
+  "team size": (size) => counted(Number(size), "robot"),
+};
 
 export function charts(series) {
   const overall = series.flatMap((each) => Object.values(each.estimates.planner));
@@ -77,8 +82,7 @@ function chart(series, name, grouping) {
   }
 
   const key = legend(series, TOP + PLOT + (alone ? 20 : 36));
-  const groupName = (group) =>
-    shortened(band > 70 && grouping === "tier" ? capitalised(`tier ${group}`) : group, band / 6.5);
+  const groupName = (group) => shortened(band > 70 ? GROUP_NAMES[grouping](group) : group, band / 6.5);
   return svg(
     "svg",
     { viewBox: `0 0 ${WIDTH} ${key.bottom}`, role: "img", "aria-label": heading, "font-size": TYPE },

@@ -4,7 +4,7 @@ import { writeLink } from "common/link.js";
 import { outcome } from "common/words.js";
 import { columnsFor } from "report/columns.js";
 
-const PAGE = 50;
+const PAGE = 25;
 const order = new Intl.Collator("en", { numeric: true }).compare;
 
 export function episodeTable(episodes, series) {

@@ -58,6 +58,8 @@ function introduction({ label, model, env, privileged, episodes }, index) {
   return html("p", { class: "series" }, marker(index), html("b", {}, label), " ", words);
 }
 
+const isWarning = (note) => note.startsWith("Warning");
+
 function figures({ title, header, rows, notes }) {
   const line = (tag) => (cells) =>
     html(
@@ -76,6 +78,7 @@ function figures({ title, header, rows, notes }) {
     title,
     null,
     html("div", { class: "scrolls", tabindex: 0 }, table),
-    notes.map((note) => html("p", { class: note.startsWith("Warning") ? "notice" : "muted" }, note)),
+    html("p", { class: "muted" }, notes.filter((note) => !isWarning(note)).join(" ")),
+    notes.filter(isWarning).map((note) => html("p", { class: "notice" }, note)),
   );
 }

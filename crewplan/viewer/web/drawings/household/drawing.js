@@ -1,15 +1,19 @@
 // A room from above: floor, walls, furniture and loose objects.
 import { svg } from "common/dom.js";
-import { fixture, fixtureState } from "drawings/household/furniture.js";
+import { fixture, fixtureState, swing } from "drawings/household/furniture.js";
 import { namesOf } from "drawings/household/names.js";
 import { Room } from "drawings/household/room.js";
+
+import { boxAround } from "replay/placing.js";
+
+const WALL = 10;
 
 export const sight = { degrees: 90, metres: 1.9 };
 
 export const legend = [
   [() => svg("circle", { class: "item task", r: 5 }), "in the task"],
-  [() => svg("circle", { class: "item", r: 3.5 }), "other object"],
-  [() => svg("circle", { class: "item unseen", r: 3.5 }), "not found yet"],
+  [() => svg("circle", { class: "item", r: 3.5 }), "other"],
+  [() => svg("circle", { class: "item unseen", r: 3.5 }), "not found"],
   [() => svg("circle", { class: "glow", r: 6 }), "on"],
   [() => svg("path", { class: "door", d: "M-6 6V-6A12 12 0 0 1 6 6z" }), "open"],
 ];
@@ -23,7 +27,7 @@ export function draw(episode, view) {
   const ground = svg(
     "g",
     {},
-    svg("path", { class: "wall", d: view.rings([outline]) }),
+    svg("path", { class: "wall", "stroke-width": WALL, d: view.rings([outline]) }),
     svg("path", { class: "built-in", d: view.rings([outline]) }),
     svg("path", { class: "floor", d: view.rings(floor), "fill-rule": "evenodd" }),
     fixtures.map((thing) => fixture(thing, room, view)),
@@ -39,16 +43,28 @@ export function draw(episode, view) {
     const state = `${moment.step.number} ${seen.size}`;
     if (state === shown) return labels;
     shown = state;
-    const loose = present.filter((thing) => !room.isFixture(thing));
+    const isPutAway = (thing) =>
+      !room.inTask(thing) && room.container(thing, moment.step)?.states.includes("closed");
+    const loose = present.filter((thing) => !room.isFixture(thing) && !isPutAway(thing));
     loose.sort((a, b) => room.inTask(a) - room.inTask(b));
     above.replaceChildren(
       ...present.flatMap((thing) => fixtureState(thing, room, view)),
       ...loose.map((thing) => item(thing, room, view, seen.has(thing))),
     );
-    labels = namesOf(present, seen, room, view, moment.step);
+    labels = [
+      ...namesOf(present, seen, room, view, moment.step),
+      ...present.flatMap((thing) => swing(thing, room, view)),
+    ];
     return labels;
   }
-  return { ground, above, update };
+  return { ground, above, walls: wallBoxes(outline, view), update };
+}
+
+function wallBoxes(outline, view) {
+  return outline.map((corner, index) => {
+    const [[x1, y1], [x2, y2]] = [view.at(...corner), view.at(...outline.at(index - 1))];
+    return boxAround([(x1 + x2) / 2, (y1 + y2) / 2], Math.abs(x2 - x1) + WALL, Math.abs(y2 - y1) + WALL);
+  });
 }
 
 function item(thing, room, view, seen) {

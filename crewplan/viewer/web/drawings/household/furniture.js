@@ -11,6 +11,9 @@ const MATERIALS = {
 };
 const ROUND = /Lamp|Plant|StoveBurner|StoveKnob|Stool$|Faucet|ShowerHead/;
 const LEAST_PIXELS = 5;
+const [DRAWER_OUT, WIDEST_DOOR] = [0.22, 0.55];
+/** What hangs above this many metres is drawn in outline, so that it hides nothing. */
+const OVERHEAD = 1.45;
 
 const block = (x, y, width, height, rx = 2) => svg("rect", { x, y, width, height, rx });
 const slab = (width, depth, rx) => block(-width / 2, -depth / 2, width, depth, rx);
@@ -33,6 +36,7 @@ const SYMBOLS = {
   SinkBasin: (width, depth) => slab(width, depth, 9),
   Toilet: (width, depth) => slab(width, depth, Math.min(width, depth) / 2.5),
   Chair: (width, depth) => slab(width, depth, 9),
+  Window: (width, depth) => slab(width, Math.min(depth, 12), 1),
   GarbageCan: (width, depth) => [slab(width, depth, 7), slab(0.75 * width, 0.75 * depth, 5)],
   StoveBurner: (width) => [svg("circle", { r: width / 2 }), svg("circle", { r: width / 4 })],
 };
@@ -44,7 +48,13 @@ export function fixture(thing, room, view) {
   const parts = (thing.parts.length ? thing.parts : [thing.box]).map((box) =>
     shaped(box, room, view, symbol),
   );
-  return svg("g", { class: `fixture ${material}` }, svg("title", {}, room.episode.nameOf(thing)), parts);
+  const overhead = thing.box.centre[1] - thing.box.size[1] / 2 > OVERHEAD ? " overhead" : "";
+  return svg(
+    "g",
+    { class: `fixture ${material}${overhead}` },
+    svg("title", {}, room.episode.nameOf(thing)),
+    parts,
+  );
 }
 
 /** The marks of a thing that is open or switched on. */
@@ -53,13 +63,13 @@ export function fixtureState(thing, room, view) {
   if (thing.states.includes("on")) {
     marks.push(shaped(thing.box, room, view, () => svg("circle", { class: "glow", r: 10 })));
   }
-  if (thing.states.includes("open") && room.isFixture(thing) && !/Blinds|Curtain|Toilet/.test(thing.kind)) {
+  if (isAjar(thing, room)) {
     marks.push(shaped(thing.box, room, view, thing.kind === "Drawer" ? drawer : door));
   }
   return marks;
 
   function drawer(width, depth) {
-    const out = 0.22 * view.scale;
+    const out = DRAWER_OUT * view.scale;
     return svg("rect", {
       class: "door",
       x: 2 - width / 2,
@@ -70,11 +80,25 @@ export function fixtureState(thing, room, view) {
   }
 
   function door(width, depth) {
-    const leaf = Math.min(width, 0.55 * view.scale);
+    const leaf = Math.min(width, WIDEST_DOOR * view.scale);
     const d = `M${-width / 2} ${-depth / 2}v${-leaf}a${leaf} ${leaf} 0 0 1 ${leaf} ${leaf}z`;
     return svg("path", { class: "door", d });
   }
 }
+
+/** The space that an open door or drawer takes, as a label with no text, which keeps others off it. */
+export function swing(thing, room, view) {
+  if (!isAjar(thing, room)) return [];
+  const { x, z, heading, width, depth } = room.facing(thing.box);
+  const out = thing.kind === "Drawer" ? DRAWER_OUT : Math.min(width, WIDEST_DOOR);
+  const [ahead, aside] = [(depth + out) / 2, thing.kind === "Drawer" ? 0 : (out - width) / 2];
+  const [sin, cos] = [Math.sin, Math.cos].map((part) => part((heading * Math.PI) / 180));
+  const point = view.at(x + ahead * sin + aside * cos, z + ahead * cos - aside * sin);
+  return [{ point, radius: (out * view.scale) / 2, rank: 1 }];
+}
+
+const isAjar = (thing, room) =>
+  thing.states.includes("open") && room.isFixture(thing) && !/Blinds|Curtain|Toilet/.test(thing.kind);
 
 function shaped(box, room, view, symbol) {
   const { x, z, heading, width, depth } = room.facing(box);

@@ -5,7 +5,7 @@ import { spaced } from "common/words.js";
 const NEIGHBOURLY = 1.3;
 /** More of one kind than this in the task, and only those in use just now get a label of their own. */
 const CROWD = 4;
-const MINOR = /Basin|Knob|Holder|Hanger|Faucet|Curtain|Blinds|ShowerHead|Cabinet|Drawer|Shelf$/;
+const MINOR = /Knob|Holder|Hanger|Faucet|Curtain|Blinds|ShowerHead/;
 const ALWAYS_TOLD = new Set(["on", "open"]);
 
 export function namesOf(present, seen, room, view, step) {
@@ -38,6 +38,7 @@ export function namesOf(present, seen, room, view, step) {
       }
       const text = spaced(thing.kind);
       if (!room.isFixture(thing)) return room.container(thing, step) ? [] : [{ ...place, rank: 3, text }];
+      if ((room.isBuiltIn(thing) || thing.kind.endsWith("Basin")) && !room.inTask(thing)) return [];
       const isNear = (other) =>
         Math.hypot(other.point[0] - point[0], other.point[1] - point[1]) < NEIGHBOURLY * view.scale;
       if (landmarks.some((other) => other.text === text && isNear(other))) return [];
