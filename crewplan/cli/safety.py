@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from crewplan.cli.options import Physics
 from crewplan.core.errors import InputError
 
 if TYPE_CHECKING:
@@ -40,6 +41,7 @@ def safety(
     seconds: Annotated[float | None, typer.Option(help="The longest that the run may last.")] = None,
     position_error: Annotated[float, typer.Option(help="Error in each measured position, in m.")] = 0.0,
     velocity_error: Annotated[float, typer.Option(help="Error in a neighbour's velocity, in m/s.")] = 0.0,
+    physics: Physics = False,
     out: Annotated[
         Path | None, typer.Option(help="The picture, FILE.svg. By default under runs/safety/.")
     ] = None,
@@ -49,7 +51,8 @@ def safety(
     import sys
     from contextlib import redirect_stdout
 
-    from crewplan.safety.studies.study import Study, run_study
+    from crewplan.envs.motion.physics import study_plant
+    from crewplan.safety.studies.study import Study, ideal_plant, run_study
     from crewplan.viewer.safety_picture import draw_run
 
     if not monitor and baseline is Baseline.BARRIER:
@@ -60,13 +63,15 @@ def safety(
         case.strip().casefold(), agents, controller, baseline.value if monitor else None,
         seed, seconds, position_error, velocity_error,
     )  # fmt: skip
+    if physics and study.case == "microgrid":
+        raise InputError("the microgrid has no bodies to move. Leave out --physics.")
     # What a user's controller prints must not end up in the JSON.
     with redirect_stdout(sys.stderr):
-        run = run_study(study)
+        run = run_study(study, study_plant if physics else ideal_plant)
     summary = _summarise(study, run)
     title = (
         f"{study.case}: {summary['agents']} agents, {Path(controller).name} controller, "
-        f"{_GUARDS[study.baseline]}, seed {seed}"
+        f"{_GUARDS[study.baseline]}, seed {seed}{', in Bullet' if physics else ''}"
     )
     verdict = _verdict(summary)
     picture = out or _usual_place(summary)
@@ -119,6 +124,7 @@ def _usual_place(summary: dict[str, Any]) -> Path:
         controller,
         summary["baseline"] or "unguarded",
         summary["seed"],
+        *(["bullet"] if "contacts" in summary else []),
     )
     return Path("runs", "safety", "-".join(map(str, parts)) + ".svg")
 
