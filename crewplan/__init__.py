@@ -27,6 +27,8 @@ if TYPE_CHECKING:
     from crewplan.core.records import EpisodeRecord as EpisodeRecord
     from crewplan.core.records import Result as Result
     from crewplan.planner.model.settings import ModelSettings as ModelSettings
+    from crewplan.viewer.pages import replay_html as replay_html
+    from crewplan.viewer.pages import write_page as write_page
 
 _NAMES_BY_MODULE = {
     "benchmarks.comparison": ("compare",),
@@ -42,6 +44,7 @@ _NAMES_BY_MODULE = {
     "core.observations": ("Observation", "Sighting"),
     "core.records": ("EpisodeRecord", "Result"),
     "planner.model.settings": ("ModelSettings",),
+    "viewer.pages": ("replay_html", "write_page"),
 }
 _MODULE_OF = {name: module for module, names in _NAMES_BY_MODULE.items() for name in names}
 __all__ = list(_MODULE_OF)

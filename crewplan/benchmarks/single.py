@@ -1,11 +1,13 @@
 """`crewplan.run`: one instruction in one room."""
 
 from collections.abc import Sequence
+from html import escape
 from pathlib import Path
 from typing import Literal
 
 from pydantic import Field
 
+import crewplan
 from crewplan.benchmarks.entrants import PlannerChoice, choose_entrant
 from crewplan.benchmarks.environments import check_conditions
 from crewplan.benchmarks.episode import EpisodeLoop, Watcher
@@ -24,6 +26,13 @@ class Episode(Result):
 
     record: EpisodeRecord = Field(repr=False, exclude=True)
     path: Path | None = Field(None, exclude=True)
+
+    def _repr_html_(self) -> str:
+        """In a notebook, the replay. The frame keeps its scripts and styles apart from the notebook's."""
+        return (
+            '<iframe title="Replay" sandbox="allow-scripts allow-downloads" width="100%" height="760" '
+            f'style="border: 0" srcdoc="{escape(crewplan.replay_html(self.record))}"></iframe>'
+        )
 
 
 def run(

@@ -49,9 +49,23 @@ def sole_record(paths: list[Path]) -> EpisodeRecord | None:
     if len(paths) > 1:
         return None
     if not paths[0].is_dir():
-        return load_record(paths[0])
+        return _playable(load_record(paths[0]), paths[0])
     run = load_run(paths[0])
-    return run.record(run[0]) if run.info.suite is None and len(run) == 1 else None
+    return _playable(run.record(run[0]), paths[0]) if run.info.suite is None and len(run) == 1 else None
+
+
+def _playable(record: EpisodeRecord, path: Path) -> EpisodeRecord:
+    """Each field of a record can be valid while the fields disagree."""
+    robots = set(record.start.tracks)
+    if not (robots and record.period > 0 and record.radius > 0 and len(record.scene.outline) > 2):
+        raise InputError(
+            f"{path} is damaged: it lacks its robots, their size, its period or the room's outline"
+        )
+    for number, report in enumerate([record.start, *(step.report for step in record.steps)]):
+        placed = {robot for robot, track in report.tracks.items() if track.poses}
+        if placed != robots or (number and set(report.outcomes) != robots):
+            raise InputError(f"{path} is damaged: step {number} does not account for every robot")
+    return record
 
 
 def _default_page(paths: list[Path], replay: bool) -> Path:
