@@ -52,3 +52,10 @@ class Abilities:
     def is_carrier(self, mention: Mention) -> bool:
         """Whether it can be carried with things in it."""
         return self.is_portable(mention) and bool(self.able(mention.kinds[:1], "receptacle"))
+
+
+def require_present(mention: Mention) -> None:
+    if mention.role == "absent":
+        raise RefusalError(
+            f'these rooms have no such thing as "{mention.text}"; `crewplan scenes NAME` lists what they have'
+        )

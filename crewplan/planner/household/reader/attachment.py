@@ -1,18 +1,9 @@
-"""Which noun each prepositional phrase is about, and which of them says where things go."""
-
-from dataclasses import replace
+"""Which noun each prepositional phrase is about."""
 
 from crewplan.core.errors import RefusalError
-from crewplan.planner.household.reader.abilities import Abilities
+from crewplan.planner.household.reader.abilities import Abilities, require_present
+from crewplan.planner.household.reader.places import BESIDE, destination_index, is_part_of, place_of, receives
 from crewplan.planner.household.reader.syntax import Mention, Part, Phrase
-
-_BESIDE = ("near", "side", "under", "above")
-#: Places that stand on, or are built into, other furniture.
-_FITTED = frozenset(
-    "Drawer Cabinet Shelf Microwave CoffeeMachine Toaster SinkBasin StoveBurner Safe TowelHolder "
-    "HandTowelHolder ToiletPaperHanger BathtubBasin".split()
-)
-_WITH_SHELVES = ("Fridge", "Cabinet", "Microwave", "Safe")
 
 
 class Attachment:
@@ -27,217 +18,134 @@ class Attachment:
         With `loose`, "in" and "next to" can lead to a destination, as they do after "put"; "to" always can.
         """
         self._narrow(part)
-        phrases = part.phrases
-        index = self._destination_index(phrases, loose)
-        self.describe(part.objects, phrases[:index], part, carried=index is not None)
+        index = destination_index(part.phrases, loose, self._abilities, self._surfaces)
+        self.describe(part, part.phrases[:index], carried=index is not None)
         if index is None:
             return []
-        first, *rest = phrases[index:]
-        place = self._place(first)
-        chain = [place]
-        if first.relation in _BESIDE:
+        first, *rest = part.phrases[index:]
+        place = place_of(first, self._abilities, self._surfaces)
+        if first.relation in BESIDE and place.kind != first.noun.kind:
             place.near = self._landmark(first)
+        for noun in part.objects:
+            if noun.new and noun.near and not place.near:  # "a pen next to the book on the desk"
+                place.near, noun.near = noun.near, None
+        chain = [place]
         for phrase in rest:
             self._extend(chain, phrase, part)
         return chain
 
     def describe_all(self, part: Part) -> None:
         self._narrow(part)
-        self.describe(part.objects, part.phrases, part)
+        self.describe(part, part.phrases)
 
-    def describe(
-        self, objects: list[Mention], phrases: list[Phrase], part: Part, carried: bool = False
-    ) -> None:
-        """Attach phrases that only say which objects are meant."""
-        owners = list(objects)
+    def describe(self, part: Part, phrases: list[Phrase], carried: bool = False) -> None:
+        """Attach phrases that say which objects are meant. With `carried`, these are going somewhere."""
+        owners = list(part.objects)
         for phrase in phrases:
-            noun = phrase.nouns[0]
+            noun = phrase.noun
             if not owners or not (noun.kinds or noun.pronoun):
                 self._scenery(owners, phrase)
-            elif (
-                phrase.relation == "in"
-                and noun.new
-                and self._abilities.is_carrier(noun)
-                and objects is part.objects
-                and carried
-            ):
-                noun.contents, part.objects[:] = list(objects), [noun]  # "a watch in a bowl"
+            elif carried and phrase.relation == "in" and noun.new and self._abilities.is_carrier(noun):
+                noun.contents, part.objects = part.objects, [noun]  # "a watch in a bowl"
                 owners = [noun]
-            elif phrase.relation in ("with", "of") and self._abilities.is_portable(noun):
+            elif phrase.relation in ("with", "of") and self._is_company(owners[-1], phrase):
                 self._company(owners[-1], phrase, part)
-            elif (
-                phrase.relation in ("in", "from", "to")
-                and (noun.pronoun or self._abilities.is_place(noun))
-                and self._can_lie(owners[-1])
-            ):
+            elif self._is_source(owners[-1], phrase):
                 for owner in owners:
                     owner.on = owner.on or phrase.nouns
                 owners = list(phrase.nouns)
-            elif noun.kinds and owners[-1].near is None:
-                owners[-1].near = self._landmark(phrase)
             else:
-                self._ignored.append(phrase.text)
+                self._locate(owners[-1], phrase)
 
     def _can_lie(self, mention: Mention) -> bool:
         return not mention.kinds or self._abilities.is_portable(mention)
+
+    def _is_source(self, owner: Mention, phrase: Phrase) -> bool:
+        is_place = phrase.noun.pronoun or self._abilities.is_place(phrase.noun)
+        return phrase.relation in ("in", "from", "to", "of") and is_place and self._can_lie(owner)
+
+    def _is_company(self, owner: Mention, phrase: Phrase) -> bool:
+        return self._abilities.is_portable(phrase.noun) and owner.role != "anything"
 
     def _narrow(self, part: Part) -> None:
         """Apply "except" and "such as", wherever in the part they stand."""
         kept = []
         for previous, phrase in zip([None, *part.phrases], part.phrases, strict=False):
             for noun in phrase.nouns:
+                if noun.role == "absent" and phrase.relation in BESIDE:
+                    noun.role = "scenery"
                 require_present(noun)
-            if phrase.relation == "in" and phrase.nouns[0].partial and not self._receives(phrase):
-                phrase.relation = "side"
+            if phrase.relation == "in" and phrase.noun.partial and not receives(phrase, self._abilities):
+                phrase.relation = "side"  # "on the left side of the lamp"
             if phrase.relation == "except":
                 part.spared += phrase.nouns
             elif phrase.relation == "namely" and part.objects:
-                general = part.objects.pop()
-                for noun in phrase.nouns:
-                    noun.states = general.states + noun.states
-                    if general.category and set(noun.kinds) <= set(general.kinds):
-                        continue
-                    part.objects.append(noun)
-                part.objects += [general] if general.kinds else []
-            elif previous and previous.relation == "except" and phrase.describes:
+                _name_examples(part, phrase.nouns)
+            elif (
+                previous and previous.relation == "except" and (phrase.describes or phrase.relation in BESIDE)
+            ):
                 raise RefusalError(f'I can spare a whole type of thing, but not only what is "{phrase.text}"')
             else:
                 kept.append(phrase)
         part.phrases = kept
 
-    def _destination_index(self, phrases: list[Phrase], loose: bool) -> int | None:
-        def can_be(phrase: Phrase) -> bool:
-            return not phrase.describes and phrase.nouns[0].role != "scenery"
-
-        found = [i for i, phrase in enumerate(phrases) if can_be(phrase)]
-        inside = [i for i in found if phrases[i].relation == "in"]
-        towards = [i for i in found if phrases[i].relation == "to"]
-        if towards and not (
-            loose and inside and inside[0] < towards[0] and not self._receives(phrases[towards[0]])
-        ):
-            return towards[0]
-        if not loose:
-            return None
-        places = [i for i in inside if self._receives(phrases[i])] or inside
-        if len(places) > 1 and self._is_source(phrases[places[0]], phrases[places[1]], places[1] - places[0]):
-            return places[1]
-        if places and all(phrases[i].nouns[0].role == "home" for i in places[:1]) and places[1:]:
-            return places[1]
-        beside = [i for i in found if phrases[i].relation in _BESIDE and phrases[i].nouns[0].kinds]
-        return next(iter(places + beside), None)
-
-    def _receives(self, phrase: Phrase) -> bool:
-        return not phrase.nouns[0].kinds or self._abilities.is_place(phrase.nouns[0])
-
-    def _is_source(self, first: Phrase, second: Phrase, gap: int) -> bool:
-        """Whether "on the table in the sink" runs from one place to another, unlike "in the drawer in the desk"."""
-        inner, outer = first.nouns[0], second.nouns[0]
-        if not inner.kinds or not outer.kinds or self._abilities.is_carrier(inner) or gap > 1:
-            return False
-        if outer.kinds[0] == "Floor":
-            return inner.kinds[0] in self._surfaces and False
-        if inner.kinds[0] in _FITTED or inner.kinds[0] == "GarbageCan":
-            return (
-                outer.kinds[0] not in (*self._surfaces, *_WITH_SHELVES)
-                and outer.kinds[0] not in ("Toilet",)
-                or (
-                    outer.kinds[0] in _WITH_SHELVES
-                    and inner.kinds[0] not in ("Shelf", "Drawer", "Microwave", "GarbageCan")
-                )
-            )
-        return True
-
-    def _place(self, phrase: Phrase) -> Mention:
-        noun = phrase.nouns[0]
-        if phrase.relation == "under" and noun.kinds[:1] in (("CoffeeMachine",), ("Faucet",)):
-            return Mention(
-                noun.text, kinds=noun.kinds if noun.kinds[0] != "Faucet" else ("SinkBasin", "BathtubBasin")
-            )
-        if phrase.relation == "under" and noun.kinds[:1] in (("SinkBasin",), ("CounterTop",)):
-            return Mention("the cabinet", kinds=("Cabinet",))
-        if (
-            phrase.relation == "under"
-            and self._abilities.is_place(noun)
-            and not self._abilities.is_portable(noun)
-        ):
-            raise RefusalError(
-                f'the robots cannot put things "{phrase.text}"; name what to put them in or on'
-            )
-        if phrase.relation in _BESIDE:
-            kinds = ("Shelf", "Cabinet", *self._surfaces) if phrase.relation == "above" else self._surfaces
-            return Mention("a surface", kinds=tuple(dict.fromkeys(kinds)), new=True, beside=True)
-        if len(phrase.nouns) == 1:
-            return noun
-        if not all(other.kinds for other in phrase.nouns):
-            raise RefusalError(f'I could not tell where things go in "{phrase.text}"')
-        kinds = tuple(kind for other in phrase.nouns for kind in other.kinds)
-        if not all(other.many for other in phrase.nouns):
-            raise RefusalError(f'"{phrase.text}" names more than one place; say which thing goes in which')
-        return replace(noun, kinds=kinds)
-
     def _extend(self, chain: list[Mention], phrase: Phrase, part: Part) -> None:
         """Attach a phrase that follows the destination."""
-        place, noun = chain[-1], phrase.nouns[0]
+        place, noun = chain[-1], phrase.noun
         within = phrase.relation in ("in", "of", "to")
+        portable = self._abilities.is_carrier(place)
         if not noun.kinds:
             self._scenery([place], phrase)
         elif phrase.relation == "from":
-            self.describe(part.objects, [phrase], part)
-        elif within and place.role == "home":
-            chain[-1] = noun
-        elif (
-            within
-            and noun.kinds[0] in _WITH_SHELVES
-            and place.kinds[:1] in (("Shelf",), ("Drawer",))
-            and (place.kinds[0] == "Shelf" or noun.kinds[0] == "Fridge")
-        ):
+            self.describe(part, [phrase])
+        elif within and (place.role == "home" or is_part_of(place, noun)):
             self._ignored.append(place.text)
             chain[-1] = noun
-        elif within and self._abilities.is_carrier(place) and self._abilities.is_place(noun):
+        elif within and portable and self._abilities.is_place(noun):
             if phrase.describes:
                 place.on = phrase.nouns
             else:
                 chain.append(noun)
-        elif phrase.relation == "with" and self._fills_object(part, place, phrase):
+        elif phrase.relation == "with" and not portable and self._fills_object(part, phrase):
             part.objects[-1].contents += phrase.nouns
-        elif (
-            phrase.relation == "with" and self._abilities.is_carrier(place) and phrase.describes and noun.new
-        ):
+        elif phrase.relation == "with" and portable and phrase.describes and noun.new:
             place.contents += phrase.nouns
-        elif place.near is None and phrase.relation != "using":
-            place.near = self._landmark(phrase)
         else:
-            self._ignored.append(phrase.text)
+            self._locate(place, phrase)
 
-    def _fills_object(self, part: Part, place: Mention, phrase: Phrase) -> bool:
+    def _fills_object(self, part: Part, phrase: Phrase) -> bool:
         """Whether, in "put a pan on the table with a knife in it", the knife is in the pan."""
-        if not part.objects or not self._abilities.is_carrier(part.objects[-1]) or part.objects[-1].contents:
+        carrier, noun = part.objects[-1], phrase.noun
+        if carrier.contents or not (
+            self._abilities.is_carrier(carrier) and self._abilities.is_portable(noun)
+        ):
             return False
-        noun = phrase.nouns[0]
-        if not self._abilities.is_portable(noun) or self._abilities.is_carrier(place):
-            return False
-        marked_in = phrase.describes and not phrase.text.endswith(("on it", "on top"))
-        return marked_in or (
-            not noun.text.startswith("the ") and (phrase.describes or not self._abilities.is_carrier(noun))
-        )
+        if phrase.describes and not phrase.text.endswith(("on it", "on top")):
+            return True
+        return not noun.text.startswith("the ") and (phrase.describes or not self._abilities.is_carrier(noun))
 
     def _company(self, owner: Mention, phrase: Phrase, part: Part) -> None:
         """Attach "with a spoon": it is inside a mug, and comes along with a fork."""
-        if self._abilities.is_carrier(owner) and (owner in part.objects or phrase.relation == "of"):
+        is_object = owner in part.objects
+        holds = self._abilities.is_carrier(owner) or (self._abilities.is_place(owner) and phrase.describes)
+        if holds and is_object:
             owner.contents += phrase.nouns
-        elif owner in part.objects and self._abilities.is_portable(owner) and phrase.relation == "with":
-            if self._abilities.is_carrier(phrase.nouns[0]):
-                phrase.nouns[0].contents.append(owner)
-                part.objects[part.objects.index(owner)] = phrase.nouns[0]
-            else:
-                part.objects += phrase.nouns
-        elif owner.near is None:
+        elif not (is_object and self._abilities.is_portable(owner) and phrase.relation == "with"):
+            self._locate(owner, phrase)
+        elif self._abilities.is_carrier(phrase.noun):
+            phrase.noun.contents.append(owner)
+            part.objects[part.objects.index(owner)] = phrase.noun
+        else:
+            part.objects += phrase.nouns
+
+    def _locate(self, owner: Mention, phrase: Phrase) -> None:
+        if owner.near is None and phrase.relation != "using":
             owner.near = self._landmark(phrase)
         else:
             self._ignored.append(phrase.text)
 
     def _scenery(self, owners: list[Mention], phrase: Phrase) -> None:
-        noun = phrase.nouns[0]
+        noun = phrase.noun
         central = noun.which == "middle" or noun.text.endswith(("middle", "center", "centre"))
         if central and owners and not self._can_lie(owners[-1]) and phrase.relation == "in":
             owners[-1].which = "middle"
@@ -246,11 +154,15 @@ class Attachment:
 
     def _landmark(self, phrase: Phrase) -> Mention:
         self._ignored += [other.text for other in phrase.nouns[1:]]
-        return phrase.nouns[0]
+        return phrase.noun
 
 
-def require_present(mention: Mention) -> None:
-    if mention.role == "absent":
-        raise RefusalError(
-            f"there is no such thing as {mention.text!r} in these rooms; `crewplan scenes NAME` lists what there is"
-        )
+def _name_examples(part: Part, examples: list[Mention]) -> None:
+    """Apply "such as": the examples add to a category, and stand in place of "things"."""
+    general = part.objects.pop()
+    for noun in examples:
+        noun.states = general.states + noun.states
+        if not (general.category and set(noun.kinds) <= set(general.kinds)):
+            part.objects.append(noun)
+    if general.kinds:
+        part.objects.append(general)

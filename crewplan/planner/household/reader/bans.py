@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 from crewplan.core.errors import RefusalError
 from crewplan.core.things import State
-from crewplan.planner.household.reader.attachment import require_present
+from crewplan.planner.household.reader.abilities import require_present
 from crewplan.planner.household.reader.referents import Referent
 from crewplan.planner.household.reader.steps import Step
 from crewplan.planner.household.reader.syntax import Clause, Mention
 
-_MOVING = ("put", "take", "store", "remove", "discard", "clear")
+_MOVING = ("put", "take", "store", "remove", "throw", "gather", "clear", "neaten")
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,26 @@ class Ban:
         return step.do in ("put", "hold") if self.moving else step.do != "visit"
 
 
+def is_ban(clause: Clause, earlier: list[Step]) -> bool:
+    """Whether a clause forbids. "Leave the keys on the desk" does so only if they would else be moved."""
+    part = clause.parts[0]
+    if clause.negated:
+        return clause.mood != "fact"
+    if "alone" in part.particles:
+        return True
+    if clause.verb.action != "leave" or part.state or not (part.objects and part.objects[0].kinds):
+        return False
+    return (
+        clause.link == "but"
+        or not part.phrases
+        or any(_sweeps_up(step.what, part.objects[0].kinds) for step in earlier)
+    )
+
+
+def _sweeps_up(group: Referent, kinds: tuple[str, ...]) -> bool:
+    return group.count == "all" and (not group.kinds or not set(kinds).isdisjoint(group.kinds))
+
+
 def whole_types(mention: Mention) -> tuple[str, ...]:
     """The types that a mention spares. A plan cannot spare one mug and move another."""
     require_present(mention)
@@ -48,22 +68,17 @@ def whole_types(mention: Mention) -> tuple[str, ...]:
 def bans_of(clause: Clause, ignored: list[str]) -> list[Ban]:
     """The bans of a "do not" or "leave ... alone" clause."""
     bans = []
-    action = clause.verb.action
+    action, drops = clause.verb.action, clause.verb.place == "Floor"
     for part in clause.parts:
-        said = [*clause.verb.states[:1], *part.results, *(s for s in ("on", "off") if s in part.particles)]
-        state = next(iter(said), None) if clause.negated else None
+        state = (part.state or next(iter(clause.verb.states), None)) if clause.negated else None
         places = [p.nouns[0] for p in part.phrases if p.relation in ("in", "to") and p.nouns[0].kinds]
         to = places[0].kinds if places and action in ("put", "store", "be") and clause.negated else ()
         for noun in part.objects:
-            if noun.kinds and action not in ("drop",):
+            if noun.kinds and not drops:
                 bans.append(Ban(clause.text, whole_types(noun), state, action in _MOVING, to))
             elif to:
                 bans.append(Ban(clause.text, whole_types(places[0])))
-            elif (
-                state not in (None, "broken")
-                or any(p.nouns[0].kinds for p in part.phrases)
-                and action != "drop"
-            ):
+            elif state not in (None, "broken") or (any(p.nouns[0].kinds for p in part.phrases) and not drops):
                 if state is None:
                     raise RefusalError(
                         f'I can spare a whole type of thing, but cannot follow "{clause.text}"; name the types'
@@ -82,11 +97,7 @@ def spare(steps: list[Step], mentions: list[Mention]) -> list[Ban]:
     bans = []
     for mention in mentions:
         kinds = whole_types(mention)
-        groups = [
-            step.what
-            for step in steps
-            if step.what.count == "all" and (not step.what.kinds or set(kinds) & set(step.what.kinds))
-        ]
+        groups = [step.what for step in steps if _sweeps_up(step.what, kinds)]
         for group in groups:
             _exclude(group, kinds, mention.text)
         if not groups or any(not group.kinds for group in groups):
@@ -125,10 +136,8 @@ def enforce(bans: list[Ban], steps: list[Step]) -> list[str]:
 
 def _exclude(group: Referent, kinds: tuple[str, ...], text: str) -> None:
     if (
-        group.kinds
-        and (set(group.kinds) <= set(kinds) or group.count != "all" and group.kinds[0] in kinds)
-        or not kinds
-    ):
+        group.kinds and (set(group.kinds) <= set(kinds) or (group.count != "all" and group.kinds[0] in kinds))
+    ) or not kinds:
         raise RefusalError(f'"{text}" rules out what is asked for {group.text}; which do you mean?')
     group.but_not += [
         kind for kind in kinds if kind not in group.but_not and (not group.kinds or kind in group.kinds)

@@ -2,12 +2,19 @@
 
 from dataclasses import replace
 
-from crewplan.core.errors import RefusalError, nearest
+from crewplan.core.errors import RefusalError
+from crewplan.planner.household.reader.asides import (
+    at_boundary,
+    confusion,
+    remark,
+    skip_to_boundary,
+    things_named,
+)
 from crewplan.planner.household.reader.cursor import Cursor
 from crewplan.planner.household.reader.mentions import mentions, starts_order
 from crewplan.planner.household.reader.parts import describe_subject, parts, phrase
 from crewplan.planner.household.reader.syntax import Clause, Mention, Part, Phrase
-from crewplan.planner.household.reader.tokens import MARKS, is_known, tokenize
+from crewplan.planner.household.reader.tokens import MARKS, tokenize
 from crewplan.planner.household.reader.words import Verb
 
 _BE = Verb("be")
@@ -26,8 +33,8 @@ def parse(cursor: Cursor) -> list[Clause]:
         if found:
             found[0].link = link if found[0].mood != "aim" else "and"
             clauses += found
-        elif cursor.at == start and not _remark(cursor, link, previous):
-            raise RefusalError(_confusion(cursor, previous))
+        elif cursor.at == start and not remark(cursor, link, first=previous is None):
+            raise RefusalError(confusion(cursor))
 
 
 def _link(cursor: Cursor) -> str:
@@ -58,52 +65,53 @@ def _link(cursor: Cursor) -> str:
     return min(links, key=telling.index)
 
 
-def _at_boundary(cursor: Cursor) -> bool:
-    if cursor.peek() in MARKS or cursor.peek() in ("or", "unless") or starts_order(cursor):
-        return True
-    if cursor.peek() == "to" and (
-        cursor.peek(1) in cursor.words.verbs or cursor.peek(1) in cursor.words.small["purposes"]
-    ):
-        return True
-    return any(map(cursor.length, ("links", "reason", "if", "never", "ensure", "otherwise")))
-
-
 def _clause(cursor: Cursor, link: str, previous: Clause | None) -> list[Clause]:
     mark = cursor.mark()
-    unless = cursor.word("unless")
-    asks = not cursor.length("otherwise") and (unless or cursor.take("if"))
     otherwise = cursor.take("otherwise")
     cursor.word("," if otherwise else "")
+    unless = cursor.word("unless")
+    asks = unless or cursor.take("if")
     negated = cursor.take("never")
-    if link == "or" and not (previous and previous.negated):
-        return []
     cursor.skip_padding()
-    wished = cursor.take("ensure")
+    wished = cursor.length("ensure") >= cursor.verb_length() and cursor.take("ensure")
     inner = cursor.mark()
-    readings = (_statement, _fragment) if asks or wished or negated else (_statement,)
-    for reading in (_order, *readings, _fragment):
-        clause = reading(cursor)
-        if clause and _at_boundary(cursor) and not (asks and reading is _order):
-            if reading is _fragment and not (asks or wished or negated or _is_terse_order(clause, link)):
-                cursor.back(inner)
-                continue
-            clause.text = cursor.since(mark[0])
-            clause.negated ^= bool(negated) or unless or link == "or"
-            if asks or otherwise:
-                clause.mood = "if" if asks else "otherwise"
-            elif wished:
-                clause.mood = "order"
-            return _spelt_out(cursor, clause)
+    for reading in (_statement, _fragment) if asks else (_order, _statement, _fragment):
         cursor.back(inner)
+        clause = reading(cursor)
+        if clause is None or not at_boundary(cursor):
+            continue
+        if reading is _fragment and not (asks or wished or negated or _stands_alone(clause, link, previous)):
+            continue
+        clause.text = cursor.since(mark[0])
+        clause.negated ^= bool(negated) or unless
+        if link == "or" and previous and previous.negated:
+            clause.negated = True
+        elif link == "or" and not (previous and previous.mood == "if"):
+            raise RefusalError(f'choose between the orders on each side of "or {clause.text}"')
+        if asks and reading is _statement and clause.mood == "order":
+            clause.mood = "fact"  # "if it needs washing" holds whenever washing would change anything
+        elif asks or (previous and previous.mood == "if" and link in ("and", "or") and clause.mood == "fact"):
+            clause.mood = "if"
+        elif (
+            otherwise
+            or wished
+            or (clause.mood == "fact" and link == "and" and previous and previous.mood == "order")
+        ):
+            clause.mood = "otherwise" if otherwise else "order"
+        return _spelt_out(cursor, clause)
     cursor.back(mark)
     return []
 
 
-def _is_terse_order(clause: Clause, link: str) -> bool:
-    """Whether words with no verb, such as "lights off", are an order."""
-    return link in (".", ":", ",", "then") and all(
-        part.objects[0].role != "it" and (part.phrases or part.results or part.particles)
-        for part in clause.parts[-1:]
+def _stands_alone(clause: Clause, link: str, previous: Clause | None) -> bool:
+    """Whether words with no verb are an order: "lights off", or "and the mug in the sink"."""
+    part = clause.parts[-1]
+    if previous and link in ("and", "or") and previous.verb.action in ("put", "leave", "switch"):
+        clause.verb = previous.verb
+    elif link not in (".", ":", ",", "then"):
+        return False
+    return bool(
+        part.objects and part.objects[0].role != "it" and (part.phrases or part.results or part.particles)
     )
 
 
@@ -135,8 +143,10 @@ def _order(cursor: Cursor) -> Clause | None:
     negated = verb.action in ("leave", "have") and cursor.word("no")
     found_parts = parts(cursor, verb, Part())
     found_parts[-1].phrases += fronted
+    for noun in found_parts[0].objects if negated else ():
+        noun.many = True
     if verb.action == "wait":
-        _skip_to_boundary(cursor, start)
+        skip_to_boundary(cursor, start)
     elif verb.action == "visit":
         _skip_directions(cursor)
     return Clause(verb, found_parts, negated=negated)
@@ -152,6 +162,7 @@ def _skip_directions(cursor: Cursor) -> None:
 
 def _statement(cursor: Cursor) -> Clause | None:
     """A subject and what is so of it, or must be: "the mug is dirty", "the keys go in the box"."""
+    mark = cursor.mark()
     if cursor.word("there", "you") and (cursor.take("is") or cursor.word("see", "find")):
         negated = cursor.word("no", "not")
         clause = _fragment(cursor)
@@ -173,6 +184,7 @@ def _statement(cursor: Cursor) -> Clause | None:
         subjects = [Part(mentions(cursor))]
     if not subjects[0].objects:
         return None
+    subjects[0].objects[0].many |= negated
     describe_subject(cursor, subjects[0])
     cursor.skip_padding()
     must = cursor.length("must") > cursor.length("is")
@@ -182,9 +194,15 @@ def _statement(cursor: Cursor) -> Clause | None:
     cursor.word("be", "all", "both")
     cursor.skip_padding()
     verb = _BE
-    if cursor.length("states") < cursor.verb_length() and not cursor.length("relations"):
+    places = cursor.words.verbs.get(cursor.peek(), _BE).place
+    if (places or cursor.length("states") < cursor.verb_length()) and not cursor.length("relations"):
         verb = cursor.verb() or _BE
     found_parts = parts(cursor, verb, subjects[0])
+    if not must and not negated and not at_boundary(cursor) and not things_named(cursor, range(mark[0])):
+        start = cursor.at  # "the table is a mess"
+        skip_to_boundary(cursor, start)
+        if things_named(cursor, range(start, cursor.at)) or cursor.since(start).startswith("limits"):
+            return None
     return Clause(verb, found_parts, mood="order" if must else "fact", negated=negated)
 
 
@@ -222,13 +240,13 @@ def _reason(cursor: Cursor) -> list[Clause]:
         reading = _nothing
     inner = cursor.mark()
     clause = reading(cursor)
-    if clause and _at_boundary(cursor) and _is_actionable(clause):
+    if clause and at_boundary(cursor) and _is_actionable(clause):
         clause.text = cursor.since(mark[0])
         clause.mood = "order" if opener == "so" and reading is _order else "aim"
         return _spelt_out(cursor, clause)
     cursor.back(inner)
     cursor.at += 1
-    _skip_to_boundary(cursor, mark[0])
+    skip_to_boundary(cursor, mark[0])
     return []
 
 
@@ -238,76 +256,3 @@ def _nothing(cursor: Cursor) -> Clause | None:
 
 def _is_actionable(clause: Clause) -> bool:
     return clause.verb.action == "idiom" or bool(clause.parts[0].objects)
-
-
-def _remark(cursor: Cursor, link: str, previous: Clause | None) -> bool:
-    """Pass over talk that names no thing and asks for nothing: "we have guests tonight"."""
-    mark = cursor.mark()
-    chat = cursor.length("speaker") and link not in ("", "or", "and")
-    manner = cursor.length("never") or cursor.length("ensure") or cursor.peek() in ("keeping", "leaving")
-    if not (chat or manner):
-        return False
-    cursor.at += 1
-    _skip_to_boundary(cursor, mark[0])
-    span = range(mark[0], cursor.at)
-    wishes = any(cursor.tokens[i].word in cursor.words.small["wishes"] for i in span)
-    named = _things_named(cursor, span)
-    if (
-        named
-        and (wishes or chat and cursor.tokens[mark[0]].word in ("the", "my", "our", "this"))
-        or (manner and named and not previous)
-    ):
-        cursor.back(mark)
-        return False
-    return True
-
-
-def _skip_to_boundary(cursor: Cursor, start: int) -> None:
-    """Pass over words up to a mark or a further order, unless they forbid something about a new thing."""
-    cursor.at = min(cursor.at, len(cursor.tokens))
-    while (
-        not cursor.ended
-        and cursor.peek() not in MARKS
-        and cursor.peek() not in ("then", "but", "if", "unless", "except", "without")
-    ):
-        mark = cursor.mark()
-        joined = (
-            cursor.take("links")
-            and (cursor.skip_padding(), starts_order(cursor) or cursor.length("never"))[1]
-        )
-        cursor.back(mark)
-        if joined:
-            break
-        cursor.at += 1
-    span = range(start, cursor.at)
-    negative = any(cursor.tokens[i].word in cursor.words.small["negatives"] for i in span)
-    if negative and _things_named(cursor, span) - _things_named(cursor, range(start)) - {
-        "Faucet",
-        "Floor",
-        "Apple",
-    }:
-        raise RefusalError(
-            f'I could not follow "{cursor.quote(span)}"; to spare something, say "leave the ... alone"'
-        )
-    cursor.pass_over(start)
-
-
-def _things_named(cursor: Cursor, span: range) -> set[str]:
-    nouns = (cursor.words.nouns.get(cursor.tokens[i].word) for i in span if not cursor.tokens[i].typed)
-    return {noun.kinds[0] for noun in nouns if noun and noun.kinds}
-
-
-def _confusion(cursor: Cursor, previous: Clause | None) -> str:
-    rest = [token.word for token in cursor.tokens[cursor.at :]]
-    sentence = rest[: rest.index(".")] if "." in rest else rest
-    unknown = list(dict.fromkeys(word[:30] for word in sentence if not is_known(word, cursor.words)))
-    if unknown:
-        named = (
-            f"{word!r} (nearest: {', '.join(nearest(word, sorted(cursor.words.common)))})"
-            for word in unknown[:3]
-        )
-        return f"I do not know the word{'s' * (len(unknown) > 1)} {', '.join(named)}"
-    text = cursor.quote(range(cursor.at, cursor.at + min(len(sentence), 20)))
-    return (
-        f'I could not follow "{text}"; give an order such as "put the mug in the sink" or "open the fridge"'
-    )

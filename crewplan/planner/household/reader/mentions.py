@@ -41,12 +41,18 @@ def mentions(cursor: Cursor, most: int = MOST_THINGS) -> list[Mention]:
             pass
         if found and one.many and not one.states and one.text.count(" ") == 0:
             one.states = list(found[-1].states) if found[-1].many else []  # "the dirty cups and plates"
+        if found and found[-1].count == "all" and one.count is None and not _has_determiner(cursor, one):
+            one.count = "all"  # "every pen and pencil"
         found.append(one)
         mark = cursor.mark()
         if len(found) == most or not (conjunction(cursor) or _commas_left_out(cursor)):
             break
     cursor.back(mark)
     return found
+
+
+def _has_determiner(cursor: Cursor, one: Mention) -> bool:
+    return one.text.split()[0] in cursor.words.small["definite"] or one.new
 
 
 def conjunction(cursor: Cursor) -> bool:
@@ -72,7 +78,11 @@ def starts_order(cursor: Cursor) -> bool:
     length = cursor.at - mark[0]
     if verb is None or verb.past or noun > length or cursor.peek() == "of":
         starts = False
-    elif noun < length or (verb.action == "switch" and cursor.length("particles")):
+    elif (
+        noun < length
+        or cursor.peek(-1) == "place"
+        or (verb.action == "switch" and cursor.length("particles"))
+    ):
         starts = True
     else:
         starts = cursor.peek() in ("up", "it", "them") or mention(cursor) is not None
@@ -161,11 +171,17 @@ def _determiners(cursor: Cursor, found: Mention) -> None:
         elif cursor.length("other") >= max(1, cursor.length("numbers")) and cursor.peek(1) != "from":
             found.another = found.new = bool(cursor.take("other"))
         elif cursor.length("numbers") >= max(1, cursor.length("articles")):
-            found.count = int(cursor.take("numbers") or 1)
+            number = int(cursor.take("numbers") or 1)
+            found.count = "all" if found.count == "all" and number > 1 else number
         elif article := cursor.take("articles"):
             found.new, found.count = True, None if article == "some" else 1
         elif every := cursor.take("every"):
             found.count, found.new = "all", every == "any"
+        elif (
+            cursor.peek() in ("whichever", "whatever")
+            and cursor.words.nouns.get(cursor.peek(1), Noun()).kinds
+        ):
+            cursor.at += 1
         elif not cursor.take("definite"):
             return
         if cursor.word("of") and found.count == 1:  # "one of the mugs"
@@ -207,7 +223,7 @@ def _two_colours(cursor: Cursor) -> bool:
 
 def _at_head(cursor: Cursor) -> bool:
     leads_on = cursor.peek(1) == "of" and (cursor.length("measures") or cursor.length("parts"))
-    if cursor.length("particles") or cursor.peek() in ("switch", "go") and starts_order(cursor):
+    if cursor.length("particles") or (cursor.peek() in ("switch", "go") and starts_order(cursor)):
         return bool(leads_on)
     return bool(cursor.noun_length() or cursor.length("pieces") or leads_on)
 
@@ -295,11 +311,12 @@ def _compound(cursor: Cursor, found: Mention, noun: Noun, start: int) -> Noun:
         noun.role != "anything"
         and not noun.plural
         and not starts_order(cursor)
+        and cursor.peek() != "water"
         and not cursor.length("pieces")
     ):
         mark = cursor.mark()
         part = cursor.length("parts") >= cursor.noun_length() and noun.role == "thing"
-        if part or _commas_left_out(cursor) and _small(noun):
+        if part or (_commas_left_out(cursor) and _small(noun)):
             break
         _adjectives(cursor, found) if noun.role == "scenery" else None
         head = cursor.noun()

@@ -6,10 +6,15 @@ from crewplan.core.errors import RefusalError
 from crewplan.core.things import CONTAINERS, State
 from crewplan.planner.household.reader.abilities import ImpossibleError
 from crewplan.planner.household.reader.attachment import Attachment
-from crewplan.planner.household.reader.steps import Steps
+from crewplan.planner.household.reader.steps import MADE_WITH_TOOLS, Steps
 from crewplan.planner.household.reader.syntax import Clause, Mention, Part, Phrase
+from crewplan.planner.household.reader.words import Verb
 
 _LAMPS = ("DeskLamp", "FloorLamp", "LightSwitch")
+_HEATERS = ("Microwave", "StoveBurner", "Toaster")
+_APPLIANCES: dict[State, tuple[str, ...]] = {
+    "hot": _HEATERS, "cooked": _HEATERS, "cold": ("Fridge",), "filled": ("Faucet", "SinkBasin", "CoffeeMachine"),
+}  # fmt: skip
 
 
 class VagueError(RefusalError):
@@ -25,167 +30,126 @@ class Orders:
 
     def carry_out(self, clause: Clause) -> None:
         action = clause.verb.action
-        for index, part in enumerate(clause.parts):
+        for part in clause.parts:
             if not part.objects and action not in ("visit", "examine", "wait"):
                 part.objects = [Mention(role="it")]
             if action == "switch" and not part.particles:
                 part.particles = next((p.particles for p in clause.parts if p.particles), set())
-            self._part(clause, part, last=index == len(clause.parts) - 1)
+            self._part(clause, part)
 
-    def _part(self, clause: Clause, part: Part, last: bool) -> None:
-        action, states = clause.verb.action, clause.verb.states
-        switched = self._switched(action, states, part)
-        if action == "wait":
-            return
-        if switched or part.results:
-            self._change(clause, part, switched or states)
-        elif action in ("clear", "stock") or self._is_about_contents(action, states, part):
-            self._contents(clause, part)
-        elif action == "change":
-            self._change(clause, part, states)
-        elif action in ("examine", "visit", "use"):
+    def _part(self, clause: Clause, part: Part) -> None:
+        verb = self._sense(clause.verb, part)
+        if verb.action == "change":
+            self._change(clause, part, verb.states)
+        elif verb.action == "load":
+            self._load(part)
+        elif verb.action == "clear":
+            self._clear(clause, part)
+        elif verb.action in ("examine", "visit", "use"):
             self._attend(clause, part)
-        elif action in ("switch", "touch") and not any(p.relation == "to" for p in part.phrases):
+        elif verb.action in ("switch", "touch") and not part.having("to"):
             raise VagueError(
                 f'say what should come of "{clause.text}", such as "turn it on" or "turn it off"'
             )
-        else:
-            self._move(clause, part, last)
+        elif verb.action != "wait":
+            self._move(clause, part, verb)
 
-    @staticmethod
-    def _switched(action: str, states: tuple[State, ...], part: Part) -> tuple[State, ...]:
-        if action not in ("switch", "have", "leave", "be", "put") and states[:1] not in (
-            ("closed",),
-            ("on",),
-        ):
-            return ()
-        if action == "put" and part.phrases:
-            return ()
-        if "on" in part.particles:
-            return ("on",)
-        off = {"off", "out", "down"} if action == "switch" else {"off", "out"}
-        lights = bool(part.objects) and part.objects[0].kinds[:1] in (
-            ("LightSwitch",),
-            ("Candle",),
-            ("DeskLamp",),
-        )
-        return (
-            ("off",)
-            if "off" in part.particles or part.particles & off and (lights or action == "switch")
-            else ()
-        )
-
-    def _is_about_contents(self, action: str, states: tuple[State, ...], part: Part) -> bool:
-        """Whether the object is a place whose contents move, as in "empty the fridge"."""
+    def _sense(self, verb: Verb, part: Part) -> Verb:
+        """What a verb means with these objects: to empty a mug is not what it is to empty a fridge."""
         noun = part.objects[0] if part.objects else Mention()
-        place = self._abilities.is_place(noun)
-        fixed = place and not self._abilities.is_portable(noun)
-        if (
-            states == ("filled",)
-            or action == "put"
-            and place
-            and not any(p.relation in ("in", "to") for p in part.phrases)
-        ):
-            return any(
-                p.relation == "with"
-                and (self._abilities.is_portable(p.nouns[0]) or p.nouns[0].role in ("anything", "them"))
-                for p in part.phrases
+        is_place = self._abilities.is_place(noun)
+        states = _switched(verb, part) or tuple(part.results[:1]) or verb.states
+        cargo = any(
+            self._abilities.is_portable(p.noun) or p.noun.role in ("anything", "them")
+            for p in part.having("with")
+        )
+        if cargo and (states == ("filled",) or (verb.action == "load" and not part.having("in", "to"))):
+            return Verb("load")
+        if states == ("empty",) and is_place and not self._abilities.able([noun.kind], "fill"):
+            return Verb("clear")
+        if states:
+            return Verb("change", states)
+        if verb.action == "neaten":
+            dishes = all(
+                self._abilities.is_portable(n) and self._abilities.able([n.kind], "dirty")
+                for n in part.objects
             )
-        if states == ("empty",):
-            return place and not self._abilities.able(noun.kinds[:1], "fill")
-        return fixed and action == "store"
+            return Verb("change", ("clean",)) if dishes else Verb("clear")
+        if verb.action == "store" and is_place and not self._abilities.is_portable(noun):
+            return Verb("clear")
+        if verb.action == "throw":
+            return Verb("put", place="GarbageCan" if part.particles & {"away", "out"} else "")
+        return Verb("put") if verb.action == "load" else verb
 
-    def _contents(self, clause: Clause, part: Part) -> None:
-        """Clear a place, or fill one."""
-        loads = [p for p in part.phrases if p.relation in ("with", "of") and p.nouns[0].role != "scenery"]
-        if clause.verb.action in ("stock", "put") or clause.verb.states == ("filled",):
-            if not loads:
-                raise VagueError(f'"{clause.text}" with what?')
-            rest = [p for p in part.phrases if p is not loads[0]]
-            turned = Part(loads[0].nouns, [Phrase("to", part.objects), *rest])
-            self._steps.put(turned.objects, self._attachment.destination(turned, loose=True))
-            part.spared += turned.spared
-            return
-        part.phrases = [p for p in part.phrases if p not in loads]
+    def _load(self, part: Part) -> None:
+        cargo = part.having("with")[0]
+        others = [phrase for phrase in part.phrases if phrase is not cargo]
+        part.objects, part.phrases = cargo.nouns, [Phrase("to", part.objects), *others]
+        chain = self._attachment.destination(part, loose=True)
+        self._steps.put(part.objects, chain)
+
+    def _clear(self, clause: Clause, part: Part) -> None:
+        """Put away what is on a place, or the things named."""
+        _require_things(clause, part)
+        named = [
+            noun for phrase in part.having("of") if phrase.noun.role != "scenery" for noun in phrase.nouns
+        ]
+        part.phrases = [phrase for phrase in part.phrases if phrase.noun not in named]
         places = [noun for noun in part.objects if self._is_cleared(noun, part)]
         chain = self._attachment.destination(
-            part, loose=not places and any(p.relation == "from" for p in part.phrases)
+            part,
+            loose=not places
+            and bool(part.having("from") or ("away" in part.particles and part.objects[0].kinds)),
         )
-        if any(noun.role == "scenery" for noun in part.objects):
-            raise VagueError(
-                f'what should be moved in "{clause.text}"? Name the things, or a surface to clear'
-            )
         things = [noun for noun in part.objects if noun not in places]
         for place in places:
-            cargo = (
-                loads[0].nouns if loads else [Mention(f"what is on {place.text}", role="anything", many=True)]
-            )
+            cargo = named or [Mention(f"what is on {place.text}", role="anything", many=True)]
             things += [replace(noun, on=[place]) for noun in cargo]
         self._steps.put(things, chain)
 
     def _is_cleared(self, noun: Mention, part: Part) -> bool:
         if noun.role == "it":
             return not self._steps.referents.latest_is_portable()
-        return self._abilities.is_place(noun) and (
-            not self._abilities.is_portable(noun)
-            or not noun.many
-            and not part.phrases
-            and "away" not in part.particles
-            and len(part.objects) == 1
-        )
+        if self._abilities.is_carrier(noun):  # "empty the box", but "clear the plates"
+            return len(part.objects) == 1 and not (
+                noun.many or part.having("from") or "away" in part.particles
+            )
+        return self._abilities.is_place(noun)
 
     def _change(self, clause: Clause, part: Part, states: tuple[State, ...]) -> None:
-        if part.results == ["empty"] and self._is_about_contents("", ("empty",), part):
-            self._contents(clause, part)
-            return
-        means = [p for p in part.phrases if self._is_means(p, states)]
-        self._ignored += [p.text for p in means if p.nouns[0].kinds[:1] not in (("Microwave",), ("Fridge",))]
-        part.phrases = [p for p in part.phrases if p not in means]
-        if any(noun.role == "scenery" for noun in part.objects):
-            raise VagueError(f'what should be done in "{clause.text}"? Name the things')
-        placed = (
-            clause.verb.action in ("put", "be", "leave", "have")
-            and bool(part.results)
-            and all(self._abilities.is_portable(noun) for noun in part.objects)
+        _require_things(clause, part)
+        means = [phrase for phrase in part.phrases if self._is_means(phrase, states[0])]
+        self._ignored += [phrase.text for phrase in means]
+        part.phrases = [phrase for phrase in part.phrases if phrase not in means]
+        # "Put the book open on the desk" and "slice it on the counter" also say where it ends up.
+        placed = clause.verb.action in ("put", "be", "leave", "have") and all(
+            map(self._abilities.is_portable, part.objects)
         )
-        chain = (
-            self._attachment.destination(part, loose=placed)
-            if placed or states[:1] in (("sliced",), ("empty",))
-            else []
-        )
-        if not (placed or states[:1] in (("sliced",), ("empty",))):
+        loose = placed or (states[0] == "sliced" and part.objects[0].pronoun)
+        if loose or states[0] == "sliced":
+            chain = self._attachment.destination(part, loose=loose)
+        else:
+            chain = []
             self._attachment.describe_all(part)
-        for noun in part.objects:
-            noun.contents, noun.near = [], noun.near or next(iter(noun.contents), None)
+        for noun in part.objects:  # "the box with the keys in it" is one that has them now
+            if noun.contents and not noun.contents[0].new:
+                noun.contents, noun.near = [], noun.near or noun.contents[0]
         for choice in [(state,) for state in part.results] or [states]:
             self._steps.make(part.objects, choice)
-        if chain and states != ("empty",):
+        if chain:
             self._steps.put([Mention(role="it")], chain)
 
-    def _is_means(self, phrase: Phrase, states: tuple[State, ...]) -> bool:
+    def _is_means(self, phrase: Phrase, state: State) -> bool:
         """Whether a phrase says how a state comes about: "with a knife", "in the microwave"."""
-        noun = phrase.nouns[0]
         if phrase.describes or phrase.relation in ("except", "namely"):
             return False
-        if (
-            phrase.relation == "using"
-            or phrase.relation == "with"
-            and (
-                not noun.kinds
-                or states[:1] in (("sliced",), ("clean",), ("broken",))
-                or not self._abilities.is_portable(noun)
-            )
-        ):
+        is_tool = state in MADE_WITH_TOOLS or not self._abilities.is_portable(phrase.noun)
+        if phrase.relation == "using" or (phrase.relation == "with" and is_tool):
             return True
-        appliances = {"Microwave", "Fridge", "StoveBurner", "Toaster", "Faucet", "CoffeeMachine"}
-        if states[:1] == ("filled",):
-            return noun.kinds[:1] in (("Faucet",), ("SinkBasin",), ("CoffeeMachine",))
-        if states[:1] == ("cold",):
-            return phrase.relation == "in" and noun.kinds[:1] == ("Fridge",)
-        return (
-            states[:1] in (("hot",), ("cooked",))
-            and phrase.relation == "in"
-            and bool((appliances - {"Fridge"}).intersection(noun.kinds))
+        if state == "empty":
+            return phrase.relation == "to"
+        return phrase.noun.kind in _APPLIANCES.get(state, ()) and (
+            phrase.relation != "from" or state == "filled"
         )
 
     def _attend(self, clause: Clause, part: Part) -> None:
@@ -218,121 +182,100 @@ class Orders:
         elif part.objects:
             self._steps.visit(part.objects)
 
-    def _by_lamp(self, part: Part) -> bool:
+    def _by_lamp(self, part: Part, beside: bool = True) -> bool:
+        """Hold something up to a lamp, if one is named. Without `beside`, "by the lamp" only locates it."""
         lit = [p for p in part.phrases if p.nouns[0].kinds[:1] and p.nouns[0].kinds[0] in _LAMPS]
-        if not lit or lit[0].describes and lit[0].relation != "with":
+        if (
+            not lit
+            or (lit[0].describes and lit[0].relation != "with")
+            or (not beside and lit[0].relation in ("near", "side"))
+        ):
             return False
         index = part.phrases.index(lit[-1])
         lamp = lit[-1].nouns[0]
         if lamp.kinds[0] == "LightSwitch":
             lamp.kinds = _LAMPS
-        self._attachment.describe([lamp], part.phrases[index + 1 :], part)
+        self._attachment.describe(Part([lamp]), part.phrases[index + 1 :])
         part.phrases = [p for p in part.phrases[:index] if p not in lit]
         self._attachment.describe_all(part)
         self._steps.hold(part.objects or [Mention(role="it")])
         self._steps.make([lamp], ("on",))
         return True
 
-    def _move(self, clause: Clause, part: Part, last: bool) -> None:
-        action = clause.verb.action
-        takes = (
-            action in ("take", "remove")
-            or action == "have"
-            and not any(p.relation == "in" for p in part.phrases)
-        )
-        if action in ("take", "have") and self._by_lamp_only(part):
+    def _move(self, clause: Clause, part: Part, verb: Verb) -> None:
+        takes = verb.action in ("take", "remove") or (verb.action == "have" and not part.having("in"))
+        if takes and part.having("to", "under", "in", "with") and self._by_lamp(part, beside=False):
             return
-        opened = [step.what for step in self._steps.all[-1:] if step.state == "open"]
-        if (
-            takes
-            and opened
-            and opened[0].kinds[:1]
-            and opened[0].kinds[0] in CONTAINERS
-            and all(noun.kinds for noun in part.objects)
-        ):
-            if not any(p.relation in ("from", "in") for p in part.phrases):
-                part.phrases.insert(0, Phrase("from", [Mention("there", role="there")]))
-        away = bool(part.particles & {"away", "back"})
-        if action in ("discard", "put") and (
-            action == "discard"
-            or clause.text.split()[0].startswith(("throw", "toss", "chuck", "threw"))
-            and part.particles & {"away", "out"}
-        ):
-            action = "discard"
-        gathers = (
-            clause.text.startswith(("gather", "collect"))
-            and last
-            and any(p.relation == "in" and self._abilities.is_carrier(p.nouns[0]) for p in part.phrases)
-        )
-        removes = (
-            action == "remove"
-            or "off" in part.particles
-            or any(p.relation == "from" and p.text.startswith("off") for p in part.phrases)
-        )
-        moves_from = any(p.relation == "from" for p in part.phrases)
-        loose = (not takes or gathers) and not self._only_locates(clause, part, last, away)
+        if takes and not part.having("from", "in") and self._has_just_opened() and part.objects[0].kinds:
+            part.phrases.insert(0, Phrase("from", [Mention("there", role="there")]))
+        away = verb.action == "store" or bool(part.particles & {"away", "back"})
+        off = "off" in part.particles or any(p.text.startswith("off") for p in part.having("from"))
+        shifts = verb.action == "remove" or off or (bool(part.having("from")) and not takes)
+        loose = not takes and not _only_locates(clause, part, verb, away)
         chain = self._attachment.destination(part, loose=loose)
         objects, self._waiting = self._waiting + part.objects, []
-        if not chain and not last and not (away or "down" in part.particles):
+        if (
+            not chain
+            and not away
+            and any(not later.results for later in clause.parts[clause.parts.index(part) + 1 :])
+        ):
             self._waiting = objects
         elif chain:
-            if action == "store" or away:
-                chain[0].many |= not (chain[0].which or chain[0].near) and any(noun.many for noun in objects)
+            chain[0].many |= (
+                away and any(noun.many for noun in objects) and not (chain[0].which or chain[0].near)
+            )
             self._steps.put(objects, chain)
-        elif action == "discard":
-            self._steps.put(objects, [Mention("the bin", kinds=("GarbageCan",))])
-        elif action == "refrigerate":
-            self._steps.put(objects, [Mention("the fridge", kinds=("Fridge",))])
-        elif action == "drop":
-            self._steps.put(objects, [Mention("the floor", kinds=("Floor",))])
-        elif action == "store" or away or removes or (moves_from and not takes):
+        elif verb.place:
+            self._steps.put(objects, [Mention(f"the {verb.place}", kinds=(verb.place,))])
+        elif away or shifts:
             self._steps.put(objects, [])
-        elif takes:
+        elif takes and not (part is not clause.parts[0] and self._steps.last_place()):
             self._steps.hold(objects)
         else:
             self._steps.put(objects, [self._last_place(clause, objects)])
 
-    def _by_lamp_only(self, part: Part) -> bool:
-        """Whether something is held up to a lamp, as against picked up from beside one."""
-        return any(
-            p.relation in ("to", "under", "in", "with")
-            and p.nouns[0].kinds[:1]
-            and p.nouns[0].kinds[0] in _LAMPS
-            for p in part.phrases
-        ) and self._by_lamp(part)
-
-    def _only_locates(self, clause: Clause, part: Part, last: bool, away: bool) -> bool:
-        """Whether "on the table" says where things are, in an order that needs no destination."""
-        places = [p for p in part.phrases if p.relation == "in" and p.nouns[0].kinds and not p.describes]
-        if len(places) != 1:
-            return False
-        if not last:
-            # "The pen on the desk and the book on the bed into the box."
-            final = clause.parts[-1].phrases
-            return len(final) > 1 and final[0].relation == "in" and final[-1].relation == "to"
-        if (
-            clause.verb.action == "discard"
-            or clause.text.startswith(("throw", "toss"))
-            and part.particles & {"away", "out"}
-        ):
-            return places[0].nouns[0].kinds[0] != "GarbageCan"
-        if any(p.nouns[0].role == "home" for p in part.phrases[part.phrases.index(places[0]) :]):
-            return True
-        return (
-            (away or clause.verb.action == "store")
-            and part.objects[0].role == "anything"
-            and places[0].text.startswith("on ")
-        )
+    def _has_just_opened(self) -> bool:
+        return any(s.state == "open" and CONTAINERS.intersection(s.what.kinds) for s in self._steps.all[-1:])
 
     def _last_place(self, clause: Clause, objects: list[Mention]) -> Mention:
         """Where "put it down" means: at the place last gone to, if the order names one."""
         for noun in objects:
-            self._steps.referents.resolve(noun, "pickup", "object")
-        steps = self._steps.all
-        if (
-            not steps
-            or not (steps[-1].do == "visit" or steps[-1].to)
-            or not self._steps.referents.can(steps[-1].to or steps[-1].what, "receptacle")
-        ):
+            self._steps.referents.resolve(noun, "pickup", "object")  # what cannot be moved is told first
+        if not self._steps.last_place():
             raise VagueError(f'where should it go, in "{clause.text}"? Name a place, or say "put it away"')
         return Mention("there", role="there")
+
+
+def _only_locates(clause: Clause, part: Part, verb: Verb, away: bool) -> bool:
+    """Whether "on the table" says where things are, in an order that needs no destination."""
+    places = [p for p in part.having("in") if p.noun.kinds and not p.describes]
+    if len(places) != 1:
+        return False
+    if part is not clause.parts[-1]:
+        # "The pen on the desk and the book on the bed into the box."
+        final = clause.parts[-1].phrases
+        return len(final) > 1 and final[0].relation == "in" and final[-1].relation == "to"
+    if verb.place in ("GarbageCan", "Fridge"):
+        return places[0].noun.kind != verb.place
+    if any(p.noun.role == "home" for p in part.phrases[part.phrases.index(places[0]) :]):
+        return True
+    return away and part.objects[0].role == "anything" and places[0].text.startswith("on ")
+
+
+def _switched(verb: Verb, part: Part) -> tuple[State, ...]:
+    """The state that a particle gives: "turn it on", "shut it off", "get the lights out"."""
+    switches = verb.action in ("switch", "have", "leave", "be") or verb.states in (("closed",), ("on",))
+    if not switches and (verb.action != "put" or part.phrases):
+        return ()
+    if "on" in part.particles:
+        return ("on",)
+    shines = bool(part.objects) and part.objects[0].kind in (*_LAMPS, "Candle")
+    dims = part.particles & {"out", "down"} and (
+        verb.action == "switch" or verb.states == ("closed",) or (shines and "out" in part.particles)
+    )
+    return ("off",) if "off" in part.particles or dims else ()
+
+
+def _require_things(clause: Clause, part: Part) -> None:
+    if any(noun.role == "scenery" for noun in part.objects):
+        raise VagueError(f'what should be done in "{clause.text}"? Name the things, or a surface to clear')

@@ -1,5 +1,6 @@
 """The grammar of what follows a verb: objects, prepositional phrases, particles and results."""
 
+from dataclasses import replace
 from typing import cast
 
 from crewplan.core.things import ABILITY_FOR, Ability, State
@@ -9,19 +10,28 @@ from crewplan.planner.household.reader.mentions import conjunction, mention, men
 from crewplan.planner.household.reader.syntax import Mention, Part, Phrase
 from crewplan.planner.household.reader.words import Verb
 
-_TAKE_LISTS = ("with", "except", "namely", "of", "using")
-
 
 def parts(cursor: Cursor, verb: Verb, first: Part) -> list[Part]:
     """All that a verb governs. `first` holds what came before it, such as a subject."""
     found = [first]
     while True:
         part = found[-1]
+        if part.objects and (aside := _circumstance(cursor)):
+            found.append(aside)
+            continue
         if _element(cursor, verb, part):
             continue
         mark = cursor.mark()
         if part.objects and conjunction(cursor):
             cursor.skip_padding()
+            if (
+                part.having("from")
+                and not part.having("to")
+                and (onward := phrase(cursor))
+                and onward.relation in ("to", "in")
+            ):
+                part.phrases.append(replace(onward, relation="to"))  # "off the bed and onto the chair"
+                continue
             if verb.action == "switch" and cursor.length("particles") and cursor.peek(1) != "of":
                 found.append(Part())  # "on and then off"
                 continue
@@ -35,9 +45,28 @@ def parts(cursor: Cursor, verb: Verb, first: Part) -> list[Part]:
         return found
 
 
+def _circumstance(cursor: Cursor) -> Part | None:
+    """A state that is asked for in passing: "with the lamp on"."""
+    mark = cursor.mark()
+    if cursor.word("with") and (noun := mention(cursor)) and (noun.kinds or noun.role == "lid"):
+        switchable = noun.role == "lid" or not usual_places(noun.kind)
+        state = state_word(cursor)
+        if (
+            state
+            and switchable
+            and not cursor.length("inside")
+            and mention(cursor) is None
+            and cursor.peek() != "top"
+        ):
+            return Part([noun], results=[state])
+    cursor.back(mark)
+    return None
+
+
 def describe_subject(cursor: Cursor, subject: Part) -> None:
     """Take what stands between a subject and its verb."""
     while not cursor.length("must"):
+        cursor.take("afterthoughts")
         if found := phrase(cursor, describes=True):
             subject.phrases.append(found)
         elif not _relative(cursor, subject):
@@ -55,12 +84,8 @@ def phrase(cursor: Cursor, describes: bool = False) -> Phrase | None:
         cursor.at += 1
     if relation and relation not in ("except", "namely"):
         cursor.take("lamplight")
-    if relation is None or (relation in ("to", "except") and _is_verb_here(cursor)):
-        nouns = []
-    elif relation in _TAKE_LISTS or cursor.since(mark[0]).endswith("between"):
-        nouns = _closing_list(cursor, whole=relation in ("except", "namely") or relation == "side")
-    else:
-        nouns = _closing_list(cursor, whole=False, places=True)
+    leads_to_verb = relation in ("to", "except") and _is_verb_here(cursor)
+    nouns = _phrase_nouns(cursor, relation) if relation and not leads_to_verb else []
     for noun in nouns:
         noun.role = "scenery" if noun.role == "lid" else noun.role
     if not nouns or relation is None:
@@ -78,34 +103,41 @@ def phrase(cursor: Cursor, describes: bool = False) -> Phrase | None:
 
 
 def _is_verb_here(cursor: Cursor) -> bool:
-    return (
-        starts_order(cursor)
-        and not cursor.length("states")
-        or (cursor.length("purposes") > cursor.noun_length() and not cursor.length("states"))
-        or (
-            bool(cursor.length("states"))
-            and starts_order(cursor)
-            and cursor.peek(1) not in cursor.words.nouns
-        )
-    )
+    """After "to": whether a verb follows, as in "to open it" but not "to open drawer"."""
+    adjective = max(map(cursor.length, ("states", "which", "descriptions")))
+    if adjective:
+        return starts_order(cursor) and not _noun_after(cursor, adjective)
+    return starts_order(cursor) or cursor.length("purposes") > cursor.noun_length()
 
 
-def _closing_list(cursor: Cursor, whole: bool, places: bool = False) -> list[Mention]:
+def _noun_after(cursor: Cursor, words: int) -> bool:
+    mark = cursor.mark()
+    found = mention(cursor)
+    longer = cursor.at - mark[0] > words
+    cursor.back(mark)
+    return bool(found and found.kinds and longer and not usual_places(found.kinds[0]))
+
+
+def _phrase_nouns(cursor: Cursor, relation: str) -> list[Mention]:
     """A preposition's nouns. Of "on the desk and the pen on the bed", they are the desk alone."""
     mark = cursor.mark()
+    between = cursor.peek(-1) == "between"
     nouns = mentions(cursor)
-    if len(nouns) < 2 or whole:
+    if len(nouns) < 2 or between or relation in ("except", "namely"):
         return nouns
-
-    portable = [bool(noun.kinds and usual_places(noun.kinds[0])) for noun in nouns]
+    portable = {bool(usual_places(noun.kind)) for noun in nouns}
     goes_on = cursor.length("relations") or cursor.length("particles") or cursor.length("is")
-    if places:
-        if (not any(portable) or not goes_on) and not cursor.length("particles") > cursor.length(
-            "relations"
-        ) - 1 > -1:
-            if all(noun.kinds for noun in nouns) and (len(set(portable)) == 1 or not goes_on):
-                return nouns
-    elif cursor.length("inside") or not goes_on or all(portable):
+    if relation in ("with", "of", "using"):
+        together = cursor.length("inside") or not goes_on or portable == {True}
+    else:
+        switched = cursor.length("particles") >= max(1, cursor.length("relations")) and relation != "from"
+        together = (
+            all(n.kinds for n in nouns)
+            and len(portable) == 1
+            and not switched
+            and not (goes_on and True in portable)
+        )
+    if together:
         return nouns
     cursor.back(mark)
     return mentions(cursor, most=1)
@@ -115,10 +147,12 @@ def _element(cursor: Cursor, verb: Verb, part: Part) -> bool:
     return (
         _leading_particle(cursor, verb, part)
         or _liquid(cursor, verb, part)
+        or bool(verb.action in ("have", "be") and part.objects and cursor.take("placed"))
         or _relative(cursor, part)
         or _phrase(cursor, part)
         or _objects(cursor, verb, part)
         or _alone(cursor, verb, part)
+        or bool(part.objects and cursor.take("afterthoughts"))
         or cursor.padding()
         or _result(cursor, verb, part)
         or _particle(cursor, part)
@@ -133,12 +167,12 @@ def _aside(cursor: Cursor, verb: Verb, part: Part) -> bool:
         if not starts_order(cursor) and (nouns := mentions(cursor)):
             part.phrases.append(Phrase("namely", nouns))
             cursor.word(",")
-            cursor.word("etc")
+            cursor.skip_padding()
             cursor.word(")", ":")
             return True
-    if not part.objects and (starts_order(cursor) or opener == "," and not cursor.length("fillers")):
+    if not part.objects and (starts_order(cursor) or (opener == "," and not cursor.length("fillers"))):
         return False
-    if cursor.length("links") and not cursor.length("relations") or starts_order(cursor):
+    if (cursor.length("links") and not cursor.length("relations")) or starts_order(cursor):
         return False
     found = _element(cursor, verb, part)
     while opener == "(" and found and not cursor.word(")"):
@@ -149,12 +183,14 @@ def _aside(cursor: Cursor, verb: Verb, part: Part) -> bool:
 def _leading_particle(cursor: Cursor, verb: Verb, part: Part) -> bool:
     if part.objects or part.phrases or cursor.peek(1) == "of" or cursor.noun_length() > 1:
         return False
-    if cursor.peek() == "on" and verb.action != "switch":
+    if not cursor.length("particles") or (cursor.peek() == "on" and verb.action != "switch"):
         return False
     return _particle(cursor, part)
 
 
 def _particle(cursor: Cursor, part: Part) -> bool:
+    if cursor.length("reason") > 1:
+        return False
     if cursor.length("particles") >= max(1, cursor.length("there")):
         part.particles.add(cursor.take("particles") or "")
     elif cursor.take("there"):
@@ -167,7 +203,7 @@ def _particle(cursor: Cursor, part: Part) -> bool:
 def _liquid(cursor: Cursor, verb: Verb, part: Part) -> bool:
     """Of "with water" and "of coffee", only that there is liquid can be acted on."""
     mark = cursor.mark()
-    relation = cursor.take("relations")
+    relation = cursor.take("relations") or ("with" if part.objects and verb.states == ("filled",) else None)
     if relation in ("with", "of", "using", "under", "in") and _at_liquid(cursor):
         liquid = cursor.take("liquids") or ""
         if not cursor.noun_length() or starts_order(cursor):
@@ -235,7 +271,10 @@ def _relative(cursor: Cursor, part: Part) -> bool:
             return True
         if state := state_word(cursor):
             for one in [last_noun(part)] if part.phrases and last_noun(part).kinds else part.objects:
-                one.found = state
+                if one.new and one.count == 1:
+                    one.states.append(state)  # "a cup that is cold" asks for one
+                else:
+                    one.found = state
             return True
         start = cursor.at
         if cursor.take("descriptions") or cursor.take("there") or cursor.take("manner"):
@@ -253,10 +292,8 @@ def state_word(cursor: Cursor) -> State | None:
 
 
 def _phrase(cursor: Cursor, part: Part) -> bool:
-    if (
-        cursor.length("manner") > cursor.length("relations") + 1
-        or cursor.length("manner") > 1
-        and cursor.peek() in ("in", "into", "with", "by", "at")
+    if cursor.length("manner") > cursor.length("relations") + 1 or (
+        cursor.length("manner") > 1 and cursor.peek() in ("in", "into", "with", "by", "at")
     ):
         return False
     mark = cursor.mark()
@@ -278,8 +315,7 @@ def _objects(cursor: Cursor, verb: Verb, part: Part) -> bool:
         if home and home.role == "home" and home.text.startswith(("somewhere", "elsewhere")):
             part.phrases.append(Phrase("to", [home], home.text))
             return True
-        if home and home.text in ("all", "both", "each"):
-            return True
+
         cursor.back(mark)
         return False
     if part.phrases and starts_order(cursor):
@@ -299,7 +335,7 @@ def _alone(cursor: Cursor, verb: Verb, part: Part) -> bool:
 
 def _result(cursor: Cursor, verb: Verb, part: Part) -> bool:
     """The state in "leave the door open"."""
-    if not part.objects or cursor.length("particles") and not cursor.length("states"):
+    if not part.objects or (cursor.length("particles") and not cursor.length("states")):
         return False
     mark = cursor.mark()
     if part.results and not cursor.word("and") and not cursor.word(","):

@@ -3,11 +3,9 @@
 from crewplan.core.errors import RefusalError
 from crewplan.planner.household.plan import Condition, Group, Plan, Subtask
 from crewplan.planner.household.reader.referents import Referent
-from crewplan.planner.household.reader.steps import Step
+from crewplan.planner.household.reader.steps import MADE_WITH_TOOLS, Step
 
 MOST_SUBTASKS = 30
-
-_MADE_WITH_TOOLS = ("sliced", "clean", "broken")
 
 
 def essential(steps: list[Step]) -> list[Step]:
@@ -21,6 +19,8 @@ def essential(steps: list[Step]) -> list[Step]:
         ]
         if step.state == "dirty":
             raise RefusalError(f"the robots have no way to make {step.what.text} dirty")
+        if step.do == "hold" and step.what.count == "all" and not _leads_on(step, later):
+            raise RefusalError(f"a robot holds one thing at a time; say where {step.what.text} should go")
         twin = next((other for other in kept if _is_twin(other, step)), None)
         if twin:
             assert isinstance(twin.what.count, int)
@@ -48,7 +48,7 @@ def _leads_on(step: Step, later: list[Step]) -> bool:
     if step.do == "visit":
         return any(other.do != "visit" or other.what is step.what for other in later)
     if step.do == "hold":
-        return bool(same) or any(other.state in _MADE_WITH_TOOLS or other.to is step.what for other in later)
+        return bool(same) or any(other.state in MADE_WITH_TOOLS or other.to is step.what for other in later)
     if step.do == "put":
         next_put = bool(same) and same[0].do == "put"
         return (

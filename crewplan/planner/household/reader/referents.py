@@ -6,8 +6,7 @@ from typing import Literal
 from crewplan.core.errors import RefusalError
 from crewplan.core.things import ABILITY_FOR, PIECES_OF, Ability, State
 from crewplan.planner.household.plan import Which
-from crewplan.planner.household.reader.abilities import Abilities, ImpossibleError
-from crewplan.planner.household.reader.attachment import require_present
+from crewplan.planner.household.reader.abilities import Abilities, ImpossibleError, require_present
 from crewplan.planner.household.reader.syntax import Mention
 
 Use = Literal["object", "place", "source", "landmark"]
@@ -63,7 +62,10 @@ class Referents:
         return self._spoken_of(mention, kinds, need, use) or [self._new(mention, kinds, use)]
 
     def can(self, referent: Referent, need: Ability | None) -> bool:
-        return need is None or not referent.kinds or bool(self._abilities.able(referent.kinds, need))
+        """Whether it has the ability. Of a single thing, only the likeliest type counts."""
+        is_portable = bool(self._abilities.able(referent.kinds[:1], "pickup"))
+        kinds = referent.kinds[:1] if is_portable and referent.count != "all" else referent.kinds
+        return need is None or not kinds or bool(self._abilities.able(kinds, need))
 
     def latest_is_portable(self) -> bool:
         return bool(self._history) and self.can(self._history[-1][1][-1], "pickup")
@@ -72,141 +74,83 @@ class Referents:
         if mention.role == "anything":
             return (
                 self._abilities.all_able(mention.ability)
-                if mention.ability not in (None, need) and mention.ability
+                if mention.ability and mention.ability != need
                 else []
             )
         first, also = list(mention.kinds), list(mention.also)
         for ability in filter(None, (need, mention.ability)):
             first, also = self._abilities.able(first, ability), self._abilities.able(also, ability)
-            # A second meaning stands in only for a fixture: "turn on the sink", but not "fill the plate".
-            if not first and (not also or self._abilities.is_portable(mention) and ability != "receptacle"):
+            # A second meaning stands in only for a fixture: "turn on the sink", but not "wash the towel".
+            if not first and (not also or self._abilities.is_portable(mention)):
                 raise ImpossibleError(mention.text, ability)
-        return first or also if isinstance(self._count(mention, use), str) else first + also
-
-    @staticmethod
-    def _count(mention: Mention, use: Use) -> int | Literal["all", "any"]:
-        if use == "object":
-            return mention.count or ("all" if mention.many else 1)
-        return "any" if mention.many and mention.count != 1 or mention.count == "all" else 1
+        return first + also if isinstance(_count(mention, use), int) else first or also
 
     def _new(self, mention: Mention, kinds: list[str], use: Use) -> Referent:
         referent = Referent(
-            mention.text, kinds, self._count(mention, use), which=mention.which, another=mention.another
+            mention.text, kinds, _count(mention, use), which=mention.which, another=mention.another
         )
-        found = [state for state in mention.states if state in FOUND_STATES] + [mention.found]
-        referent.state = next((s for s in found if s and self.can(referent, ABILITY_FOR[s])), None)
+        referent.state = next((s for s in _found_states(mention) if self.can(referent, ABILITY_FOR[s])), None)
         if mention.on:
-            sources = [s for one in mention.on for s in self.resolve(one, "receptacle", "source")]
-            referent.on = sources[0]
-            if len(sources) > 1:
-                kinds = [kind for source in sources for kind in source.kinds[:1]]
-                referent.on = Referent(mention.text, kinds, "any")
+            sources = [source for one in mention.on for source in self.resolve(one, "receptacle", "source")]
+            either = Referent(mention.text, [kind for source in sources for kind in source.kinds[:1]], "any")
+            referent.on = sources[0] if len(sources) == 1 else either
             self.remember("source", [referent.on])
-        if mention.near and mention.near.kinds:
-            referent.near = self.resolve(mention.near, None, "landmark")[0]
+        if mention.near and (mention.near.kinds or mention.near.pronoun):
+            referent.near = self.resolve(mention.near, None, "landmark", self._busy(use))[0]
         return referent
+
+    def _busy(self, use: Use) -> tuple[Referent, ...]:
+        """While a destination is resolved: the things that are going there."""
+        return tuple(self._history[-1][1]) if use == "place" and self._history else ()
 
     def _spoken_of(
         self, mention: Mention, kinds: list[str], need: Ability | None, use: Use
     ) -> list[Referent]:
+        """The earlier groups that a noun takes up again, if any."""
         if mention.another or mention.beside:
             return []
+        sums_up = not kinds and not mention.on and "else" not in mention.text  # "...and put everything away"
         for earlier_use, referents in reversed(self._history):
+            if sums_up and earlier_use == "object" and (len(referents) > 1 or referents[0].count == "all"):
+                return referents if all(self.can(one, need) for one in referents) else []
+            if (use, earlier_use) == ("place", "source"):
+                continue
             for referent in referents:
-                if not kinds and use == "object" and earlier_use == "object" and not mention.on:
-                    if (
-                        referent.on or len(referents) > 1 or referent.count == "all"
-                    ) and "else" not in mention.text:
-                        return referents if all(self.can(one, need) for one in referents) else []
-                if self._is_same(mention, kinds, referent, use) and (
-                    not mention.new or referent.held or use != "object" and earlier_use == "object"
-                ):
+                taken_up = not mention.new or referent.held or (use != "object" and earlier_use == "object")
+                if taken_up and _is_same(mention, kinds, referent, use):
                     referent.kinds = [kind for kind in referent.kinds if kind in kinds] or referent.kinds
                     return [referent]
         return []
 
-    def _is_same(self, mention: Mention, kinds: list[str], referent: Referent, use: Use) -> bool:
-        if not kinds or not referent.kinds:
-            return (
-                not kinds
-                and not referent.kinds
-                and bool(
-                    referent.on and mention.on and mention.on[0].kinds[:1] == tuple(referent.on.kinds[:1])
-                )
-            )
-        count = self._count(mention, use)
-        same_number = count == referent.count or (
-            mention.count is None and mention.many and referent.count not in (1, "any")
-        )
-        same_kind = referent.kinds[0] == kinds[0] or (count == 1 and referent.kinds[0] in mention.kinds)
-        moved = (
-            mention.on
-            and referent.on
-            and referent.inside is None
-            and mention.on[0].kinds[:1] != tuple(referent.on.kinds[:1])
-        )
-        states = {mention.found, *FOUND_STATES.intersection(mention.states)} - {None}
-        other_state = states and referent.state and referent.state not in states
-        return (
-            same_number
-            and same_kind
-            and mention.which in (None, referent.which)
-            and not moved
-            and not other_state
-            and not (
-                count == "all"
-                and not set(referent.kinds) <= set(kinds)
-                or mention.category
-                and referent.kinds != kinds
-            )
-        )
-
     def _pronoun(
         self, mention: Mention, need: Ability | None, use: Use, besides: tuple[Referent, ...]
     ) -> list[Referent]:
+        """The latest things that allow what is asked. An object left unsaid is a pronoun with no text."""
         lists = [
-            (earlier_use, [one for one in referents if self.can(one, need) and one not in besides])
+            (earlier_use, fitting)
             for earlier_use, referents in reversed(self._history)
-            if earlier_use != "landmark"
+            if (fitting := [one for one in referents if self.can(one, need) and one not in besides])
         ]
-        lists = [(earlier_use, referents) for earlier_use, referents in lists if referents]
+        if not lists and need and self._history and use == "object":
+            raise ImpossibleError(self._history[-1][1][-1].text, need)
         if not lists:
-            if need and self._history and use == "object":
-                raise ImpossibleError(self._history[-1][1][-1].text, need)
-            raise RefusalError(
-                f'what does "{mention.text or "it"}" stand for? Name the thing'
-                if use == "object"
-                else f'where is "{mention.text}"? Name the place'
-            )
-        objects = [referents for earlier_use, referents in lists if earlier_use == "object"]
+            raise RefusalError(f'what does "{mention.text or "it"}" stand for? Name the thing')
+        objects = [referents for earlier_use, referents in lists if earlier_use == "object"] or [lists[0][1]]
         if mention.another:
-            return [Referent(mention.text, list((objects or [lists[0][1]])[0][-1].kinds), another=True)]
+            return [Referent(mention.text, list(objects[0][-1].kinds), another=True)]
         if use != "object":
             return lists[0][1][-1:]
         if mention.role == "them" or mention.count == "all" or mention.text.startswith("each"):
-            return self._several(objects or [lists[0][1]], need)
+            return _several(objects, need)
         if need == "pickup" and (held := [one for referents in objects for one in referents if one.held]):
             return held[:1]
-        if need in ("open", "toggle", "receptacle") or need == "pickup" and not mention.found:
-            lists = [pair for pair in lists if pair[0] != "source" or need != "pickup"] or lists
-            return lists[0][1] if not mention.text else lists[0][1][-1:]
-        latest = (objects or [lists[0][1]])[0]
-        return latest if not mention.text else latest[-1:]
-
-    @staticmethod
-    def _several(lists: list[list[Referent]], need: Ability | None) -> list[Referent]:
-        """What "them" means: the last plural, or else all the single things so far."""
-        found = lists[0]
-        if (
-            len(found) == 1
-            and found[0].count == 1
-            and not found[0].sliced
-            and not found[0].text.endswith("s")
-        ):
-            found = list(dict.fromkeys(one for referents in reversed(lists) for one in referents))
-        if need == "pickup":
-            found = [one.inside or one for one in found]
-        return list(dict.fromkeys(found))
+        if need == "pickup":  # "put the pen in the mug and put it on the desk"
+            latest = next(
+                (referents for earlier_use, referents in lists if earlier_use != "source"), objects[0]
+            )
+        else:
+            latest = lists[0][1] if need in ("open", "toggle") else objects[0]
+        return latest[-1:] if mention.text else latest
 
     def _piece(self, mention: Mention) -> Referent:
         """What "a slice" or "the pieces" means, after some food has been named."""
@@ -220,3 +164,51 @@ class Referents:
                 if kind in PIECES_OF or kind in PIECES_OF.values():
                     return Referent(mention.text, [PIECES_OF.get(kind, kind)], mention.count or 1)
         raise RefusalError(f'"{mention.text}" of what? Name the food')
+
+
+def _count(mention: Mention, use: Use) -> int | Literal["all", "any"]:
+    if use == "object":
+        return mention.count or ("all" if mention.many else 1)
+    return "any" if mention.count == "all" or (mention.many and mention.count != 1) else 1
+
+
+def _found_states(mention: Mention) -> list[State]:
+    stated = [state for state in mention.states if state in FOUND_STATES]
+    return [*stated, mention.found] if mention.found else stated
+
+
+def _is_same(mention: Mention, kinds: list[str], referent: Referent, use: Use) -> bool:
+    """Whether nothing that a mention says tells it apart from an earlier group."""
+    sources = (
+        (mention.on[0].kind, referent.on.kinds[0])
+        if mention.on and referent.on and referent.on.kinds
+        else None
+    )
+    if not kinds or not referent.kinds:
+        return kinds == referent.kinds and sources is not None and sources[0] == sources[1]
+    count = _count(mention, use)
+    if count == "all":
+        same_things = (
+            set(referent.kinds) == set(kinds)
+            if referent.count == "all"
+            else (
+                referent.count not in (1, "any") and mention.count is None and referent.kinds[0] == kinds[0]
+            )
+        )
+    else:
+        same_things = count == referent.count and referent.kinds[0] in (kinds[0], *mention.kinds)
+    elsewhere = sources is not None and sources[0] != sources[1] and referent.inside is None
+    otherwise = referent.state is not None and any(
+        state != referent.state for state in _found_states(mention)
+    )
+    return same_things and mention.which in (None, referent.which) and not elsewhere and not otherwise
+
+
+def _several(lists: list[list[Referent]], need: Ability | None) -> list[Referent]:
+    """What "them" means: the last plural, or else all the single things so far."""
+    found = lists[0]
+    if len(found) == 1 and found[0].count == 1 and not found[0].sliced and not found[0].text.endswith("s"):
+        found = [one for referents in reversed(lists) for one in referents]
+    if need == "pickup":
+        found = [one.inside or one for one in found]
+    return list(dict.fromkeys(found))

@@ -8,6 +8,8 @@ from crewplan.planner.household.reader.abilities import Abilities, ImpossibleErr
 from crewplan.planner.household.reader.referents import FOUND_STATES, Referent, Referents
 from crewplan.planner.household.reader.syntax import Mention
 
+MADE_WITH_TOOLS: tuple[State, ...] = ("sliced", "clean", "broken")
+
 #: The order in which several states are brought about: a potato is cut before it is cooked.
 _PREPARATION: tuple[State, ...] = ("clean", "sliced", "filled", "cooked", "hot", "cold")
 _TAP_STATES: dict[State, State] = {"open": "on", "closed": "off"}
@@ -58,6 +60,13 @@ class Steps:
                 thing.inside = places[0] if self.abilities.able(places[0].kinds[:1], "pickup") else None
             things = places
 
+    def last_place(self) -> bool:
+        """Whether the last step went to a place, or put something in one."""
+        return any(
+            step.to or (step.do == "visit" and self.referents.can(step.what, "receptacle"))
+            for step in self.all[-1:]
+        )
+
     def hold(self, objects: list[Mention]) -> None:
         for thing in self._prepared(objects):
             thing.held = True
@@ -106,6 +115,9 @@ class Steps:
     def _make(self, referent: Referent, state: State) -> None:
         if state == "cooked" and referent.kinds == ["Bread"] and not referent.sliced and referent.count == 1:
             referent.kinds = [PIECES_OF["Bread"]]
+        if referent.kinds == ["StoveKnob"] and referent.count == 1:
+            burners = [step.to for step in self.all if step.to and step.to.kinds[0] == "StoveBurner"]
+            referent.near = referent.near or next(reversed(burners), None)
         referent.sliced |= state == "sliced"
         self.all.append(Step("make", referent, state=state))
 
@@ -131,7 +143,7 @@ class Steps:
                 if not self.referents.can(referent, ABILITY_FOR[state]):
                     if state not in ("clean", "filled"):
                         raise ImpossibleError(referent.text, ABILITY_FOR[state])
-                    self._ignored.append(f"{state} (of {referent.text})")
+                    self._ignored.append(state)
                 elif (
                     state == "clean"
                     and referent.count == "all"
@@ -141,7 +153,7 @@ class Steps:
                 elif not any(step.what is referent and step.state == state for step in self.all):
                     self._make(referent, state)
             self._ignored += [
-                f"{state} (of {referent.text})"
+                state
                 for state in mention.states
                 if state in FOUND_STATES and not self.referents.can(referent, ABILITY_FOR[state])
             ]

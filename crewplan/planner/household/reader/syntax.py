@@ -40,11 +40,16 @@ class Mention:
     beside: bool = False
 
     @property
+    def kind(self) -> str:
+        """The likeliest type, if it names any."""
+        return self.kinds[0] if self.kinds else ""
+
+    @property
     def pronoun(self) -> bool:
         return self.role in ("it", "them", "there")
 
 
-@dataclass
+@dataclass(eq=False)
 class Phrase:
     """A preposition and its nouns."""
 
@@ -55,8 +60,12 @@ class Phrase:
     #: It describes the noun before it: "that is on the table", "with a spoon in it".
     describes: bool = False
 
+    @property
+    def noun(self) -> Mention:
+        return self.nouns[0]
 
-@dataclass
+
+@dataclass(eq=False)
 class Part:
     """Some objects of a verb, and what is said of them. "The tap on and the light off" has two."""
 
@@ -67,8 +76,17 @@ class Part:
     #: What "except" and "but not" name.
     spared: list[Mention] = field(default_factory=list)
 
+    @property
+    def state(self) -> State | None:
+        """The first state said of the objects."""
+        switched: list[State] = [state for state in ("on", "off") if state in self.particles]
+        return next(iter(self.results + switched), None)
 
-@dataclass
+    def having(self, *relations: str) -> list[Phrase]:
+        return [phrase for phrase in self.phrases if phrase.relation in relations]
+
+
+@dataclass(eq=False)
 class Clause:
     verb: Verb
     parts: list[Part]
@@ -80,3 +98,8 @@ class Clause:
     negated: bool = False
     #: It spells out an idiom, so the user did not name its objects.
     implied: bool = False
+
+    @property
+    def is_about_them(self) -> bool:
+        """Whether it is an order for things already named."""
+        return self.mood == "order" and all(noun.pronoun for noun in self.parts[0].objects)

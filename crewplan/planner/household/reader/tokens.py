@@ -14,6 +14,7 @@ _TOKEN = re.compile(r"w/(?!\w)|[^\W_]+(?:'[^\W_]+)?|\S")
 _REWRITES = (
     (r"[\u2018\u2019`]", "'"),
     (r"(?i)\b(e)\.g\.|\b(i)\.e\.", " such as "),
+    (r",? etc\b\.?(?= [a-z])|,? etc\b", " etc"),
     (r"(?m)^\s*(?:[-*\u2022]|\d+[.)])\s+", ", "),
     (r"(?i)\bstep \d+\s*[:.]|(?<=[.,;] )\d+[.)](?= )", " then "),
     (r"\s-+\s|--+|[\u2013\u2014]", " : "),
@@ -78,7 +79,7 @@ def _mend(word: str, words: Words) -> list[str]:
         | {a + a[-1] + b for a, b in cuts if a}
     ]
     if len(word) >= 4:
-        slips.append({a + c + b for a, b in cuts if a for c in letters})
+        slips.append({a + c + b for a, b in cuts if a for c in letters if b or c != "s"})
     if len(word) >= 5:
         slips.append({a + c + b[1:] for a, b in cuts if a and b for c in ("", *letters)})
     for candidates in slips:

@@ -4,7 +4,7 @@ import itertools
 import re
 import tomllib
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any, Literal
@@ -42,6 +42,8 @@ class Verb:
     states: tuple[State, ...] = ()
     #: For "idiom": the plain order that it stands for.
     plain: str = ""
+    #: For "put": the type of place that it implies.
+    place: str = ""
     past: bool = False
 
 
@@ -70,7 +72,7 @@ def load_words(kinds: tuple[str, ...]) -> Words:
     for name, table in grammar.items():
         small[name] = {phrase: meaning for meaning, text in table.items() for phrase in _phrases(text)}
     for name in ("measures", "parts", "pieces"):
-        singular = {phrase: "one" for phrase in _phrases(nouns[name])}
+        singular = dict.fromkeys(_phrases(nouns[name]), "one")
         small[name] = {_plural(phrase): "many" for phrase in singular} | singular
     small["purposes"] = {phrase: phrase for phrase in _phrases(verbs["purposes"])}
     by_name, by_verb = dict(_nouns(nouns, kinds)), dict(_verbs(verbs))
@@ -127,7 +129,7 @@ def _nouns(data: dict[str, Any], kinds: tuple[str, ...]) -> Iterator[tuple[str, 
         for name in _phrases(text):
             yield _plural(name), Noun(role, plural=True)
             yield name, Noun(role)
-    sections = {"things": {kind: kind.lower() for kind in kinds}}
+    sections = {"things": {kind: re.sub(r"(?<=[a-z])(?=[A-Z])", " ", kind).lower() for kind in kinds}}
     for source in (sections, data):
         for section in ("things", "single", "central", "categories"):
             for types, text in source.get(section, {}).items():
@@ -143,21 +145,20 @@ def _nouns(data: dict[str, Any], kinds: tuple[str, ...]) -> Iterator[tuple[str, 
 def _verbs(data: dict[str, Any]) -> Iterator[tuple[str, Verb]]:
     """Every form of every verb. Past forms come first, so that "put" and "cut" end as present."""
     irregular = {base: forms for base, *forms in map(str.split, _phrases(data["irregular"]))}
-    senses = [(text, action, ()) for action, text in data["actions"].items()]
-    senses += [(text, "change", tuple(states.split())) for states, text in data["changes"].items()]
+    senses = [(text, Verb(action)) for action, text in data["actions"].items()]
+    senses += [(text, Verb("put", place=place)) for place, text in data["places"].items()]
+    senses += [(text, Verb("change", tuple(states.split()))) for states, text in data["changes"].items()]
+    idioms = [(text, Verb("idiom", plain=plain)) for plain, text in data["idioms"].items()]
     for past in (True, False):
-        for text, action, states in senses:
-            verb = Verb(action, states, past=past)
+        for text, sense in senses if past else senses + idioms:
+            verb = replace(sense, past=past)
             for phrase in _phrases(text):
                 base, space, rest = phrase.partition(" ")
                 for form in irregular.get(base) or _suffixed(base, "ed") if past else _present(base):
                     yield form + space + rest, verb
-    for plain, text in data["idioms"].items():
-        verb = Verb("idiom", plain=plain)
-        for phrase in _phrases(text):
-            yield phrase, verb
 
 
+@cache
 def _present(base: str) -> list[str]:
     return [base, _plural(base), *_suffixed(base, "ing")]
 
