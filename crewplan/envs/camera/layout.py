@@ -26,6 +26,8 @@ _LOOKS_AT = {
 }
 #: A card or a pen is drawn at least this thick, so that it shows.
 _THINNEST = 0.015
+#: Boxes reach a little into what they rest on, which would show through the bottom of a pan.
+_LIFT = 0.015
 #: A cabinet's box is often its door alone.
 _CABINET_DEPTH = 0.3
 #: How far a hollow runs on past a front, to come out through whatever it is built into.
@@ -77,7 +79,11 @@ class Layout:
 
     def frames(self, thing: Thing) -> list[Frame]:
         """One for each part of the thing."""
-        return self._frames.get(thing.id) or [max(_sides(thing.box), key=lambda frame: frame.size[0])]
+        if thing.id in self._frames:
+            return self._frames[thing.id]
+        x, y, z = thing.box.centre
+        lifted = replace(thing.box, centre=(x, y + _LIFT, z))
+        return [max(_sides(lifted), key=lambda frame: frame.size[0])]
 
     def _fit(self, thing: Thing, box: Box) -> Frame:
         sides = _sides(box)

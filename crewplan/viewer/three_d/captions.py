@@ -32,11 +32,11 @@ class Captions:
         self._record, self._viewpoint = record, viewpoint
         self._fonts = {points: ImageFont.load_default(points) for points in (_TEXT, _TITLE, _SMALL)}
         self._below = _HEADER + size[1] + 4
-        self.size = size[0], self._below + _LINE * len(record.start.tracks) + 26
+        self.size = size[0], self._below + _LINE * len(record.start.tracks) + 42
         reports = (record.start, *(step.report for step in record.steps))
         self._names = {found.id: found.name for report in reports for found in report.discovered}
 
-    def around(self, picture: Image.Image, moment: Moment, lens: Lens | None, ended: bool) -> Image.Image:
+    def around(self, picture: Image.Image, moment: Moment, lens: Lens | None) -> Image.Image:
         """With the `lens` that took the picture, robots and their targets are tagged in it."""
         if lens is not None:
             self._tag(ImageDraw.Draw(picture), moment, lens)
@@ -45,7 +45,7 @@ class Captions:
         draw, result = ImageDraw.Draw(page), self._record.result
         self._line(draw, _MARGIN, 8, self._record.instruction, _TITLE, INK)
         progress = [f"Step {moment.step} of {len(self._record.steps)}", f"{moment.seconds:.1f} s"]
-        progress += [result.status.replace("_", " ")] if ended else []
+        progress += [result.status.replace("_", " ")] if moment.ended else []
         progress += [f"{self._viewpoint}'s camera"] if self._viewpoint else []
         self._line(draw, _MARGIN, 33, "  ·  ".join(progress), _SMALL, FAINT)
         for row, (robot, paint) in enumerate(zip(moment.team, COLOURS, strict=False)):
@@ -58,10 +58,11 @@ class Captions:
                 words.append("safe baseline driving")
             ink = FAILURE if outcome and not outcome.success else INK
             self._line(draw, _MARGIN + _NAME_WIDTH + 8, top, "  ·  ".join(filter(None, words)), _TEXT, ink)
-        source = (
-            f"{result.scene}, {simulator_name(result.env)}. Planner: {result.planner}. Model: {result.model}."
+        source = f"Planner: {result.planner}. Model: {result.model}. Scene: {result.scene}."
+        self._line(draw, _MARGIN, self.size[1] - 36, source, _SMALL, FAINT)
+        self._line(
+            draw, _MARGIN, self.size[1] - 20, f"Simulator: {simulator_name(result.env)}.", _SMALL, FAINT
         )
-        self._line(draw, _MARGIN, self.size[1] - 20, source, _SMALL, FAINT)
         return page
 
     def _tag(self, draw: ImageDraw.ImageDraw, moment: Moment, lens: Lens) -> None:
@@ -70,7 +71,7 @@ class Captions:
             held, (x, z) = moment.held_by(robot.name), robot.position
             words = f"{robot.name} + {held.kind}" if held else robot.name
             fill, ink = (ALERT, INK) if robot.on_baseline else (paint, PAPER)
-            tags.append(((x, EYE_HEIGHT + 0.12, z), words, fill, ink))
+            tags.append(((x, EYE_HEIGHT + 0.22, z), words, fill, ink))
             outcome = moment.outcomes.get(robot.name)
             target = moment.things.get(outcome.target or "") if outcome else None
             if target and target.kind != "Floor" and carrier(target, moment.things) is None:
@@ -80,7 +81,7 @@ class Captions:
         tags += targets.values()
         anchors = lens.project(np.array([tag[0] for tag in tags])).tolist()
         # Heads are kept clear too, so that no tag hides a robot.
-        taken = [(x - 12, y, x + 12, y + 24) for x, y in anchors[: len(moment.team)]]
+        taken = [(x - 14, y, x + 14, y + 32) for x, y in anchors[: len(moment.team)]]
         pills = []
         for (x, y), (_, words, fill, ink) in zip(anchors, tags, strict=True):
             width = self._fonts[_TEXT].getlength(printable(words)) + 14

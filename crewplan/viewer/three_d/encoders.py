@@ -2,16 +2,19 @@
 
 from collections.abc import Iterator
 from itertools import chain
-from typing import BinaryIO
+from typing import BinaryIO, cast
 
 from PIL import Image
 
 from crewplan.envs.camera.robots import ALERT, COLOURS
+from crewplan.envs.camera.shapes import Colour
 from crewplan.viewer.three_d.captions import FAILURE, PAPER
 
 FRAMES_A_SECOND = 10
 #: How long a video rests on its last frame.
 _REST_S = 2
+#: How many of the commonest colours a GIF keeps exactly. The rest of its palette is spread over the others.
+_EXACT = 90
 
 
 def write_png(frames: Iterator[Image.Image], file: BinaryIO) -> None:
@@ -46,12 +49,13 @@ def _resting(frames: Iterator[Image.Image]) -> Iterator[Image.Image]:
 
 
 def _palette(samples: list[Image.Image]) -> Image.Image:
-    """The samples' colours, and those with a meaning however rare. One entry is left for what is unchanged."""
+    """255 colours, which leaves one entry for pixels that did not change."""
     width, height = samples[0].size
     strip = Image.new("RGB", (width, height * len(samples)))
     for row, sample in enumerate(samples):
         strip.paste(sample, (0, row * height))
-    meaningful = [PAPER, ALERT, FAILURE, *COLOURS]
-    palette = strip.quantize(255 - len(meaningful), Image.Quantize.MAXCOVERAGE)
-    palette.putpalette([*chain(*meaningful), *(palette.getpalette() or ())][: 3 * 255])
+    counts = sorted(strip.getcolors(width * strip.height) or (), reverse=True)
+    kept = [PAPER, ALERT, FAILURE, *COLOURS, *(cast(Colour, colour) for _, colour in counts[:_EXACT])]
+    palette = strip.quantize(255 - len(kept), Image.Quantize.MAXCOVERAGE)
+    palette.putpalette([*chain(*kept), *(palette.getpalette() or ())][: 3 * 255])
     return palette

@@ -6,6 +6,7 @@ import numpy as np
 import shapely
 
 from crewplan.core.things import Scene
+from crewplan.envs.camera.layout import Layout
 from crewplan.envs.camera.lens import Lens
 from crewplan.envs.camera.walls import WALL_HEIGHT, Cutaway, Walls
 from crewplan.envs.ithor.boxes import footprint
@@ -25,6 +26,13 @@ def best_side(scene: Scene) -> Cutaway:
     floor = shapely.Polygon(scene.floor[0], scene.floor[1:])
     fixtures = [thing for thing in scene.things if "pickup" not in thing.abilities and thing.kind != "Floor"]
 
+    layout = Layout(scene)
+    fronts = [
+        layout.frames(thing)[0]
+        for thing in fixtures
+        if "open" in thing.abilities and "receptacle" in thing.abilities
+    ]
+
     def clutter(side: Cutaway) -> float:
         walls = Walls(scene, side)
         hidden = [
@@ -33,7 +41,14 @@ def best_side(scene: Scene) -> Cutaway:
             if not walls.went_with_wall(thing)
             for box in thing.shape
         ]
-        return float(shapely.area(shapely.intersection(hidden, floor)).sum() + _depth(room, side))
+        turned_away = sum(
+            front.size[0] * front.size[1]
+            for front in fronts
+            if np.cos(np.radians(front.heading - side.heading)) > 0
+        )
+        return float(
+            shapely.area(shapely.intersection(hidden, floor)).sum() + 1.5 * turned_away + _depth(room, side)
+        )
 
     sides = [Cutaway(quarter + askew, PITCH) for quarter in range(0, 360, 90) for askew in (_ASKEW, -_ASKEW)]
     return min(sides, key=clutter)

@@ -1,7 +1,6 @@
 """An episode as a picture or a video, made with no display."""
 
 import io
-import math
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,7 +12,7 @@ from crewplan.envs.bullet import Bullet, require
 if TYPE_CHECKING:
     from PIL import Image
 
-    from crewplan.viewer.three_d.replay import Replay
+    from crewplan.viewer.three_d.replay import Moment, Replay
 
 FORMATS = (".gif", ".mp4", ".png")
 ABOVE = "above"
@@ -28,11 +27,11 @@ def write_picture(
     *,
     camera: str = ABOVE,
     at: float | None = None,
-    progress: Callable[[list[float]], Iterable[float]] = iter,
+    progress: Callable[[list["Moment"]], Iterable["Moment"]] = iter,
 ) -> Path:
     """Write a .gif or .mp4 of the episode, or a .png of the moment `at` seconds in (by default, the end).
 
-    `camera` is "above" or a robot's name. `progress` wraps the frames' times, as a progress bar would.
+    `camera` is "above" or a robot's name. `progress` wraps the frames' moments, as a progress bar would.
     """
     out = Path(out)
     kind = out.suffix.lower()
@@ -45,20 +44,18 @@ def write_picture(
     replay, robot = Replay.of(record), robot_behind(camera, record)
     if kind == ".png":
         check_moment(at, record)
-        times, lasting = [replay.duration if at is None else at], 0.0
+        moments = [replay.at(replay.duration if at is None else at)]
     elif at is not None:
         raise InputError("--at picks the moment of a .png; a video shows the whole episode")
     else:
-        lasting = max(SPEED / encoders.FRAMES_A_SECOND, replay.duration / (MAX_FRAMES - 1))
-        times = [frame * lasting for frame in range(math.ceil(replay.duration / lasting - 1e-6))]
-        times.append(replay.duration)
+        moments = replay.moments(max(SPEED / encoders.FRAMES_A_SECOND, replay.duration / (MAX_FRAMES - 1)))
     write = {".gif": encoders.write_gif, ".mp4": encoders.write_mp4, ".png": encoders.write_png}[kind]
     size = _STILL_SIZE if kind == ".png" else _VIDEO_SIZE
     bullet, content = Bullet(), io.BytesIO()
     try:
         out.parent.mkdir(parents=True, exist_ok=True)
         # The file is written last, so that an interrupt leaves an older one whole.
-        write(_frames(bullet, record, replay, robot, size, progress(times), lasting), content)
+        write(_frames(bullet, record, replay, robot, size, progress(moments)), content)
         out.write_bytes(content.getvalue())
     except OSError as error:
         raise InputError(f"cannot write {out}: {error.strerror}. Choose another place with --out") from None
@@ -87,8 +84,7 @@ def _frames(
     replay: "Replay",
     robot: str | None,
     size: tuple[int, int],
-    times: Iterable[float],
-    lasting: float,
+    moments: Iterable["Moment"],
 ) -> Iterator["Image.Image"]:
     from crewplan.viewer.three_d.captions import Captions
     from crewplan.viewer.three_d.shots import FromAbove, FromRobot
@@ -100,6 +96,5 @@ def _frames(
         shoot, lens = FromRobot(bullet, replay, robot, _ROBOT_SIDE).shoot, None
         size = _ROBOT_SIDE, _ROBOT_SIDE
     captions = Captions(record, size, robot)
-    for seconds in times:
-        moment = replay.at(seconds, lasting)
-        yield captions.around(shoot(moment), moment, lens, ended=seconds >= replay.duration)
+    for moment in moments:
+        yield captions.around(shoot(moment), moment, lens)

@@ -5,16 +5,22 @@ import pickle
 import sys
 import time
 from bisect import bisect_left, bisect_right
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
+from queue import Queue
+from threading import Thread
 
 import numpy as np
 
 from crewplan.core.records import EpisodeRecord
 from crewplan.core.steps import StepReport
-from crewplan.core.things import Scene
+from crewplan.core.things import Point, Scene
 from crewplan.envs.bullet import Bullet
 from crewplan.envs.camera.lens import Lens
 from crewplan.envs.camera.robots import COLOURS
+from crewplan.envs.camera.shapes import Colour, turned
 from crewplan.envs.camera.stage import TO_BULLET, Stage
+from crewplan.envs.camera.walls import WALL_HEIGHT
 from crewplan.geometry.sight import EYE_HEIGHT
 from crewplan.viewer.three_d.overview import best_side
 from crewplan.viewer.three_d.replay import Moment, Replay
@@ -22,8 +28,9 @@ from crewplan.viewer.three_d.replay import Moment, Replay
 _OPTIONS = (
     "--width=1024 --height=768 --background_color_red=1 --background_color_green=1 --background_color_blue=1"
 )
-_FRAME_S, _REST_S = 1 / 30, 2.0
-_LONGEST_TAG = 60
+#: The window draws between two updates, and rests at the end of an episode.
+_PAUSE_S, _REST_S = 0.03, 2.0
+_LONGEST_LINE = 60
 
 
 class Player:
@@ -39,12 +46,15 @@ class Player:
         ):
             bullet.configureDebugVisualizer(feature, 0)
         self._robot: str | None = None
-        self._tags: dict[str, tuple[int, object]] = {}
+        self._texts: dict[Hashable, tuple[int, object]] = {}
+        #: Where the robots' actions are listed, above the far wall, and the space between two lines.
+        self._board: tuple[Point, float] | None = None
         self._paused = False
 
     def begin(self, scene: Scene, period: float, radius: float) -> None:
         self._set_stage(Replay(scene, period, radius))
-        self._stage.show({thing.id: thing for thing in scene.things}, ())
+        with self._drawing_held():
+            self._stage.show({thing.id: thing for thing in scene.things}, ())
 
     def step(self, report: StepReport) -> None:
         start = self._replay.duration
@@ -66,7 +76,9 @@ class Player:
         self._replay, self._stage = replay, Stage(self._bullet, replay.scene, replay.radius, side)
         if side:
             low, high = np.min(replay.scene.outline, axis=0), np.max(replay.scene.outline, axis=0)
-            distance = 0.5 * float(np.linalg.norm(high - low)) + 1
+            distance = 0.6 * float(np.linalg.norm(high - low)) + 1.5
+            x, z = (low + high) / 2 + turned(np.array((-0.3, 0, 0.6)) * distance, side.heading)[::2]
+            self._board = (x, z), 0.06 * distance
             self._bullet.resetDebugVisualizerCamera(
                 distance, -side.heading, -side.pitch, (*(low + high) / 2, 0.3)
             )
@@ -78,7 +90,7 @@ class Player:
             self._draw(self._replay.at(min(seconds, self._replay.duration)))
             if seconds >= until:
                 return
-            time.sleep(max(began + _FRAME_S - time.monotonic(), 0))
+            time.sleep(_PAUSE_S)
             seconds = self._obey_keys(seconds + (0 if self._paused else min(time.monotonic() - began, 0.5)))
 
     def _obey_keys(self, seconds: float) -> float:
@@ -87,7 +99,7 @@ class Player:
             key for key, state in bullet.getKeyboardEvents().items() if state & bullet.KEY_WAS_TRIGGERED
         }
         if ord("q") in pressed:
-            sys.exit()
+            os._exit(0)
         if ord(" ") in pressed:
             self._paused = not self._paused
         if bullet.B3G_LEFT_ARROW in pressed:
@@ -97,32 +109,52 @@ class Player:
         return seconds
 
     def _draw(self, moment: Moment) -> None:
-        bullet = self._bullet
-        # Each call waits for a frame to be drawn, unless drawing is held back.
-        bullet.configureDebugVisualizer(bullet.COV_ENABLE_RENDERING, 0)
-        self._stage.show(moment.things, moment.team, without=self._robot or "")
-        for robot, paint in zip(moment.team, COLOURS, strict=False):
-            if robot.name == self._robot:
-                lens = Lens.of_robot(robot, 1)
-                ahead = (lens.eye + lens.axes[2])[TO_BULLET]
-                bullet.resetDebugVisualizerCamera(1.0, -robot.heading, -robot.pitch, ahead)
-            else:
-                words = f"{robot.name}: {moment.doing(robot.name)}"[:_LONGEST_TAG]
-                tag, shown = self._tags.get(robot.name, (-1, None))
-                if shown != (words, robot.position):
-                    above = (*robot.position, EYE_HEIGHT + 0.25)
-                    ink = [part / 255 * 0.7 for part in paint]
-                    tag = bullet.addUserDebugText(words, above, ink, 1.2, replaceItemUniqueId=tag)
-                    self._tags[robot.name] = tag, (words, robot.position)
-        bullet.configureDebugVisualizer(bullet.COV_ENABLE_RENDERING, 1)
+        with self._drawing_held():
+            self._stage.show(moment.things, moment.team, without=self._robot or "")
+            for row, (robot, paint) in enumerate(zip(moment.team, COLOURS, strict=False)):
+                if robot.name == self._robot:
+                    lens = Lens.of_robot(robot, 1)
+                    ahead = (lens.eye + lens.axes[2])[TO_BULLET]
+                    self._bullet.resetDebugVisualizerCamera(1.0, -robot.heading, -robot.pitch, ahead)
+                else:
+                    self._write((robot.name, "tag"), robot.name, (*robot.position, EYE_HEIGHT + 0.3), paint)
+                if self._board:
+                    (x, z), spacing = self._board
+                    words = f"{robot.name}: {moment.doing(robot.name)}"[:_LONGEST_LINE]
+                    height = WALL_HEIGHT + spacing * (len(moment.team) - row)
+                    self._write((robot.name, "action"), words, (x, z, height), paint)
+
+    def _write(self, key: Hashable, words: str, place: tuple[float, ...], paint: Colour) -> None:
+        item, shown = self._texts.get(key, (-1, None))
+        if shown != (words, place):
+            ink = [part / 255 * 0.8 for part in paint]
+            item = self._bullet.addUserDebugText(words, place, ink, 1.2, replaceItemUniqueId=item)
+            self._texts[key] = item, (words, place)
+
+    @contextmanager
+    def _drawing_held(self) -> Iterator[None]:
+        """Otherwise each call to PyBullet waits for a whole frame."""
+        self._bullet.configureDebugVisualizer(self._bullet.COV_ENABLE_RENDERING, 0)
+        yield
+        self._bullet.configureDebugVisualizer(self._bullet.COV_ENABLE_RENDERING, 1)
 
 
 def serve() -> None:
     answers = os.dup(1)
     os.dup2(2, 1)  # What PyBullet prints must not pass for an answer.
+    calls: Queue[tuple[str, tuple[object, ...]]] = Queue()
+
+    def listen() -> None:
+        try:
+            while True:
+                calls.put(pickle.load(sys.stdin.buffer))
+        finally:
+            os._exit(0)  # The window goes when the process that opened it does, however that ends.
+
+    Thread(target=listen, daemon=True).start()
     player = Player()
     while os.write(answers, b"."):
-        method, arguments = pickle.load(sys.stdin.buffer)
+        method, arguments = calls.get()
         getattr(player, method)(*arguments)
 
 

@@ -1,5 +1,6 @@
 """An episode as a function of time."""
 
+import math
 from bisect import bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -16,6 +17,7 @@ from crewplan.envs.household.gaze import PITCH_START, PITCH_STEP
 _TILTS = {"LookUp": -PITCH_STEP, "LookDown": PITCH_STEP}
 #: A record has no time for an action's effect. It is shown this many seconds into the step.
 _EFFECT_AFTER = 0.5
+_MOST_MISSED, _HELD_FRAMES = 20, 6
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,7 @@ class Moment:
     things: Mapping[str, Thing]
     team: tuple[Figure, ...]
     outcomes: Mapping[str, Outcome]
+    ended: bool
 
     def held_by(self, robot: str) -> Thing | None:
         return next((thing for thing in self.things.values() if thing.held_by == robot), None)
@@ -74,6 +77,23 @@ class Replay:
     def at(self, seconds: float, lasting: float = 0.0) -> Moment:
         """A robot is lit if its baseline drove during the `lasting` seconds that the moment stands for."""
         index = min(bisect_right(self.starts, seconds), len(self._reports)) - 1
+        return self._within(index, seconds, lasting)
+
+    def moments(self, lasting: float) -> list[Moment]:
+        """One every `lasting` seconds, and the last. A failure that falls between two is put in and held."""
+        times = [frame * lasting for frame in range(math.ceil(self.duration / lasting - 1e-6))]
+        moments = [self.at(seconds, lasting) for seconds in (*times, self.duration)]
+        shown = {moment.step - 1 for moment in moments}
+        missed = [
+            self._within(index, self.starts[index], lasting)
+            for index, report in enumerate(self._reports)
+            if index not in shown and not all(outcome.success for outcome in report.outcomes.values())
+        ]
+        return sorted(
+            moments + missed[:_MOST_MISSED] * _HELD_FRAMES, key=lambda each: (each.step, each.seconds)
+        )
+
+    def _within(self, index: int, seconds: float, lasting: float) -> Moment:
         report, (start, end) = self._reports[index], self.starts[index : index + 2]
         state = index + (seconds >= min(start + _EFFECT_AFTER, end))
         tick = round((seconds - start) / self._period, 6)
@@ -82,7 +102,10 @@ class Replay:
             _figure(robot, track, tick, shown, self._pitches[state].get(robot, PITCH_START))
             for robot, track in report.tracks.items()
         )
-        return Moment(seconds, index + bool(report.outcomes), self._things[state], team, report.outcomes)
+        ended = index == len(self._reports) - 1 and seconds >= end
+        return Moment(
+            seconds, index + bool(report.outcomes), self._things[state], team, report.outcomes, ended
+        )
 
 
 def _figure(name: str, track: Track, tick: float, shown: range, pitch: float) -> Figure:
