@@ -88,7 +88,9 @@ def _receptacles(names: list[str], things: Things) -> list[Thing]:
     found = find_all(names, things)
     if not found:
         raise InputError(f"the room has no {' or '.join(names)}")
-    if not any("receptacle" in place.abilities for place in found):
+    ids = {place.id for place in found}
+    basins = [part for part in things.values() if part.place in ids and "pickup" not in part.abilities]
+    if not any("receptacle" in place.abilities for place in found + basins):
         raise InputError(f"{' or '.join(names)} cannot hold things")
     return found
 

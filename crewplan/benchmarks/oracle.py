@@ -8,6 +8,7 @@ from crewplan.benchmarks.progress import find_all, goal_parts, lying_on, subject
 from crewplan.core.briefing import Briefing
 from crewplan.core.things import PIECES_OF, Scene, Thing
 from crewplan.envs.household.names import opaque_id
+from crewplan.envs.household.setup import receptacles_in
 from crewplan.planner.household.plan import Group, Plan, Subtask
 from crewplan.planner.household.seats import Seat
 from crewplan.planner.household.team import Team
@@ -88,12 +89,7 @@ class _GoalSeat(Seat):
         )
 
     def _put(self, clause: Put) -> None:
-        places = find_all(clause.places, self._things)
-        places += [
-            part
-            for part in self._things.values()
-            if part.kind.endswith("Basin") and self._things.get(part.place or "") in places
-        ]
+        places = receptacles_in(find_all(clause.places, self._things), self._things)
         to = self._group(places, count=1 if clause.together else "any")
         self._placed |= {thing.id for thing in find_all(clause.put, self._things)}
         for name in clause.put:

@@ -1,14 +1,14 @@
 """The contract between a planner and the episode that runs it."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, Protocol, runtime_checkable
 
 from crewplan.core.actions import Action
 from crewplan.core.errors import nearest
 from crewplan.core.model import Model
 from crewplan.core.observations import Observation
-from crewplan.core.things import Ability, Ring
+from crewplan.core.things import Ability, Details, Ring
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Verb:
 
 @dataclass(frozen=True)
 class Vocabulary:
-    """What can be said in a world. It is the same in all of that world's scenes."""
+    """What can be said in a world. It tells nothing of what a scene holds."""
 
     world: str
     verbs: tuple[Verb, ...]
@@ -29,6 +29,8 @@ class Vocabulary:
     kinds: Mapping[str, frozenset[Ability]]
     #: The world's rules in plain sentences, for prompts.
     rules: tuple[str, ...]
+    #: The numbers in those rules, for code.
+    details: Details = field(default_factory=dict, hash=False)
 
     def fault_in(self, action: Action) -> str | None:
         """Why the action is not well formed, if it is not."""

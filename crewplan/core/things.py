@@ -1,11 +1,13 @@
 """Objects and rooms. Metres, y up with the floor at 0; a heading of 0 degrees faces +z, 90 faces +x."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal
 
 Point = tuple[float, float]
 Ring = tuple[Point, ...]
+#: Facts that only one world has, such as a fire's burning cells, as plain data. Its docs list the keys.
+Details = Mapping[str, Any]
 
 Ability = Literal["pickup", "receptacle", "open", "toggle", "slice", "dirty", "break", "fill", "cook"]
 State = Literal[
@@ -97,6 +99,7 @@ class Thing:
     cut_from: str | None = None
     #: The true shape, where `box` overstates it, as with an L-shaped counter.
     parts: tuple[Box, ...] = ()
+    details: Details = field(default_factory=dict, hash=False)
 
     @property
     def shape(self) -> tuple[Box, ...]:

@@ -15,7 +15,7 @@ class Belief:
         self.things: dict[str, Sighting] = {}
         #: Each object as it was first seen, which is what an instruction speaks of.
         self.first: dict[str, Sighting] = {}
-        self._last_in: dict[tuple[str, State], int] = {}
+        self._last_in: dict[tuple[str, str], int] = {}
         self._seen_at: dict[str, int] = {}
 
     def update(self, observations: Mapping[str, Observation]) -> None:

@@ -32,7 +32,7 @@ def make(what, state, **more):
             [put("Apple", "Fridge"), make("Fridge", "open")],
             "FloorPlan1",
         ),
-        ("put two pillows on the desk", [put("Pillow", "Desk", count=2)], "FloorPlan304"),
+        ("put two pillows on the desk", [put("Pillow", "Desk", count=2)], "FloorPlan311"),
     ],
 )
 @pytest.mark.parametrize("robots", [1, 2])

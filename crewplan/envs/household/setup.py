@@ -1,6 +1,6 @@
 """Applying a task's set-up to a scene."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -23,6 +23,13 @@ def find(name: str, things: Iterable[Thing]) -> list[Thing]:
     """The things that a type or an object id names, in any letter case."""
     wanted = name.casefold()
     return [thing for thing in things if wanted in (thing.kind.casefold(), thing.id.casefold())]
+
+
+def receptacles_in(named: Sequence[Thing], things: Mapping[str, Thing]) -> list[Thing]:
+    """Where a thing can be put so as to be in one of those named. A sink's basin comes before the sink."""
+    ids = {thing.id for thing in named}
+    basins = [part for part in things.values() if part.place in ids and "pickup" not in part.abilities]
+    return [place for place in (*basins, *named) if "receptacle" in place.abilities]
 
 
 def set_up(scene: Scene, changes: Sequence[Change]) -> Scene:
@@ -61,10 +68,8 @@ def _move(change: MoveThing, things: dict[str, Thing], scene: Scene) -> None:
             raise InputError(f"{change.move} cannot be moved, as it cannot be picked up")
         places = [
             place
-            for named in _named(change.to, things, scene)
-            for place in (*(part for part in things.values() if _is_basin_of(part, named)), named)
-            if "receptacle" in place.abilities
-            and thing.id not in (s.id for s in (place, *supports(place, things)))
+            for place in receptacles_in(_named(change.to, things, scene), things)
+            if thing.id not in (host.id for host in (place, *supports(place, things)))
         ]
         if not places:
             raise InputError(f"{change.to} cannot hold {change.move} in {scene.name}")
@@ -76,7 +81,3 @@ def _move(change: MoveThing, things: dict[str, Thing], scene: Scene) -> None:
             place = min(places, key=lambda place: lack_of_room(thing, place, things) is not None)
         at = change.at or (scene.start if place.kind == "Floor" else free_spot(place, things, scene.start))
         things.update({each.id: each for each in set_down(things[thing.id], place, at, things)})
-
-
-def _is_basin_of(part: Thing, whole: Thing) -> bool:
-    return part.place == whole.id and "pickup" not in part.abilities

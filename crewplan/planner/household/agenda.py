@@ -91,7 +91,10 @@ class Agenda:
             outlook.expecting.update(to.names if what.want else ())
         for thing in (piece for name in what.names for piece in self._as_it_is_now(index, subtask, name)):
             places = self._destinations.for_thing(subtask, thing) if subtask.do == "put" else Found(())
-            job = Job(f"{index + 1}:{thing.name}", subtask.do, thing.name, subtask.state, places.names)
+            sought = places.want.kinds[0] if places.want else "place"
+            job = Job(
+                f"{index + 1}:{thing.name}", subtask.do, thing.name, subtask.state, places.names, sought
+            )
             waits = must_wait or thing.name in expecting or any(self._clash(job, other) for other in earlier)
             if self._verifier.accepts(job, early=waits) or thing.name in outlook.abandoned:
                 continue

@@ -16,13 +16,15 @@ class Job:
     state: State | None = None
     #: For a put: any of these will do.
     places: tuple[str, ...] = ()
+    #: The type of place that is sought, while `places` is empty.
+    sought: str = "place"
     #: Why it is done, if the plan did not ask for it.
     purpose: Literal["search", "tidy"] | None = None
 
     def __str__(self) -> str:
         if self.do == "put":
             kinds = dict.fromkeys(place.rpartition("_")[0] for place in self.places)
-            where = self.places[0] if len(self.places) == 1 else "any " + (" or ".join(kinds) or "place")
+            where = self.places[0] if len(self.places) == 1 else "any " + (" or ".join(kinds) or self.sought)
             return f"put {self.thing} in/on {where}"
         if self.purpose == "search":
             return f"look in {self.thing}"
