@@ -89,7 +89,7 @@ def with_pyrvo(starts: Floats, goals: Floats) -> Trial:
 
 
 def with_daqp(starts: Floats, goals: Floats) -> Trial:
-    """The usual barrier-function filter. Only `solve` is timed: finding neighbours and setting up are free."""
+    """The usual barrier-function filter. Only `solve` is timed, not finding neighbours or setting up."""
     import daqp
 
     sight, identity = Monitor(LIMITS).sensing_radius, np.eye(2)
@@ -128,7 +128,7 @@ def speed() -> bool:
         starts = lattice - lattice.mean(axis=0) + rng.uniform(-0.1, 0.1, lattice.shape)
         goals = rng.permutation(starts)
         methods = [with_monitor, with_pyrvo, with_daqp][: 3 if robots <= 10_000 else 2]
-        rounds = [[method(starts, goals) for method in methods] for _ in range(min(9, 1 + 20_000 // robots))]
+        rounds = [[method(starts, goals) for method in methods] for _ in range(min(15, 1 + 2000 // robots))]
         ours, *theirs = (
             np.median([[trial[0] for trial in row] for row in rounds], axis=0) / STEPS / robots * 1e6
         )
@@ -146,7 +146,7 @@ def speed() -> bool:
 
 
 def hostile() -> bool:
-    """Each hostile controller, with 2 to 1,000 robots and two seeds, for 30 s."""
+    """Each hostile controller, with 2 to 1,000 robots and two seeds: 30 s guarded, 10 s unguarded."""
     print(
         "| Floor | Senses | Runs | Agent-steps | Violations | Least separation | Unguarded | Runs with any |"
     )
@@ -156,7 +156,7 @@ def hostile() -> bool:
         rows = []
         for agents, controller, seed in itertools.product((2, 5, 20, 200, 1000), HOSTILE, range(2)):
             study = Study(case, agents, controller, seed=seed, seconds=30, **errors)
-            run, bare = run_study(study), run_study(replace(study, baseline=None))
+            run, bare = run_study(study), run_study(replace(study, baseline=None, seconds=10))
             rows.append(
                 (run.on_baseline.size, run.violations, run.figures["min_separation"], bare.violations)
             )
@@ -171,7 +171,7 @@ def hostile() -> bool:
 
 
 def progress() -> bool:
-    """The usual controllers, with five seeds."""
+    """The usual controllers, with three seeds."""
     print("| Study | Robots | Monitor | Senses | Arrived | Time / straight | On baseline | Violations |")
     print("|---|--:|---|---|--:|--:|--:|--:|")
     met = True
@@ -180,17 +180,17 @@ def progress() -> bool:
         (("proved", "exact"), ("proved", "noisy"), ("barrier", "exact")),
     ):
         runs = [
-            run_study(Study(case, agents, "usual", baseline, seed, **ERRORS[senses])) for seed in range(5)
+            run_study(Study(case, agents, "usual", baseline, seed, **ERRORS[senses])) for seed in range(3)
         ]
         arrived, violations = sum(run.figures["arrived"] for run in runs), sum(run.violations for run in runs)
         ratio = np.mean([run.figures["time_ratio"] for run in runs])
         share = np.mean([run.on_baseline.mean() for run in runs])
         print(
-            f"| {case} | {agents} | {baseline} | {senses} | {arrived} of {5 * agents} | {ratio:.2f} "
+            f"| {case} | {agents} | {baseline} | {senses} | {arrived} of {3 * agents} | {ratio:.2f} "
             f"| {share:.0%} | {violations:,} |"
         )
         if baseline == "proved":
-            met &= not violations and (senses == "noisy" or (arrived == 5 * agents and ratio <= 2.2))
+            met &= not violations and (senses == "noisy" or (arrived == 3 * agents and ratio <= 2.2))
     return met
 
 

@@ -1,6 +1,8 @@
 """`crewplan safety`: the monitor's case studies."""
 
 import json
+import sys
+from contextlib import redirect_stdout
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -9,6 +11,7 @@ import typer
 
 from crewplan.cli.options import Physics
 from crewplan.core.errors import InputError
+from crewplan.core.text import printable
 
 if TYPE_CHECKING:
     from crewplan.safety.studies.study import Study
@@ -48,9 +51,6 @@ def safety(
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
     """Run a case study of the safety monitor, and draw it."""
-    import sys
-    from contextlib import redirect_stdout
-
     from crewplan.envs.motion.physics import study_plant
     from crewplan.safety.studies.study import Study, ideal_plant, run_study
     from crewplan.viewer.safety_picture import draw_run
@@ -70,7 +70,7 @@ def safety(
         run = run_study(study, study_plant if physics else ideal_plant)
     summary = _summarise(study, run)
     title = (
-        f"{study.case}: {summary['agents']} agents, {Path(controller).name} controller, "
+        f"{study.case}: {summary['agents']} agents, {printable(Path(controller).name)} controller, "
         f"{_GUARDS[study.baseline]}, seed {seed}{', in Bullet' if physics else ''}"
     )
     verdict = _verdict(summary)

@@ -151,7 +151,7 @@ class Monitor(Simplex):
         return commands
 
     def _judge(self, start: bool, fault: int, robot: int, other: int) -> None:
-        """Refuse a bad start. In mid-run the commands are still the best there are, so a breach is counted."""
+        """Refuse a bad start. Later a breach is only counted, since moving robots still need commands."""
         from crewplan.safety.kernel import decide
 
         if fault == decide.NOT_A_NUMBER:

@@ -34,8 +34,8 @@ class VoltageLimits:
         lowest, highest = self.low + self.max_droop, self.high - self.max_droop
         if not max(lowest, self.lowest_setpoint) + 2 * _MARGIN < min(highest, self.highest_setpoint):
             raise InputError(
-                f"no set-point is always safe: it would have to be at least {lowest:g} and at most {highest:g}, "
-                "and within the inverter's range. Widen the band or lower max_droop."
+                f"no set-point is always safe: it would have to be at least {lowest:g} and at most "
+                f"{highest:g}, and within the inverter's range. Widen the band or lower max_droop."
             )
 
     def reachable(self, requested: Floats) -> Floats:
@@ -67,7 +67,7 @@ class VoltageMonitor(Simplex):
         return self.limits.reachable(np.where(self._decide(safe, baseline == wanted), baseline, wanted))
 
     def _interval(self, voltages: Floats, share: float) -> tuple[Floats, Floats]:
-        """The set-points that use at most `share` of the room to either end of the band, whatever the droop."""
+        """The set-points that use at most `share` of the room to either end, whatever the droop."""
         limits = self.limits
         low, high = limits.low + _MARGIN, limits.high - _MARGIN
         rise = -math.expm1(-limits.period / limits.lag)

@@ -56,7 +56,8 @@ class _Panel:
 def draw_run(run: Run, title: str, subtitle: str) -> str:
     left = 60 if run.paths is None else 580
     parts = [
-        '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 1100 590" font-family="sans-serif" font-size="12">',
+        '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 1100 590"',
+        'font-family="sans-serif" font-size="12">',
         f'<title>{escape(title)}</title><rect width="1100" height="590" fill="#fff"/>',
         _text(60, 30, title, 'font-size="18" font-weight="bold"'),
         _text(60, 52, subtitle, 'font-size="14"'),
@@ -90,7 +91,8 @@ def _paths(run: Run) -> Iterator[str]:
         for x, y in stops[robot]:
             yield f'<path d="M{panel.x(x):.1f},{panel.y(y):.1f}m-3,-3l6,6m0,-6l-6,6" stroke="{colour}"/>'
     for (x, y), colour in zip(run.paths[-1], itertools.cycle(_COLOURS)):
-        yield f'<circle cx="{panel.x(x):.1f}" cy="{panel.y(y):.1f}" r="{size:.1f}" fill="{colour}" opacity="0.8"/>'
+        centre = f'cx="{panel.x(x):.1f}" cy="{panel.y(y):.1f}"'
+        yield f'<circle {centre} r="{size:.1f}" fill="{colour}" opacity="0.8"/>'
 
 
 def _watched(run: Run, left: float) -> Iterator[str]:

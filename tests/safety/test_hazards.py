@@ -1,10 +1,14 @@
+import itertools
+import json
 from dataclasses import replace
 
 import pytest
 
 from crewplan.core.errors import InputError
 from crewplan.core.things import Box, Thing
+from crewplan.envs.household.effects import brought_into, settle
 from crewplan.envs.household.kinds import KINDS
+from crewplan.envs.household.pack import load_scene, scene_names
 from crewplan.safety.hazards import Hazards
 
 MATERIALS = {
@@ -81,6 +85,47 @@ def test_a_hazard_that_was_already_there_blocks_nothing_but_a_second_one():
 def test_fragile_things_may_be_put_down_but_not_dropped(text, dropped, refused):
     hazard = Hazards.load().check(apart(nest(text)), nest(text), dropped)
     assert (hazard and hazard.rule) == ("dropping-fragile" if refused else None)
+
+
+def things_of(scene):
+    return {thing.id: thing for thing in load_scene(scene).things}
+
+
+def test_every_knob_and_tap_may_be_turned_on_in_every_scene():
+    lit = 0
+    for before in map(things_of, scene_names()):
+        after = settle(before | {key: brought_into(one, "on") for key, one in before.items() if one.controls})
+        assert Hazards.load().check(before, after) is None
+        lit += sum(thing.kind == "StoveBurner" and "on" in thing.states for thing in after.values())
+    assert lit > 100
+
+
+def named(things, names):
+    names = [names] if isinstance(names, str) else names
+    return [thing for thing in things.values() if thing.kind in names or thing.id in names]
+
+
+@pytest.mark.parametrize("suite", ["map-thor.json", "outside/instructions.json"])
+def test_no_goal_of_the_benchmarks_is_a_hazard(shared_data, suite):
+    """With every state that a goal asks for in force, each thing goes into each place that it may."""
+    placements = 0
+    for task in json.loads((shared_data / suite).read_text())["tasks"]:
+        for entry in task["scenes"]:
+            case = task | ({"scene": entry} if isinstance(entry, str) else entry)
+            before = things_of(case["scene"])
+            made = dict(before)
+            for goal in case["goal"]:
+                made |= {
+                    one.id: brought_into(one, goal["state"]) for one in named(made, goal.get("make", []))
+                }
+            made = settle(made)
+            assert Hazards.load().check(before, made) is None
+            for goal in (goal for goal in case["goal"] if "put" in goal):
+                for thing, place in itertools.product(named(made, goal["put"]), named(made, goal["in"])):
+                    after = made | {thing.id: replace(thing, place=place.id)}
+                    assert Hazards.load().check(before, after) is None
+                    placements += 1
+    assert placements > 50
 
 
 def load(tmp_path, text):

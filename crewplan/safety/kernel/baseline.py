@@ -50,7 +50,7 @@ def _nearest_on_plane(wanted: Vector, normal: Vector, offset: float, planes: Flo
 
 @inner
 def nearest_allowed(wanted: Vector, planes: Floats, count: int, flat: bool) -> Vector:
-    """The move nearest to `wanted` that is comfortable for every half-space, found one half-space at a time."""
+    """The comfortable move nearest to `wanted`, found by adding one half-space at a time."""
     best = wanted
     for index in range(1 if flat else count):
         if flat:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from crewplan.safety.kernel.jit import entry, inner
-from crewplan.safety.kernel.vectors import Vector, row
+from crewplan.safety.kernel.vectors import Vector, row, scaled
 from crewplan.safety.simplex import Floats
 
 Ints = NDArray[np.int64]
@@ -29,9 +29,8 @@ def new_table(points: int, dimensions: int) -> tuple[Ints, int]:
 @inner
 def slot_of(point: Vector, side: float, width: int) -> int:
     """The point's slot, before wrapping."""
-    return math.floor(point[0] / side) + width * (
-        math.floor(point[1] / side) + width * math.floor(point[2] / side)
-    )
+    x, y, z = scaled(point, 1 / side)
+    return math.floor(x) + width * (math.floor(y) + width * math.floor(z))
 
 
 @inner

@@ -46,7 +46,7 @@ def _constrain(
     planes: Floats, count: int, towards: Vector, contact: float, share: float, error: float, sight: float,
     flat: bool,
 ) -> tuple[int, bool]:  # fmt: skip
-    """Heed a segment unless its allowance is beyond `sight`. Also says if it is surely nearer than `contact`."""
+    """Heed a segment whose allowance is within `sight`. Also says if it is surely nearer than `contact`."""
     distance = math.sqrt(dot(towards, towards))
     allowance = share * (distance - error - contact - MARGIN)
     if not allowance >= sight:
@@ -97,7 +97,7 @@ def decide(
 
         # An allowance as long as the move cannot be used up, and the baseline's move is no longer.
         longest = period * (OVERSPEED * max_speed + braking_time * max_accel)
-        sight = clamp(math.sqrt(dot(move, move)) / COMFORT, 0.0, longest)
+        sight = clamp(math.sqrt(dot(move, move)) / (COMFORT if waits[robot] else 1.0), 0.0, longest)
         half = scaled(velocity, lead / 2)
         middle = plus(row(positions, robot), 1.0, half)
         extent = radius + speed * lead / 2 + MARGIN + error + 2 * sight

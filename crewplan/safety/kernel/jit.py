@@ -10,13 +10,13 @@ from numba.extending import register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-# The kernel allocates nothing, so it can do without reference counts, which would double its time.
-_OPTIONS = {"error_model": "numpy", "_nrt": False}
+# The kernel allocates nothing, so it does without numba's reference counts.
+_OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 
 
 def inner(function: Function) -> Function:
     """Let compiled code call `function`, which stays plain Python for other callers."""
-    return cast(Function, register_jitable(**_OPTIONS, no_cfunc_wrapper=True, forceinline=True)(function))
+    return register_jitable(**_OPTIONS, forceinline=True)(function)
 
 
 def entry(function: Function) -> Function:
@@ -25,4 +25,4 @@ def entry(function: Function) -> Function:
     here = Path(__file__).parent
     sources = [*sorted(here.glob("*.py")), here.parent / "simplex.py", here.parent / "limits.py"]
     function.__qualname__ += f"_{zlib.crc32(b''.join(path.read_bytes() for path in sources)):x}"
-    return cast(Function, numba.njit(**_OPTIONS, no_cfunc_wrapper=True, cache=True)(function))
+    return cast(Function, numba.njit(**_OPTIONS, cache=True)(function))

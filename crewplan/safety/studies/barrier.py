@@ -115,7 +115,7 @@ def _cut(corners: list[tuple[float, float]], conditions: Iterable[list[float]]) 
 
 
 class BarrierVoltageMonitor(Simplex):
-    """For inverters, each of which also measures its droop. Its two barriers are the room to the band's ends."""
+    """For inverters that also measure their droop. The two barriers are the room to the band's ends."""
 
     _GAIN = 300.0
 

@@ -11,7 +11,8 @@ GARBAGE = (np.nan, np.inf, -np.inf, 1e300, -1e30)
 
 
 def _unit(vectors: Floats) -> Floats:
-    return vectors / np.maximum(np.hypot(*vectors.T), 1e-12)[:, None]
+    lengths: Floats = np.maximum(np.hypot(*vectors.T), 1e-12)
+    return vectors / lengths[:, None]
 
 
 def _reach(velocities: Floats, view: DiscView) -> Floats:

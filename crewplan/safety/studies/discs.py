@@ -106,7 +106,8 @@ class _Tour:
     @property
     def goals(self) -> Floats:
         last = self._waypoints.shape[1] - 1
-        return self._waypoints[np.arange(len(self._reached)), np.minimum(self._reached, last)]
+        goals: Floats = self._waypoints[np.arange(len(self._reached)), np.minimum(self._reached, last)]
+        return goals
 
     def finished(self, positions: Floats, time: float) -> bool:
         """Take note of arrivals, and say whether every robot has now made its last."""

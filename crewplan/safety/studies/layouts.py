@@ -74,6 +74,5 @@ def _lattice(across: int, spacing: float) -> Floats:
 
 def _circle(count: int, radius: float, turns: float, jitter: float, rng: np.random.Generator) -> Floats:
     angles = math.tau * (np.arange(count) / count + turns)
-    return radius * np.column_stack([np.cos(angles), np.sin(angles)]) + rng.uniform(
-        -jitter, jitter, (count, 2)
-    )
+    points: Floats = radius * np.column_stack([np.cos(angles), np.sin(angles)])
+    return points + rng.uniform(-jitter, jitter, points.shape)

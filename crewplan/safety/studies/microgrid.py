@@ -12,7 +12,7 @@ USUAL_AGENTS, USUAL_SECONDS = 4, 10.0
 _LOW, _HIGH = 0.9, 1.1
 #: Volts lost for each unit of reactive power, a line's susceptance, and the largest load; all per unit.
 _DROOP, _SUSCEPTANCE, _MAX_LOAD = 0.05, 2.5, 0.4
-#: An inverter feeds its load and two lines, and within the band a line carries at most B * high * (high - low).
+#: An inverter feeds its load and two lines. Within the band, a line carries at most B * high * (high - low).
 LIMITS = VoltageLimits(
     _LOW, _HIGH, max_droop=_DROOP * (_MAX_LOAD + 2 * _SUSCEPTANCE * _HIGH * (_HIGH - _LOW))
 )

@@ -1,0 +1,178 @@
+"""Z3 checks the lemmas of docs/proof.md over the reals, and finds a counterexample to each wrong variant.
+
+A linear statement about vectors holds if it holds along every direction, so those lemmas use one coordinate.
+"""
+
+import pytest
+from z3 import And, Implies, Not, Or, Q, Reals, SolverFor, is_and, sat, unsat
+
+from crewplan.safety.kernel.rules import stop_point_move
+
+T, tau, V, A, D = Reals("T tau V A D")
+TIMING = [T > 0, tau >= T]
+LEAD = tau - T / 2
+
+
+def step(p, v, a, time=T):
+    return p + v * time + a * time * time / 2, v + a * time
+
+
+def move(v, a):
+    """The running code's own formula."""
+    return stop_point_move((a, 0, 0), (v, 0, 0), T, tau)[0]
+
+
+def dot(a, b):
+    return sum(x * y for x, y in zip(a, b, strict=True))
+
+
+def stop_point_moves_by_m(lead=LEAD):
+    p, v, a = Reals("p v a")
+    after, speed = step(p, v, a)
+    return TIMING, after + lead * speed == p + lead * v + move(v, a)
+
+
+def path_and_new_segment_stay_behind_a_plane(timing=TIMING):
+    """If p, q and q + M are behind a plane, so is the robot all period, and so is its next segment."""
+    p, v, a, t, plane = Reals("p v a t plane")
+    now, (after, speed) = step(p, v, a, t)[0], step(p, v, a)
+    given = [*timing, t >= 0, t <= T, p <= plane, p + LEAD * v <= plane, p + LEAD * v + move(v, a) <= plane]
+    return given, And(now <= plane, after <= plane, after + LEAD * speed <= plane)
+
+
+def shortest_vector_separates(is_shortest=True):
+    """No step from w towards another difference z shortens it, so z reaches as far as w along w.
+
+    With ww = w.w, wz = w.z and zz = z.z, the step that would refute it is given as a witness.
+    """
+    ww, wz, zz, part = Reals("ww wz zz part")
+    curvature = ww - 2 * wz + zz
+    witness = [part > 0, part <= 1, Implies(wz < ww, part * curvature <= ww - wz)]
+    no_shorter = ww + 2 * part * (wz - ww) + part * part * curvature >= ww
+    return [*witness, no_shorter if is_shortest else ww >= 0], wz >= ww
+
+
+def gap_along_a_direction_is_a_distance(squared_length=1):
+    n, w = Reals("nx ny nz"), Reals("wx wy wz")
+    # Lagrange's identity, which Z3 proves below, carries the step that it would not find alone.
+    along, length, across = Reals("along length across")
+    crossed = [n[i] * w[j] - n[j] * w[i] for i, j in ((0, 1), (1, 2), (2, 0))]
+    identity = dot(n, n) * dot(w, w) == dot(n, w) * dot(n, w) + dot(crossed, crossed)
+    assert solve([Not(identity)]) == unsat
+    return [
+        D > 0,
+        along >= D,
+        across >= 0,
+        squared_length * length == along * along + across,
+    ], length >= D * D
+
+
+def two_robots_stay_apart(share=(1, 2)):
+    """A whole step of a pair, along the shortest vector between their segments."""
+    p, v, a, r, u, b, front, d, t = Reals("p v a r u b front d t")
+    allowance = Q(*share) * (d - D)
+    given = [*TIMING, D > 0, d >= D, t >= 0, t <= T, move(v, a) <= allowance, -move(u, b) <= allowance]
+    given += [p <= front, p + LEAD * v <= front, r >= front + d, r + LEAD * u >= front + d]
+    (p1, v1), (r1, u1) = step(p, v, a), step(r, u, b)
+    mine, theirs = (p1, p1 + LEAD * v1), (r1, r1 + LEAD * u1)
+    between = step(r, u, b, t)[0] - step(p, v, a, t)[0] >= D
+    return given, And(between, *(z - y >= D for y in mine for z in theirs))
+
+
+def the_gentle_brake_is_always_admissible(strong_enough=tau * A >= V):
+    speed, a = Reals("speed a")
+    given = [*TIMING, A > 0, strong_enough, speed >= 0, speed <= V, a * tau == -speed]
+    return given, And(move(speed, a) == 0, -a <= A, speed + a * T >= 0, speed + a * T <= V)
+
+
+def a_harder_brake_stays_on_the_segment(most=1):
+    """The brake that the code uses is a = -k * v, for a k from 1/tau to 1/T."""
+    speed, k, t = Reals("speed k t")
+    given = [*TIMING, speed >= 0, k * tau >= 1, k * T <= most, t >= 0, t <= T]
+    after, slower = step(0, speed, -k * speed)
+    points = (step(0, speed, -k * speed, t)[0], after + LEAD * slower)
+    return given, And(slower >= 0, *(And(point >= 0, point <= LEAD * speed) for point in points))
+
+
+def unseen_robots_cannot_matter(moves=2):
+    """Beyond the sensing radius, the allowance is longer than any move."""
+    centres, d, speed, other, accel, m = Reals("centres d speed other accel m")
+    given = [*TIMING, speed >= 0, speed <= V, other >= 0, other <= V, accel >= 0, accel <= A]
+    given += [
+        m == T * (V + tau * A),
+        centres >= D + 2 * LEAD * V + moves * m,
+        d >= centres - LEAD * (speed + other),
+    ]
+    return given, move(speed, accel) <= (d - D) / 2
+
+
+def the_true_direction_is_in_the_cone(errors=2):
+    """The measured vector (d, 0) is within e of a true difference, which reaches true_d along n'."""
+    d, e, true_d, cosine, sine, along, across = Reals("d e true_d cosine sine along across")
+    # `along` and `across` are the error's parts along n' and at right angles to it.
+    given = [e >= 0, d > 2 * e, true_d >= d - e, cosine * cosine + sine * sine == 1]
+    given += [along * along + across * across <= e * e, d * cosine + along >= true_d]
+    return given, d * cosine >= d - errors * e
+
+
+def the_pyramid_covers_the_cone(corners=((1, 1), (1, -1), (-1, 1), (-1, -1))):
+    """In a frame along n, a direction in the cone is cosine * (1, y, z) with |y|, |z| <= tangent."""
+    (mx, my, mz), (y, z, tangent, cosine, s) = Reals("mx my mz"), Reals("y z tangent cosine s")
+    given = [s >= 0, cosine > 0, cosine <= 1, *(And(-tangent <= part, part <= tangent) for part in (y, z))]
+    given += [mx + tangent * (side * my + up * mz) <= s for side, up in corners]
+    return given, cosine * (mx + y * my + z * mz) <= s
+
+
+def the_voltage_stays_in_the_band(droop_counted=1):
+    """`kept` is exp(-t/lag) at any instant of the period, and `f` its value at the end."""
+    now, u, z, most, f, kept, low, high = Reals("now u z most f kept low high")
+    given = [f > 0, f < 1, kept >= f, kept <= 1, low <= now, now <= high, -most <= z, z <= most]
+    margin = droop_counted * most
+    given += [f * now + (1 - f) * (u - margin) >= low, f * now + (1 - f) * (u + margin) <= high]
+    then = kept * now + (1 - kept) * (u + z)
+    return given, Not(Or(then < low, then > high))
+
+
+def some_setpoint_always_passes(droop_counted=1):
+    now, u, most, f, low, high = Reals("now u most f low high")
+    given = [f > 0, f < 1, low <= now, now <= high, most >= 0]
+    given += [low + droop_counted * most <= u, u <= high - droop_counted * most]
+    return given, And(f * now + (1 - f) * (u - most) >= low, f * now + (1 - f) * (u + most) <= high)
+
+
+#: Each lemma, and a change that makes it false.
+LEMMAS = {
+    stop_point_moves_by_m: tau,
+    path_and_new_segment_stay_behind_a_plane: [T > 0, tau > 0],
+    shortest_vector_separates: False,
+    gap_along_a_direction_is_a_distance: 2,
+    two_robots_stay_apart: (3, 5),
+    the_gentle_brake_is_always_admissible: 2 * tau * A >= V,
+    a_harder_brake_stays_on_the_segment: 2,
+    unseen_robots_cannot_matter: 1,
+    the_true_direction_is_in_the_cone: 1,
+    the_pyramid_covers_the_cone: ((0, 0),),
+    the_voltage_stays_in_the_band: 0,
+    some_setpoint_always_passes: 0,
+}
+
+
+def solve(statements):
+    solver = SolverFor("QF_NRA")
+    solver.set(timeout=20_000)
+    solver.add(*statements)
+    return solver.check()
+
+
+@pytest.mark.parametrize("lemma", LEMMAS)
+def test_the_lemma_holds_and_not_for_want_of_cases(lemma):
+    given, claim = lemma()
+    assert solve(given) == sat
+    for part in claim.children() if is_and(claim) else [claim]:
+        assert solve([*given, Not(part)]) == unsat
+
+
+@pytest.mark.parametrize("lemma", LEMMAS)
+def test_its_wrong_variant_is_refuted(lemma):
+    given, claim = lemma(LEMMAS[lemma])
+    assert solve([*given, Not(claim)]) == sat

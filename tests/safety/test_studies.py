@@ -1,0 +1,58 @@
+from dataclasses import replace
+
+import pytest
+
+from crewplan.safety import Limits, Monitor
+from crewplan.safety.studies.controllers import HOSTILE, Ram
+from crewplan.safety.studies.discs import run_discs
+from crewplan.safety.studies.study import CASES, Study, ideal_plant, lay_out, run_study
+
+
+@pytest.mark.parametrize("controller", ["usual", *HOSTILE])
+@pytest.mark.parametrize("case", CASES)
+def test_the_monitor_prevents_the_violations_that_happen_without_it(case, controller):
+    study = Study(case, 16, controller, seconds=3 if case == "microgrid" else 12)
+    guarded = run_study(study)
+    assert guarded.violations == 0
+    assert guarded.on_baseline.any()
+    assert run_study(replace(study, baseline=None)).violations > 0
+
+
+@pytest.mark.parametrize("controller", HOSTILE)
+@pytest.mark.parametrize(("agents", "seconds"), [(2, 30), (60, 15), (1000, 3)])
+def test_no_hostile_controller_causes_a_collision_among_polygons_with_sensing_error(
+    agents, seconds, controller
+):
+    study = Study("yard", agents, controller, seconds=seconds, position_error=0.01, velocity_error=0.05)
+    assert run_study(study).violations == 0
+
+
+def test_sensing_error_that_the_monitor_is_not_told_of_does_cause_collisions():
+    layout = lay_out(Study("swap", seconds=15, position_error=0.01, velocity_error=0.05))
+    assert run_discs(layout, Ram(), Monitor(Limits()), ideal_plant(layout), seed=0).violations > 0
+
+
+@pytest.mark.parametrize(("case", "agents"), [("swap", 8), ("swap", 50), ("swap", 200), ("rovers", 4)])
+def test_guarded_robots_reach_every_waypoint_in_good_time(case, agents):
+    run = run_study(Study(case, agents))
+    assert (run.violations, run.figures["arrived"]) == (0, agents)
+    assert 1 < run.figures["time_ratio"] <= 2.2
+
+
+@pytest.mark.parametrize("study", [Study("swap", 2), Study("microgrid", controller="ram", seconds=3)])
+def test_the_barrier_baseline_holds_where_its_problem_has_a_solution(study):
+    run = run_study(replace(study, baseline="barrier"))
+    assert run.violations == 0
+    assert run.on_baseline.any()
+
+
+def test_the_barrier_baseline_has_no_solution_in_a_crowd():
+    run = run_study(Study("swap", 20, "centre", "barrier", seconds=10))
+    assert run.figures["infeasible"] > 0
+    assert run.violations > 0
+
+
+def test_a_seed_fixes_a_run():
+    first, again, other = (run_study(Study("yard", seed=seed, seconds=3)).paths for seed in (1, 1, 2))
+    assert (first == again).all()
+    assert (first != other).any()
