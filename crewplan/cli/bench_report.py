@@ -1,0 +1,82 @@
+"""What `bench` shows while it runs, and when it ends."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import typer
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+
+from crewplan.benchmarks.arms import arms_of, tier_data, tier_table
+from crewplan.benchmarks.run_folder import RESULTS_FILE, NotRun, Run
+from crewplan.cli.terminal import say, show_how_to_view, show_table
+from crewplan.core.records import Result
+from crewplan.core.text import counted
+
+_REASONS_SHOWN = 5
+_INTERRUPTED = 130
+
+
+@contextmanager
+def progress(total: int, folder: Path) -> Iterator[Callable[[Result | NotRun], None]]:
+    """A bar in a terminal; elsewhere, a line for each tenth of the run."""
+    console = Console(stderr=True)
+    columns = BarColumn(), MofNCompleteColumn(), "{task.description}", TimeRemainingColumn()
+    bar = Progress(
+        *columns, console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal
+    )
+    task = bar.add_task("starting (the first run also compiles the simulator)", total=total)
+    ended = solved = 0
+
+    def report(outcome: Result | NotRun) -> None:
+        nonlocal ended, solved
+        ended += 1
+        solved += isinstance(outcome, Result) and bool(outcome.success)
+        bar.update(task, completed=ended, description=f"episodes, {solved} solved")
+        if bar.disable and ended * 10 // total > (ended - 1) * 10 // total:
+            say(f"{ended}/{total} episodes, {solved} solved", error=True)
+
+    try:
+        with bar:
+            yield report
+    except KeyboardInterrupt:
+        kept = f" The episodes that had ended are in {folder}." if (folder / RESULTS_FILE).exists() else ""
+        say(f"crewplan: interrupted.{kept}", error=True)
+        raise typer.Exit(_INTERRUPTED) from None
+
+
+def show(run: Run) -> None:
+    for arm in arms_of(run):
+        show_table(tier_table(arm))
+    say()
+    _list_reasons("Not run", run.info.not_run)
+    _list_reasons("Error", (result for result in run if result.status == "error"))
+    if run.info.stopped:
+        say(f"crewplan: stopped with {counted(run.missing, 'episode')} to go: {run.info.stopped}", error=True)
+    if run.folder:
+        say(("Results:  ", "dim"), str(run.folder / RESULTS_FILE))
+        show_how_to_view(run.folder)
+
+
+def data(run: Run) -> dict[str, Any]:
+    return {
+        "folder": str(run.folder),
+        **run.info.model_dump(mode="json", include={"version", "suite", "planned", "not_run", "stopped"}),
+        "summary": [tier_data(arm) for arm in arms_of(run)],
+        "results": [result.model_dump(mode="json") for result in run],
+    }
+
+
+def _list_reasons(heading: str, outcomes: Iterable[Result | NotRun]) -> None:
+    by_reason: defaultdict[str | None, list[str]] = defaultdict(list)
+    for outcome in outcomes:
+        by_reason[outcome.reason].append(outcome.episode)
+    groups = list(by_reason.items())
+    for reason, episodes in groups[:_REASONS_SHOWN]:
+        others = f" and {len(episodes) - 1} more" if len(episodes) > 1 else ""
+        say((f"{heading}: ", "yellow"), f"{episodes[0]}{others}: {reason}")
+    if rest := sum(len(episodes) for _, episodes in groups[_REASONS_SHOWN:]):
+        say((f"{heading}: ", "yellow"), f"{rest} more, listed in the run's folder")
