@@ -2,7 +2,8 @@
 
 from crewplan.core.errors import RefusalError, nearest
 from crewplan.planner.household.reader.cursor import Cursor
-from crewplan.planner.household.reader.mentions import mention, starts_order
+from crewplan.planner.household.reader.mentions import mention
+from crewplan.planner.household.reader.modifiers import starts_order
 from crewplan.planner.household.reader.tokens import MARKS, is_known
 
 _NEVER_PASSED = ("then", "but", "if", "unless", "except", "without")
@@ -14,10 +15,16 @@ def at_boundary(cursor: Cursor) -> bool:
     """Whether a clause can end here."""
     if cursor.peek() in MARKS or cursor.peek() in ("or", "unless") or starts_order(cursor):
         return True
+    openers = ("links", "reason", "if", "never", "ensure", "otherwise")
+    return at_purpose(cursor) or any(map(cursor.length, openers))
+
+
+def at_purpose(cursor: Cursor) -> bool:
+    """Whether "to" and a verb start here."""
     mark = cursor.mark()
-    purpose = cursor.word("to") and (cursor.verb_length() or cursor.length("purposes"))
+    found = cursor.word("to") and bool(cursor.verb_length() or cursor.length("purposes"))
     cursor.back(mark)
-    return bool(purpose) or any(map(cursor.length, ("links", "reason", "if", "never", "ensure", "otherwise")))
+    return found
 
 
 def remark(cursor: Cursor, link: str, first: bool) -> bool:

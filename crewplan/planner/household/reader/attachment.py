@@ -1,6 +1,7 @@
 """Which noun each prepositional phrase is about."""
 
 from crewplan.core.errors import RefusalError
+from crewplan.planner.household.lexicon import usual_places
 from crewplan.planner.household.reader.abilities import Abilities, require_present
 from crewplan.planner.household.reader.places import BESIDE, destination_index, is_part_of, place_of, receives
 from crewplan.planner.household.reader.syntax import Mention, Part, Phrase
@@ -24,6 +25,8 @@ class Attachment:
             return []
         first, *rest = part.phrases[index:]
         place = place_of(first, self._abilities, self._surfaces)
+        if place.beside and all(usual_places(noun.kind)[:1] == ("Floor",) for noun in part.objects):
+            place.kinds = ("Floor",)
         if first.relation in BESIDE and place.kind != first.noun.kind:
             place.near = self._landmark(first)
         for noun in part.objects:
@@ -45,6 +48,8 @@ class Attachment:
             noun = phrase.noun
             if not owners or not (noun.kinds or noun.pronoun):
                 self._scenery(owners, phrase)
+            elif owners[-1].pronoun and phrase.relation != "with":
+                self._ignored.append(phrase.text)
             elif carried and phrase.relation == "in" and noun.new and self._abilities.is_carrier(noun):
                 noun.contents, part.objects = part.objects, [noun]  # "a watch in a bowl"
                 owners = [noun]
@@ -96,6 +101,8 @@ class Attachment:
         portable = self._abilities.is_carrier(place)
         if not noun.kinds:
             self._scenery([place], phrase)
+        elif phrase.text.startswith("away"):
+            self._ignored.append(phrase.text)
         elif phrase.relation == "from":
             self.describe(part, [phrase])
         elif within and (place.role == "home" or is_part_of(place, noun)):

@@ -80,9 +80,7 @@ def bans_of(clause: Clause, ignored: list[str]) -> list[Ban]:
                 bans.append(Ban(clause.text, whole_types(places[0])))
             elif state not in (None, "broken") or (any(p.nouns[0].kinds for p in part.phrases) and not drops):
                 if state is None:
-                    raise RefusalError(
-                        f'I can spare a whole type of thing, but cannot follow "{clause.text}"; name the types'
-                    )
+                    raise RefusalError(f'name the types of thing to spare, in "{clause.text}"')
                 bans.append(Ban(clause.text, (), state))
             else:
                 ignored.append(clause.text)  # robots drop, break and move nothing unasked

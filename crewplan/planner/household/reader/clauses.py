@@ -5,19 +5,20 @@ from dataclasses import replace
 from crewplan.core.errors import RefusalError
 from crewplan.planner.household.reader.asides import (
     at_boundary,
+    at_purpose,
     confusion,
     remark,
     skip_to_boundary,
-    things_named,
 )
 from crewplan.planner.household.reader.cursor import Cursor
-from crewplan.planner.household.reader.mentions import mentions, starts_order
-from crewplan.planner.household.reader.parts import describe_subject, parts, phrase
-from crewplan.planner.household.reader.syntax import Clause, Mention, Part, Phrase
+from crewplan.planner.household.reader.modifiers import starts_order
+from crewplan.planner.household.reader.parts import parts
+from crewplan.planner.household.reader.phrases import phrase
+from crewplan.planner.household.reader.statements import fragment, statement
+from crewplan.planner.household.reader.syntax import Clause, Part, Phrase
 from crewplan.planner.household.reader.tokens import MARKS, tokenize
-from crewplan.planner.household.reader.words import Verb
 
-_BE = Verb("be")
+_TELLING = ("or", "before", "after", "then", "by", "but", ".", ":", "and", ",", "(", ")", "")
 
 
 def parse(cursor: Cursor) -> list[Clause]:
@@ -41,28 +42,19 @@ def _link(cursor: Cursor) -> str:
     """Take all that stands between two clauses, and return the most telling part of it."""
     links = ["." if cursor.at == 0 else ""]
     while not cursor.ended:
-        if cursor.peek() in MARKS:
-            links.append(cursor.peek())
-            cursor.at += 1
-        elif cursor.length("links") >= max(1, cursor.length("fillers"), cursor.length("manner")):
+        padding = max(cursor.length("fillers"), cursor.length("manner"))
+        opener = max(map(cursor.length, ("never", "ensure", "if", "otherwise", "relations")))
+        if cursor.length("links") >= max(1, padding):
             links.append(cursor.take("links") or "")
-        elif cursor.peek() in ("i", "we", "there") and not cursor.length("fillers"):
+        elif opener >= max(1, padding) and cursor.peek() not in MARKS:
             break
-        elif cursor.word("or") and cursor.peek() != "else":
-            links.append("or")
-        elif cursor.length("never") or cursor.length("ensure") or cursor.length("if"):
-            if (
-                cursor.length("fillers") <= max(map(cursor.length, ("never", "ensure", "if")))
-                and not cursor.length("manner") > 1
-            ):
-                break
-            cursor.padding()
-        elif cursor.length("relations") > cursor.length("manner") - 1 > -1 or not cursor.padding():
+        elif cursor.word(*MARKS, "or"):
+            links.append(cursor.peek(-1))
+        elif not cursor.padding():
             break
     if "." in links and links[-1] in ("before", "after"):
         return f". {links[-1]}"
-    telling = ("or", "before", "after", "then", "by", "but", ".", ":", "and", ",", "(", ")", "")
-    return min(links, key=telling.index)
+    return min(links, key=_TELLING.index)
 
 
 def _clause(cursor: Cursor, link: str, previous: Clause | None) -> list[Clause]:
@@ -75,12 +67,12 @@ def _clause(cursor: Cursor, link: str, previous: Clause | None) -> list[Clause]:
     cursor.skip_padding()
     wished = cursor.length("ensure") >= cursor.verb_length() and cursor.take("ensure")
     inner = cursor.mark()
-    for reading in (_statement, _fragment) if asks else (_order, _statement, _fragment):
+    for reading in (statement, fragment) if asks else (_order, statement, fragment):
         cursor.back(inner)
         clause = reading(cursor)
         if clause is None or not at_boundary(cursor):
             continue
-        if reading is _fragment and not (asks or wished or negated or _stands_alone(clause, link, previous)):
+        if reading is fragment and not (asks or wished or negated or _stands_alone(clause, link, previous)):
             continue
         clause.text = cursor.since(mark[0])
         clause.negated ^= bool(negated) or unless
@@ -88,7 +80,7 @@ def _clause(cursor: Cursor, link: str, previous: Clause | None) -> list[Clause]:
             clause.negated = True
         elif link == "or" and not (previous and previous.mood == "if"):
             raise RefusalError(f'choose between the orders on each side of "or {clause.text}"')
-        if asks and reading is _statement and clause.mood == "order":
+        if asks and reading is statement and clause.mood == "order":
             clause.mood = "fact"  # "if it needs washing" holds whenever washing would change anything
         elif asks or (previous and previous.mood == "if" and link in ("and", "or") and clause.mood == "fact"):
             clause.mood = "if"
@@ -160,99 +152,26 @@ def _skip_directions(cursor: Cursor) -> None:
         cursor.pass_over(start)
 
 
-def _statement(cursor: Cursor) -> Clause | None:
-    """A subject and what is so of it, or must be: "the mug is dirty", "the keys go in the box"."""
-    mark = cursor.mark()
-    if cursor.word("there", "you") and (cursor.take("is") or cursor.word("see", "find")):
-        negated = cursor.word("no", "not")
-        clause = _fragment(cursor)
-        return clause and replace(clause, mood="fact", negated=negated)
-    if cursor.word("i", "we", "someone", "somebody"):
-        cursor.word("have", "has")
-        cursor.skip_padding()
-        done = cursor.verb()
-        return (
-            Clause(_BE, parts(cursor, _BE, Part()), mood="fact")
-            if done and done.past and done.action != "visit"
-            else None
-        )
-    negated = cursor.word("no", "none", "nothing", "neither")
-    if cursor.peek(-1) == "nothing":
-        subjects = [Part([Mention("nothing", role="anything", many=True)])]
-    else:
-        cursor.word("of" if negated else "")
-        subjects = [Part(mentions(cursor))]
-    if not subjects[0].objects:
-        return None
-    subjects[0].objects[0].many |= negated
-    describe_subject(cursor, subjects[0])
-    cursor.skip_padding()
-    must = cursor.length("must") > cursor.length("is")
-    if not cursor.take("must" if must else "is"):
-        return None
-    negated ^= cursor.word("not")
-    cursor.word("be", "all", "both")
-    cursor.skip_padding()
-    verb = _BE
-    places = cursor.words.verbs.get(cursor.peek(), _BE).place
-    if (places or cursor.length("states") < cursor.verb_length()) and not cursor.length("relations"):
-        verb = cursor.verb() or _BE
-    found_parts = parts(cursor, verb, subjects[0])
-    if not must and not negated and not at_boundary(cursor) and not things_named(cursor, range(mark[0])):
-        start = cursor.at  # "the table is a mess"
-        skip_to_boundary(cursor, start)
-        if things_named(cursor, range(start, cursor.at)) or cursor.since(start).startswith("limits"):
-            return None
-    return Clause(verb, found_parts, mood="order" if must else "fact", negated=negated)
-
-
-def _fragment(cursor: Cursor) -> Clause | None:
-    """Objects and their places or states, with no verb or with "to be"."""
-    subject = Part(mentions(cursor))
-    if not subject.objects:
-        return None
-    if cursor.peek(1) in ("be", "go") and cursor.word("to"):
-        cursor.at += 1
-    verb = _BE
-    if (
-        cursor.length("states") < cursor.verb_length()
-        and cursor.words.verbs.get(cursor.peek(), _BE).action == "put"
-    ):
-        verb = cursor.verb() or _BE
-    return Clause(verb, parts(cursor, verb, subject))
-
-
 def _reason(cursor: Cursor) -> list[Clause]:
     """A purpose or cause. One that the robots can bring about is a clause; any other is passed over."""
-    mark = cursor.mark()
+    start = cursor.at
     if cursor.length("never") or cursor.length("if") > cursor.length("reason"):
         return []
-    opener = cursor.take("reason")
-    if opener in (None, "in order to", "so as to"):
-        if opener is None and not (cursor.word("to") and (cursor.verb_length() or cursor.length("purposes"))):
-            cursor.back(mark)
-            return []
-        reading = _order
-    elif opener.startswith(("ensuring", "making sure", "so")):
-        cursor.word("that")
-        reading = _order if starts_order(cursor) else _statement
-    else:
-        reading = _nothing
+    opener = cursor.take("reason") or ("to" if at_purpose(cursor) and cursor.word("to") else None)
+    if opener is None:
+        return []
+    cursor.word("that")
     inner = cursor.mark()
-    clause = reading(cursor)
-    if clause and at_boundary(cursor) and _is_actionable(clause):
-        clause.text = cursor.since(mark[0])
-        clause.mood = "order" if opener == "so" and reading is _order else "aim"
+    commands = opener.endswith("to") or (opener == "so" and starts_order(cursor))
+    if commands:
+        clause = _order(cursor)
+    else:
+        clause = statement(cursor) if opener.startswith(("ensuring", "making sure", "so")) else None
+    if clause and at_boundary(cursor) and (clause.verb.action == "idiom" or clause.parts[0].objects):
+        clause.text = cursor.since(start)
+        clause.mood = "order" if opener == "so" and commands else "aim"
         return _spelt_out(cursor, clause)
     cursor.back(inner)
-    cursor.at += 1
-    skip_to_boundary(cursor, mark[0])
+    cursor.at += cursor.peek() not in MARKS
+    skip_to_boundary(cursor, start)
     return []
-
-
-def _nothing(cursor: Cursor) -> Clause | None:
-    return None
-
-
-def _is_actionable(clause: Clause) -> bool:
-    return clause.verb.action == "idiom" or bool(clause.parts[0].objects)

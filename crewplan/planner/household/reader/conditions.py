@@ -75,6 +75,11 @@ class Conditions:
 
 def join_conditions(clauses: list[Clause]) -> list[Clause]:
     """Make one condition of "if the tap is on or the light is on"."""
+    if len(clauses) == 2 and clauses[0].mood == "if" and all(n.pronoun for n in clauses[0].parts[0].objects):
+        return [
+            replace(clauses[1], link="."),
+            replace(clauses[0], link=","),
+        ]  # "if it is on, turn off the tap"
     joined: list[Clause] = []
     for clause in clauses:
         if not (joined and joined[-1].mood == clause.mood == "if" and clause.link in ("and", "or")):

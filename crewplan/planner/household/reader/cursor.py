@@ -76,6 +76,11 @@ class Cursor:
     def noun_length(self) -> int:
         return self._find(self.words.nouns, "")[0]
 
+    def names_thing(self, ahead: int = 0) -> bool:
+        """Whether a word to come is, by itself, the name of a type of thing."""
+        noun = self.words.nouns.get(self.peek(ahead))
+        return noun is not None and bool(noun.kinds)
+
     def padding(self) -> bool:
         """Take one polite phrase or one adverb, unless its words begin something longer."""
         start = self.at

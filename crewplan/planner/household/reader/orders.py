@@ -13,8 +13,11 @@ from crewplan.planner.household.reader.words import Verb
 _LAMPS = ("DeskLamp", "FloorLamp", "LightSwitch")
 _HEATERS = ("Microwave", "StoveBurner", "Toaster")
 _APPLIANCES: dict[State, tuple[str, ...]] = {
-    "hot": _HEATERS, "cooked": _HEATERS, "cold": ("Fridge",), "filled": ("Faucet", "SinkBasin", "CoffeeMachine"),
-}  # fmt: skip
+    "hot": _HEATERS,
+    "cooked": _HEATERS,
+    "cold": ("Fridge",),
+    "filled": ("Faucet", "SinkBasin", "CoffeeMachine"),
+}
 
 
 class VagueError(RefusalError):
@@ -118,15 +121,18 @@ class Orders:
 
     def _change(self, clause: Clause, part: Part, states: tuple[State, ...]) -> None:
         _require_things(clause, part)
+        if states == ("broken",) and part.having("to"):
+            states = ("sliced", "broken")  # "break an egg into the pan"
         means = [phrase for phrase in part.phrases if self._is_means(phrase, states[0])]
-        self._ignored += [phrase.text for phrase in means]
+        poured = [p for p in means if states == ("empty",) and self._abilities.able(p.noun.kinds[:1], "fill")]
+        self._ignored += [phrase.text for phrase in means if phrase not in poured]
         part.phrases = [phrase for phrase in part.phrases if phrase not in means]
         # "Put the book open on the desk" and "slice it on the counter" also say where it ends up.
         placed = clause.verb.action in ("put", "be", "leave", "have") and all(
             map(self._abilities.is_portable, part.objects)
         )
         loose = placed or (states[0] == "sliced" and part.objects[0].pronoun)
-        if loose or states[0] == "sliced":
+        if loose or part.having("to"):
             chain = self._attachment.destination(part, loose=loose)
         else:
             chain = []
@@ -134,8 +140,11 @@ class Orders:
         for noun in part.objects:  # "the box with the keys in it" is one that has them now
             if noun.contents and not noun.contents[0].new:
                 noun.contents, noun.near = [], noun.near or noun.contents[0]
-        for choice in [(state,) for state in part.results] or [states]:
+        choices: list[tuple[State, ...]] = [(state,) for state in part.results]
+        for choice in choices or [states]:
             self._steps.make(part.objects, choice)
+        for phrase in poured:
+            self._steps.make(phrase.nouns, ("filled",))
         if chain:
             self._steps.put([Mention(role="it")], chain)
 

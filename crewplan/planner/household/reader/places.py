@@ -77,7 +77,7 @@ def is_part_of(inner: Mention, outer: Mention) -> bool:
 
 
 def _is_journey(first: Mention, second: Mention, abilities: Abilities, surfaces: tuple[str, ...]) -> bool:
-    """Whether "on the table in the sink" leads from one place to another, unlike "in the sink on the left counter"."""
+    """Whether two places are a start and an end: "on the bed in the box", not "in a drawer in the desk"."""
     if not (first.kinds and second.kinds) or abilities.is_carrier(first) or is_part_of(first, second):
         return False
     stands_on = second.kind in surfaces or (first.kind, second.kind) in (

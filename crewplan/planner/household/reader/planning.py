@@ -56,8 +56,10 @@ def _leads_on(step: Step, later: list[Step]) -> bool:
             if step.to is None
             else next_put and same[0].to is step.to
         )
-    if step.state == "open":
-        return any(other.do != "visit" and step.what in (other.to, other.what.on) for other in later)
+    if step.state == "open" and any(
+        other.do != "visit" and step.what in (other.to, other.what.on) for other in later
+    ):
+        return True
     return bool(same) and same[0].state == step.state
 
 

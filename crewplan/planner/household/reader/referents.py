@@ -1,6 +1,6 @@
 """The things that an instruction is about, and which of them "it" and "the mug" refer to."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from crewplan.core.errors import RefusalError
@@ -58,25 +58,30 @@ class Referents:
             raise RefusalError(
                 f'which things do you mean by "{mention.text}"? Name them, or a surface that they are on'
             )
+        if mention.role == "anything" and mention.text.endswith(("else", "rest")):
+            return [self._the_rest(mention)]
         kinds = self._kinds(mention, need, use)
-        return self._spoken_of(mention, kinds, need, use) or [self._new(mention, kinds, use)]
+        earlier = [one for one in self._spoken_of(mention, kinds, need, use) if one not in besides]
+        return earlier or [self._new(mention, kinds, use)]
 
     def can(self, referent: Referent, need: Ability | None) -> bool:
         """Whether it has the ability. Of a single thing, only the likeliest type counts."""
         is_portable = bool(self._abilities.able(referent.kinds[:1], "pickup"))
         kinds = referent.kinds[:1] if is_portable and referent.count != "all" else referent.kinds
-        return need is None or not kinds or bool(self._abilities.able(kinds, need))
+        if need is None or not kinds:
+            return need != "receptacle"
+        return bool(self._abilities.able(kinds, need))
 
     def latest_is_portable(self) -> bool:
         return bool(self._history) and self.can(self._history[-1][1][-1], "pickup")
 
     def _kinds(self, mention: Mention, need: Ability | None, use: Use) -> list[str]:
+        if mention.role == "anything" and use != "object":
+            raise RefusalError(f'which place do you mean by "{mention.text}"? Name it')
         if mention.role == "anything":
-            return (
-                self._abilities.all_able(mention.ability)
-                if mention.ability and mention.ability != need
-                else []
-            )
+            if mention.ability is None or mention.ability == need:
+                return []
+            mention = replace(mention, kinds=tuple(self._abilities.all_able(mention.ability)))
         first, also = list(mention.kinds), list(mention.also)
         for ability in filter(None, (need, mention.ability)):
             first, also = self._abilities.able(first, ability), self._abilities.able(also, ability)
@@ -99,6 +104,16 @@ class Referents:
             referent.near = self.resolve(mention.near, None, "landmark", self._busy(use))[0]
         return referent
 
+    def _the_rest(self, mention: Mention) -> Referent:
+        """What "everything else" means: what was being cleared, or all things, but for the types named."""
+        named = [one for use, referents in self._history if use == "object" for one in referents]
+        cleared = [one for one in named if not one.kinds and not mention.on]
+        rest = cleared[-1] if cleared else self._new(mention, [], "object")
+        rest.but_not += [kind for one in named for kind in one.kinds if kind not in rest.but_not]
+        for one in named:
+            one.on = one.on or (rest.on if one.count == "all" else None)
+        return rest
+
     def _busy(self, use: Use) -> tuple[Referent, ...]:
         """While a destination is resolved: the things that are going there."""
         return tuple(self._history[-1][1]) if use == "place" and self._history else ()
@@ -109,7 +124,7 @@ class Referents:
         """The earlier groups that a noun takes up again, if any."""
         if mention.another or mention.beside:
             return []
-        sums_up = not kinds and not mention.on and "else" not in mention.text  # "...and put everything away"
+        sums_up = not kinds and not mention.on  # "...and put everything away"
         for earlier_use, referents in reversed(self._history):
             if sums_up and earlier_use == "object" and (len(referents) > 1 or referents[0].count == "all"):
                 return referents if all(self.can(one, need) for one in referents) else []
@@ -117,7 +132,7 @@ class Referents:
                 continue
             for referent in referents:
                 taken_up = not mention.new or referent.held or (use != "object" and earlier_use == "object")
-                if taken_up and _is_same(mention, kinds, referent, use):
+                if taken_up and self.can(referent, need) and _is_same(mention, kinds, referent, use):
                     referent.kinds = [kind for kind in referent.kinds if kind in kinds] or referent.kinds
                     return [referent]
         return []
@@ -185,7 +200,7 @@ def _is_same(mention: Mention, kinds: list[str], referent: Referent, use: Use) -
         else None
     )
     if not kinds or not referent.kinds:
-        return kinds == referent.kinds and sources is not None and sources[0] == sources[1]
+        return kinds == referent.kinds and sources is not None and sources[0] in ("", sources[1])
     count = _count(mention, use)
     if count == "all":
         same_things = (

@@ -52,7 +52,9 @@ class Steps:
             self.all += [Step("put", thing) for thing in things]
             return
         for mention in chain:
-            places = self.referents.resolve(mention, "receptacle", "place", tuple(things))
+            places = self._alongside(mention) or self.referents.resolve(
+                mention, "receptacle", "place", tuple(things)
+            )
             self._prepare(mention, places)
             self.referents.remember("place", places)
             for thing in things:
@@ -88,6 +90,14 @@ class Steps:
                 self._make(referent, state)
             things += referents
         self.referents.remember("object", things)
+
+    def _alongside(self, place: Mention) -> list[Referent]:
+        """Where "next to it" is, if that thing has just been put somewhere."""
+        if not (place.beside and place.near):
+            return []
+        return [
+            s.to for s in self.all[-1:] if s.to and (place.near.pronoun or place.near.kind in s.what.kinds)
+        ]
 
     def _allowed(self, mention: Mention, states: tuple[State, ...]) -> tuple[State, list[Referent]]:
         if mention.kinds[:1] == ("Faucet",):

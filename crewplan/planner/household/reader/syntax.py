@@ -82,6 +82,10 @@ class Part:
         switched: list[State] = [state for state in ("on", "off") if state in self.particles]
         return next(iter(self.results + switched), None)
 
+    @property
+    def last_noun(self) -> Mention:
+        return self.phrases[-1].nouns[-1] if self.phrases else self.objects[-1]
+
     def having(self, *relations: str) -> list[Phrase]:
         return [phrase for phrase in self.phrases if phrase.relation in relations]
 

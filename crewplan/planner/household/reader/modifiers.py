@@ -1,0 +1,145 @@
+"""The grammar of what comes before a noun: determiners and adjectives."""
+
+import re
+from typing import NamedTuple, cast
+
+from crewplan.core.errors import RefusalError
+from crewplan.core.things import Ability, State
+from crewplan.planner.household.plan import Which
+from crewplan.planner.household.reader.cursor import Cursor, Mark
+from crewplan.planner.household.reader.syntax import Mention
+from crewplan.planner.household.reader.tokens import is_adverb, is_known
+
+MOST_THINGS = 50
+
+_LIKE_AN_ADJECTIVE = re.compile(r"(?!un|non)[a-z]{3,}(ed|ish|ful|ous|ic|ive|ular|ical|ant|ent|ate|y)")
+_OPENERS = (
+    "articles",
+    "definite",
+    "every",
+    "numbers",
+    "other",
+    "it",
+    "them",
+    "states",
+    "which",
+    "descriptions",
+)
+
+
+class _Before(NamedTuple):
+    """How things stood before an adjective, in case it turns out to be the noun: "a glass"."""
+
+    mark: Mark
+    states: int
+    which: Which | None
+    described: bool
+
+
+def starts_order(cursor: Cursor) -> bool:
+    """Whether a verb starts here, given that "water", "light" and "slice" are nouns too."""
+    mark = cursor.mark()
+    noun = cursor.noun_length() or cursor.length("pieces")
+    verb = cursor.verb()
+    length = cursor.at - mark[0]
+    if verb is None or verb.past or noun > length or cursor.peek() == "of":
+        starts = False
+    elif noun < length or cursor.peek(-1) == "place" or cursor.peek() == "up":
+        starts = True
+    else:
+        switches = verb.action == "switch" and cursor.length("particles")
+        object_follows = cursor.noun_length() or any(map(cursor.length, _OPENERS))
+        starts = bool(
+            switches
+            or (object_follows and not any(map(cursor.length, ("particles", "relations", "relative"))))
+        )
+    cursor.back(mark)
+    return starts
+
+
+def determiners(cursor: Cursor, found: Mention) -> None:
+    cursor.word("only", "just", "either", "both" if cursor.peek(1) in ("the", "a") else "")
+    while True:
+        if cursor.length("other") >= max(1, cursor.length("numbers")):
+            found.another = found.new = bool(cursor.take("other"))
+        elif cursor.peek().isdecimal() or cursor.length("numbers") >= max(1, cursor.length("articles")):
+            number = _number(cursor)
+            found.count = "all" if found.count == "all" and number > 1 else number
+        elif article := cursor.take("articles"):
+            found.new, found.count = True, None if article == "some" else 1
+        elif every := cursor.take("every"):
+            found.count, found.new = "all", every == "any"
+        elif cursor.peek() in ("whichever", "whatever") and cursor.names_thing(1):
+            cursor.at += 1
+        elif not cursor.take("definite"):
+            return
+        if cursor.word("of") and found.count == 1:  # "one of the mugs"
+            found.new = True
+
+
+def _number(cursor: Cursor) -> int:
+    digits = cursor.take("numbers")
+    if digits is None:
+        digits = cursor.peek()
+        cursor.at += 1
+    if len(digits) > 2 or not 1 <= int(digits) <= MOST_THINGS:
+        raise RefusalError(f"a number of things must be from 1 to {MOST_THINGS}, not {digits[:20]}")
+    return int(digits)
+
+
+def adjectives(cursor: Cursor, found: Mention) -> None:
+    """Take adjectives, leaving the last word of the phrase even if it could be one."""
+    taken: list[_Before] = []
+    is_thing = False
+    while True:
+        before = _Before(cursor.mark(), len(found.states), found.which, found.described)
+        # "The glass and white plate" are two things, whereas "the red and white plate" is one.
+        if taken and not is_thing:
+            cursor.word(",")
+            cursor.word("and", "then", "but")
+        is_thing = cursor.names_thing()
+        if cursor.noun_length() > 1 or not _adjective(cursor, found):
+            cursor.back(before.mark)
+            break
+        taken.append(before)
+    while taken and not _at_head(cursor):
+        before = taken.pop()
+        cursor.back(before.mark)
+        del found.states[before.states :]
+        found.which, found.described = before.which, before.described
+
+
+def _at_head(cursor: Cursor) -> bool:
+    if cursor.peek(1) == "of" and (cursor.length("measures") or cursor.length("parts")):
+        return True
+    return not cursor.length("particles") and bool(cursor.noun_length() or cursor.length("pieces"))
+
+
+def _adjective(cursor: Cursor, found: Mention) -> bool:
+    word = cursor.peek()
+    if cursor.peek(1) == "of":
+        return False
+    if state := cursor.take("states"):
+        found.states.append(cast(State, state))
+    elif which := cursor.take("which"):
+        if found.which not in (None, which) and cursor.peek(-2) == "and":
+            raise RefusalError('name each one in full, as in "the top drawer and the bottom drawer"')
+        found.which = found.which or cast(Which, which)
+    elif ability := cursor.take("abilities"):
+        found.ability = cast(Ability, ability)
+    elif cursor.names_thing(1) and cursor.word("slice", "slices"):
+        found.states.append("sliced")
+    else:
+        return _description(cursor, found, word)
+    return True
+
+
+def _description(cursor: Cursor, found: Mention, word: str) -> bool:
+    """Pass over a word for looks: one that is listed, or that has an adjective's ending."""
+    start = cursor.at
+    unlisted = not is_known(word, cursor.words) and _LIKE_AN_ADJECTIVE.fullmatch(word)
+    cursor.at += cursor.length("descriptions") or bool(unlisted or is_adverb(word))
+    if cursor.at > start:
+        cursor.pass_over(start)
+        found.described = True
+    return cursor.at > start
