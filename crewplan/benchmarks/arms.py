@@ -52,13 +52,12 @@ def simulator_name(env: str) -> str:
 
 def by_tier(arm: Arm) -> dict[str, Summary]:
     """Each tier's summary, and last that of "all"."""
-    tiers = sorted({result.tier for result in arm.results}, key=lambda tier: (len(str(tier)), str(tier)))
-    groups = {
-        "none" if tier is None else str(tier): [result for result in arm.results if result.tier == tier]
-        for tier in tiers
-        if tiers != [None]
-    }
-    return {name: summarise(results) for name, results in (groups | {"all": arm.results}).items()}
+    groups: defaultdict[str, list[Result]] = defaultdict(list)
+    for result in arm.results:
+        groups["none" if result.tier is None else str(result.tier)].append(result)
+    tiers = sorted(groups, key=lambda tier: tier.zfill(9) if tier.isdecimal() else tier)
+    summaries = {tier: summarise(groups[tier]) for tier in tiers if tiers != ["none"]}
+    return summaries | {"all": summarise(arm.results)}
 
 
 def tier_data(arm: Arm) -> dict[str, Any]:

@@ -109,12 +109,14 @@ def _unlike_runs(runs: Sequence[Run]) -> Iterator[str]:
         aspects["the suite's content"] = [run.info.suite_digest for run in runs]
     for aspect, values in aspects.items():
         if len(distinct := dict.fromkeys(map(str, values))) > 1:
-            yield f"the runs differ in {'simulator' if aspect == 'env' else aspect}: {' against '.join(distinct)}"
+            name = "simulator" if aspect == "env" else aspect
+            yield f"the runs differ in {name}: {' against '.join(distinct)}"
     for run in runs:
         if run.missing > 0:
             yield f"{run.folder or 'a run'} is unfinished, with {counted(run.missing, 'episode')} to go"
         if run.info.not_run:
-            yield f"{run.folder or 'a run'} has {counted(len(run.info.not_run), 'episode')} not run, for lack of room"
+            not_run = counted(len(run.info.not_run), "episode")
+            yield f"{run.folder or 'a run'} has {not_run} not run, for lack of room"
 
 
 def _unlike_episodes(rows: Sequence[Row], shared: int) -> Iterator[str]:
@@ -125,7 +127,7 @@ def _unlike_episodes(rows: Sequence[Row], shared: int) -> Iterator[str]:
         f"{len(row.arm.results) - shared} of {row.label}" for row in rows if len(row.arm.results) > shared
     ]
     if extra:
-        yield f"the rows differ in episodes. Left out, as not every row has a score for them: {'; '.join(extra)}"
+        yield f"the rows differ in episodes. Left out, as another row lacks their score: {'; '.join(extra)}"
 
 
 def _flatten(row: Row) -> dict[str, Any]:

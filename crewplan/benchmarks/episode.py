@@ -23,6 +23,7 @@ from crewplan.core.model import ModelServerError, StopRunError
 from crewplan.core.observations import Observation
 from crewplan.core.records import EpisodeRecord, Result, Status, StepRecord
 from crewplan.core.steps import StepReport
+from crewplan.core.text import printable
 from crewplan.planner.model.client import ModelClient
 
 
@@ -69,7 +70,7 @@ class EpisodeLoop:
             try:
                 self._take_steps(observations)
             except _EndingError as ended:
-                ending = vars(ended)
+                ending = vars(ended) | {"reason": printable(ended.reason)}
         ending["wall_s"] = round(time.perf_counter() - self._began, 3)
         record = EpisodeRecord(
             result=blank_result(self._settings, self._entrant, self._label).model_copy(update=ending),

@@ -8,6 +8,7 @@ from crewplan.core.errors import InputError, UnknownNameError
 from crewplan.core.things import HOLDERS, OPPOSITE, PIECES_OF, State, Thing, supports
 from crewplan.envs.household.handling import cut
 from crewplan.envs.household.kinds import KINDS
+from crewplan.envs.household.setup import receptacles_in
 
 _HEATERS = ("CoffeeMachine", "Microwave", "StoveBurner", "Toaster")
 _APPLIANCES_FOR: Mapping[State, tuple[str, ...]] = {"cold": ("Fridge",), "hot": _HEATERS, "cooked": _HEATERS}
@@ -88,11 +89,9 @@ def _receptacles(names: list[str], things: Things) -> list[Thing]:
     found = find_all(names, things)
     if not found:
         raise InputError(f"the room has no {' or '.join(names)}")
-    ids = {place.id for place in found}
-    basins = [part for part in things.values() if part.place in ids and "pickup" not in part.abilities]
-    if not any("receptacle" in place.abilities for place in found + basins):
+    if not (places := receptacles_in(found, things)):
         raise InputError(f"{' or '.join(names)} cannot hold things")
-    return found
+    return places
 
 
 def _takes(place: Thing, thing: Thing) -> bool:

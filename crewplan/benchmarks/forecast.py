@@ -1,1 +1,107 @@
-forecast = None
+"""What an experiment is likely to ask of a model, told before anything is spent."""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from crewplan.benchmarks.entrants import Entrant
+from crewplan.benchmarks.experiment import Experiment
+from crewplan.benchmarks.tables import Table, number
+from crewplan.core.text import counted
+from crewplan.planner.model.settings import ModelSettings
+
+#: How often a planner that makes few mistakes is asked to act in an episode of map-thor.
+_GOOD_ROUNDS = 8
+
+
+@dataclass(frozen=True)
+class _Appetite:
+    """Rounded from `python -m scripts.scripted_table`: two robots, a scripted model and no pictures."""
+
+    calls: float
+    prompt_tokens: int
+    completion_tokens: int
+    #: Whether the figures are for each round, rather than for the episode.
+    each_round: bool = True
+    each_robot: bool = False
+
+
+_APPETITES = {
+    "pacv": _Appetite(2, 3200, 100, each_round=False),
+    "smart-llm": _Appetite(3, 5400, 340, each_round=False),
+    "llamar": _Appetite(3, 6400, 100),
+    "act": _Appetite(1, 2200, 25),
+    "react": _Appetite(1, 2300, 50),
+    "cot": _Appetite(1, 2200, 50),
+    "coela": _Appetite(2, 4400, 40, each_robot=True),
+}
+_PACV_WITHOUT_SKILLS = _Appetite(1.3, 1800, 35)
+_NOTHING = _Appetite(0, 0, 0)
+
+
+@dataclass(frozen=True)
+class Demand:
+    """One planner's share. The figures are None for a planner that has not been measured."""
+
+    planner: str
+    episodes: int
+    calls: int | None = None
+    prompt_tokens: int | None = None
+    completion_tokens: int | None = None
+    #: Of both kinds, if every episode runs to its step limit.
+    tokens_at_limit: int | None = None
+
+
+@dataclass(frozen=True)
+class Forecast:
+    experiment: Experiment
+    demands: list[Demand]
+
+    def data(self) -> dict[str, Any]:
+        planners = [asdict(demand) for demand in self.demands]
+        return {"suite": self.experiment.suite.name, "episodes": len(self.experiment), "planners": planners}
+
+    def table(self) -> Table:
+        rows = [list(asdict(demand).values()) for demand in self.demands]
+        columns = list(zip(*rows, strict=True))[1:]
+        rows.append(["all", *(None if None in column else sum(column) for column in columns)])
+        settings = self.experiment.settings
+        return Table(
+            f"{self.experiment.suite.name}: {counted(len(self.experiment), 'episode')}, none of them played",
+            ["Planner", "Episodes", "Calls", "Tokens in", "Tokens out", "Tokens at the limit"],
+            [[name, *(number(figure, 0) for figure in figures)] for name, *figures in rows],
+            [
+                f"{counted(len(self.experiment.cases), 'task-scene pair')}, {counted(settings.seeds, 'seed')}, "
+                f"teams of {', '.join(map(str, settings.robots))}.",
+                "The tokens are rough, from a scripted model that makes few mistakes. A real one takes more "
+                "steps, up to the last column. Pictures, repairs and hidden reasoning come on top.",
+            ],
+        )
+
+
+def forecast(experiment: Experiment, model: ModelSettings | None) -> Forecast:
+    """If one planner needs a model, all are counted as having one, as they will in the real run."""
+    with_model = model is not None or any(entrant.needs_model for entrant in experiment.entrants)
+    return Forecast(experiment, [_demand(each, experiment, with_model) for each in experiment.entrants])
+
+
+def _demand(entrant: Entrant, experiment: Experiment, with_model: bool) -> Demand:
+    episodes = len(experiment) // len(experiment.entrants)
+    name = entrant.name.partition("[")[0].strip().casefold()
+    appetite = _PACV_WITHOUT_SKILLS if name == "pacv" and entrant.needs_model else _APPETITES.get(name)
+    if entrant.privileged or not with_model:
+        appetite = _NOTHING
+    if appetite is None:
+        return Demand(entrant.name, episodes)
+    teams = experiment.settings.seeds * sum(
+        n if appetite.each_robot else 1 for n in experiment.settings.robots
+    )
+    limits = [case.max_steps + 1 if appetite.each_round else 1 for case in experiment.cases]
+    likely, most = teams * sum(min(limit, _GOOD_ROUNDS) for limit in limits), teams * sum(limits)
+    return Demand(
+        entrant.name,
+        episodes,
+        calls=round(likely * appetite.calls),
+        prompt_tokens=likely * appetite.prompt_tokens,
+        completion_tokens=likely * appetite.completion_tokens,
+        tokens_at_limit=most * (appetite.prompt_tokens + appetite.completion_tokens),
+    )

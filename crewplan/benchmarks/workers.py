@@ -3,6 +3,7 @@
 import signal
 from collections.abc import Callable, Generator, Iterable
 from dataclasses import dataclass
+from pickle import PicklingError
 from queue import SimpleQueue
 from threading import Event, Lock, Thread
 
@@ -20,6 +21,8 @@ from crewplan.planner.model.client import ModelClient
 
 #: Each worker has one core, so the numerical libraries' own threads would only compete.
 _WORKER_ENVIRONMENT = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+#: A worker with nothing to do ends by itself, so that a killed run leaves none behind.
+_IDLE_S = 20
 
 
 @dataclass(frozen=True)
@@ -114,6 +117,8 @@ class _Worker:
     def play(self, job: Job) -> Played | NotRun:
         try:
             outcome: Played | NotRun = self._pool.submit(play_job, job).result()
+        except PicklingError:
+            raise InputError(f"{job.entrant.name} cannot be sent to a worker process. Use one job") from None
         except BrokenProcessPool:
             self._pool = self._new_pool()
             failure = {"success": False, "transport_rate": 0.0, "coverage": 0.0}
@@ -125,7 +130,9 @@ class _Worker:
 
     @staticmethod
     def _new_pool() -> ProcessPoolExecutor:
-        return ProcessPoolExecutor(1, env=_WORKER_ENVIRONMENT, initializer=_leave_interrupts_to_parent)
+        return ProcessPoolExecutor(
+            1, timeout=_IDLE_S, env=_WORKER_ENVIRONMENT, initializer=_leave_interrupts_to_parent
+        )
 
 
 def _leave_interrupts_to_parent() -> None:

@@ -29,10 +29,17 @@ _ENDINGS = {
 }
 
 
+def _ask(question: str) -> bool:
+    try:
+        return typer.confirm(printable(question), err=True)
+    except typer.Abort:
+        raise KeyboardInterrupt from None  # Otherwise it would count as the planner's crash.
+
+
 class Narrator(Watcher):
     def __init__(self) -> None:
         if sys.stdin and sys.stdin.isatty() and sys.stderr.isatty():
-            self.confirm = lambda question: typer.confirm(printable(question), err=True)
+            self.confirm = _ask
 
     def began(self, settings: EpisodeSettings, model: str) -> None:
         team = f"{settings.case.scene}, {counted(settings.robots, 'robot')}, seed {settings.seed}"

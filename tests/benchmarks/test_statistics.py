@@ -1,0 +1,54 @@
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import stats
+
+from crewplan.benchmarks.statistics import paired_difference, success_rate
+
+
+def results(tasks, seeds=1):
+    """`tasks` has a list for each task, of each scene's value."""
+    return [
+        SimpleNamespace(episode=f"{task}.{scene}.r2.s{seed}.p", task=str(task), success=value, steps=value)
+        for task, scenes in enumerate(tasks)
+        for scene, value in enumerate(scenes)
+        for seed in range(seeds)
+    ]
+
+
+@pytest.mark.parametrize("wins", [0, 1, 31, 47])
+def test_unrelated_episodes_get_clopper_and_pearsons_interval(wins):
+    estimate = success_rate(results([[index < wins] for index in range(47)]))
+    expected = stats.binomtest(wins, 47).proportion_ci()
+    assert (estimate.low, estimate.high) == pytest.approx(expected, abs=0.005)
+
+
+def test_the_interval_covers_the_truth_when_a_tasks_episodes_go_together():
+    rng = np.random.default_rng(0)
+    samples = [rng.random((27, 5)) < rng.beta(0.7, 0.3, (27, 1)) for _ in range(300)]
+    clustered = [success_rate(results(sample.tolist())) for sample in samples]
+    naive = [stats.binomtest(int(sample.sum()), sample.size).proportion_ci() for sample in samples]
+    assert np.mean([each.low <= 0.7 <= each.high for each in clustered]) > 0.93
+    assert np.mean([each.low <= 0.7 <= each.high for each in naive]) < 0.85
+
+
+@given(st.lists(st.lists(st.booleans(), min_size=1, max_size=5), min_size=1, max_size=8))
+def test_repeating_the_same_outcomes_buys_no_certainty(tasks):
+    once, repeated = success_rate(results(tasks)), success_rate(results(tasks, seeds=10))
+    assert 0 <= once.low <= once.mean <= once.high <= 1
+    assert repeated.high - repeated.low >= once.high - once.low - 1e-9
+
+
+def test_a_paired_difference_is_a_t_test_on_the_tasks_means():
+    first, second = np.random.default_rng(1).integers(5, 30, (2, 9, 4))
+    estimate = paired_difference(results(first), results(second), "steps")
+    expected = stats.ttest_rel(first.mean(axis=1), second.mean(axis=1)).confidence_interval()
+    assert (estimate.low, estimate.high) == pytest.approx(expected)
+
+
+def test_one_pair_has_no_interval():
+    estimate = paired_difference(results([[3]]), results([[5]]), "steps")
+    assert (estimate.mean, estimate.low) == (-2, None)
