@@ -63,15 +63,8 @@ def run(
     entrant = choose_entrant(planner)
     if entrant.privileged:
         raise InputError(f"{entrant.name} needs a task's goal, so it runs only on a suite, with `bench`")
-    conditions = check_arguments(
-        Conditions,
-        env=env,
-        feedback=feedback,
-        physics=physics,
-        pictures=pictures,
-        monitor=monitor,
-        hazards=hazards,
-    )
+    switches = {"physics": physics, "pictures": pictures, "monitor": monitor}
+    conditions = check_arguments(Conditions, env=env, feedback=feedback, hazards=hazards, **switches)
     check_conditions(conditions)
     case = check_arguments(Case, scene=load_scene(scene).name, instruction=instruction, max_steps=max_steps)
     settings = check_arguments(
