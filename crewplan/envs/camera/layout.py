@@ -103,8 +103,9 @@ class Layout:
     def _unlikeliness(self, thing: Thing, side: Frame) -> float:
         """In metres, roughly: how poor a front this side makes."""
         depth = side.size[2] / 2
-        back, front, near, far = shapely.points(
-            side.to_world(np.array([(0, 0, z) for z in (-depth, depth, depth + 0.25, depth + 0.6)]))[:, ::2]
+        back, front, near, far = map(
+            shapely.Point,
+            side.to_world(np.array([(0, 0, z) for z in (-depth, depth, depth + 0.25, depth + 0.6)]))[:, ::2],
         )
         sights = [footprint(t.box) for t in self._things if t.kind in _LOOKS_AT.get(thing.kind, ())]
         if sights:

@@ -45,9 +45,9 @@ class Lens:
         return turned(np.array([(1, 0, 0), (0, cos, sin), (0, -sin, cos)]), self.heading)
 
     def project(self, points: Floats) -> Floats:
-        """The pixel of each point, counted from the top left; NaN for a point behind the camera."""
+        """The pixel of each point in front of the camera, counted from the top left."""
         right, up, ahead = self.axes @ (points - self.eye).T
-        return self.centre + self.focus * (np.array((right, -up)) / np.where(ahead > _NEAR, ahead, np.nan)).T
+        return np.asarray(self.centre + self.focus * (np.array((right, -up)) / ahead).T)
 
     def shoot(self, stage: Stage, patch: Patch | None = None) -> Image.Image:
         """The picture, or a part of it. The time taken goes with the number of pixels."""

@@ -71,8 +71,8 @@ def turned(points: Floats, heading: float, about: ArrayLike = (0, 0, 0)) -> Floa
     """Turned about the upright through `about`, so that +z comes to face `heading`."""
     cos, sin = math.cos(math.radians(heading)), math.sin(math.radians(heading))
     pivot = np.array(about, dtype=float)
-    return (points - pivot) @ np.array([(cos, 0, -sin), (0, 1, 0), (sin, 0, cos)]) + pivot
+    return np.asarray((points - pivot) @ np.array([(cos, 0, -sin), (0, 1, 0), (sin, 0, cos)]) + pivot)
 
 
 def _stretched(unit: Floats, low: ArrayLike, high: ArrayLike) -> Floats:
-    return np.asarray(low, dtype=float) + unit * np.subtract(high, low)
+    return np.asarray(unit * np.subtract(high, low) + low)

@@ -7,6 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from crewplan.core.things import Scene, Thing
 from crewplan.envs.camera.shapes import Colour, Piece, fence, prism, sheet
@@ -29,12 +30,12 @@ class Cutaway:
     heading: float
     pitch: float
 
-    def ground_hidden(self, foot: shapely.Geometry, height: float) -> shapely.Geometry:
+    def ground_hidden(self, foot: BaseGeometry, height: float) -> BaseGeometry:
         """The floor that is out of sight behind something upright."""
         angle = math.radians(self.heading)
         shift = np.array((math.sin(angle), math.cos(angle))) * height / math.tan(math.radians(self.pitch))
         points = shapely.get_coordinates(foot)
-        return shapely.multipoints(np.concatenate((points, points + shift))).convex_hull
+        return shapely.MultiPoint(np.concatenate((points, points + shift))).convex_hull
 
 
 class Walls:

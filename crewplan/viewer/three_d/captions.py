@@ -111,7 +111,7 @@ def free_place(
 ) -> Rectangle:
     """The place for a tag that is nearest to just above `anchor`, on the page and clear of all `taken`."""
     width, height = size
-    shifts = [(across * width / 2, rows * (height + 3)) for across in range(-3, 4) for rows in range(-8, 9)]
+    shifts = [(across * width / 2, rows * (height + 3)) for across in range(-6, 7) for rows in range(-12, 13)]
     places = []
     for across, down in sorted(shifts, key=lambda shift: abs(shift[0]) + abs(shift[1] + 1)):
         left = round(min(max(anchor[0] + across - width / 2, 0), page[0] - width - 1))

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import BinaryIO, cast
 
+import numpy as np
 from PIL import Image
 
 from crewplan.envs.camera.robots import ALERT, COLOURS
@@ -38,7 +39,7 @@ def write_mp4(frames: Iterator[Image.Image], file: BinaryIO) -> None:
         stream = video.add_stream("libx264", FRAMES_A_SECOND, {"preset": "veryfast", "crf": "20"})
         stream.width, stream.height, stream.pix_fmt = *first.size, "yuv420p"
         for picture in _resting(chain([first], frames)):
-            video.mux(stream.encode(av.VideoFrame.from_image(picture)))
+            video.mux(stream.encode(av.VideoFrame.from_ndarray(np.asarray(picture), format="rgb24")))
         video.mux(stream.encode())
 
 

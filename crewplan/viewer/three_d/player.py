@@ -95,8 +95,9 @@ class Player:
 
     def _obey_keys(self, seconds: float) -> float:
         bullet, starts = self._bullet, self._replay.starts
+        # A tap that is over within a frame is reported as a release alone.
         pressed = {
-            key for key, state in bullet.getKeyboardEvents().items() if state & bullet.KEY_WAS_TRIGGERED
+            key for key, state in bullet.getKeyboardEvents().items() if state & bullet.KEY_WAS_RELEASED
         }
         if ord("q") in pressed:
             os._exit(0)
