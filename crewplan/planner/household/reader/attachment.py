@@ -86,9 +86,7 @@ class Attachment:
                 part.spared += phrase.nouns
             elif phrase.relation == "namely" and part.objects:
                 _name_examples(part, phrase.nouns)
-            elif (
-                previous and previous.relation == "except" and (phrase.describes or phrase.relation in BESIDE)
-            ):
+            elif previous and previous.relation == "except" and _narrows_exception(phrase, kept):
                 raise RefusalError(f'I can spare a whole type of thing, but not only what is "{phrase.text}"')
             else:
                 kept.append(phrase)
@@ -162,6 +160,14 @@ class Attachment:
     def _landmark(self, phrase: Phrase) -> Mention:
         self._ignored += [other.text for other in phrase.nouns[1:]]
         return phrase.noun
+
+
+def _narrows_exception(phrase: Phrase, earlier: list[Phrase]) -> bool:
+    """Whether the phrase after "except the mug" says which mug, rather than where the rest go."""
+    has_destination = any(
+        not one.describes and one.text.startswith(("in", "to", "onto")) and one.noun.kinds for one in earlier
+    )
+    return phrase.describes or phrase.relation in BESIDE or has_destination
 
 
 def _name_examples(part: Part, examples: list[Mention]) -> None:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from crewplan.core.errors import RefusalError
-from crewplan.core.things import State
+from crewplan.core.things import CONTAINERS, State
 from crewplan.planner.household.reader.abilities import require_present
 from crewplan.planner.household.reader.referents import Referent
 from crewplan.planner.household.reader.steps import Step
@@ -71,21 +71,21 @@ def bans_of(clause: Clause, ignored: list[str]) -> list[Ban]:
     action, drops = clause.verb.action, clause.verb.place == "Floor"
     for part in clause.parts:
         state = (part.state or next(iter(clause.verb.states), None)) if clause.negated else None
-        places = [p.nouns[0] for p in part.phrases if p.relation in ("in", "to") and p.nouns[0].kinds]
+        places = [p.noun for p in part.phrases if p.relation in ("in", "to") and p.noun.kinds]
         to = places[0].kinds if places and action in ("put", "store", "be") and clause.negated else ()
         for noun in part.objects:
             if noun.kinds and not drops:
                 bans.append(Ban(clause.text, whole_types(noun), state, action in _MOVING, to))
             elif to:
                 bans.append(Ban(clause.text, whole_types(places[0])))
-            elif state not in (None, "broken") or (any(p.nouns[0].kinds for p in part.phrases) and not drops):
+            elif state not in (None, "broken") or (any(p.noun.kinds for p in part.phrases) and not drops):
                 if state is None:
                     raise RefusalError(f'name the types of thing to spare, in "{clause.text}"')
                 bans.append(Ban(clause.text, (), state))
             else:
                 ignored.append(clause.text)  # robots drop, break and move nothing unasked
         if not part.objects:
-            bans += [Ban(clause.text, whole_types(p.nouns[0])) for p in part.phrases if p.nouns[0].kinds]
+            bans += [Ban(clause.text, whole_types(p.noun)) for p in part.phrases if p.noun.kinds]
             ignored += [] if bans else [clause.text]
     return bans
 
@@ -105,38 +105,39 @@ def spare(steps: list[Step], mentions: list[Mention]) -> list[Ban]:
 
 def enforce(bans: list[Ban], steps: list[Step]) -> list[str]:
     """Take what is forbidden out of every "all", and return the types to leave alone."""
-    alone: list[str] = []
     for ban in bans:
         for step in () if ban.soft else steps:
-            named = not ban.kinds or not step.what.kinds or set(ban.kinds) & set(step.what.kinds)
-            if named and ban.covers(step):
-                _exclude(step.what, ban.kinds or tuple(step.what.kinds), ban.text)
-            elif (
-                step.to
-                and step.to.kinds[0] in ban.kinds
-                and (ban.state == "open" and step.to.kinds[0] != "Box")
-            ):
-                raise RefusalError(
-                    f'"{ban.text}" rules out putting anything in {step.to.text}; which do you mean?'
-                )
-        used = {
-            kind
-            for step in steps
-            for group in (step.what, step.to)
-            if group
-            for kind in group.kinds[: 1 if group.count == 1 else None]
-            if kind not in group.but_not
-        }
-        if not ban.to:
-            alone += [kind for kind in ban.kinds if kind not in used and kind not in alone]
-    return alone
+            _restrict(step, ban)
+    used = {kind for step in steps for group in (step.what, step.to) if group for kind in _meant(group)}
+    takes_anything = any(not step.what.kinds for step in steps)
+    alone: list[str] = []
+    for ban in bans:
+        if ban.to:  # keeps the place out of the choice of where to put things away
+            alone += ban.to if any(step.do == "put" and step.to is None for step in steps) else ()
+        elif ban.state in (None, "open") or not takes_anything:
+            alone += ban.kinds
+    return [kind for kind in dict.fromkeys(alone) if kind not in used]
+
+
+def _meant(group: Referent) -> list[str]:
+    kinds = group.kinds[:1] if group.count == 1 else group.kinds
+    return [kind for kind in kinds if kind not in group.but_not]
+
+
+def _restrict(step: Step, ban: Ban) -> None:
+    named = not ban.kinds or not step.what.kinds or not set(ban.kinds).isdisjoint(step.what.kinds)
+    if named and ban.covers(step):
+        _exclude(step.what, ban.kinds, ban.text)
+    if step.to and step.to.kinds[0] in ban.kinds:
+        stays_shut = ban.state == "open" and step.to.kinds[0] in CONTAINERS
+        if stays_shut or not (ban.state or ban.moving):
+            raise RefusalError(
+                f'"{ban.text}" rules out putting anything in {step.to.text}; which do you mean?'
+            )
 
 
 def _exclude(group: Referent, kinds: tuple[str, ...], text: str) -> None:
-    if (
-        group.kinds and (set(group.kinds) <= set(kinds) or (group.count != "all" and group.kinds[0] in kinds))
-    ) or not kinds:
+    meant = group.kinds if group.count == "all" else group.kinds[:1]
+    if not kinds or (meant and set(meant) <= set(kinds)):
         raise RefusalError(f'"{text}" rules out what is asked for {group.text}; which do you mean?')
-    group.but_not += [
-        kind for kind in kinds if kind not in group.but_not and (not group.kinds or kind in group.kinds)
-    ]
+    group.but_not += [kind for kind in kinds if kind not in group.but_not and kind in (group.kinds or kinds)]

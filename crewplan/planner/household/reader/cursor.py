@@ -1,6 +1,7 @@
 """A position in an instruction, from which the grammar takes phrases and to which it can return."""
 
 from collections.abc import Mapping
+from itertools import takewhile
 from typing import TypeVar
 
 from crewplan.core.things import PIECES_OF
@@ -10,7 +11,7 @@ from crewplan.planner.household.reader.words import Noun, Verb, Words
 Meaning = TypeVar("Meaning")
 Mark = tuple[int, int]
 
-_LONGEST_PHRASE = 8
+_LONGEST_PHRASE = 10
 _PIECE_TYPES = frozenset(kind.lower() for kind in PIECES_OF.values())
 
 
@@ -22,6 +23,7 @@ class Cursor:
         #: The stretches of tokens that were accepted though nothing will be done about them.
         self.passed: list[range] = []
         self._text = [token.word for token in tokens]
+        self._runs: dict[tuple[int, str], list[tuple[int, str]]] = {}
 
     def peek(self, ahead: int = 0) -> str:
         """A word to come. The end of the text reads as a full stop."""
@@ -102,13 +104,17 @@ class Cursor:
         return meaning
 
     def _find(self, table: Mapping[str, Meaning], joint: str) -> tuple[int, Meaning | None]:
-        best: tuple[int, Meaning | None] = (0, None)
-        phrase = ""
-        for length, word in enumerate(self._text[self.at : self.at + _LONGEST_PHRASE], 1):
-            if word in MARKS:
-                break
-            phrase = phrase + joint + word if phrase else word
+        for length, phrase in self._phrases(joint):
             # "The apple sliced" is a noun and a state, whereas "AppleSliced" is a type.
             if phrase in table and not (length > 1 and phrase in _PIECE_TYPES):
-                best = (length, table[phrase])
-        return best
+                return length, table[phrase]
+        return 0, None
+
+    def _phrases(self, joint: str) -> list[tuple[int, str]]:
+        """Every run of words that starts here, the longest first."""
+        if (self.at, joint) not in self._runs:
+            words = list(
+                takewhile(lambda word: word not in MARKS, self._text[self.at : self.at + _LONGEST_PHRASE])
+            )
+            self._runs[self.at, joint] = [(n, joint.join(words[:n])) for n in range(len(words), 0, -1)]
+        return self._runs[self.at, joint]

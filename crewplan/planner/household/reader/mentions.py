@@ -1,5 +1,6 @@
 """The grammar of noun phrases, and of lists of them."""
 
+from crewplan.core.errors import RefusalError
 from crewplan.core.things import PIECES_OF
 from crewplan.planner.household.reader.cursor import Cursor
 from crewplan.planner.household.reader.heads import as_pieces, commas_left_out, head
@@ -136,6 +137,8 @@ def _partitive(cursor: Cursor, outer: Mention, depth: int) -> Mention | None:
         if number and not holds_liquid and cursor.word("of"):
             end = cursor.at
             inner = mention(cursor, depth + 1)
+            if inner and inner.many and word in ("half", "part"):
+                raise RefusalError(f'how many is "{cursor.since(mark[0])}"? Give a number')
             if inner and (name == "parts" or _is_part(word, inner)):
                 return _part_of(cursor, inner, range(mark[0], end))
             if inner and _measure(word, name == "pieces", number == "many", outer, inner):
@@ -160,8 +163,7 @@ def _part_of(cursor: Cursor, whole: Mention, span: range) -> Mention:
 
 def _measure(word: str, cuts: bool, many: bool, outer: Mention, inner: Mention) -> bool:
     """Make `inner` stand for the whole of "two rolls of paper", if the word is a measure of it."""
-    if word == "half" and inner.many:
-        return False
+
     if word in ("box", "boxes") and inner.kind not in ("TissueBox", "AluminumFoil"):
         return False
     if cuts and inner.pronoun:

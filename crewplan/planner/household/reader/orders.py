@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from crewplan.core.errors import RefusalError
 from crewplan.core.things import CONTAINERS, State
-from crewplan.planner.household.reader.abilities import ImpossibleError
 from crewplan.planner.household.reader.attachment import Attachment
 from crewplan.planner.household.reader.steps import MADE_WITH_TOOLS, Steps
 from crewplan.planner.household.reader.syntax import Clause, Mention, Part, Phrase
@@ -162,50 +161,41 @@ class Orders:
         )
 
     def _attend(self, clause: Clause, part: Part) -> None:
-        """Go to, look at or use something. Whatever is looked at by a lamp is held up to it."""
+        """Go to, look at or use something. A small thing is looked at in the hand."""
         action = clause.verb.action
         if action == "examine" and self._by_lamp(part):
             return
         if not part.objects:
-            leading = next((p for p in part.phrases if p.nouns[0].role not in ("scenery", "home")), None)
-            if leading is None:
-                self._ignored.append(clause.text)
-                return
-            part.objects, part.phrases = leading.nouns, part.phrases[part.phrases.index(leading) + 1 :]
+            goals = [
+                i for i, phrase in enumerate(part.phrases) if phrase.noun.role not in ("scenery", "home")
+            ]
+            if goals:
+                part.objects, part.phrases = part.phrases[goals[0]].nouns, part.phrases[goals[0] + 1 :]
         part.objects = [noun for noun in part.objects if noun.role != "scenery"]
+        if not part.objects:
+            self._ignored.append(clause.text)
+            return
         self._attachment.describe_all(part)
-        if action == "examine" and all(
-            noun.pronoun or self._abilities.is_portable(noun) for noun in part.objects
-        ):
-            try:
-                self._steps.hold(part.objects)
-            except ImpossibleError:
-                self._steps.visit(part.objects)
-        elif (
-            action == "use"
-            and part.objects
-            and part.objects[0].kinds[:1]
-            and part.objects[0].kinds[0] in _LAMPS
-        ):
+        if action == "examine" and all(map(self._is_portable, part.objects)):
+            self._steps.hold(part.objects)
+        elif action == "use" and part.objects[0].kind in _LAMPS:
             self._steps.make(part.objects, ("on",))
-        elif part.objects:
+        else:
             self._steps.visit(part.objects)
+
+    def _is_portable(self, noun: Mention) -> bool:
+        return self._steps.referents.any_is_portable() if noun.pronoun else self._abilities.is_portable(noun)
 
     def _by_lamp(self, part: Part, beside: bool = True) -> bool:
         """Hold something up to a lamp, if one is named. Without `beside`, "by the lamp" only locates it."""
-        lit = [p for p in part.phrases if p.nouns[0].kinds[:1] and p.nouns[0].kinds[0] in _LAMPS]
-        if (
-            not lit
-            or (lit[0].describes and lit[0].relation != "with")
-            or (not beside and lit[0].relation in ("near", "side"))
-        ):
+        lit = [phrase for phrase in part.phrases if phrase.noun.kind in _LAMPS]
+        if not lit or lit[0].describes or (not beside and lit[0].relation in ("near", "side")):
             return False
-        index = part.phrases.index(lit[-1])
-        lamp = lit[-1].nouns[0]
-        if lamp.kinds[0] == "LightSwitch":
+        index, lamp = part.phrases.index(lit[-1]), lit[-1].noun
+        if lamp.kind == "LightSwitch":
             lamp.kinds = _LAMPS
         self._attachment.describe(Part([lamp]), part.phrases[index + 1 :])
-        part.phrases = [p for p in part.phrases[:index] if p not in lit]
+        part.phrases = [phrase for phrase in part.phrases[:index] if phrase not in lit]
         self._attachment.describe_all(part)
         self._steps.hold(part.objects or [Mention(role="it")])
         self._steps.make([lamp], ("on",))

@@ -72,6 +72,9 @@ class Referents:
             return need != "receptacle"
         return bool(self._abilities.able(kinds, need))
 
+    def any_is_portable(self) -> bool:
+        return any(self.can(one, "pickup") for _, referents in self._history for one in referents)
+
     def latest_is_portable(self) -> bool:
         return bool(self._history) and self.can(self._history[-1][1][-1], "pickup")
 
