@@ -10,9 +10,9 @@ from crewplan.core.things import PIECES_OF, Scene, Thing
 from crewplan.envs.household.names import opaque_id
 from crewplan.envs.household.setup import receptacles_in
 from crewplan.planner.household.plan import Group, Plan, Subtask
-from crewplan.planner.household.seats import Seat
-from crewplan.planner.household.team import Team
 from crewplan.planner.pacv import Pacv
+from crewplan.planner.roles import Team
+from crewplan.planner.seats import Seat
 
 #: A goal has no order, so one is chosen: prepare things, fill containers, move them, then shut and switch.
 _LAST_STATES = ("open", "closed", "off", "on")

@@ -1,17 +1,15 @@
 """`pacv`: plan, act, correct, verify."""
 
-from collections import Counter
 from collections.abc import Mapping
 
 from crewplan.core.actions import DONE, Action
-from crewplan.core.briefing import Briefing, Note
+from crewplan.core.briefing import Briefing
 from crewplan.core.errors import GiveUpError, InputError
 from crewplan.core.observations import Observation
-from crewplan.planner.household.agenda import Outlook
-from crewplan.planner.household.model_actor import ask_for_actions
-from crewplan.planner.household.model_seat import ModelSeat
-from crewplan.planner.household.seats import ReaderSeat, Seat
-from crewplan.planner.household.team import Team
+from crewplan.planner.model_actor import ask_for_actions
+from crewplan.planner.model_seat import ModelSeat
+from crewplan.planner.roles import Outlook, Team, make_team
+from crewplan.planner.seats import ReaderSeat, Seat
 
 
 class Pacv:
@@ -29,7 +27,7 @@ class Pacv:
 
     def reset(self, briefing: Briefing) -> None:
         self._briefing = briefing
-        self._team = Team(briefing, thorough=self._thorough, corrects=self._corrects, verifies=self._verifies)
+        self._team = self._make_team(briefing)
         self._seat = self._fill_seat(briefing)
         self._planned = False
 
@@ -50,11 +48,14 @@ class Pacv:
             if problems and not (self._corrects and (plan := seat.advise(team, outlook))):
                 raise GiveUpError("; ".join(dict.fromkeys(problems)))
             if not problems and not (self._verifies and (plan := seat.judge(team))):
-                self._report_unopened()
+                team.wrap_up()
                 return dict.fromkeys(observations, DONE)
 
+    def _make_team(self, briefing: Briefing) -> Team:
+        return make_team(briefing, thorough=self._thorough, corrects=self._corrects, verifies=self._verifies)
+
     def _fill_seat(self, briefing: Briefing) -> Seat:
-        return ReaderSeat(briefing) if briefing.model is None else ModelSeat(briefing, briefing.model)
+        return ReaderSeat() if briefing.model is None else ModelSeat(briefing, briefing.model)
 
     def _choose(self, outlook: Outlook) -> Mapping[str, Action]:
         if self._skills:
@@ -62,8 +63,3 @@ class Pacv:
         if self._briefing.model is None:
             raise InputError("pacv[skills=false] needs a model to choose its actions")
         return ask_for_actions(self._briefing, self._briefing.model, self._team, outlook)
-
-    def _report_unopened(self) -> None:
-        if kinds := Counter(thing.kind for thing in self._team.belief.unopened()):
-            listed = ", ".join(f"{count} {kind}" for kind, count in kinds.items())
-            self._briefing.note(Note("report", f"left unopened: {listed}"))

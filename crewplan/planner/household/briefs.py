@@ -1,4 +1,4 @@
-"""What `pacv` tells a model about each of its roles, and about the room."""
+"""What `pacv` tells a model about planning in a household, and about the room."""
 
 from collections import defaultdict
 
@@ -35,23 +35,6 @@ Example: "Rinse a cup and shelve it, and if a lamp is on, switch all lamps off"
 {"groups":[{"id":0,"kinds":["Cup","Mug"]},{"id":1,"kinds":["Shelf"]},{"id":2,"kinds":["DeskLamp","FloorLam\
 p"],"count":"all"}],"subtasks":[{"do":"make","what":0,"state":"clean"},{"do":"put","what":0,"to":1},{"do":\
 "make","what":2,"state":"off","only_if":{"what":2,"state":"on"}}],"confidence":0.9}
-""")
-
-ADVISE = guidance("""
-The robots are stuck on the obstacles listed. If another way still does what the person asked, plan it. If\
- not, give no subtasks: they will report what could not be done.
-""")
-
-SECOND_OPINION = guidance("""
-Another planner was unsure of the draft shown. Give the plan that you believe is right, or refuse if the \
-instruction is too unclear to act on.
-""")
-
-JUDGE = guidance("""
-A team of household robots believes that it has finished. The facts below were observed and are certain. \
-Judge whether the work does all that the instruction asks, and ask for nothing beyond it. Reply in JSON \
-with verdict ("finished" or "unfinished") and overlooked (the names or types of objects that still need \
-work).
 """)
 
 #: States that go without saying.

@@ -1,12 +1,14 @@
 """The Act, Correct and Verify roles, working through a plan in a household."""
 
+from collections import Counter
 from collections.abc import Mapping
 from statistics import fmean
 
 from crewplan.core.actions import Action
-from crewplan.core.briefing import Briefing
+from crewplan.core.briefing import Briefing, Note
 from crewplan.core.observations import Observation
 from crewplan.planner.belief import Belief
+from crewplan.planner.household import briefs
 from crewplan.planner.household.actor import Actor
 from crewplan.planner.household.agenda import Agenda, Outlook
 from crewplan.planner.household.choosing import Chooser
@@ -16,16 +18,21 @@ from crewplan.planner.household.grounding import Grounding
 from crewplan.planner.household.jobs import Job
 from crewplan.planner.household.matching import Matcher
 from crewplan.planner.household.plan import Plan
-from crewplan.planner.household.plan_checks import with_slicing
+from crewplan.planner.household.plan_checks import check_plan, with_slicing
 from crewplan.planner.household.search import Search, Want
 from crewplan.planner.household.skills import Skills
 from crewplan.planner.household.verifier import Verifier
+from crewplan.planner.prompts import Part, kinds_part
 
 #: Steps kept in hand, per open job, when deciding whether there is time for more than the work itself.
 _STEPS_A_JOB = 4
 
 
 class Team:
+    """A `crewplan.planner.roles.Team`."""
+
+    plan_type = Plan
+
     def __init__(self, briefing: Briefing, *, thorough: bool, corrects: bool, verifies: bool) -> None:
         self._briefing, self._corrects = briefing, corrects
         self.belief = Belief()
@@ -84,3 +91,38 @@ class Team:
         elif not hunting and spare < 2 * len(tidying) + 3:
             searching = []
         return [*outlook.ready, *searching, *tidying]
+
+    def wrap_up(self) -> None:
+        if kinds := Counter(thing.kind for thing in self.belief.unopened()):
+            listed = ", ".join(f"{count} {kind}" for kind, count in kinds.items())
+            self._briefing.note(Note("report", f"left unopened: {listed}"))
+
+    def read(self) -> Plan:
+        from crewplan.planner.household.reader import read
+
+        reading = read(self._briefing.instruction, self._briefing.vocabulary)
+        if reading.ignored:
+            self._briefing.note(Note("report", f"understood but not checked: {', '.join(reading.ignored)}"))
+        return reading.plan
+
+    def check(self, plan: Plan) -> None:
+        check_plan(plan, self._briefing.vocabulary, self.belief.things)
+
+    def how_to_plan(self) -> list[Part]:
+        return [briefs.PLAN, kinds_part(self._briefing.vocabulary)]
+
+    def surroundings(self) -> Part:
+        return briefs.room_part(self.belief)
+
+    def work_done(self) -> list[str]:
+        return [str(job) for job in self.verifier.history]
+
+    def dead_ends(self) -> list[str]:
+        return list(self.corrector.dead_ends.values())
+
+    def hand_over(self, outlook: Outlook) -> list[str]:
+        jobs = self.jobs(outlook)
+        for job in jobs:
+            self.verifier.given(job, last_action=False)
+        sought = dict.fromkeys(" or ".join(want.kinds[:8]) for want in outlook.wants if want.explore)
+        return [*map(str, jobs), *(f"explore for {kinds}" for kinds in sought)]

@@ -5,8 +5,6 @@ from pydantic import BaseModel, ConfigDict, Field
 from crewplan.core.actions import IDLE, Action
 from crewplan.core.briefing import Briefing
 from crewplan.core.model import Model
-from crewplan.planner.household.agenda import Outlook
-from crewplan.planner.household.team import Team
 from crewplan.planner.prompts import (
     build_prompt,
     facts,
@@ -17,11 +15,12 @@ from crewplan.planner.prompts import (
     rules_part,
     verbs_part,
 )
+from crewplan.planner.roles import Outlook, Team
 from crewplan.planner.wording import parse_wording
 
 _ACT = guidance("""
 You direct a team of robots. Choose the next action of each robot, so that the open subtasks are finished \
-in as few steps as can be. Give no two robots the same object. Reply in JSON with actions: one for each \
+in as few steps as can be. Let no two robots repeat the same work. Reply in JSON with actions: one for each \
 robot, in the order listed, such as "NavigateTo(Mug_1)".
 """)
 
@@ -34,9 +33,8 @@ class Choices(BaseModel):
 
 def ask_for_actions(briefing: Briefing, model: Model, team: Team, outlook: Outlook) -> dict[str, Action]:
     """An action for each robot, or nothing once no work is open."""
-    jobs = team.jobs(outlook)
-    sought = dict.fromkeys(" or ".join(want.kinds[:8]) for want in outlook.wants if want.explore)
-    if not jobs and not sought:
+    work = team.hand_over(outlook)
+    if not work:
         return {}
     belief = team.belief
 
@@ -49,13 +47,11 @@ def ask_for_actions(briefing: Briefing, model: Model, team: Team, outlook: Outlo
         rules_part(briefing.vocabulary),
         verbs_part(briefing.vocabulary),
         instruction_part(briefing.instruction),
-        facts("Open subtasks", [*map(str, jobs), *(f"explore for {kinds}" for kinds in sought)]),
+        facts("Open subtasks", work),
         objects_part(belief.things.values()),
         robots_part(belief.robots),
     ]
     choices = model.ask(build_prompt("actor", parts), Choices, check)
-    for job in jobs:
-        team.verifier.given(job, last_action=False)
     actions = (parse_wording(text, briefing.vocabulary, belief.things) for text in choices.actions)
     # It is for the verifier to say when the work is done.
     return {

@@ -1,31 +1,52 @@
 """A language model in the planner's seat. Its prompts hold our own text, the instruction and typed facts."""
 
 from collections.abc import Iterable
-from typing import Literal
+from functools import cache
+from typing import Any, Literal, Protocol
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, create_model
 
 from crewplan.core.briefing import Briefing, Note
 from crewplan.core.errors import GiveUpError, RefusalError
 from crewplan.core.model import Model
-from crewplan.planner.household import briefs
-from crewplan.planner.household.agenda import Outlook
-from crewplan.planner.household.plan import Plan
-from crewplan.planner.household.plan_checks import check_plan
-from crewplan.planner.household.seats import Seat
-from crewplan.planner.household.team import Team
-from crewplan.planner.prompts import Part, build_prompt, facts, instruction_part, kinds_part
+from crewplan.planner.prompts import Part, build_prompt, facts, guidance, instruction_part
+from crewplan.planner.roles import Outlook, Plan, Team
+from crewplan.planner.seats import Seat
 
 #: A plan with less confidence than this is put to the user, or to the verifier's model.
 SURE_ENOUGH = 0.5
 _MOST_NEWS = 3
 _MOST_ADVICE = 2
 _MOST_CHECKS = 3
+#: The fields of a reply that are not its work.
+_REMARKS = {"leave_alone", "depends_on_room", "confidence", "refusal"}
+
+_ADVISE = guidance("""
+The robots are stuck on the obstacles listed. If another way still does what the person asked, plan it. If\
+ not, give no subtasks: they will report what could not be done.
+""")
+
+_SECOND_OPINION = guidance("""
+Another planner was unsure of the draft shown. Give the plan that you believe is right, or refuse if the \
+instruction is too unclear to act on.
+""")
+
+_JUDGE = guidance("""
+A team of robots believes that it has finished. The facts below were observed and are certain. \
+Judge whether the work does all that the instruction asks, and ask for nothing beyond it. Reply in JSON \
+with verdict ("finished" or "unfinished") and overlooked (the names or types of objects that still need \
+work).
+""")
 
 
-class PlanReply(Plan):
+class PlanReply(Plan, Protocol):
     #: Why there is no plan. It is shown to the user and never enters a prompt.
-    refusal: str | None = Field(None, max_length=300)
+    refusal: str | None
+
+
+@cache
+def _reply_type(plan_type: type[BaseModel]) -> type[Any]:
+    return create_model("PlanReply", __base__=plan_type, refusal=(str | None, Field(None, max_length=300)))
 
 
 class Verdict(BaseModel):
@@ -41,7 +62,7 @@ class ModelSeat(Seat):
         self._briefing, self._model = briefing, model
         self._news_left, self._advice_left, self._checks_left = _MOST_NEWS, _MOST_ADVICE, _MOST_CHECKS
         self._kinds_known: set[str] = set()
-        self._current = PlanReply(groups=[], subtasks=[])
+        self._current: PlanReply
 
     def plan(self, team: Team) -> Plan:
         reply = self._ask_for_plan("planner", team)
@@ -62,8 +83,8 @@ class ModelSeat(Seat):
         if not self._advice_left:
             return None
         self._advice_left -= 1
-        obstacles = [*outlook.problems, *team.corrector.dead_ends.values()]
-        plan = self._plan_again("corrector", team, briefs.ADVISE, facts("Obstacles", _latest(obstacles)))
+        obstacles = [*outlook.problems, *team.dead_ends()]
+        plan = self._plan_again("corrector", team, _ADVISE, facts("Obstacles", _latest(obstacles)))
         return plan if plan and plan.subtasks else None
 
     def judge(self, team: Team) -> Plan | None:
@@ -73,7 +94,7 @@ class ModelSeat(Seat):
             if not known.issuperset(verdict.overlooked):
                 raise ValueError("overlooked may list only the names of objects seen, or types")
 
-        prompt = build_prompt("verifier", [briefs.JUDGE, *self._situation(team)])
+        prompt = build_prompt("verifier", [_JUDGE, *self._situation(team)])
         verdict = self._model.ask(prompt, Verdict, check)
         overlooked = f" (overlooked: {', '.join(verdict.overlooked)})" if verdict.overlooked else ""
         self._briefing.note(Note("report", f"the model's closing check: {verdict.verdict}{overlooked}"))
@@ -89,7 +110,7 @@ class ModelSeat(Seat):
         reply = self._ask_for_plan(role, team, *occasion, _plan_part("The plan so far", self._current))
         if reply.refusal and not self._current.subtasks:
             raise RefusalError(f"the model refused: {reply.refusal}")
-        if reply.refusal or _same(reply, self._current):
+        if reply.refusal or _work(reply) == _work(self._current):
             self._current = self._current.model_copy(update={"depends_on_room": reply.depends_on_room})
             return None
         self._briefing.note(Note("report", f"the {role} made a new plan"))
@@ -108,33 +129,33 @@ class ModelSeat(Seat):
             if confirm(f"The model is not sure of this plan: {'; '.join(reply.in_words())}. Go ahead?"):
                 return reply
             raise RefusalError("you turned the plan down; say more exactly what should be done")
-        second = self._ask_for_plan("verifier", team, briefs.SECOND_OPINION, _plan_part("Draft", reply))
+        second = self._ask_for_plan("verifier", team, _SECOND_OPINION, _plan_part("Draft", reply))
         if second.refusal:
             raise RefusalError(f"the planner was unsure, and the verifier refused: {second.refusal}")
         self._briefing.note(Note("report", "the planner was unsure, so the verifier gave a second opinion"))
         return second
 
     def _ask_for_plan(self, role: str, team: Team, *occasion: Part) -> PlanReply:
-        vocabulary = self._briefing.vocabulary
         self._kinds_known = _kinds_seen(team)
-        may_be_empty = role == "corrector" or bool(team.verifier.history)
+        may_be_empty = role == "corrector" or bool(team.work_done())
 
         def check(reply: PlanReply) -> None:
             if reply.refusal:
                 return
-            check_plan(reply, vocabulary, team.belief.things)
+            team.check(reply)
             waits_to_see = reply.depends_on_room and not team.belief.looked_round
             if not (reply.subtasks or waits_to_see or may_be_empty):
                 raise ValueError("give at least one subtask, or a refusal")
 
-        parts = [briefs.PLAN, kinds_part(vocabulary), *self._situation(team), *occasion]
-        return self._model.ask(build_prompt(role, parts), PlanReply, check)
+        parts = [*team.how_to_plan(), *self._situation(team), *occasion]
+        reply: PlanReply = self._model.ask(build_prompt(role, parts), _reply_type(team.plan_type), check)
+        return reply
 
     def _situation(self, team: Team) -> list[Part]:
-        done = _latest(map(str, team.verifier.history))
+        done = _latest(team.work_done())
         return [
             instruction_part(self._briefing.instruction),
-            briefs.room_part(team.belief),
+            team.surroundings(),
             *([facts("Done and seen to be done", done)] if done else []),
         ]
 
@@ -149,8 +170,8 @@ def _latest(lines: Iterable[str]) -> list[str]:
 
 
 def _plan_part(title: str, plan: Plan) -> Part:
-    return facts(title, [plan.model_dump_json(include={"groups", "subtasks"}, exclude_defaults=True)])
+    return facts(title, [_work(plan)])
 
 
-def _same(first: Plan, second: Plan) -> bool:
-    return (first.groups, first.subtasks) == (second.groups, second.subtasks)
+def _work(plan: Plan) -> str:
+    return plan.model_dump_json(exclude=_REMARKS, exclude_defaults=True)

@@ -2,10 +2,7 @@
 
 from abc import ABC, abstractmethod
 
-from crewplan.core.briefing import Briefing, Note
-from crewplan.planner.household.agenda import Outlook
-from crewplan.planner.household.plan import Plan
-from crewplan.planner.household.team import Team
+from crewplan.planner.roles import Outlook, Plan, Team
 
 
 class Seat(ABC):
@@ -29,13 +26,5 @@ class Seat(ABC):
 
 
 class ReaderSeat(Seat):
-    def __init__(self, briefing: Briefing) -> None:
-        self._briefing = briefing
-
     def plan(self, team: Team) -> Plan:
-        from crewplan.planner.household.reader import read
-
-        reading = read(self._briefing.instruction, self._briefing.vocabulary)
-        if reading.ignored:
-            self._briefing.note(Note("report", f"understood but not checked: {', '.join(reading.ignored)}"))
-        return reading.plan
+        return team.read()
