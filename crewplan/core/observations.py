@@ -1,9 +1,9 @@
 """What a robot reports after each step."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from crewplan.core.actions import Action
-from crewplan.core.things import Ability, Box, Point, State
+from crewplan.core.things import Ability, Box, Details, Point
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,12 +17,14 @@ class Sighting:
     kind: str
     box: Box
     abilities: frozenset[Ability]
-    states: frozenset[State]
+    #: Single words, which prompts show. In a household, each is a `State`.
+    states: frozenset[str]
     #: The name of what it is in or on.
     place: str | None = None
     held_by: str | None = None
     #: For a slice, the name of the whole.
     cut_from: str | None = None
+    details: Details = field(default_factory=dict, hash=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,3 +56,4 @@ class Observation:
     messages: tuple[Message, ...] = ()
     #: The camera's view as a PNG file, where the environment has one and it was asked for.
     picture: bytes | None = None
+    details: Details = field(default_factory=dict, hash=False)

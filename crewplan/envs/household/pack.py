@@ -44,7 +44,9 @@ def scene_to_json(scene: Scene) -> dict[str, Any]:
     return asdict(
         scene,
         dict_factory=lambda fields: {
-            name: sorted(value) if isinstance(value, frozenset) else value for name, value in fields
+            name: sorted(value) if isinstance(value, frozenset) else value
+            for name, value in fields
+            if name != "details"
         },
     )
 
