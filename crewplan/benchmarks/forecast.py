@@ -64,16 +64,17 @@ class Forecast:
         rows = [list(asdict(demand).values()) for demand in self.demands]
         columns = list(zip(*rows, strict=True))[1:]
         rows.append(["all", *(None if None in column else sum(column) for column in columns)])
-        settings = self.experiment.settings
+        settings, pairs = self.experiment.settings, counted(len(self.experiment.cases), "task-scene pair")
+        teams = ", ".join(map(str, settings.robots))
         return Table(
             f"{self.experiment.suite.name}: {counted(len(self.experiment), 'episode')}, none of them played",
             ["Planner", "Episodes", "Calls", "Tokens in", "Tokens out", "Tokens at the limit"],
             [[name, *(number(figure, 0) for figure in figures)] for name, *figures in rows],
             [
-                f"{counted(len(self.experiment.cases), 'task-scene pair')}, {counted(settings.seeds, 'seed')}, "
-                f"teams of {', '.join(map(str, settings.robots))}.",
-                "The tokens are rough, from a scripted model that makes few mistakes. A real one takes more "
-                "steps, up to the last column. Pictures, repairs and hidden reasoning come on top.",
+                f"{pairs}, {counted(settings.seeds, 'seed')}, teams of {teams}.",
+                "The tokens are rough, from a scripted model that makes few mistakes.",
+                "A real one takes more steps, up to the last column.",
+                "Pictures, repairs and hidden reasoning come on top.",
             ],
         )
 

@@ -36,6 +36,8 @@ def one_of(*keys: str) -> Discriminator:
 
 #: Lets a single value stand for a list of one.
 OneOrMore = BeforeValidator(_as_list)
+#: Lets a keyword be written in any letter case.
+AnyCase = BeforeValidator(_folded)
 #: Types or object ids.
 Names = Annotated[list[str], Field(min_length=1), OneOrMore]
 #: How many of each name. "all" passes over types that the scene lacks.
@@ -57,7 +59,7 @@ class Make(FileModel):
     """Things are in a state."""
 
     make: Names
-    state: Annotated[State, BeforeValidator(_folded)]
+    state: Annotated[State, AnyCase]
     count: Count = 1
 
 

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
 
-from crewplan.benchmarks.goals import Clause
+from crewplan.benchmarks.goals import AnyCase, Clause
 from crewplan.core.files import FileModel
 from crewplan.core.setup import Change
 from crewplan.core.things import Scene
@@ -49,8 +49,8 @@ def _hazard_files(value: object) -> object:
 class Conditions(FileModel):
     """How the world behaves, alike for every episode of a run."""
 
-    env: str = "household"
-    feedback: Literal["flag", "reason"] = "flag"
+    env: Annotated[str, AnyCase] = "household"
+    feedback: Annotated[Literal["flag", "reason"], AnyCase] = "flag"
     physics: bool = False
     #: Whether each observation has a picture from the robot's camera.
     pictures: bool = False

@@ -82,7 +82,7 @@ def tell_ending(result: Result) -> None:
     say(f"{', '.join(figures)}.")
 
 
-class CompileNotice(Listener):  # type: ignore[misc]
+class CompileNotice(Listener):
     """Explains the wait, the first time that numba compiles rather than reads its cache."""
 
     _told = False

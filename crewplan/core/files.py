@@ -12,7 +12,7 @@ from pydantic_core import ErrorDetails
 from ruamel.yaml import YAML
 from ruamel.yaml.composer import MaxDepthExceededError
 from ruamel.yaml.error import MarkedYAMLError
-from ruamel.yaml.nodes import MappingNode, Node, SequenceNode
+from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 from ruamel.yaml.reader import ReaderError
 
 from crewplan.core.errors import InputError, nearest
@@ -58,7 +58,10 @@ class Document:
             root = yaml.compose(content)
             if root is None:
                 raise InputError(f"{path}: the file is empty")
-            _check_expansion(path, root)
+            for node in _expanded(path, root):
+                if isinstance(node, ScalarNode):
+                    # JSON escapes an emoji as two halves, which ruamel.yaml leaves apart.
+                    node.value = node.value.encode("utf-16", "surrogatepass").decode("utf-16")
             return cls(path, yaml.constructor.construct_document(root), root)
         except MarkedYAMLError as error:
             raise InputError(_describe_syntax(path, error)) from None
@@ -152,10 +155,12 @@ def _read_bytes(path: Path) -> bytes:
     return content
 
 
-def _check_expansion(path: Path, root: Node) -> None:
+def _expanded(path: Path, root: Node) -> Iterator[Node]:
+    """Every node, with aliases written out, as far as the limits allow."""
     pending, count = [(root, 1)], 1
     while pending:
         node, depth = pending.pop()
+        yield node
         if isinstance(node, MappingNode):
             children = [child for entry in node.value for child in entry]
         else:
@@ -177,7 +182,7 @@ def _describe_syntax(path: Path, error: MarkedYAMLError) -> str:
     if "'\\t'" in problem:
         problem = "found a tab. Use spaces"
     elif problem.startswith("mapping values are not allowed"):
-        problem = "found an unexpected ':'. Check the indentation, and quote any text that holds ': '"
+        problem = "found an unexpected ':'. Check the indentation and spaces, and quote text that holds ': '"
     elif error.context and error.context_mark:
         problem = f"{error.context} (from line {error.context_mark.line + 1}), {problem}"
     return f"{path}:{line}: not valid YAML: {problem}"

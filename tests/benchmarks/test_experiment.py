@@ -28,7 +28,7 @@ def test_the_ready_experiments_have_the_documented_sizes():
 
 
 def test_paths_start_at_the_files_folder_and_options_override_it(experiment):
-    text = "suite: chores.yaml\nplanners: planners.py:Quitter\nrobots: [1, 3]\nseeds: 2\nfeedback: reason\n"
+    text = "suite: chores.yaml\nplanners: planners.py:Quitter\nrobots: [1, 3]\nseeds: 2\nfeedback: Reason\n"
     assert len(experiment(text)) == 4 * 2 * 2
     changed = experiment(text, "oracle", robots=[2, 2], tasks="BEDTIME", seeds=None, hazards=False)
     names = [settings.name for settings, _ in changed.episodes()]

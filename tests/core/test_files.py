@@ -43,6 +43,10 @@ def test_files_as_people_save_them_read_alike(tmp_path, content):
     assert read_yaml(write(tmp_path, content), Room) == EXPECTED
 
 
+def test_an_emoji_that_json_escaped_is_whole(tmp_path):
+    assert read_yaml(write(tmp_path, json.dumps({"name": "💡"})), Lamp).name == "💡"
+
+
 LAUGHS = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 9}]\n" for n in range(12))
 
 
