@@ -47,6 +47,8 @@ def write_page(*sources: Path | str, out: Path | str | None = None) -> Path:
 def sole_record(paths: list[Path]) -> EpisodeRecord | None:
     """The episode, if the paths name just one: its record, or the folder that `run` made for it."""
     if len(paths) > 1:
+        if stray := [path for path in paths if not path.is_dir()]:
+            raise InputError(f"{stray[0]} is not a folder. Name one episode's record, or the folders of runs")
         return None
     if not paths[0].is_dir():
         return _playable(load_record(paths[0]), paths[0])

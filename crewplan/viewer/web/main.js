@@ -30,7 +30,8 @@ async function show() {
       leave = replay.mount(main, link);
     }
   } catch (error) {
-    const message = html("p", { role: "alert" }, `This episode cannot be shown: ${error.message}`);
+    const cause = error.name === "Error" ? error.message : `its record seems to be damaged (${error.message}).`;
+const message = html("p", { role: "alert" }, `This episode cannot be shown: ${cause}`);
     main.replaceChildren(html("div", { class: "card problem" }, back, message));
   }
   main.dataset.ready = "";
