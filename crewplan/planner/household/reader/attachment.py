@@ -74,7 +74,7 @@ class Attachment:
 
     def _narrow(self, part: Part) -> None:
         """Apply "except" and "such as", wherever in the part they stand."""
-        kept = []
+        kept: list[Phrase] = []
         for previous, phrase in zip([None, *part.phrases], part.phrases, strict=False):
             for noun in phrase.nouns:
                 if noun.role == "absent" and phrase.relation in BESIDE:

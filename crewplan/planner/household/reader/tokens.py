@@ -34,7 +34,7 @@ class Token:
 
 def tokenize(text: str, words: Words) -> list[Token]:
     text = unicodedata.normalize("NFKC", text)
-    text = "".join(c for c in text if unicodedata.category(c) != "Cf")
+    text = "".join(c for c in text if c.isprintable() or c.isspace())
     for pattern, replacement in _REWRITES:
         text = re.sub(pattern, replacement, text)
     typed = [word for raw in _TOKEN.findall(text.lower()) for word in _spell_out(raw, words)]

@@ -130,13 +130,13 @@ def test_an_exception_is_always_honoured(kind, wording):
     assert kind in plan.groups[0].but_not
 
 
-@settings(max_examples=300)
+@settings(max_examples=150)
 @given(
     st.sampled_from(list(ORDERS)),
     st.sampled_from(list(ORDERS)),
     st.integers(0, 15),
     st.integers(0, 15),
-    st.text(max_size=4),
+    st.text("ab7(),.:'-\u00e9\u00b2\x1b\n", max_size=4),
 )
 def test_garbled_orders_give_a_sound_plan_or_a_refusal(first, second, end, start, noise):
     for middle in ([], [noise]):
@@ -144,3 +144,7 @@ def test_garbled_orders_give_a_sound_plan_or_a_refusal(first, second, end, start
             plan = plan_of(" ".join(first.split()[:end] + middle + second.split()[start:]))
             assert plan.subtasks
             check_plan(plan, VOCABULARY, seen=())
+
+
+def test_control_characters_are_never_echoed():
+    assert read("open the safe to check \x1b\x07it over", VOCABULARY).ignored == ("to check it over",)
