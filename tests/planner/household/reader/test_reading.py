@@ -147,4 +147,4 @@ def test_garbled_orders_give_a_sound_plan_or_a_refusal(first, second, end, start
 
 
 def test_control_characters_are_never_echoed():
-    assert read("open the safe to check \x1b\x07it over", VOCABULARY).ignored == ("to check it over",)
+    assert read("open the safe to save \x1b\x07time", VOCABULARY).ignored == ("to save time",)
