@@ -109,6 +109,6 @@ def _carved(low: Floats, high: Floats, frame: Frame) -> Iterator[Floats]:
 def _stained(paint: Colour, thing: Thing) -> Colour:
     for state, stain in _STAINS.items():
         if state in thing.states:
-            red, green, blue = ((own + other) // 2 for own, other in zip(paint, stain, strict=True))
+            red, green, blue = ((2 * own + other) // 3 for own, other in zip(paint, stain, strict=True))
             paint = red, green, blue
     return paint

@@ -75,4 +75,4 @@ def turned(points: Floats, heading: float, about: ArrayLike = (0, 0, 0)) -> Floa
 
 
 def _stretched(unit: Floats, low: ArrayLike, high: ArrayLike) -> Floats:
-    return np.asarray(unit * np.subtract(high, low) + low)
+    return np.asarray(unit * np.subtract(high, low) + np.asarray(low))
