@@ -19,7 +19,8 @@ _TEXTS = """() => {
     const style = getComputedStyle(element);
     const colour = element instanceof SVGElement ? style.fill : style.color;
     range.selectNode(node);
-    for (const { left, top, right, bottom } of range.getClientRects()) {
+    for (const line of range.getClientRects()) {
+      const { left, top, bottom } = line, right = Math.min(line.right, element.getBoundingClientRect().right);
       const onTop = document.elementFromPoint((left + right) / 2, (top + bottom) / 2);
       const shows = element.contains(onTop) || (element.closest("svg") ?? element.parentElement).contains(onTop);
       if (shows) found.push({ text: node.data, colour, box: [left, top, right, bottom] });

@@ -30,8 +30,9 @@ async function show() {
       leave = replay.mount(main, link);
     }
   } catch (error) {
-    const cause = error.name === "Error" ? error.message : `its record seems to be damaged (${error.message}).`;
-const message = html("p", { role: "alert" }, `This episode cannot be shown: ${cause}`);
+    const cause =
+      error.name === "Error" ? error.message : `its record seems to be damaged (${error.message}).`;
+    const message = html("p", { role: "alert" }, `This episode cannot be shown: ${cause}`);
     main.replaceChildren(html("div", { class: "card problem" }, back, message));
   }
   main.dataset.ready = "";

@@ -165,6 +165,8 @@ def test_a_saved_picture_stands_alone(visit, replay):
         page.get_by_role("button", name="Save SVG").click()
     text = saving.value.path().read_text()
     assert "Alice · holds Apple_1" in "".join(ElementTree.fromstring(text).itertext())
+    assert "Planner: Fumbler. Model: none." in text
+    assert "not AI2-THOR" in text
     assert "var(" not in text
     assert "file:" not in text
 

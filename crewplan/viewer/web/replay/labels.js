@@ -27,11 +27,13 @@ export function labels(view, detail, reserved, walls) {
       .filter(({ rank, text }) => text && rank <= detail)
       .sort((a, b) => a.rank - b.rank || size(a) - size(b));
     return inTurn.map(prepared).flatMap((label) => {
-      // On a smaller landmark, a name would be read as that landmark's.
-      const smaller = wanted.filter(
-        (other) => other.room && other.rank < 3 && size(other) < size(label) && label.room,
-      );
-      const clutter = [...walls, ...smaller.map(footprint)];
+      // On another landmark, a name would be read as that one's, unless its subject stands there.
+      const misleads = (other) =>
+        label.room
+          ? size(other) < size(label)
+          : label.rank === 2 && !overlap(footprint(other), boxAround(label.point, 0));
+      const others = wanted.filter((other) => other.room && other.rank < 3 && misleads(other));
+      const clutter = [...walls, ...others.map(footprint)];
       const choices = [
         [...clutter, ...dots.map(footprint)],
         ...(label.rank < 3 ? [[...clutter, ...taskDots], taskDots] : []),

@@ -6,8 +6,11 @@
 //   draw(episode, view): { ground, above, walls, update(moment) }
 // `ground` lies under the shading of the unseen, and `above` over it. `walls` are boxes for labels to
 // avoid. `update` returns the labels (see labels.js): the same array for as long as nothing changes.
-import { button, card, choice, html, set, svg } from "common/dom.js";
+
+import { data } from "common/data.js";
+import { button, card, choice, html, set, setText, svg } from "common/dom.js";
 import { saveButton } from "common/picture.js";
+import { seconds } from "common/words.js";
 import { fog } from "replay/fog.js";
 import { labels } from "replay/labels.js";
 import { legend, scaleBar } from "replay/legend.js";
@@ -20,14 +23,23 @@ const DETAIL = [
   ["1", "Task alone"],
 ];
 const MOST_ZOOM = 8;
+const NARROW = 600;
 let stages = 0;
+
+function provenance({ episode, scene, planner, model, env }, { step, time }) {
+  const caption = [
+    `${scene}, step ${step.number}, ${seconds(time)}. Planner: ${planner}. Model: ${model}.`,
+    `Simulator: ${data.simulators[env]}.`,
+  ];
+  return { name: `${episode}.step${step.number}`, caption };
+}
 
 export function stage(episode, drawing) {
   const id = `stage${++stages}`;
   const { outline, name } = episode.record.scene;
   const picture = svg("svg", { role: "img", "aria-label": `Plan of ${name}` });
   const frame = html("div", { class: "frame" }, picture);
-  let [zoom, detail] = [1, 3];
+  let [zoom, detail] = [1, innerWidth < NARROW ? 2 : 3];
   let paint;
   let latest;
 
@@ -71,6 +83,7 @@ export function stage(episode, drawing) {
 
   function update(moment) {
     latest = moment;
+    setText(element.querySelector("h2"), `${episode.record.result.planner}, step ${moment.step.number}`);
     if (paint) paint(moment);
     else build();
   }
@@ -79,13 +92,11 @@ export function stage(episode, drawing) {
   const tools = html(
     "div",
     { class: "tools" },
-    choice("Names", DETAIL, setDetail),
+    choice("Names", DETAIL, setDetail, `${detail}`),
     button("−", () => zoomBy(1 / 2), { "aria-label": "Zoom out" }),
     button("+", () => zoomBy(2), { "aria-label": "Zoom in" }),
-    saveButton(
-      () => `${episode.record.result.episode}.step${latest.step.number}`,
-      () => picture,
-    ),
+    saveButton(picture, () => provenance(episode.record.result, latest)),
   );
-  return { element: card("stage", "From above", tools, frame, legend(drawing.legend)), update };
+  const element = card("stage", "From above", tools, frame, legend(drawing.legend));
+  return { element, update };
 }

@@ -1,4 +1,5 @@
 // Means with their 95% intervals: each figure, by planner, tier and team size.
+import { data } from "common/data.js";
 import { card, html, svg } from "common/dom.js";
 import { shortened, textWidth } from "common/measure.js";
 import { hue } from "common/palette.js";
@@ -21,7 +22,7 @@ const GROUP_NAMES = {
   "team size": (size) => counted(Number(size), "robot"),
 };
 
-export function charts(series) {
+export function charts(title, series) {
   const overall = series.flatMap((each) => Object.values(each.estimates.planner));
   const isUsed = (name) => !name.endsWith("tokens") || overall.some((estimates) => estimates[name].mean > 0);
   const used = Object.keys(FIGURES).filter(isUsed);
@@ -32,10 +33,7 @@ export function charts(series) {
         "figure",
         {},
         drawing,
-        saveButton(
-          () => `${name} by ${grouping}`,
-          () => drawing,
-        ),
+        saveButton(drawing, () => ({ name: `${name} by ${grouping}`, caption: provenance(title, series) })),
       );
     }),
   );
@@ -45,6 +43,15 @@ export function charts(series) {
   ];
   const caption = html("span", { class: "muted" }, remarks.filter(Boolean).join(" "));
   return card("charts", "Charts", caption, html("div", { class: "grid" }, figures));
+}
+
+function provenance(title, series) {
+  const all = (part) => [...new Set(series.map(part))].join(", ");
+  return [
+    `${title}. Means with 95% intervals. Model: ${all(({ model }) => model)}.`,
+    `Simulator: ${all(({ env }) => data.simulators[env])}.`,
+    ...series.filter(({ privileged }) => privileged).map(({ label }) => `${label} ${data.privilege}.`),
+  ];
 }
 
 function chart(series, name, grouping) {
@@ -103,7 +110,7 @@ function chart(series, name, grouping) {
 function legend(series, top) {
   let [x, y] = [LEFT, top];
   const entries = series.map(({ label, model }, index) => {
-    const text = shortened(model === "none" ? label : `${label}, ${model}`, 48);
+    const text = shortened(series.every((other) => other.model === model) ? label : `${label}, ${model}`, 48);
     const width = textWidth(text, TYPE) + 28;
     if (x > LEFT && x + width > WIDTH) [x, y] = [LEFT, y + 16];
     x += width;

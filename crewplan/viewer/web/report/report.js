@@ -29,7 +29,7 @@ export function report({ title, notices, series, tables, tiers, columns, rows })
       series.map(introduction),
       notices.map((notice) => html("p", { class: "notice" }, notice)),
     ),
-    headline && [figures(headline), charts(series), causes(series, list.filterBy)],
+    headline && [figures(headline), charts(title, series), causes(series, list.filterBy)],
     list.element,
     headline && html("details", {}, html("summary", {}, "More tables"), [...others, ...tiers].map(figures)),
   );

@@ -42,7 +42,10 @@ export function namesOf(present, seen, room, view, step) {
       const isNear = (other) =>
         Math.hypot(other.point[0] - point[0], other.point[1] - point[1]) < NEIGHBOURLY * view.scale;
       if (landmarks.some((other) => other.text === text && isNear(other))) return [];
-      landmarks.push({ text, point });
+      const covers = (other) =>
+        other.room?.every((side, axis) => Math.abs(other.point[axis] - point[axis]) < side / 2);
+      if (room.isSeat(thing) && landmarks.some(covers)) return [];
+      landmarks.push({ ...place, text });
       return [{ ...place, rank: MINOR.test(thing.kind) && !room.inTask(thing) ? 3 : 2, text }];
     });
 }

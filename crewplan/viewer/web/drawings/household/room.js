@@ -4,6 +4,7 @@
 const BUILT_IN = new Set(["Cabinet", "Drawer", "Shelf"]);
 const SEATS = new Set(["Chair", "Stool"]);
 const CONTAINERS = new Set(["Box", "Cabinet", "Drawer", "Fridge", "LaundryHamper", "Microwave", "Safe"]);
+const NEAR_WALL = 0.25;
 const SIDES = [0, 90, 180, 270];
 const PROBES = Array.from({ length: 14 }, (_, index) => 0.1 * (index + 1));
 
@@ -23,6 +24,8 @@ export class Room {
 
   isBuiltIn = (thing) => BUILT_IN.has(thing.kind);
 
+  isSeat = (thing) => SEATS.has(thing.kind);
+
   isWanted = (thing) => this.wanted.has(thing.kind.toLowerCase()) || this.wanted.has(thing.id.toLowerCase());
 
   /** Whether the goal names it, or a robot acts on it at some time. */
@@ -30,14 +33,15 @@ export class Room {
 
   dotRadius = (thing) => (this.inTask(thing) ? 5.5 : 3.5);
 
-  /** Lower layers are drawn first: by height, except that chairs tuck under tables and basins lie in sinks. */
+  /** Lower layers are drawn first. Chairs tuck under tables, and a counter's box may run under a fridge. */
   layer(thing) {
     if (this.isBuiltIn(thing)) return -2;
-    if (SEATS.has(thing.kind)) return -1;
+    if (this.isSeat(thing)) return -1;
+    if (thing.kind === "CounterTop") return -0.5;
     const { centre, size } = thing.box;
     if (/Sink|Basin/.test(thing.kind)) return thing.kind === "Sink" ? 0.97 : 0.98;
     const bottom = centre[1] - size[1] / 2;
-    return thing.kind === "CounterTop" || size[0] * size[2] > 0.5 ? bottom / 10 : 1 + bottom;
+    return size[0] * size[2] > 0.5 ? bottom / 10 : 1 + bottom;
   }
 
   /** Not the floor, nor carried, nor replaced by its slices. */
@@ -54,27 +58,29 @@ export class Room {
 
   container = (thing, step) => this.supports(thing, step).find((support) => CONTAINERS.has(support.kind));
 
-  /** A box turned so that its front is the side that meets open floor soonest. Sizes are in metres. */
+  /** A box turned to face its front: by preference a long side, near open floor and away from a wall. */
   facing({ centre, size, yaw }) {
+    const { floor, outline } = this.episode.record.scene;
     const views = SIDES.map((side) => {
       const [width, depth] = side % 180 ? [size[2], size[0]] : [size[0], size[2]];
       const angle = ((yaw + side) * Math.PI) / 180;
       const point = (away) => [centre[0] + away * Math.sin(angle), centre[2] + away * Math.cos(angle)];
-      const open = PROBES.map((away) => this.#isFloor(point(depth / 2 + away)));
+      const open = PROBES.map((away) => isInside(floor, point(depth / 2 + away)));
+      const backsOntoWall = !isInside([outline], point(-depth / 2 - NEAR_WALL));
       const gap = open.includes(true) ? open.indexOf(true) : 2 * PROBES.length;
-      const merit = open.filter(Boolean).length / 4 - gap + (width > 1.3 * depth ? 4 : 0);
+      const merit = open.filter(Boolean).length / 4 - gap + 4 * (width > 1.1 * depth) + 3 * backsOntoWall;
       return { x: centre[0], z: centre[2], heading: yaw + side, width, depth, merit };
     });
     return views.reduce((best, view) => (view.merit > best.merit ? view : best));
   }
+}
 
-  #isFloor([x, z]) {
-    const crossings = this.episode.record.scene.floor.flatMap((ring) =>
-      ring.filter(([x1, z1], index) => {
-        const [x2, z2] = ring.at(index - 1);
-        return z1 > z !== z2 > z && x < x1 + ((z - z1) / (z2 - z1)) * (x2 - x1);
-      }),
-    );
-    return crossings.length % 2 === 1;
-  }
+function isInside(rings, [x, z]) {
+  const crossings = rings.flatMap((ring) =>
+    ring.filter(([x1, z1], index) => {
+      const [x2, z2] = ring.at(index - 1);
+      return z1 > z !== z2 > z && x < x1 + ((z - z1) / (z2 - z1)) * (x2 - x1);
+    }),
+  );
+  return crossings.length % 2 === 1;
 }
