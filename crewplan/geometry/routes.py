@@ -1,5 +1,7 @@
 """Shortest routes over a floor's cells."""
 
+from copy import copy
+
 import numpy as np
 from numba import njit
 from numpy.typing import NDArray
@@ -36,6 +38,14 @@ class Roadmap:
         ways = (self.around[starts] == ends[:, None]).argmax(axis=1)
         self.lengths: Floats = np.full(self.around.shape, np.inf)
         self.lengths[starts, ways] = np.linalg.norm(self.cells[starts] - self.cells[ends], axis=1)
+
+    def without(self, cell: int) -> "Roadmap":
+        """The graph that is left to the others by a robot that stands on `cell` for good."""
+        taken = np.zeros(len(self.cells), bool)
+        taken[self.covered[cell]] = True
+        left = copy(self)
+        left.lengths = np.where(taken[:, None] | taken[self.around], np.inf, self.lengths)
+        return left
 
     def distances(self, cell: int) -> Floats:
         """The length of the shortest route from `cell` to every cell, in metres."""

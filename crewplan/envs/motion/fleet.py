@@ -13,7 +13,7 @@ from crewplan.envs.motion.barriers import as_points, walls_of
 from crewplan.envs.motion.courses import lay_courses
 from crewplan.envs.motion.physics import BulletPlant, margin
 from crewplan.envs.motion.placement import place_robots
-from crewplan.envs.motion.reservations import reserve
+from crewplan.envs.motion.reservations import Plan, reserve
 from crewplan.envs.motion.traffic import Traffic
 from crewplan.geometry.floor import Floor
 from crewplan.geometry.routes import Floats, Roadmap
@@ -60,8 +60,11 @@ class Fleet:
         monitored: bool = True,
         physics: bool = False,
         solids: Sequence[Box] = (),
+        speeds: Sequence[float] = (),
     ) -> None:
         self.cells = list(cells)
+        self._speeds = np.array(speeds or [BODY.max_speed] * len(cells), dtype=float)
+        self._working = list(range(len(cells)))
         self._roadmap = Roadmap(floor)
         self._walls = walls_of(floor.polygon, RADIUS)
         starts = floor.cells[self.cells]
@@ -86,11 +89,11 @@ class Fleet:
         it may not. A robot with no goal stays put if the others can do without its place; if not it steps
         aside, and ends on a cell of `keep[i]` if it can. Robot i first stands for `busy[i]` seconds.
         """
-        plan = reserve(self._roadmap, self.cells, goals, keep)
+        plan = self._reserve(goals, keep)
         courses = lay_courses(plan.moves, as_points(self._roadmap.cells), self.cells, self._walls)
         robots = range(len(self.cells))
         waits = np.array([math.ceil(busy.get(robot, 0.0) / PERIOD - 1e-9) for robot in robots])
-        traffic = Traffic(courses, waits, self._limits, self._walls)
+        traffic = Traffic(courses, waits, self._speeds, self._limits, self._walls)
         patience = waits.max() + (1 + courses.along[courses.first[1:] - 1].sum()) / _CRAWL / PERIOD
         earlier_contacts = self._plant.contacts or 0
         positions, velocities, on_baseline = self._follow(traffic, patience)
@@ -104,10 +107,36 @@ class Fleet:
             contacts=None if self._plant.contacts is None else self._plant.contacts - earlier_contacts,
         )
 
+    def halt(self, robot: int) -> None:
+        """From now on the robot is an obstacle: it takes no goal and never steps aside."""
+        self._working.remove(robot)
+        self._roadmap = self._roadmap.without(self.cells[robot])
+
+    def floor_left_by(self, cell: int) -> NDArray[np.bool_] | None:
+        """The cells that stay open if a robot halts on `cell`, or None if that would cut the floor in two."""
+        left = np.isfinite(self._roadmap.distances(cell))
+        left[self._roadmap.covered[cell]] = False
+        whole = left.any() and np.isfinite(self._roadmap.without(cell).distances(int(left.argmax()))[left]).all()
+        return left if whole else None
+
     def close(self) -> None:
         """Let go of the physics engine, if there is one."""
         if isinstance(self._plant, BulletPlant):
             self._plant.close()
+
+    def _reserve(self, goals: Mapping[int, Floats], keep: Mapping[int, NDArray[np.bool_]]) -> Plan:
+        working = self._working
+        if len(working) == len(self.cells):
+            return reserve(self._roadmap, self.cells, goals, keep)
+        plan = reserve(
+            self._roadmap,
+            [self.cells[robot] for robot in working],
+            {working.index(r): np.where(self.distances(r) < np.inf, goal, np.inf) for r, goal in goals.items()},
+            {working.index(robot): cells for robot, cells in keep.items()},
+        )
+        ends = dict(enumerate(self.cells)) | dict(zip(working, plan.cells, strict=True))
+        moves = np.column_stack([np.array(working)[plan.moves[:, 0]], plan.moves[:, 1:]])
+        return Plan(moves, list(ends.values()))
 
     def _follow(self, traffic: Traffic, patience: float) -> tuple[Floats, Floats, NDArray[np.bool_]]:
         plant = self._plant

@@ -8,7 +8,7 @@ from crewplan.geometry.floor import Floor
 from crewplan.geometry.routes import Roadmap
 
 #: The cells that a team of each size needs, to get past one another. Packed tight, a robot takes 4.
-_CELLS_NEEDED = (1, 12, 21, 28, 35, 66, 77, 88)
+_CELLS_NEEDED = (1, 10, 15, 20, 25, 48, 60, 72)
 MOST_ROBOTS = len(_CELLS_NEEDED)
 _DRAWS = 100
 

@@ -2,7 +2,8 @@
 
 Robots are woven in one by one, and one that fails goes first in the next try. That settles nearly every case.
 What is left are puzzles, such as a dead end that must be emptied first: for those, robots are sent to random
-cells and the weaving starts again from there. Last, each route is woven anew, which drops the needless moves.
+cells and the weaving starts again from there, and if that fails too the team's moves are searched jointly.
+Last, each route is woven anew, which drops the needless moves.
 """
 
 from collections.abc import Mapping, Sequence
@@ -11,6 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from crewplan.envs.motion.joint_search import search_jointly
 from crewplan.envs.motion.weaving import weave
 from crewplan.geometry.routes import Floats, Ints, Roadmap
 
@@ -22,7 +24,8 @@ _OFF_SEAT = 1e3
 _TIGHT = 1.15
 _DISTURBING = 2.5
 
-_SHUFFLES = 150
+#: Tries, times the square of the team's size: the joint search covers less as a team grows.
+_SHUFFLES = 8
 _SEATINGS = 60
 _NO_MOVES = np.empty((0, 3), np.intp)
 
@@ -42,13 +45,15 @@ def reserve(
     for robot, kept in keep.items():
         ends[robot] = np.where(kept, 0.0, _OUT_OF_PLACE)
     for robot, goal in goals.items():
-        ends[robot] = np.minimum(goal, _MISSED_GOAL)
+        ends[robot] = np.minimum(goal - goal.min(initial=0.0), _MISSED_GOAL)
     return _Puzzle(roadmap, list(cells), ends).solve()
 
 
 class _Puzzle:
     def __init__(self, roadmap: Roadmap, cells: list[int], ends: Floats) -> None:
         self._roadmap, self._ends = roadmap, ends
+        #: The price of missed goals and places, with no regard to distance.
+        self._losses = (ends // _OUT_OF_PLACE).astype(np.intp)
         self._robots = list(range(len(cells)))
         self._start = Plan(_NO_MOVES, cells)
         beside_edge = np.isinf(roadmap.lengths).any(axis=1)
@@ -63,8 +68,7 @@ class _Puzzle:
         return self._tidy(self._search(plan or self._start, order))
 
     def _loss(self, cells: list[int]) -> int:
-        """The price of the goals and places that are missed, with no regard to distance."""
-        return int((self._ends[self._robots, cells] // _OUT_OF_PLACE).sum())
+        return int(self._losses[self._robots, cells].sum())
 
     def _first_order(self) -> list[int]:
         """Those who can stay, so that they do; then the longest trips, which decide when the drive ends."""
@@ -106,7 +110,7 @@ class _Puzzle:
         seatings = self._seatings(rng)
         least = self._loss(seatings[0])
         origin, ends = self._start, self._ends
-        for shuffle in range(_SHUFFLES):
+        for shuffle in range(_SHUFFLES * len(order) ** 2):
             for _ in self._robots:
                 if self._loss(best.cells) <= least:
                     return best
@@ -127,12 +131,13 @@ class _Puzzle:
                 ends = ends + _OFF_SEAT * (ends.max(axis=1, keepdims=True) > 0)
                 seats = seatings[rng.integers(len(seatings))]
                 ends[self._robots, seats] = self._ends[self._robots, seats]
-        return best
+        moves, cells = search_jointly(self._roadmap, best.cells, self._losses, least)
+        return Plan(np.concatenate([best.moves, moves]), cells)
 
     def _seatings(self, rng: np.random.Generator) -> list[list[int]]:
         """The best ways found to stand everyone at once, getting there aside. Each packs towards one side."""
         room = (self._ends < _OUT_OF_PLACE).sum(axis=1)
-        losses = self._ends // _OUT_OF_PLACE * _OUT_OF_PLACE
+        losses = self._losses * _OUT_OF_PLACE
         least = self._loss(losses.argmin(axis=1).tolist())
         found: dict[int, list[list[int]]] = {}
         while sum(map(len, found.values())) < _SEATINGS and len(found.get(least, ())) < 4:

@@ -22,6 +22,10 @@ _PADDING = 0.003
 _ROUNDS = 6
 #: How far a waiting robot's stop point may reach past its claim, in metres.
 _OVERHANG = 0.03
+# Near its course a robot's progress always gains a little. Otherwise, inside a sharp corner, the pull back
+# to the course and the drive along it can cancel for good.
+_CREEP = 0.001
+_NEAR = 0.09
 # A robot is at a point when it is this near, in metres, and at rest when this slow, in metres a second.
 _THERE = 0.004
 _AT_REST = 1e-4
@@ -32,12 +36,12 @@ _Limits = tuple[float, float, float, float, float]
 
 
 class Traffic:
-    """One drive. Robot i does not move for the first `waits[i]` ticks."""
+    """One drive. Robot i does not move for the first `waits[i]` ticks, and keeps to `paces[i]`."""
 
-    def __init__(self, courses: Courses, waits: Ints, limits: Limits, walls: Points) -> None:
+    def __init__(self, courses: Courses, waits: Ints, paces: Floats, limits: Limits, walls: Points) -> None:
         bounds = limits.radius, limits.max_speed, limits.max_accel, limits.period, limits.braking_time
         passed, claimed, progress = courses.first[:-1].copy(), courses.first[:-1].copy(), np.zeros(len(waits))
-        self._drive = courses[:], bounds, walls, waits, passed, claimed, progress
+        self._drive = courses[:], bounds, walls, waits, paces, passed, claimed, progress
 
     def request(self, tick: int, positions: Floats, velocities: Floats) -> Floats | None:
         """The acceleration that each robot wants, or None once all are at rest at their courses' ends."""
@@ -52,6 +56,7 @@ def _tick(
     limits: _Limits,
     walls: Points,
     waits: Ints,
+    paces: Floats,
     passed: Ints,
     claimed: Ints,
     progress: Floats,
@@ -61,7 +66,7 @@ def _tick(
     wanted: Points,
 ) -> bool:
     first, points, along, speeds, legs = courses
-    period = limits[3]
+    _, _, accel, period, _ = limits
     over = True
     for robot in range(len(waits)):
         if tick >= waits[robot]:
@@ -70,9 +75,10 @@ def _tick(
         start, at, end, last = first[robot], passed[robot], claimed[robot], first[robot + 1] - 1
 
         # Progress is read from where the robot really is, so it may be held back for any time.
-        done = min(progress[robot] + now * period, along[end])
+        done = min(progress[robot] + max(now, accel * period) * period, along[end])
         point, way = _on_course(done, start, end, points, along)
-        done = min(max(done + dot(position - point, way), progress[robot]), along[end])
+        creep = _CREEP if size(position - point) < _NEAR else 0.0
+        done = min(max(done + dot(position - point, way), progress[robot] + creep), along[end])
         while at < end and along[at + 1] <= done + _THERE:
             at += 1
         passed[robot], progress[robot] = at, done
@@ -81,7 +87,7 @@ def _tick(
         settled = at == end and size(error) < 2 * _THERE
         target = 0j if settled else _GAIN * error
         if at < end:
-            speed = _speed(done, now, at, end, end < last, along, speeds, limits)
+            speed = min(_speed(done, now, at, end, end < last, along, speeds, limits), paces[robot])
             target += speed * _on_course(done + (now + speed) * period / 2, start, end, points, along)[1]
         wanted[robot] = _tempered(target, robot, positions, velocities, walls, limits)
         over = over and settled and at == last and tick >= waits[robot] and now < _AT_REST
