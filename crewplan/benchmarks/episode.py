@@ -94,7 +94,7 @@ class EpisodeLoop:
         while True:
             with _planner_at_work():
                 actions = read_actions(planner.act(observations), self._env.robots)
-            if all(action == DONE for action in actions.values()):
+            if all(actions[robot] == DONE for robot in observations):
                 return
             if len(self._steps) == case.max_steps:
                 raise _EndingError("step_limit", f"the team had not finished after {case.max_steps} steps")
@@ -149,7 +149,7 @@ def read_actions(answer: object, robots: tuple[str, ...]) -> dict[str, Action]:
         if isinstance(action, str):
             actions[robot] = Action.parse(action)
         elif isinstance(action, Action) and isinstance(action.args, tuple | list):
-            actions[robot] = Action(str(action.verb), tuple(map(str, action.args)))
+            actions[robot] = Action(str(action.verb), tuple(map(str, action.args)), action.say)
         else:
             raise CrewplanError(
                 f"act() gave {robot} {action!r:.80}, which is not text or Action(verb, (args,))"

@@ -1,7 +1,7 @@
 """What one robot does in one step."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 _CALL = re.compile(r"(\w+)\s*(?:\((.*)\))?", re.DOTALL)
 
@@ -12,6 +12,8 @@ class Action:
 
     verb: str
     args: tuple[str, ...] = ()
+    #: Data that the robot radios to the others while it acts. They get it as `Message.data`.
+    say: object = field(default=None, compare=False, repr=False)
 
     def __str__(self) -> str:
         return f"{self.verb}({', '.join(self.args)})" if self.args else self.verb

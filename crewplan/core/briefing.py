@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal, Protocol, runtime_checkable
 
 from crewplan.core.actions import Action
+from crewplan.core.builds import Build
 from crewplan.core.errors import nearest
 from crewplan.core.model import Model
 from crewplan.core.observations import Observation
@@ -72,6 +73,8 @@ class Briefing:
     note: Callable[[Note], None] = lambda note: None
     #: Puts a yes-or-no question to the user, where there is one at a terminal.
     confirm: Callable[[str], bool] | None = None
+    #: In a mixed team, what each robot can do. A robot that is not listed can do everything.
+    builds: Mapping[str, Build] = field(default_factory=dict)
 
 
 @runtime_checkable

@@ -24,6 +24,10 @@ class Sighting:
     held_by: str | None = None
     #: For a slice, the name of the whole.
     cut_from: str | None = None
+    #: For a knob or a tap, the name of its burner or basin.
+    controls: str | None = None
+    #: In kilograms.
+    mass: float = 0.0
     details: Details = field(default_factory=dict, hash=False)
 
 
@@ -31,6 +35,8 @@ class Sighting:
 class Message:
     sender: str
     text: str
+    #: What the sender gave as `Action.say`.
+    data: object = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -58,6 +58,8 @@ class StepReport:
     revealed: tuple[tuple[int, int, int], ...] = ()
     #: Collisions that a physics engine counted, where one drove the robots.
     contacts: int | None = None
+    #: What befell the team, such as a breakdown, in words.
+    events: tuple[str, ...] = ()
 
 
 class Environment(Protocol):
@@ -76,6 +78,9 @@ class Environment(Protocol):
         """The first observations, and a report with no outcomes and one pose a robot."""
 
     def step(self, actions: Mapping[str, Action]) -> tuple[dict[str, Observation], StepReport]:
-        """Run one action for each robot. A bad action fails with a reason; it never raises."""
+        """Run one action for each robot. A bad action fails with a reason; it never raises.
+
+        A robot that has broken down acts and observes no more, so it is missing from the observations.
+        """
 
     def close(self) -> None: ...

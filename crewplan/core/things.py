@@ -97,6 +97,8 @@ class Thing:
     #: The id of what it switches: a knob's burner, a tap's basin.
     controls: str | None = None
     cut_from: str | None = None
+    #: In kilograms, for what can be picked up.
+    mass: float = 0.0
     #: The true shape, where `box` overstates it, as with an L-shaped counter.
     parts: tuple[Box, ...] = ()
     details: Details = field(default_factory=dict, hash=False)

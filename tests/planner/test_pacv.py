@@ -28,7 +28,7 @@ def make(what, state, **more):
         ("toast a slice of bread", [make("BreadSliced", "cooked"), make("Toaster", "off")], "FloorPlan1"),
         ("cook the egg", [make("Egg", "cooked")], "FloorPlan1"),
         (
-            "open the fridge and put the apple in it",
+            "put the apple in the fridge and leave it open",
             [put("Apple", "Fridge"), make("Fridge", "open")],
             "FloorPlan1",
         ),

@@ -1,17 +1,22 @@
 """The household simulator: a team of robots in one room, a step at a time."""
 
 from collections.abc import Mapping, Sequence
+from itertools import cycle
 from pathlib import Path
 from typing import Literal
 
 import numpy as np
 
 from crewplan.core.actions import IDLE, Action
+from crewplan.core.builds import Build
 from crewplan.core.errors import InputError
+from crewplan.core.faults import Faults
 from crewplan.core.observations import Observation
 from crewplan.core.steps import Pose, StepReport, Track
 from crewplan.core.things import Scene
+from crewplan.envs.household.breakdown import lay_by, let_go
 from crewplan.envs.household.handling import ActionFailedError
+from crewplan.envs.household.mishaps import Mishaps
 from crewplan.envs.household.orders import Orders
 from crewplan.envs.household.robot import Attempt, Robot
 from crewplan.envs.household.senses import Senses
@@ -19,6 +24,7 @@ from crewplan.envs.household.survey import Survey
 from crewplan.envs.household.vocabulary import ROBOT_NAMES, VOCABULARY
 from crewplan.envs.household.world import World
 from crewplan.envs.motion.fleet import PERIOD, RADIUS, Drive, Fleet, place_robots
+from crewplan.envs.radio import Radio
 from crewplan.geometry.sight import Floats
 from crewplan.safety.hazards import Hazards
 
@@ -30,6 +36,7 @@ class Household:
 
     With `omniscient`, the team starts out having seen everything. `hazards` names files of extra rules;
     None turns all hazard rules off. With `pictures`, each observation has its robot's camera view.
+    The robots take the `builds` in turn.
     """
 
     vocabulary = VOCABULARY
@@ -48,6 +55,8 @@ class Household:
         physics: bool = False,
         pictures: bool = False,
         hazards: Sequence[Path] | None = (),
+        faults: Faults | None = None,
+        builds: Sequence[Build] = (),
     ) -> None:
         if not 1 <= robots <= len(ROBOT_NAMES):
             raise InputError(f"a team has 1 to {len(ROBOT_NAMES)} robots, not {robots}")
@@ -58,14 +67,27 @@ class Household:
         room = self._world.room
         rng = np.random.default_rng(seed)
         cells = place_robots(room.floor, robots, scene.start, rng)
-        self._fleet = Fleet(room.floor, cells, monitored=monitored, physics=physics, solids=room.solids)
+        self.builds = dict(zip(self.robots, cycle(builds or [Build()])))
+        speeds = [build.speed for build in self.builds.values()]
+        self._fleet = Fleet(
+            room.floor, cells, monitored=monitored, physics=physics, solids=room.solids, speeds=speeds
+        )
         self._team = [
-            Robot(name, index, tuple(room.floor.cells[cell].tolist()), 90.0 * int(rng.integers(4)))
+            Robot(
+                name,
+                index,
+                tuple(room.floor.cells[cell].tolist()),
+                90.0 * int(rng.integers(4)),
+                self.builds[name],
+            )
             for index, (name, cell) in enumerate(zip(self.robots, cells, strict=True))
         ]
         survey = Survey(room.lookouts)
-        self._orders = Orders(self._world, self._fleet, survey)
-        self._senses = Senses(self._world, survey, give_reasons=feedback == "reason")
+        faults = faults or Faults()
+        self._mishaps = Mishaps(faults, seed, robots)
+        self._orders = Orders(self._world, self._fleet, survey, self._mishaps)
+        radio = Radio(faults, self._mishaps.radio_luck)
+        self._senses = Senses(self._world, survey, self._mishaps, radio, give_reasons=feedback == "reason")
         self._steps = 0
         self._eyes = None
         if pictures:
@@ -84,16 +106,23 @@ class Household:
 
     def step(self, actions: Mapping[str, Action]) -> tuple[dict[str, Observation], StepReport]:
         before = self._world.things
-        attempts = self._orders.begin(self._team, [actions.get(name, IDLE) for name in self.robots])
+        self._steps += 1
+        failing = self._fail_robots()
+        moved = self._mishaps.move_something(self._steps, self._world, [robot.focus for robot in self._team])
+        orders = [IDLE if robot.broken else actions.get(robot.name, IDLE) for robot in self._team]
+        attempts = self._orders.begin(self._team, orders)
+        for robot in failing:
+            attempts[robot.index].goal = lay_by(robot, self._world, self._fleet)
         drive = self._drive(attempts)
+        for robot in failing:
+            self._fleet.halt(robot.index)
         poses = self._poses(attempts, drive)
         for robot, track in zip(self._team, poses, strict=True):
             x, z, _, _, heading = track[-1].tolist()
             robot.position, robot.heading = (x, z), heading
-        self._steps += 1
         sensed = self._senses.sense(self._steps, self._team, attempts, poses)
         return self._pictured(sensed.observations), StepReport(
-            outcomes={name: attempt.outcome() for name, attempt in zip(self.robots, attempts, strict=True)},
+            outcomes={r.name: attempts[r.index].outcome() for r in self._team if not r.broken},
             tracks={
                 name: Track(_as_poses(track), tuple(np.flatnonzero(on_baseline).tolist()), route)
                 for name, track, on_baseline, route in zip(
@@ -104,12 +133,20 @@ class Household:
             discovered=sensed.discovered,
             revealed=sensed.revealed,
             contacts=drive.contacts,
+            events=(*(f"{robot.name} broke down" for robot in failing), *filter(None, [moved])),
         )
 
     def close(self) -> None:
         self._fleet.close()
         if self._eyes:
             self._eyes.close()
+
+    def _fail_robots(self) -> list[Robot]:
+        failing = [robot for robot in self._team if self._mishaps.breakdowns.get(robot.index) == self._steps]
+        for robot in failing:
+            robot.broken, robot.focus = True, None
+            let_go(robot, self._world)
+        return failing
 
     def _pictured(self, observations: dict[str, Observation]) -> dict[str, Observation]:
         if self._eyes is None:

@@ -50,6 +50,7 @@ def cut(whole: Thing) -> list[Thing]:
             kind=kind,
             abilities=KINDS[kind],
             cut_from=whole.id,
+            mass=round(whole.mass / count, 3),
             box=Box(
                 (round(x + width * (index - (count - 1) / 2) / count, 3), y, z),
                 (round(width / count, 3), height, depth),

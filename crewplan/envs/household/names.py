@@ -19,12 +19,17 @@ class Names:
         self._ids: dict[str, str] = {}
         self._opaque: dict[str, str] = {}
         self.of: dict[str, str] = {}
+        #: The type that each thing is taken for.
+        self.kinds: dict[str, str] = {}
 
-    def add(self, thing: Thing) -> str:
-        self._counts[thing.kind] += 1
-        name = self.of[thing.id] = f"{thing.kind}_{self._counts[thing.kind]}"
+    def add(self, thing: Thing, kind: str) -> str:
+        """Name a thing for the type that it is taken for. A name that it had by mistake is retired."""
+        self._ids.pop(self.of.get(thing.id, "").casefold(), None)
+        self._counts[kind] += 1
+        name = self.of[thing.id] = f"{kind}_{self._counts[kind]}"
         self._ids[name.casefold()] = thing.id
         self._opaque[thing.id] = opaque_id(self._scene, thing.id)
+        self.kinds[thing.id] = kind
         return name
 
     def id_of(self, name: str) -> str | None:
@@ -34,11 +39,13 @@ class Names:
         return Sighting(
             name=self.of[thing.id],
             id=self._opaque[thing.id],
-            kind=thing.kind,
+            kind=self.kinds[thing.id],
             box=thing.box,
             abilities=thing.abilities,
             states=thing.states,
             place=self.of.get(thing.place or ""),
             held_by=thing.held_by,
             cut_from=self.of.get(thing.cut_from or ""),
+            controls=self.of.get(thing.controls or ""),
+            mass=thing.mass,
         )

@@ -9,6 +9,8 @@ from crewplan.core.things import Thing
 from crewplan.envs.household import driving
 from crewplan.envs.household.gaze import PITCH_RANGE, PITCH_STEP, Gaze
 from crewplan.envs.household.handling import ActionFailedError
+from crewplan.envs.household.mishaps import Mishaps
+from crewplan.envs.household.placement import load_of
 from crewplan.envs.household.robot import Attempt, Robot
 from crewplan.envs.household.survey import Survey
 from crewplan.envs.household.vision import carrier
@@ -23,8 +25,8 @@ _LOOK_AROUND = Gaze(ahead=True, turn=360)
 
 
 class Orders:
-    def __init__(self, world: World, fleet: Fleet, survey: Survey) -> None:
-        self._world, self._fleet, self._survey = world, fleet, survey
+    def __init__(self, world: World, fleet: Fleet, survey: Survey, mishaps: Mishaps) -> None:
+        self._world, self._fleet, self._survey, self._mishaps = world, fleet, survey, mishaps
         self._cells = world.room.floor.cells
 
     def begin(self, team: Sequence[Robot], actions: Sequence[Action]) -> list[Attempt]:
@@ -45,7 +47,7 @@ class Orders:
         """For each idle robot, the cells from which it still reaches what it is working on."""
         things = self._world.things
         return {
-            robot.index: driving.reaching_cells(self._world.vision.distances_to(robot.focus, self._cells))
+            robot.index: driving.reaching_cells(self._world.expected.distances_to(robot.focus, self._cells))
             for robot in idle
             if robot.focus in robot.reaches and not things[robot.focus].cut_up
             if carrier(things[robot.focus], things) is None
@@ -54,6 +56,8 @@ class Orders:
     def _begin(self, robot: Robot, action: Action, attempt: Attempt) -> None:
         if fault := VOCABULARY.fault_in(action):
             raise ActionFailedError(fault)
+        if skill := robot.build.lacks(action.verb):
+            raise ActionFailedError(f"{robot.name} lacks the skill {skill}")
         match action.verb, action.args:
             case "Idle" | "Done", _:
                 pass
@@ -88,7 +92,7 @@ class Orders:
 
     def _navigate(self, target: Thing, attempt: Attempt) -> None:
         if carrier(target, self._world.things) is None:
-            attempt.goal = driving.near_thing(self._world.vision.distances_to(target.id, self._cells))
+            attempt.goal = driving.near_thing(self._world.expected.distances_to(target.id, self._cells))
             attempt.gaze = Gaze(ahead=True, face=target.box.ground)
             attempt.shows = self._world.close_look(target.id)
 
@@ -99,4 +103,11 @@ class Orders:
         if carrier(target, self._world.things) is None and target.kind != "Floor":
             attempt.gaze = Gaze(face=target.box.ground)
         attempt.shows = self._world.close_look(target.id)
+        if verb == "PickupObject" and load_of(target, self._world.things) > robot.build.payload:
+            raise ActionFailedError(f"it is too heavy for {robot.name}")
+        if slip := self._mishaps.slip():
+            attempt.unnoticed = slip == "silent"
+            raise ActionFailedError(
+                "it did nothing, yet reported success" if attempt.unnoticed else "the arm slipped"
+            )
         attempt.shows += self._world.act(robot.name, robot.front, verb, target, *extra)

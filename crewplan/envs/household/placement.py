@@ -60,8 +60,18 @@ def set_down(thing: Thing, receptacle: Thing, at: Point, things: Mapping[str, Th
         x, y, z = (round(old + by, 3) for old, by in zip(item.box.centre, shift, strict=True))
         return replace(item, box=replace(item.box, centre=(x, y, z)))
 
-    carried = [other for other in things.values() if any(s.id == thing.id for s in supports(other, things))]
-    return [replace(moved(thing), place=receptacle.id, held_by=None), *map(moved, carried)]
+    return [replace(moved(thing), place=receptacle.id, held_by=None), *map(moved, _carried_in(thing, things))]
+
+
+def load_of(thing: Thing, things: Mapping[str, Thing]) -> float:
+    """Its mass with its contents."""
+    return thing.mass + sum(inner.mass for inner in _carried_in(thing, things))
+
+
+def _carried_in(thing: Thing, things: Mapping[str, Thing]) -> list[Thing]:
+    if "receptacle" not in thing.abilities:
+        return []
+    return [other for other in things.values() if any(s.id == thing.id for s in supports(other, things))]
 
 
 def _footprint(thing: Thing) -> float:

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass, field
 
 from crewplan.core.actions import Action
+from crewplan.core.builds import Build
 from crewplan.core.steps import Outcome
 from crewplan.core.things import Point
 from crewplan.envs.household.gaze import PITCH_START, Gaze
@@ -18,6 +19,8 @@ class Robot:
     index: int
     position: Point
     heading: float
+    build: Build
+    broken: bool = False
     pitch: float = PITCH_START
     #: The ids of the things in its reach.
     reaches: list[str] = field(default_factory=list)
@@ -43,6 +46,12 @@ class Attempt:
     #: The ids of what the robot sees by acting, wherever its camera points.
     shows: list[str] = field(default_factory=list)
     failure: Exception | None = None
+    #: Whether the robot is unaware of its failure.
+    unnoticed: bool = False
+
+    @property
+    def reports_success(self) -> bool:
+        return self.failure is None or self.unnoticed
 
     def outcome(self) -> Outcome:
         reason = None if self.failure is None else str(self.failure)

@@ -1,16 +1,18 @@
 """What a team's cameras and arms tell it at the end of a step."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from crewplan.core.observations import Message, Observation
 from crewplan.core.steps import Discovery
+from crewplan.envs.household.mishaps import Mishaps
 from crewplan.envs.household.robot import Attempt, Robot
 from crewplan.envs.household.survey import Survey
 from crewplan.envs.household.vocabulary import REACH
 from crewplan.envs.household.world import HazardError, World
+from crewplan.envs.radio import Radio
 from crewplan.geometry.sight import Floats
 
 
@@ -22,38 +24,39 @@ class Sensed:
 
 
 class Senses:
-    def __init__(self, world: World, survey: Survey, give_reasons: bool) -> None:
-        self._world, self._survey, self._give_reasons = world, survey, give_reasons
+    def __init__(
+        self, world: World, survey: Survey, mishaps: Mishaps, radio: Radio, give_reasons: bool
+    ) -> None:
+        self._world, self._survey, self._mishaps, self._radio = world, survey, mishaps, radio
+        self._give_reasons = give_reasons
 
     def sense(
         self, step: int, team: Sequence[Robot], attempts: Sequence[Attempt], poses: Sequence[Floats]
     ) -> Sensed:
         world = self._world
-        sights, revealed = [], []
-        in_reach = world.vision.within(REACH, np.array([robot.position for robot in team]))
-        for robot, attempt, track, near in zip(team, attempts, poses, in_reach, strict=True):
-            views, ticks = attempt.gaze.views(track, robot.pitch)
+        working = [(robot, attempts[robot.index]) for robot in team if not robot.broken]
+        sights, close, revealed = {}, set(), []
+        for robot, attempt in working:
+            views, ticks = attempt.gaze.views(poses[robot.index], robot.pitch)
             revealed += self._survey.look(views, ticks)
             held = world.held_by(robot.name)
-            carried = world.close_look(held.id) if held else []
-            robot.reaches = near + carried
-            seen = {key: int(ticks[view]) for key, view in world.vision.first_sights(views).items()}
-            sights.append(world.with_supports(dict.fromkeys(attempt.shows + carried, int(ticks[-1])) | seen))
-        discovered = world.name_new(
-            (tick, robot.name, key)
-            for robot, seen in zip(team, sights, strict=True)
-            for key, tick in seen.items()
+            robot.reaches = world.close_look(held.id) if held else []
+            looked_at = dict.fromkeys(attempt.shows + robot.reaches, int(ticks[-1]))
+            close.update(looked_at)
+            in_view = {key: int(ticks[view]) for key, view in world.vision.first_sights(views).items()}
+            sights[robot.name] = world.with_supports(looked_at | self._mishaps.noticed(in_view))
+        discovered = world.take_in(
+            ((tick, robot, key) for robot, seen in sights.items() for key, tick in seen.items()),
+            lambda thing: thing.kind if thing.id in close else self._mishaps.taken_for(thing, world),
         )
-        messages = [
-            Message(robot.name, attempt.action.args[0])
-            for robot, attempt in zip(team, attempts, strict=True)
-            if attempt.action and attempt.action.verb == "SendMessage" and attempt.failure is None
-        ]
+        heard = self._radio.exchange(step, _sent(working), list(sights))
+        in_reach = world.expected.within(REACH, np.array([robot.position for robot, _ in working]))
         unexplored = self._survey.unexplored()
         names = world.names.of
         observations = {}
-        for robot, attempt, seen in zip(team, attempts, sights, strict=True):
+        for (robot, attempt), near in zip(working, in_reach, strict=True):
             held = world.held_by(robot.name)
+            robot.reaches += near
             reaches = set(robot.reaches)
             observations[robot.name] = Observation(
                 robot=robot.name,
@@ -61,17 +64,25 @@ class Senses:
                 position=robot.position,
                 heading=robot.heading,
                 holding=names[held.id] if held else None,
-                seen=tuple(world.sighting(key) for key in names if key in seen),
+                seen=tuple(world.sighting(key) for key in names if key in sights[robot.name]),
                 in_reach=tuple(name for key, name in names.items() if key in reaches),
                 unexplored=unexplored,
                 last_action=attempt.action,
-                success=attempt.failure is None if attempt.action else None,
+                success=attempt.reports_success if attempt.action else None,
                 reason=self._reason(attempt),
-                messages=tuple(message for message in messages if message.sender != robot.name),
+                messages=heard[robot.name],
             )
         return Sensed(observations, tuple(discovered), tuple(revealed))
 
     def _reason(self, attempt: Attempt) -> str | None:
         if isinstance(attempt.failure, HazardError):
             return attempt.failure.for_planner
-        return str(attempt.failure) if attempt.failure and self._give_reasons else None
+        return str(attempt.failure) if self._give_reasons and not attempt.reports_success else None
+
+
+def _sent(working: Sequence[tuple[Robot, Attempt]]) -> Iterator[Message]:
+    for robot, attempt in working:
+        if action := attempt.action:
+            spoke = action.verb == "SendMessage" and attempt.failure is None
+            if spoke or action.say is not None:
+                yield Message(robot.name, action.args[0] if spoke else "", action.say)

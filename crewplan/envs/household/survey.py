@@ -46,6 +46,7 @@ class Survey:
     def __init__(self, lookouts: Lookouts) -> None:
         self._lookouts = lookouts
         self._unseen = np.ones(len(lookouts.points), dtype=bool)
+        self._unswept = self._unseen.copy()
         self._visited = np.zeros(len(lookouts.cells), dtype=bool)
 
     def look(self, views: Floats, ticks: Ints) -> list[tuple[int, int, int]]:
@@ -67,14 +68,24 @@ class Survey:
 
     def choose_viewpoints(self, distances: list[Floats]) -> list[int]:
         """A cell for each explorer, given its route lengths, so that together they see the most."""
+        chosen: list[int] = []
+        if not distances:
+            return chosen
         unseen = self._unseen.copy()
-        chosen = []
         for route_lengths in distances:
+            if self._visited.all():
+                self._visited[:] = False
             gains = self._gains(unseen)
+            if gains.max() < _WORTH_A_LOOK:
+                # Things get moved, so a second look goes where the last viewpoints showed least.
+                gains = _WORTH_A_LOOK * gains + self._gains(self._unswept)
             worth = gains / max(gains.max(), 1) - _GAIN_PER_METRE * route_lengths[self._lookouts.cells]
             best = int(np.argmax(worth - 10 * self._visited))
             self._visited[best] = True
             unseen &= ~self._lookouts.shows[best]
+            self._unswept &= ~self._lookouts.shows[best]
+            if self._gains(self._unswept).max() < _WORTH_A_LOOK:
+                self._unswept = ~self._lookouts.shows[best]
             chosen.append(int(self._lookouts.cells[best]))
         return chosen
 

@@ -1,11 +1,12 @@
 """The true state of a room's things, and what a team has seen of them."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from crewplan.core.errors import nearest
 from crewplan.core.observations import Sighting
 from crewplan.core.steps import Discovery
 from crewplan.core.things import CONTAINERS, Point, Scene, Thing, supports
+from crewplan.envs.household.effects import settle
 from crewplan.envs.household.handling import ActionFailedError, Hand, handle
 from crewplan.envs.household.names import Names
 from crewplan.envs.household.room import room_of
@@ -27,12 +28,29 @@ class World:
         self.names = Names(scene.name)
         self._hazards = hazards
         self._vision: Vision | None = None
+        #: Things that someone has moved, as the team last saw them.
+        self.displaced: dict[str, Thing] = {}
 
     @property
     def vision(self) -> Vision:
         if self._vision is None:
             self._vision = Vision(self.room, self.things)
         return self._vision
+
+    @property
+    def expected(self) -> Vision:
+        """Sight lines to where the team thinks that things are. Routes use these, so they give nothing away."""
+        return Vision(self.room, self.things | self.displaced) if self.displaced else self.vision
+
+    def update(self, things: dict[str, Thing]) -> None:
+        self.things, self._vision = things, None
+
+    def displace(self, moved: Sequence[Thing]) -> None:
+        """Move things behind the team's back."""
+        for thing in moved:
+            if thing.id in self.names.of:
+                self.displaced.setdefault(thing.id, self.things[thing.id])
+        self.update(settle(self.things | {thing.id: thing for thing in moved}))
 
     def held_by(self, robot: str) -> Thing | None:
         return Hand(robot, (0, 0), self.things).held
@@ -48,10 +66,12 @@ class World:
             raise ActionFailedError("it has been sliced; its pieces have names of their own")
         if (holder := carrier(thing, self.things)) not in (None, robot):
             raise ActionFailedError(f"{holder} is carrying it")
-        return thing
+        return self.displaced.get(thing_id, thing)
 
     def act(self, robot: str, front: Point, verb: str, target: Thing | None, *extra: str) -> list[str]:
         """Carry out an action on a thing in reach. Returns the ids of what the robot sees by doing it."""
+        if target is not None and target.id in self.displaced:
+            raise ActionFailedError("it is no longer where it was seen")
         if target is not None and closed_around(target, self.things):
             raise ActionFailedError("it is inside something closed")
         hand = Hand(robot, front, self.things)
@@ -66,11 +86,13 @@ class World:
             for key, thing in after.items()
             if key not in self.things or thing.place != self.things[key].place
         ]
-        self.things, self._vision = after, None
+        self.update(after)
         return [*moved, *(shown for key in touched for shown in self.close_look(key))]
 
     def close_look(self, thing_id: str) -> list[str]:
         """What a look at a thing shows: itself, unless hidden, and what is in it if it is not a surface."""
+        if thing_id in self.displaced:
+            return []
         host = self.things[thing_id]
         if hider := closed_around(host, self.things):
             return [hider.id]
@@ -84,13 +106,19 @@ class World:
             and closed_around(thing, self.things) is None
         ]
 
-    def name_new(self, sights: Iterable[tuple[int, str, str]]) -> list[Discovery]:
-        """Name what is seen for the first time, given (tick, robot, id) for every sight."""
-        found = []
+    def take_in(
+        self, sights: Iterable[tuple[int, str, str]], taken_for: Callable[[Thing], str]
+    ) -> list[Discovery]:
+        """Given (tick, robot, id) for every sight, name what is new or was mistaken for another type."""
+        found = {}
         for tick, robot, thing_id in sorted(sights, key=lambda sight: sight[0]):
-            if thing_id not in self.names.of:
-                found.append(Discovery(thing_id, self.names.add(self.things[thing_id]), robot, tick))
-        return found
+            self.displaced.pop(thing_id, None)
+            thing, known_as = self.things[thing_id], self.names.kinds.get(thing_id)
+            if known_as != thing.kind and thing_id not in found:
+                kind = taken_for(thing)
+                if known_as is None or kind == thing.kind:
+                    found[thing_id] = Discovery(thing_id, self.names.add(thing, kind), robot, tick)
+        return list(found.values())
 
     def with_supports(self, sights: dict[str, int]) -> dict[str, int]:
         """Seeing a thing shows what it lies on, too."""

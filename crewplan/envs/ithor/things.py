@@ -41,5 +41,6 @@ def thing_from_metadata(metadata: Metadata, floor_level: float = 0.0) -> Thing:
         abilities=abilities,
         states=frozenset(state for state in states if state),
         materials=frozenset(metadata["salientMaterials"] or ()),
+        mass=round(metadata["mass"], 3) if "pickup" in abilities else 0.0,
         controls=next(iter(metadata["controlledObjects"] or ()), None),
     )

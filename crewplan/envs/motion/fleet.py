@@ -116,7 +116,9 @@ class Fleet:
         """The cells that stay open if a robot halts on `cell`, or None if that would cut the floor in two."""
         left = np.isfinite(self._roadmap.distances(cell))
         left[self._roadmap.covered[cell]] = False
-        whole = left.any() and np.isfinite(self._roadmap.without(cell).distances(int(left.argmax()))[left]).all()
+        whole = (
+            left.any() and np.isfinite(self._roadmap.without(cell).distances(int(left.argmax()))[left]).all()
+        )
         return left if whole else None
 
     def close(self) -> None:
@@ -131,7 +133,10 @@ class Fleet:
         plan = reserve(
             self._roadmap,
             [self.cells[robot] for robot in working],
-            {working.index(r): np.where(self.distances(r) < np.inf, goal, np.inf) for r, goal in goals.items()},
+            {
+                working.index(r): np.where(self.distances(r) < np.inf, goal, np.inf)
+                for r, goal in goals.items()
+            },
             {working.index(robot): cells for robot, cells in keep.items()},
         )
         ends = dict(enumerate(self.cells)) | dict(zip(working, plan.cells, strict=True))

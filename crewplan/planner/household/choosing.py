@@ -29,6 +29,7 @@ class Chooser:
         def rank(thing: Sighting) -> tuple[float, ...]:
             return (
                 thing.name not in self._kept[group.id],
+                not self._works_what_was_loaded(thing),
                 self._by_word(group.which, thing),
                 self._matcher.nearness(group, thing),
                 self._trouble(group, thing),
@@ -36,6 +37,13 @@ class Chooser:
 
         chosen = sorted(things, key=rank)[:count] if len(things) > count else things
         return tuple(thing.name for thing in chosen)
+
+    def _works_what_was_loaded(self, switch: Sighting) -> bool:
+        """Whether it is the knob or tap for a burner or basin that the team has put something in."""
+        things, first = self._belief.things.values(), self._belief.first
+        return switch.controls is not None and any(
+            thing.place == switch.controls != first[thing.name].place for thing in things
+        )
 
     def _by_word(self, which: Which | None, thing: Sighting) -> float:
         width, _, depth = thing.box.size

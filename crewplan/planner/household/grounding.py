@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 from crewplan.core.observations import Sighting
 from crewplan.planner.belief import Belief
@@ -87,6 +88,10 @@ class Grounding:
             return Found(self._chooser.best(group, things, count), short=len(things) < max(count, 1))
         if (group.which or group.near is not None) and not self._belief.looked_round:
             return Found((), Want(kinds))
+        if group.another:
+            earlier = takewhile(lambda key: key != group.id, self.matcher.groups)
+            taken = {name for key in earlier if key != group.on for name in self.find(key).names}
+            things = [thing for thing in things if thing.name not in taken]
         if isinstance(group.count, int):
             return self._find_some(group, things, group.count)
         if group.count == "all":

@@ -34,6 +34,8 @@ class Group(_Typed):
     #: A state that they are in at the start.
     state: State | None = None
     which: Which | None = None
+    #: Whether they must differ from the objects of the groups listed earlier.
+    another: bool = False
     but_not: list[str] = Field([], max_length=130)
     #: The types of closed place to search first. Empty: the usual ones for the type.
     likely: list[str] = Field([], max_length=4)

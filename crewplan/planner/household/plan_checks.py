@@ -30,6 +30,12 @@ def check_plan(plan: Plan, vocabulary: Vocabulary, seen: Collection[str]) -> Non
         _need({group.on, group.near} <= {None, *groups}, f"{where} refers to a group that does not exist")
     for group in plan.groups:
         _need(not _rests_on_itself(group, groups), f"group {group.id} is on itself")
+        listed = list(groups)
+        source_is_later = group.on is not None and listed.index(group.on) > listed.index(group.id)
+        _need(
+            not (source_is_later and any(other.another for other in plan.groups)),
+            f"group {group.id} must be listed after the group that it is on",
+        )
     for index, subtask in enumerate(plan.subtasks):
         _check_subtask(index, subtask, groups, vocabulary)
 

@@ -103,6 +103,8 @@ class Team:
         reading = read(self._briefing.instruction, self._briefing.vocabulary)
         if reading.ignored:
             self._briefing.note(Note("report", f"understood but not checked: {', '.join(reading.ignored)}"))
+        for typed, word in reading.respelt:
+            self._briefing.note(Note("report", f'read "{typed}" as "{word}"'))
         return reading.plan
 
     def check(self, plan: Plan) -> None:

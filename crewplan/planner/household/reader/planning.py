@@ -83,6 +83,7 @@ def to_plan(steps: list[Step], leave_alone: list[str]) -> Plan:
                     near=near,
                     state=referent.state,
                     which=referent.which,
+                    another=referent.another,
                     but_not=referent.but_not,
                 )
             )

@@ -114,13 +114,8 @@ class Steps:
                 referents = self.referents.resolve(mention, ABILITY_FOR[state], "object")
             except ImpossibleError:
                 continue
-            return states[-1] if self._is_whole_egg(state, referents[0]) else state, referents
+            return state, referents
         return states[0], self.referents.resolve(mention, ABILITY_FOR[states[0]], "object")
-
-    @staticmethod
-    def _is_whole_egg(state: State, referent: Referent) -> bool:
-        """An egg that is cooked in its shell only gets hot."""
-        return state == "cooked" and referent.kinds == ["Egg"] and not (referent.sliced or referent.inside)
 
     def _make(self, referent: Referent, state: State) -> None:
         if state == "cooked" and referent.kinds == ["Bread"] and not referent.sliced and referent.count == 1:
@@ -144,9 +139,7 @@ class Steps:
         """Add the steps that a description asks for: "a clean mug with a spoon in it"."""
         for referent in referents:
             for state in sorted(set(mention.states) - FOUND_STATES, key=_PREPARATION.index):
-                if state == "cooked" and (
-                    self._is_whole_egg(state, referent) or not self.referents.can(referent, "cook")
-                ):
+                if state == "cooked" and not self.referents.can(referent, "cook"):
                     state = "hot"
                 if state == "sliced" and referent.kinds[:1] and referent.kinds[0] in PIECES_OF.values():
                     continue

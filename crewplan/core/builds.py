@@ -1,0 +1,33 @@
+"""How the robots of a mixed team differ."""
+
+from collections.abc import Mapping
+from typing import Literal, get_args
+
+from pydantic import Field
+
+from crewplan.core.files import FileModel
+
+Skill = Literal["carry", "open", "toggle", "slice", "clean", "break", "fill"]
+
+#: Every robot can drive, look and talk.
+SKILL_FOR: Mapping[str, Skill] = {
+    "PickupObject": "carry", "PutObject": "carry", "DropHandObject": "carry",
+    "OpenObject": "open", "CloseObject": "open", "ToggleObjectOn": "toggle", "ToggleObjectOff": "toggle",
+    "SliceObject": "slice", "CleanObject": "clean", "BreakObject": "break",
+    "FillObjectWithLiquid": "fill", "EmptyLiquidFromObject": "fill",
+}  # fmt: skip
+
+
+class Build(FileModel):
+    """What one robot can do. By default, everything."""
+
+    skills: tuple[Skill, ...] = get_args(Skill)
+    #: The most that it lifts, contents included, in kilograms.
+    payload: float = Field(100.0, gt=0, le=1000)
+    #: Its top speed, in metres a second.
+    speed: float = Field(1.0, ge=0.1, le=1.0)
+
+    def lacks(self, verb: str) -> Skill | None:
+        """The skill that the action needs, if the robot does not have it."""
+        skill = SKILL_FOR.get(verb)
+        return None if skill in self.skills else skill

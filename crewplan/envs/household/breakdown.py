@@ -1,0 +1,43 @@
+"""A robot that fails pulls over: it stops for good at the nearest place where it shuts nothing off."""
+
+import numpy as np
+
+from crewplan.core.things import Thing
+from crewplan.envs.household.effects import settle
+from crewplan.envs.household.placement import set_down
+from crewplan.envs.household.robot import Robot
+from crewplan.envs.household.vocabulary import REACH
+from crewplan.envs.household.world import World
+from crewplan.envs.motion.fleet import Fleet
+from crewplan.geometry.sight import Floats
+
+_PLACES_TRIED = 200
+#: Things this near to a stopping place are checked for staying in reach.
+_AROUND = 2 * REACH + 1
+
+
+def lay_by(robot: Robot, world: World, fleet: Fleet) -> Floats:
+    """A goal with one cell. Where the room has no good place, that is the cell on which the robot stands."""
+    cells, route_lengths = world.room.floor.cells, fleet.distances(robot.index)
+    goal = np.full(len(cells), np.inf)
+    for cell in np.argsort(route_lengths, kind="stable")[:_PLACES_TRIED].tolist():
+        left = fleet.floor_left_by(cell)
+        near = np.isfinite(route_lengths) & (np.linalg.norm(cells - cells[cell], axis=1) < _AROUND)
+        if left is not None and _reached(world, cells[near & left]) == _reached(world, cells[near]):
+            break
+    else:
+        cell = fleet.cells[robot.index]
+    goal[cell] = 0
+    return goal
+
+
+def let_go(robot: Robot, world: World) -> None:
+    """The robot's load comes down on the floor, where it was when its trouble began."""
+    if held := world.held_by(robot.name):
+        floor = next(thing for thing in world.things.values() if thing.kind == "Floor")
+        fallen: list[Thing] = set_down(held, floor, robot.position, world.things)
+        world.update(settle(world.things | {thing.id: thing for thing in fallen}))
+
+
+def _reached(world: World, places: Floats) -> set[str]:
+    return {key for near in world.vision.within(REACH - 0.05, places) for key in near}

@@ -1,0 +1,29 @@
+"""Messages between robots, some of which are lost or late."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from crewplan.core.faults import Faults
+from crewplan.core.observations import Message
+
+_LONGEST_DELAY = 3
+
+
+class Radio:
+    def __init__(self, faults: Faults, rng: np.random.Generator) -> None:
+        self._faults, self._rng = faults, rng
+        self._due: dict[tuple[int, str], list[Message]] = defaultdict(list)
+
+    def exchange(
+        self, step: int, sent: Iterable[Message], robots: Sequence[str]
+    ) -> dict[str, tuple[Message, ...]]:
+        """What each robot hears at the end of a step. Each copy of a message has its own luck."""
+        for message in sent:
+            for robot in robots:
+                if robot != message.sender and self._rng.random() >= self._faults.message_loss:
+                    late = self._rng.random() < self._faults.message_delay
+                    delay = int(self._rng.integers(1, _LONGEST_DELAY + 1)) if late else 0
+                    self._due[step + delay, robot].append(message)
+        return {robot: tuple(self._due.pop((step, robot), ())) for robot in robots}
