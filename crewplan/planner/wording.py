@@ -161,7 +161,7 @@ def _choose(form: Sequence[str], phrases: Sequence[_Phrase], kinds: set[str]) ->
         elif parameter == "receptacle":
             fitting = [phrase for phrase in left if phrase.joiner in _PLACING] or left[:1]
         elif parameter in kinds:
-            fitting = [p for p in left if p.names and _may_be(p.names[0].casefold(), parameter, kinds)]
+            fitting = [phrase for phrase in left if _may_be(phrase, parameter, kinds)]
         elif len(parameter) == 1:
             fitting = [phrase for phrase in left if _NUMBER.fullmatch(phrase.words[-1])]
         else:
@@ -172,8 +172,10 @@ def _choose(form: Sequence[str], phrases: Sequence[_Phrase], kinds: set[str]) ->
     return chosen
 
 
-def _may_be(name: str, kind: str, kinds: set[str]) -> bool:
-    return kind in name or not any(other in name for other in kinds)
+def _may_be(phrase: _Phrase, kind: str, kinds: set[str]) -> bool:
+    """Whether it says that type, or is a known name that says no type at all."""
+    said = _squashed("".join(phrase.names[:1] or phrase.words))
+    return kind in said or (bool(phrase.names) and not any(other in said for other in kinds))
 
 
 def _check_unused(verb: Verb, form: Sequence[str], unused: Sequence[_Phrase], holding: str | None) -> None:

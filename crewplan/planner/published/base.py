@@ -10,6 +10,7 @@ An object that is not listed has not been seen: explore, or open what may hide i
 covers all things of some sort, explore until nothing is unexplored.
 Go to an object before acting on it, unless it is in that robot's reach.
 Give robots different objects to work on, and touch nothing that the instruction does not need.
+At the end, close what the team opened, unless it is meant to stay open.
 After a failure, remove its cause or try something else.
 A robot with nothing left to do says Done; it can still act in a later step.
 """

@@ -5,7 +5,6 @@ The program is data that this file steps through. No code of the model's is run.
 
 from collections import deque
 from collections.abc import Mapping
-from contextlib import suppress
 from typing import Annotated
 
 from pydantic import BaseModel, Field, create_model
@@ -36,7 +35,8 @@ new stage only where work must wait for another robot's.
 Objects are numbered as the team sees them, so you can name one that has not been seen: Type_1 is the \
 first of its type, Type_2 the second. A robot explores by itself until the object that it needs is seen, \
 and skips the action if it never is.
-Go to each object before acting on it. Leave out Done.
+Go to each object before acting on it. At the end, close what the team opened, unless it is meant to stay \
+open. Leave out Done.
 """
 _Actions = Annotated[list[Wording], Field(max_length=200)]
 
@@ -89,10 +89,9 @@ class SmartLlm(Published):
                 self._note(Note("report", f"skipped {lines.popleft()}: {unseen}", robot=robot))
         return None
 
-    def _unseen(self, wording: str) -> UnseenNameError | None:
-        with suppress(WordingError):
-            try:
-                parse_wording(wording, self._log.briefing.vocabulary, self._log.names)
-            except UnseenNameError as error:
-                return error
+    def _unseen(self, wording: str) -> WordingError | None:
+        try:
+            parse_wording(wording, self._log.briefing.vocabulary, self._log.names)
+        except WordingError as error:
+            return error if isinstance(error, UnseenNameError) else None
         return None
