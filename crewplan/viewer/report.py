@@ -119,4 +119,4 @@ def _notices(run: Run) -> Iterator[str]:
     for reason, count in Counter(each.reason for each in run.info.not_run).items():
         yield f"{run.folder}: {counted(count, 'episode')} not run: {reason}"
     if excused := sum(result.excused for result in run):
-        yield f"{run.folder}: {counted(excused, 'episode')} cut short by a server or the simulator, and not scored"
+        yield f"{run.folder}: {counted(excused, 'episode')} cut short by a server or simulator, not scored"

@@ -22,7 +22,7 @@ _TEXTS = """() => {
     for (const line of range.getClientRects()) {
       const { left, top, bottom } = line, right = Math.min(line.right, element.getBoundingClientRect().right);
       const onTop = document.elementFromPoint((left + right) / 2, (top + bottom) / 2);
-      const shows = element.contains(onTop) || (element.closest("svg") ?? element.parentElement).contains(onTop);
+      const shows = (element.closest("svg") ?? element.parentElement).contains(onTop);
       if (shows) found.push({ text: node.data, colour, box: [left, top, right, bottom] });
     }
   }

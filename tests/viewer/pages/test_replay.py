@@ -128,7 +128,8 @@ def test_shade_lifts_from_what_the_team_looks_at(visit, replay, record):
     shares = [((x - min(xs)) / np.ptp(xs), (max(zs) - z) / np.ptp(zs)) for x, z in inner]
     shaded = """(fog, shares) => {
       const { x, y, width, height } = document.querySelector(".wall").getBBox();
-      return shares.filter(([u, v]) => fog.isPointInFill({ x: x + u * width + 1, y: y + v * height + 2 })).length;
+      const points = shares.map(([u, v]) => ({ x: x + u * width + 1, y: y + v * height + 2 }));
+      return points.filter((point) => fog.isPointInFill(point)).length;
     }"""
     assert page.locator(".frame .fog").evaluate(shaded, shares) == len(shares) > 10
     page.keyboard.press("ArrowRight")
