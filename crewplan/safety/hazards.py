@@ -105,7 +105,7 @@ class Hazards:
             for thing, situation in cases:
                 if (thing, situation) not in known:
                     why = f": {rule.entry.why}" if rule.entry.why else ""
-                    return Hazard(rule.entry.name, f"{rule.entry.name}: {thing} would be {situation}{why}")
+                    return Hazard(rule.entry.name, f"{thing} would be {situation}{why}")
         return None
 
 
