@@ -11,10 +11,10 @@ from crewplan.envs.camera.models import colour
 from crewplan.envs.camera.shapes import Colour, Piece, box, lathe, sheet
 from crewplan.geometry.sight import EYE_HEIGHT
 
-#: By a robot's place in its team.
+#: By a robot's place in its team; the same hues as in the replay page.
 COLOURS: tuple[Colour, ...] = (
     (0, 114, 178), (213, 94, 0), (0, 140, 100), (190, 80, 150),
-    (110, 84, 190), (140, 86, 75), (0, 140, 165), (112, 128, 24),
+    (110, 84, 190), (112, 128, 24), (0, 140, 165), (140, 86, 75),
 )  # fmt: skip
 #: Of a robot whose baseline controller drives.
 ALERT: Colour = (255, 214, 0)

@@ -2,6 +2,7 @@
 
 import os
 import pickle
+import signal
 import sys
 import time
 from bisect import bisect_left, bisect_right
@@ -45,6 +46,8 @@ class Player:
             bullet.COV_ENABLE_KEYBOARD_SHORTCUTS,
         ):
             bullet.configureDebugVisualizer(feature, 0)
+        #: What every call raises once the window has been closed.
+        self.closed_error: type[Exception] = bullet.error
         self._robot: str | None = None
         self._texts: dict[Hashable, tuple[int, object]] = {}
         #: Where the robots' actions are listed, above the far wall, and the space between two lines.
@@ -141,8 +144,11 @@ class Player:
 
 
 def serve() -> None:
-    answers = os.dup(1)
-    os.dup2(2, 1)  # What PyBullet prints must not pass for an answer.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # PyBullet's printing goes nowhere, while a fault in Python still shows.
+    answers, sys.stderr = os.dup(1), os.fdopen(os.dup(2), "w", buffering=1)
+    for descriptor in (1, 2):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
     calls: Queue[tuple[str, tuple[object, ...]]] = Queue()
 
     def listen() -> None:
@@ -156,7 +162,10 @@ def serve() -> None:
     player = Player()
     while os.write(answers, b"."):
         method, arguments = calls.get()
-        getattr(player, method)(*arguments)
+        try:
+            getattr(player, method)(*arguments)
+        except player.closed_error:
+            os._exit(0)
 
 
 if __name__ == "__main__":

@@ -43,9 +43,7 @@ class _Window:
 def _open_window() -> Iterator[_Window]:
     require("The 3D window", "PIL")
     command = [sys.executable, "-P", "-m", "crewplan.viewer.three_d.player"]
-    process = subprocess.Popen(
-        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
-    )
+    process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
     try:
         window = _Window(process)
         if not window.answered():
