@@ -33,7 +33,7 @@ class Entrant:
             return self.factory()
         from crewplan.benchmarks.oracle import Oracle
 
-        return Oracle(case.goal or (), scene)
+        return Oracle(case.goal or (), scene, case.order)
 
 
 def entrant_names() -> dict[str, str]:

@@ -5,6 +5,7 @@ from crewplan.core.errors import UnknownNameError
 from crewplan.core.steps import Environment
 from crewplan.envs import bullet
 from crewplan.envs.household.env import Household
+from crewplan.envs.household.kinds import KINDS
 from crewplan.safety.hazards import Hazards
 
 ENVIRONMENTS = {"household": "crewplan's own simulator of the 120 iTHOR rooms"}
@@ -19,7 +20,7 @@ def check_conditions(conditions: Conditions) -> None:
     if conditions.pictures:
         bullet.require("A robot's camera", "PIL")
     if conditions.hazards:
-        Hazards.load(conditions.hazards)
+        Hazards.load(conditions.hazards, KINDS)
 
 
 def open_environment(settings: EpisodeSettings, *, omniscient: bool) -> Environment:
@@ -34,5 +35,7 @@ def open_environment(settings: EpisodeSettings, *, omniscient: bool) -> Environm
         monitored=conditions.monitor,
         physics=conditions.physics,
         pictures=conditions.pictures,
+        faults=settings.case.faults,
+        builds=settings.case.team,
         hazards=None if conditions.hazards is False else conditions.hazards,
     )

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import asdict, dataclass
 from functools import cache
+from itertools import cycle
 from pathlib import Path
 
 from pydantic import TypeAdapter
@@ -18,7 +19,7 @@ from crewplan.benchmarks.scoring import score
 from crewplan.benchmarks.settings import EpisodeSettings
 from crewplan.core.actions import DONE, IDLE, Action
 from crewplan.core.briefing import Briefing, Note
-from crewplan.core.errors import CrewplanError, GiveUpError, RefusalError
+from crewplan.core.errors import CrewplanError, GiveUpError, InputError, RefusalError
 from crewplan.core.model import ModelServerError, StopRunError
 from crewplan.core.observations import Observation
 from crewplan.core.records import EpisodeRecord, Result, Status, StepRecord
@@ -48,11 +49,13 @@ class _EndingError(Exception):
 
 
 class EpisodeLoop:
-    """One episode, ready to play. Making it raises `InputError` if the room cannot hold the team."""
+    """One episode, ready to play. Making it raises `InputError` if the case cannot be played."""
 
     def __init__(
         self, settings: EpisodeSettings, entrant: Entrant, client: ModelClient | None, watcher: Watcher
     ) -> None:
+        if settings.case.flaw:
+            raise InputError(settings.case.flaw)
         self._began = time.perf_counter()
         self._settings, self._entrant, self._watcher = settings, entrant, watcher
         self._env = open_environment(settings, omniscient=entrant.privileged)
@@ -121,6 +124,7 @@ class EpisodeLoop:
             model=self._model,
             note=self._note,
             confirm=self._watcher.confirm,
+            builds=dict(zip(self._env.robots, cycle(self._settings.case.team))),
         )
 
     def _note(self, note: Note) -> None:

@@ -14,24 +14,24 @@ from crewplan.planner.pacv import Pacv
 from crewplan.planner.roles import Team
 from crewplan.planner.seats import Seat
 
-#: A goal has no order, so one is chosen: prepare things, fill containers, move them, then shut and switch.
-_LAST_STATES = ("open", "closed", "off", "on")
+#: The order in which clauses are met, where the task gives none.
+_TURNS = ("sliced", "prepare", "pack", "put", "clear", "open", "closed", "off", "on")
 
 
 class Oracle(Pacv):
     """Run it in an environment that shows every object at the start."""
 
-    def __init__(self, goal: Sequence[Clause], scene: Scene) -> None:
+    def __init__(self, goal: Sequence[Clause], scene: Scene, order: Sequence[Clause] = ()) -> None:
         super().__init__()
-        self._goal, self._scene = goal, scene
+        self._task = goal, scene, order
 
     def _fill_seat(self, briefing: Briefing) -> Seat:
-        return _GoalSeat(self._goal, self._scene)
+        return _GoalSeat(*self._task)
 
 
 class _GoalSeat(Seat):
-    def __init__(self, goal: Sequence[Clause], scene: Scene) -> None:
-        self._goal, self._scene = goal, scene.name
+    def __init__(self, goal: Sequence[Clause], scene: Scene, order: Sequence[Clause]) -> None:
+        self._goal, self._scene, self._order = goal, scene.name, order
         self._things = {thing.id: thing for thing in scene.things}
         self._groups: list[Group] = []
         self._subtasks: list[Subtask] = []
@@ -39,29 +39,33 @@ class _GoalSeat(Seat):
 
     def plan(self, team: Team) -> Plan:
         self._names = {sighting.id: name for name, sighting in team.belief.things.items()}
+        before: list[int] = []
+        for clause in self._order:
+            before = self._add(clause, before)
         for clause in sorted(self._goal, key=self._turn):
-            if isinstance(clause, Clear):
-                self._clear(clause)
-            elif isinstance(clause, Put):
-                self._put(clause)
-            else:
-                self._make(clause)
+            if clause not in self._order:
+                self._add(clause, [])
         return Plan.model_construct(groups=self._groups, subtasks=self._subtasks)
+
+    def _add(self, clause: Clause, after: list[int]) -> list[int]:
+        """Add the clause's subtasks, to follow those given. Returns their positions."""
+        first = len(self._subtasks)
+        if isinstance(clause, Clear):
+            self._clear(clause)
+        elif isinstance(clause, Put):
+            self._put(clause)
+        else:
+            self._make(clause)
+        self._subtasks[first:] = [each.model_copy(update={"after": after}) for each in self._subtasks[first:]]
+        return list(range(first, len(self._subtasks)))
 
     def _turn(self, clause: Clause) -> int:
         if isinstance(clause, Make):
-            return (
-                5 + _LAST_STATES.index(clause.state)
-                if clause.state in _LAST_STATES
-                else clause.state != "sliced"
-            )
-        if isinstance(clause, Put):
-            return (
-                2
-                if any("pickup" in place.abilities for place in find_all(clause.places, self._things))
-                else 3
-            )
-        return 4
+            return _TURNS.index(clause.state if clause.state in _TURNS else "prepare")
+        if isinstance(clause, Clear):
+            return _TURNS.index("clear")
+        portable = any("pickup" in place.abilities for place in find_all(clause.places, self._things))
+        return _TURNS.index("pack" if portable else "put")
 
     def _group(self, things: Iterable[Thing], **fields: Any) -> int:
         names = [self._names[opaque_id(self._scene, thing.id)] for thing in things]

@@ -45,7 +45,7 @@ class RunInfo(Stored):
     versions: dict[str, str] = Field(default_factory=_versions)
     #: How many episodes were asked for.
     planned: int = 1
-    #: Episodes whose room cannot hold the team.
+    #: Episodes whose room cannot hold the team, or whose goal is impossible or already true there.
     not_run: list[NotRun] = []
     #: Why the run ended early.
     stopped: str | None = None

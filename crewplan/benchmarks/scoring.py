@@ -1,13 +1,13 @@
 """An episode's figures, worked out from its record alone."""
 
-from collections import Counter
+from collections import Counter, deque
 from typing import Any
 
 import numpy as np
 
-from crewplan.benchmarks.goals import Clause
+from crewplan.benchmarks.conduct import conduct_parts, states_of
 from crewplan.benchmarks.progress import count_disturbed, goal_parts
-from crewplan.benchmarks.settings import EpisodeSettings
+from crewplan.benchmarks.settings import Case, EpisodeSettings
 from crewplan.core.actions import DONE, IDLE, Action
 from crewplan.core.records import EpisodeRecord, ModelCall, Result
 from crewplan.core.steps import Outcome
@@ -34,16 +34,13 @@ def score(record: EpisodeRecord) -> Result:
         **_motion(record),
     }
     if case.goal and not record.result.excused:
-        figures |= _progress(record, case.goal, case.may_change, [outcome for _, outcome in work])
+        figures |= _progress(record, case, [outcome for _, outcome in work])
     return record.result.model_copy(update=figures)
 
 
 def final_state(record: EpisodeRecord) -> dict[str, Thing]:
     """Every object as the episode left it, by id."""
-    things = {thing.id: thing for thing in record.scene.things}
-    for step in record.steps:
-        things.update((thing.id, thing) for thing in step.report.changed)
-    return things
+    return dict(deque(states_of(record), maxlen=1)[0])
 
 
 def _verb(outcome: Outcome) -> str:
@@ -54,19 +51,19 @@ def _is_work(outcome: Outcome) -> bool:
     return outcome.success and _verb(outcome) not in (IDLE.verb, DONE.verb)
 
 
-def _progress(
-    record: EpisodeRecord, goal: list[Clause], may_change: list[str], work: list[Outcome]
-) -> Figures:
+def _progress(record: EpisodeRecord, case: Case, work: list[Outcome]) -> Figures:
+    goal = case.goal or []
     start, end = {thing.id: thing for thing in record.scene.things}, final_state(record)
     acted_on = {outcome.target for outcome in work if outcome.target and _verb(outcome) != "NavigateTo"}
     parts = goal_parts(goal, start, end, acted_on)
     subjects = {part.subject for part in parts}
     neglected = {part.subject for part in parts if not (part.holds or part.acted_on)}
+    parts += conduct_parts(case.order, case.never, record)
     return {
         "success": all(part.holds for part in parts),
         "transport_rate": sum(part.holds for part in parts) / len(parts),
         "coverage": len(subjects - neglected) / len(subjects),
-        "disturbed": count_disturbed(goal, may_change, start, end),
+        "disturbed": count_disturbed([*goal, *case.order], case.may_change, start, end),
     }
 
 

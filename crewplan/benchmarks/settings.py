@@ -8,6 +8,8 @@ from typing import Annotated, Literal
 from pydantic import BeforeValidator, Field
 
 from crewplan.benchmarks.goals import AnyCase, Clause
+from crewplan.core.builds import Build
+from crewplan.core.faults import Faults
 from crewplan.core.files import FileModel
 from crewplan.core.setup import Change
 from crewplan.core.things import Scene
@@ -16,9 +18,10 @@ from crewplan.envs.household.setup import set_up
 from crewplan.envs.household.vocabulary import ROBOT_NAMES
 
 MAX_STEPS = 40
+MOST_STEPS = 10_000
 
 Text = Annotated[str, Field(min_length=1, max_length=10_000)]
-StepLimit = Annotated[int, Field(ge=1, le=10_000)]
+StepLimit = Annotated[int, Field(ge=1, le=MOST_STEPS)]
 TeamSize = Annotated[int, Field(ge=1, le=len(ROBOT_NAMES))]
 
 
@@ -35,6 +38,14 @@ class Case(FileModel):
     setup: list[Change] = []
     goal: list[Clause] | None = None
     may_change: list[str] = []
+    #: Clauses that must first come true in this order, and clauses that must never be true.
+    order: list[Clause] = []
+    never: list[Clause] = []
+    faults: Faults = Field(default_factory=Faults)
+    #: The builds that the robots take, in turn.
+    team: list[Build] = []
+    #: Why the goal cannot be scored in this scene, if it cannot.
+    flaw: str | None = None
 
     def build_scene(self) -> Scene:
         return set_up(load_scene(self.scene), self.setup)

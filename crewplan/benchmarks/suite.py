@@ -1,7 +1,7 @@
 """The suite format, and the checked cases that a suite's file describes."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
@@ -11,8 +11,10 @@ from pydantic import BeforeValidator, Field, Tag
 from crewplan.benchmarks.feasibility import check_clause, check_name, check_pair
 from crewplan.benchmarks.goals import Clause, OneOrMore, one_of
 from crewplan.benchmarks.progress import Things, goal_parts
-from crewplan.benchmarks.settings import MAX_STEPS, Case, StepLimit, Text
+from crewplan.benchmarks.settings import MAX_STEPS, MOST_STEPS, Case, StepLimit, Text
+from crewplan.core.builds import Build
 from crewplan.core.errors import InputError, UnknownNameError
+from crewplan.core.faults import Faults
 from crewplan.core.files import Document, FileModel, Location
 from crewplan.core.setup import Change, MoveThing, SetState
 from crewplan.core.things import Scene
@@ -50,12 +52,32 @@ class Task(FileModel):
     goal: _Goal | None = None
     may_change: Annotated[list[str], OneOrMore] = []
     max_steps: StepLimit = MAX_STEPS
+    order: list[Clause] = []
+    never: list[Clause] = []
+    faults: Faults | None = None
+    team: list[Build] | None = None
     scenes: Annotated[list[Annotated[SceneEntry, BeforeValidator(_as_entry)]], Field(min_length=1), OneOrMore]
 
 
+class Inclusion(FileModel):
+    """Another suite's tasks as one tier, under other conditions."""
+
+    suite: Text
+    tier: Text
+    #: What the step limits are multiplied by.
+    more_steps: Annotated[int, Field(ge=1, le=100)] = 1
+    faults: Faults | None = None
+    team: list[Build] | None = None
+
+
 class SuiteFile(FileModel):
+    """`faults` and `team` are for the tasks that give none of their own."""
+
     name: Text | None = None
-    tasks: Annotated[list[Task], Field(min_length=1)]
+    tasks: list[Task] = []
+    include: list[Inclusion] = Field([], max_length=100)
+    faults: Faults = Field(default_factory=Faults)
+    team: list[Build] = []
 
 
 @dataclass(frozen=True)
@@ -87,21 +109,50 @@ def load_suite(name: str | Path) -> Suite:
     return check_suite(Document.read(locate_suite(name)))
 
 
-def check_suite(document: Document) -> Suite:
-    """Every case is set up and its goal checked, so that a fault is found before anything runs."""
+def check_suite(document: Document, *, included: bool = False) -> Suite:
+    """Every case is set up and its goal checked, so that a fault is found before anything runs.
+
+    A goal that is impossible in a scene, or already true there, marks that case with a `flaw`.
+    """
     file = document.parse(SuiteFile)
-    cases: list[Case] = []
+    if not (file.tasks or file.include):
+        raise document.error(("tasks",), "the suite has no tasks")
+    if included and file.include:
+        raise document.error(("include",), "a suite that is included cannot include others")
+    cases = list(_included(document, file))
     ids = set()
     for index, task in enumerate(file.tasks):
         if task.id.casefold() in ids:
             raise document.error(("tasks", index, "id"), f"two tasks have the id {task.id!r}")
         ids.add(task.id.casefold())
+        shared = {key: getattr(file, key) for key in ("faults", "team") if getattr(task, key) is None}
+        task = task.model_copy(update=shared)
         repeats = Counter[str]()
         for position, entry in enumerate(task.scenes):
             repeats[entry.scene.casefold()] += 1
             places = ("tasks", index), ("tasks", index, "scenes", position)
             cases.append(_case(document, task, entry, *places, repeats[entry.scene.casefold()]))
+    if all(case.flaw for case in cases):
+        raise InputError(cases[0].flaw)
     return Suite(file.name or document.path.stem, tuple(cases))
+
+
+def _included(document: Document, file: SuiteFile) -> Iterator[Case]:
+    suites: dict[str, Suite] = {}
+    for index, inclusion in enumerate(file.include):
+        if inclusion.tier in (other.tier for other in file.include[:index]):
+            raise document.error(
+                ("include", index, "tier"), f"two inclusions have the tier {inclusion.tier!r}"
+            )
+        if inclusion.suite not in suites:
+            with document.at("include", index, "suite"):
+                other = Document.read(locate_suite(inclusion.suite, document.path.parent))
+            suites[inclusion.suite] = check_suite(other, included=True)
+        given = {key: value for key in ("faults", "team") if (value := getattr(inclusion, key)) is not None}
+        for case in suites[inclusion.suite].cases:
+            steps = min(case.max_steps * inclusion.more_steps, MOST_STEPS)
+            names = {"task": f"{case.task}-{inclusion.tier}", "tier": inclusion.tier}
+            yield case.model_copy(update=given | names | {"max_steps": steps})
 
 
 def _case(
@@ -123,6 +174,7 @@ def _case(
         setup=[*task.setup, *entry.setup],
         goal=goal,
         may_change=task.may_change if entry.may_change is None else entry.may_change,
+        **task.model_dump(include={"order", "never", "faults", "team"}),
     )
     places = [
         (*at, "setup", n) for at, part in ((at_task, task), (at_entry, entry)) for n in range(len(part.setup))
@@ -131,8 +183,12 @@ def _case(
     for index, name in enumerate(case.may_change):
         with document.at(*(at_task if entry.may_change is None else at_entry), "may_change", index):
             check_name(name, things)
-    _check_goal(document, (*(at_entry if entry.goal else at_task), "goal"), goal, scene.name, things)
-    return case
+    at_goal = (*(at_entry if entry.goal else at_task), "goal")
+    flaws = [
+        *_flaws(document, at_goal, goal, scene.name, things),
+        *_flaws_of_conduct(document, at_task, case, things),
+    ]
+    return case.model_copy(update={"flaw": str(flaws[0])}) if flaws else case
 
 
 def _set_up(document: Document, scene: Scene, changes: list[Change], places: Sequence[Location]) -> Things:
@@ -145,16 +201,36 @@ def _set_up(document: Document, scene: Scene, changes: list[Change], places: Seq
         raise
 
 
-def _check_goal(
+def _flaws(
     document: Document, location: Location, goal: list[Clause], scene: str, things: Things
-) -> None:
+) -> Iterator[InputError]:
     for index, clause in enumerate(goal):
-        try:
-            check_clause(clause, things)
-            for earlier in goal[:index]:
-                check_pair(earlier, clause, things)
-        except InputError as error:
-            raise document.error((*location, index), f"in {scene}, {error}") from None
+        yield from _flaws_of_clause(document, (*location, index), clause, goal[:index], scene, things)
     if all(part.holds for part in goal_parts(goal, things, things)):
         message = f"in {scene}, the goal is already true at the start. Add a setup that makes it false"
-        raise document.error(location, message)
+        yield document.error(location, message)
+
+
+def _flaws_of_conduct(
+    document: Document, at_task: Location, case: Case, things: Things
+) -> Iterator[InputError]:
+    for key, clauses, enough in (("order", case.order, all), ("never", case.never, any)):
+        for index, clause in enumerate(clauses):
+            yield from _flaws_of_clause(document, (*at_task, key, index), clause, [], case.scene, things)
+            if enough(part.holds for part in goal_parts([clause], things, things)):
+                yield document.error((*at_task, key, index), f"in {case.scene}, this is true at the start")
+
+
+def _flaws_of_clause(
+    document: Document, location: Location, clause: Clause, earlier: list[Clause], scene: str, things: Things
+) -> Iterator[InputError]:
+    """A misspelt name is a fault of the file, and is raised."""
+    try:
+        check_clause(clause, things)
+        for other in earlier:
+            check_pair(other, clause, things)
+    except InputError as error:
+        flaw = document.error(location, f"in {scene}, {error}")
+        if isinstance(error, UnknownNameError):
+            raise flaw from None
+        yield flaw

@@ -42,6 +42,9 @@ def bench(
     with terminal.stdout_reserved(as_json):
         selection = {"robots": robots, "tasks": task, "tiers": tier, "scenes": scene, "seeds": seeds}
         experiment = load_experiment(suite, planner or (), **selection, **shared["conditions"])
+        flaws = [case.flaw for case in experiment.cases if case.flaw]
+        for flaw in flaws:
+            terminal.say(f"crewplan: will not be run: {flaw}", error=True)
         if dry_run:
             expected = forecast(experiment, shared["model"])
             terminal.show_table(expected.table())
@@ -52,7 +55,7 @@ def bench(
                 run = carry_out(experiment, shared["model"], jobs, out, report)
             bench_report.show(run)
             data = bench_report.data(run) if as_json else {}
-            failed = bool(run.info.stopped) or any(result.status == "error" for result in run)
+            failed = bool(flaws or run.info.stopped) or any(result.status == "error" for result in run)
     if as_json:
         terminal.show_json(data)
     raise typer.Exit(int(failed))

@@ -63,6 +63,8 @@ class Narrator(Watcher):
             action = (outcome.action, "dim" if outcome.action in (IDLE.verb, DONE.verb) else "")
             failure = "" if outcome.success else f"  failed: {outcome.reason}"
             say((margin, "bold"), (f"{robot:<{_WIDTH}} ", "bold"), action, (failure, "red"))
+        for event in report.events:
+            say(_MARGIN, (f"{'fault':<{_WIDTH}} ", "red"), event)
 
 
 def tell_ending(result: Result) -> None:

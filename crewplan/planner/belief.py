@@ -1,36 +1,85 @@
 """What a team knows, from its robots' observations and from nothing else."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
 
 from crewplan.core.observations import Observation, Sighting
 from crewplan.core.things import CONTAINERS, State
 
 
+@dataclass(frozen=True)
+class Knowledge:
+    """A belief as one robot can tell it to another: the first and last sighting of each object, by step."""
+
+    sightings: tuple[tuple[int, Sighting], ...]
+
+
 class Belief:
-    """Each robot's latest sighting of each object, and their merger, in which the newest wins."""
+    """The robots' sightings, merged so that the newest wins."""
 
     def __init__(self) -> None:
         self.robots: Mapping[str, Observation] = {}
-        self.by_robot: dict[str, dict[str, tuple[int, Sighting]]] = {}
         self.things: dict[str, Sighting] = {}
         #: Each object as it was first seen, which is what an instruction speaks of.
         self.first: dict[str, Sighting] = {}
+        #: Objects that were not where they had been seen. They are not among `things` until seen again.
+        self.missing: dict[str, Sighting] = {}
+        #: Robots that have broken down.
+        self.lost: set[str] = set()
+        self._names: dict[str, str] = {}
         self._last_in: dict[tuple[str, str], int] = {}
+        self._first_at: dict[str, int] = {}
         self._seen_at: dict[str, int] = {}
 
     def update(self, observations: Mapping[str, Observation]) -> None:
         self.robots = observations
-        for robot, observation in observations.items():
-            own = self.by_robot.setdefault(robot, {})
+        for observation in observations.values():
             for sighting in observation.seen:
-                own[sighting.name] = observation.step, sighting
                 self._merge(observation.step, sighting)
 
+    def knowledge(self) -> Knowledge:
+        return Knowledge(
+            tuple(
+                entry
+                for name, thing in self.things.items()
+                for entry in ((self._first_at[name], self.first[name]), (self._seen_at[name], thing))
+            )
+        )
+
+    def learn(self, knowledge: Knowledge) -> None:
+        for step, sighting in knowledge.sightings:
+            self._merge(step, sighting)
+
+    def is_fresh(self, name: str) -> bool:
+        """Whether some robot saw the object in the last step."""
+        return self._seen_at[name] == self.step
+
+    def mislay(self, name: str) -> None:
+        """The object is not where it was seen, and so neither is what it held."""
+        for gone in [name, *(key for key in self.things if any(s.name == name for s in self.supports(key)))]:
+            self.missing[gone] = self.things.pop(gone)
+            self._seen_at[gone] = self.step
+
+    def lose(self, robots: set[str]) -> None:
+        """These robots have broken down, and set down their loads."""
+        self.lost = robots
+        for name, thing in self.things.items() if robots else ():
+            if thing.held_by in robots:
+                self.things[name] = replace(thing, held_by=None)
+
     def _merge(self, step: int, sighting: Sighting) -> None:
-        self.first.setdefault(sighting.name, sighting)
-        self.things[sighting.name], self._seen_at[sighting.name] = sighting, step
+        name = sighting.name
+        known_as = self._names.get(sighting.id, name)
         for state in sighting.states:
-            self._last_in[sighting.name, state] = step
+            self._last_in[name, state] = max(step, self._last_in.get((name, state), 0))
+        if step < self._first_at.get(name, step + 1):
+            self.first[name], self._first_at[name] = sighting, step
+        if step < self._seen_at.get(known_as, 0) + (known_as in self.missing):
+            return
+        if known_as != name:  # a closer look has shown it to be of another type
+            self.things.pop(known_as, None)
+        self.missing.pop(known_as, None)
+        self._names[sighting.id], self.things[name], self._seen_at[name] = name, sighting, step
 
     @property
     def step(self) -> int:

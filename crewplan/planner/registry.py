@@ -19,6 +19,7 @@ GROUP = "crewplan.planners"
 #: Each name's class, under `crewplan.planner`, and what it does.
 _BUILT_IN = {
     "pacv": ("pacv:Pacv", "plans once, then acts, corrects and verifies in code; needs no model"),
+    "pacv-decentralised": ("decentralised:Decentralised", "pacv on each robot, agreeing on work by radio"),
     "llamar": ("published.llamar:Llamar", "LLaMAR: planner, actor, corrector and verifier on every step"),
     "act": ("published.direct:Act", "one call a step, for the actions alone"),
     "react": ("published.direct:React", "ReAct: one call a step, with thoughts that stay in the history"),

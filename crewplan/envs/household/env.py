@@ -16,6 +16,7 @@ from crewplan.core.steps import Pose, StepReport, Track
 from crewplan.core.things import Scene
 from crewplan.envs.household.breakdown import lay_by, let_go
 from crewplan.envs.household.handling import ActionFailedError
+from crewplan.envs.household.kinds import KINDS
 from crewplan.envs.household.mishaps import Mishaps
 from crewplan.envs.household.orders import Orders
 from crewplan.envs.household.robot import Attempt, Robot
@@ -63,7 +64,7 @@ class Household:
         self.scene = scene
         self.robots: tuple[str, ...] = ROBOT_NAMES[:robots]
         self._omniscient = omniscient
-        self._world = World(scene, None if hazards is None else Hazards.load(hazards))
+        self._world = World(scene, None if hazards is None else Hazards.load(hazards, KINDS))
         room = self._world.room
         rng = np.random.default_rng(seed)
         cells = place_robots(room.floor, robots, scene.start, rng)

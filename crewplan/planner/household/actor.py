@@ -5,7 +5,9 @@ from collections.abc import Callable, Sequence
 from crewplan.core.actions import IDLE, Action
 from crewplan.core.briefing import Note
 from crewplan.planner.belief import Belief
+from crewplan.planner.commitments import Ledger
 from crewplan.planner.household.corrector import Corrector
+from crewplan.planner.household.crew import Crew
 from crewplan.planner.household.jobs import Job
 from crewplan.planner.household.schedule import Scheduler, Work
 from crewplan.planner.household.search import Want
@@ -13,6 +15,7 @@ from crewplan.planner.household.skills import Skills
 from crewplan.planner.household.verifier import Verifier
 
 _EXPLORE = Action("Explore")
+_CARRYING = ("PickupObject", "PutObject")
 #: The steps that it takes to deal with a thing once it is found.
 _A_FIND = 4.0
 
@@ -24,11 +27,27 @@ class Actor:
         skills: Skills,
         corrector: Corrector,
         verifier: Verifier,
+        crew: Crew,
         note: Callable[[Note], None],
     ) -> None:
         self._belief, self._skills, self._corrector, self._verifier = belief, skills, corrector, verifier
-        self._note = note
-        self._assigned: dict[str, str] = {}
+        self._crew, self._note = crew, note
+        self.ledger = Ledger()
+        self.working_on: dict[str, Job] = {}
+
+    def check_deadlines(self) -> None:
+        for robot in sorted(self._belief.lost & self.ledger.open.keys()):
+            self.ledger.release(robot)
+            self._note(
+                Note(
+                    "corrected", f"{robot} is lost, so another will {self.working_on.pop(robot)}", robot=robot
+                )
+            )
+        for late in self.ledger.overdue(self._belief.step):
+            job = self.working_on.pop(late.robot)
+            if job.thing in self._belief.things and not job.shown_by(self._belief):
+                for action in self._skills.script(job)[:1]:
+                    self._corrector.stalled(late, self.ledger.misses[late.job], action)
 
     def act(self, jobs: Sequence[Job], wants: Sequence[Want]) -> dict[str, Action]:
         """An action for each robot, or nothing if no robot has anything to do."""
@@ -38,32 +57,41 @@ class Actor:
         if exploring:
             unexplored = max(seen.unexplored for seen in self._belief.robots.values())
             chance = 1.0 if any(want.missing for want in exploring) else min(4 * unexplored, 1.0)
-            works.append(Work(None, [_EXPLORE], turns_up=_A_FIND * chance))
+            works.append(Work(None, [_EXPLORE], self._crew.able([]), turns_up=_A_FIND * chance))
         actions: dict[str, Action] = {}
-        for robot, work in Scheduler(self._belief, works, self._corrector.handicap).assign().items():
+        for robot, work in (
+            Scheduler(self._belief, works, self._corrector.handicap, self._crew.pace).assign().items()
+        ):
             action = self._next_action(robot, work) if work else _EXPLORE if exploring else IDLE
             taken = action.verb not in ("NavigateTo", "PutObject", "Explore") and action in actions.values()
             actions[robot] = IDLE if taken else action
-            if work and work.job:
-                self._record(robot, work, actions[robot])
+            self._record(robot, work, actions[robot])
         return actions if any(action != IDLE for action in actions.values()) else {}
 
     def _work(self, job: Job) -> Work | None:
         script = self._skills.script(job)
-        owners = {self._belief.carrier(name) for name in (job.thing, *(a.args[0] for a in script))} - {None}
-        needs_hand = any(action.verb == "PickupObject" for action in script)
-        if (
-            not script
-            or len(owners) > 1
-            or (owners and needs_hand)
-            or self._corrector.dead_end_in(script, job.thing)
-        ):
+        if not script or self._corrector.dead_end_in(script, job.thing):
             return None
-        turns_up = _A_FIND / len(self._belief.robots) if job.purpose == "search" else 0.0
-        return Work(job, script, next(iter(owners), None), needs_hand, turns_up)
+        carriers = {self._belief.carrier(name) for name in (job.thing, *(a.args[0] for a in script))} - {None}
+        if len(carriers) > 1 or (carriers and any(action.verb == "PickupObject" for action in script)):
+            return None
+        able = self._crew.able(script)
+        # A job with a load stays with the robot that holds it.
+        if able := able & carriers if carriers else able:
+            turns_up = _A_FIND / len(self._belief.robots) if job.purpose == "search" else 0.0
+            return Work(job, script, able, bool(carriers), turns_up)
+        # It takes more skills than one robot has: another sees to the doors and switches first.
+        part = [next((action for action in script if action.verb not in _CARRYING), script[0])]
+        if carrier := self._belief.carrier(part[0].args[0]):
+            return self._hand_off(job, part[0].args[0], carrier)
+        return Work(job, part, self._crew.able(part), partial=True)
 
-    @staticmethod
-    def _favours(works: Sequence[Work]) -> list[Work]:
+    def _hand_off(self, job: Job, thing: str, carrier: str) -> Work:
+        """The carrier cannot do what its load needs, so it puts that back for one who can."""
+        script = self._skills.script(self._skills.putting_back(thing))
+        return Work(job, script, frozenset({carrier}), loaded=True, partial=True)
+
+    def _favours(self, works: Sequence[Work]) -> list[Work]:
         """Opening a door that another robot will come to with its load."""
         doors = {
             work.script[-2]: work.job
@@ -71,7 +99,7 @@ class Actor:
             if [action.verb for action in work.script[-2:]] == ["OpenObject", "PutObject"]
             and all(action.verb != "ToggleObjectOff" for action in work.script)
         }
-        return [Work(job, [door], optional=True) for door, job in doors.items()]
+        return [Work(job, [door], self._crew.able([door]), optional=True) for door, job in doors.items()]
 
     def _next_action(self, robot: str, work: Work) -> Action:
         action = work.script[0]
@@ -80,9 +108,12 @@ class Actor:
             return action
         return Action("NavigateTo", action.args[:1])
 
-    def _record(self, robot: str, work: Work, action: Action) -> None:
-        assert work.job is not None
-        self._verifier.given(work.job, last_action=not work.optional and [action] == list(work.script))
-        if not work.optional and self._assigned.get(work.job.label) != robot:
-            self._assigned[work.job.label] = robot
-            self._note(Note("assigned", str(work.job), None if work.job.purpose else work.job.label, robot))
+    def _record(self, robot: str, work: Work | None, action: Action) -> None:
+        if work is None or work.job is None or work.optional:
+            self.ledger.release(robot)
+            self.working_on.pop(robot, None)
+            return
+        job = self.working_on[robot] = work.job
+        self._verifier.given(job, last_action=not work.partial and [action] == list(work.script))
+        if self.ledger.commit(robot, job.label, self._belief.step, len(work.script)):
+            self._note(Note("assigned", str(job), None if job.purpose else job.label, robot))

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from crewplan.core.observations import Sighting
 from crewplan.planner.belief import Belief
 from crewplan.planner.household.corrector import Corrector
+from crewplan.planner.household.crew import Crew
 from crewplan.planner.household.destinations import Destinations
 from crewplan.planner.household.grounding import Found, Grounding
 from crewplan.planner.household.jobs import Job
@@ -43,7 +44,9 @@ class Agenda:
         skills: Skills,
         corrector: Corrector,
         verifier: Verifier,
+        crew: Crew,
     ) -> None:
+        self._crew = crew
         self._plan, self._belief, self._grounding, self._search = plan, belief, grounding, search
         self._skills, self._corrector, self._verifier = skills, corrector, verifier
         self._destinations = Destinations(plan, belief, grounding, corrector)
@@ -139,7 +142,7 @@ class Agenda:
             kind = self._belief.things[action.args[0]].kind
             if action.verb == "OpenObject" and kind in self._plan.leave_alone:
                 return f"{action.args[0]} must be left alone"
-        return self._corrector.dead_end_in(script, job.thing)
+        return self._crew.lack(script) or self._corrector.dead_end_in(script, job.thing)
 
     @staticmethod
     def _clash(job: Job, earlier: Job) -> bool:

@@ -14,7 +14,8 @@ groups: the objects meant, each with an integer id.
 - count: a number (kinds are then alternatives, best first; use one group for each thing), "all" (of every\
  kind listed, seen yet or not), or "any" for a destination where any will do.
 - Optional: on, near (id of the group that they start on or beside); state (that they start in); which \
-(middle, largest, smallest, highest, lowest); another (true: not an earlier group's); but_not (types); names (particular objects already seen); \
+(middle, largest, smallest, highest, lowest); another (true: not an earlier group's); \
+but_not (types); names (particular objects already seen); \
 likely (types of container to search first).
 subtasks: each applies to every object of the group `what`. Those that share an object run in order.
 - do "put", with to (a group id; leave it out to put things away where they belong).

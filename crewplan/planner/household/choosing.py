@@ -20,6 +20,8 @@ class Chooser:
     def __init__(self, matcher: Matcher, belief: Belief, corrector: Corrector, middle: Point) -> None:
         self._matcher, self._belief, self._corrector, self._middle = matcher, belief, corrector, middle
         self._kept: dict[int, set[str]] = {group_id: set() for group_id in matcher.groups}
+        #: Other robots' choices, by group.
+        self.agreed: dict[int, Sequence[str]] = {}
 
     def keep(self, group_id: int, names: Sequence[str]) -> None:
         """Let a choice stand, since a robot has acted on it."""
@@ -29,6 +31,7 @@ class Chooser:
         def rank(thing: Sighting) -> tuple[float, ...]:
             return (
                 thing.name not in self._kept[group.id],
+                thing.name not in self.agreed.get(group.id, ()),
                 not self._works_what_was_loaded(thing),
                 self._by_word(group.which, thing),
                 self._matcher.nearness(group, thing),

@@ -46,10 +46,7 @@ def tidying_jobs(outlook: Outlook, belief: Belief, skills: Skills, finished: Seq
         elif _left_on(thing, belief) and (thing.name, "on") not in asked_states:
             jobs.append(Job(f"tidy:{thing.name}", "make", thing.name, "off", purpose="tidy"))
         elif thing.held_by and not _meant_to_hold(thing, finished):
-            origin = str(belief.first[thing.name].place)
-            floors = tuple(floor.name for floor in belief.things.values() if floor.kind == "Floor")
-            places = floors if skills.is_doubted(origin) else (origin,)
-            jobs.append(Job(f"tidy:{thing.name}", "put", thing.name, places=places, purpose="tidy"))
+            jobs.append(skills.putting_back(thing.name))
     return jobs
 
 

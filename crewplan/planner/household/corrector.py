@@ -6,11 +6,13 @@ from collections.abc import Callable, Iterable
 from crewplan.core.actions import Action
 from crewplan.core.briefing import Note
 from crewplan.core.observations import Observation
-from crewplan.planner.belief import Belief
+from crewplan.planner.belief import Belief, is_shut
+from crewplan.planner.commitments import Commitment
 
-#: Failures in a row before an action counts as a dead end. A crowd clears in time, so driving gets more.
-_TRIES = 4
-_DRIVING_TRIES = 6
+#: Failures in a row before an action is a dead end. An arm that slips one time in five seldom gets so far.
+_TRIES = 6
+#: One failure may be a slip. After this many, other places and robots are preferred.
+_SUSPICIOUS = 2
 
 
 class Corrector:
@@ -27,14 +29,41 @@ class Corrector:
             action = observation.last_action
             if action is None or not action.args:
                 continue
-            if observation.success:
-                self._failures.pop((action, None), None)
-                if action.verb == "NavigateTo":
-                    self._repose = {entry for entry in self._repose if entry[0] != robot}
-            else:
+            if self._has_gone(action, observation):
+                self._belief.mislay(action.args[0])
+                self._note(
+                    Note("corrected", f"{action.args[0]} is no longer there: look for it", robot=robot)
+                )
+            elif not observation.success:
                 self._note(
                     Note("corrected", f"{action} failed: {self._remedy(action, observation)}", robot=robot)
                 )
+            elif action.verb == "NavigateTo":
+                self._repose = {entry for entry in self._repose if entry[0] != robot}
+                self._failures.pop((action, None), None)
+            else:
+                self._failures = Counter({key: n for key, n in self._failures.items() if key[0] != action})
+
+    def stalled(self, late: Commitment, misses: int, action: Action) -> None:
+        """A job that misses its deadline is run again, by another robot if one is free. But only once."""
+        self._last_to_fail[action] = late.robot
+        self._failures[action, None] = max(self._failures[action, None], _SUSPICIOUS)
+        if misses > 1:
+            self.dead_ends[action, None] = f"{action} has had no effect, twice over"
+        remedy = "a dead end" if misses > 1 else "it is run again"
+        self._note(Note("corrected", f"{action} was due by step {late.deadline}: {remedy}", robot=late.robot))
+
+    def _has_gone(self, action: Action, observation: Observation) -> bool:
+        """Whether the robot took a close look where a loose thing should be, and nobody saw it."""
+        belief, name = self._belief, action.args[0]
+        if (
+            name not in belief.things
+            or "pickup" not in belief.things[name].abilities
+            or belief.is_fresh(name)
+        ):
+            return False
+        looked = observation.success or action.verb != "NavigateTo"
+        return bool(looked) and not belief.carrier(name) and not any(map(is_shut, belief.supports(name)))
 
     def _remedy(self, action: Action, observation: Observation) -> str:
         key = action, observation.holding if action.verb == "PutObject" else None
@@ -43,22 +72,25 @@ class Corrector:
         tries = self._failures[key]
         if observation.reason and "hazard rule" in observation.reason:
             self.dead_ends[key] = f"{action} is {observation.reason}"
-        elif tries >= (_DRIVING_TRIES if action.verb == "NavigateTo" else _TRIES):
+        elif tries >= _TRIES:
             self.dead_ends[key] = f"{action} failed {tries} times" + (f" with {key[1]}" if key[1] else "")
         if key in self.dead_ends:
             return "a dead end, so it will not be tried again"
         if action.verb == "NavigateTo":
             return "the way may be crowded, so try again, with another robot if one is free"
-        if tries == 2:
+        if tries < _SUSPICIOUS:
+            return "try again"
+        if tries == _SUSPICIOUS + 1:
             self._repose.add((observation.robot, action))
             return "try from another pose"
         if action.verb == "PutObject":
             return "it may be full, so try another place if there is one"
-        return "try again" if tries == 1 else "try another robot if one is free"
+        return "try another robot if one is free"
 
-    def doubts(self, place: str) -> int:
-        """How often a receptacle has failed to take something, or to be reached or opened."""
-        return sum(count for (action, _), count in self._failures.items() if action.args[0] == place)
+    def doubts(self, name: str) -> int:
+        """How far an object is suspected of being full, stuck or out of reach."""
+        failures = sum(count for (action, _), count in self._failures.items() if action.args[0] == name)
+        return max(failures - _SUSPICIOUS + 1, 0)
 
     def needs_new_pose(self, robot: str, action: Action) -> bool:
         return (robot, action) in self._repose
@@ -67,7 +99,7 @@ class Corrector:
         """Steps to add to a robot's estimate, so that work which it keeps failing goes to another."""
         tries = self._failures[action, None] + self._failures[Action("NavigateTo", action.args), None]
         culprits = self._last_to_fail.get(action), self._last_to_fail.get(Action("NavigateTo", action.args))
-        return 3 if tries >= 2 and robot in culprits else 0
+        return 3 if tries >= _SUSPICIOUS and robot in culprits else 0
 
     def dead_end_in(self, script: Iterable[Action], thing: str | None = None) -> str | None:
         """Why a script cannot work, if it takes an action that is known not to."""

@@ -1,6 +1,6 @@
 """Finding the objects that a plan's groups stand for, and telling what must still be looked for."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 
@@ -44,8 +44,15 @@ class Grounding:
 
     def find(self, group_id: int) -> Found:
         if group_id not in self._found:
-            self._found[group_id] = self._find(self.matcher.groups[group_id])
+            self._found[group_id] = self._allowing_for_mislaid(self.matcher.groups[group_id])
         return self._found[group_id]
+
+    def choices(self) -> dict[int, tuple[str, ...]]:
+        return {key: found.names for key, found in self._found.items() if found.names}
+
+    def defer_to(self, choices: Mapping[int, Sequence[str]]) -> None:
+        """Choose as another robot has, where nothing has been done yet."""
+        self._chooser.agreed.update(choices)
 
     def decide(self, condition: Condition) -> bool | Want:
         """Whether the condition holds, or what must be seen to tell."""
@@ -74,12 +81,32 @@ class Grounding:
         group = self.matcher.groups[group_id]
         if group.on is not None and group.count == "all" and self.find(group.on).short:
             return self.shortfall(group.on)
+        if mislaid := [
+            name for name, t in self._belief.missing.items() if is_of(t, self.matcher.kinds[group_id])
+        ]:
+            return f"{' and '.join(mislaid)} went missing"
         wanted = " ".join(
             filter(None, (group.state, " or ".join(group.names or group.kinds) or "such thing"))
         )
         if found := len(self.find(group_id).names):
             return f"only {found} of {group.count} {wanted} found"
         return f"no {wanted} was found " + ("in this room" if group.on is None else "there")
+
+    def _allowing_for_mislaid(self, group: Group) -> Found:
+        found, kinds = self._find(group), self.matcher.kinds[group.id]
+        mislaid = [
+            thing
+            for thing in self._belief.missing.values()
+            if is_of(thing, kinds) and (not group.names or thing.name in group.names)
+        ]
+        if not mislaid:
+            return found
+        enough = group.count != "all" and not (found.want or found.short)
+        if enough and all(is_of(self._belief.things[name], kinds[:1]) for name in found.names):
+            return found
+        if want := self._search.for_mislaid(kinds):
+            return Found(found.names if group.count == "all" else (), want)
+        return Found(found.names, found.want, found.short or group.count == "all")
 
     def _find(self, group: Group) -> Found:
         kinds, things = self.matcher.kinds[group.id], self.matcher.matches(group.id)
@@ -103,7 +130,8 @@ class Grounding:
         kinds = self.matcher.kinds[group.id]
         if group.on is not None:
             source = self.find(group.on)
-            things = self.matcher.lying_on(things, source.names)
+            were_there = self.matcher.lying_on(things, source.names)
+            things = [t for t in things if t in were_there or t.place in source.names]
             want = source.want or self._search.within(kinds, source.names)
             return Found(_names(things), want, source.short or bool(group.kinds and not (things or want)))
         want = self._search.for_all(kinds, group.likely, skip=self._arrival_kinds(group))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import product
 
 from crewplan.core.actions import Action
@@ -24,18 +25,31 @@ class Work:
 
     job: Job | None
     script: Sequence[Action]
-    #: The only robot that can do it, since it carries the thing.
-    owner: str | None = None
-    needs_hand: bool = False
+    #: The robots that can do it.
+    able: frozenset[str]
+    #: Whether its robot already carries the thing.
+    loaded: bool = False
     #: The steps of new work that it is expected to turn up.
     turns_up: float = 0.0
     #: A favour to another robot, which would otherwise do this itself.
     optional: bool = False
+    #: Whether the job has more to it than this.
+    partial: bool = False
+
+    @cached_property
+    def needs_hand(self) -> bool:
+        return any(action.verb == "PickupObject" for action in self.script)
 
 
 class Scheduler:
-    def __init__(self, belief: Belief, works: Sequence[Work], handicap: Callable[[str, Action], int]) -> None:
-        self._belief, self._works, self._handicap = belief, works, handicap
+    def __init__(
+        self,
+        belief: Belief,
+        works: Sequence[Work],
+        handicap: Callable[[str, Action], int],
+        pace: Callable[[str], float],
+    ) -> None:
+        self._belief, self._works, self._handicap, self._pace = belief, works, handicap, pace
         self._robots = list(belief.robots)
         self._reach = {robot: set(seen.in_reach) for robot, seen in belief.robots.items()}
         self._trips: dict[tuple[str, str | None, str], float] = {}
@@ -58,10 +72,10 @@ class Scheduler:
 
     def _choices(self, robot: str) -> list[Work]:
         full = self._belief.robots[robot].holding is not None
-        able = [w for w in self._works if w.owner in (None, robot) and not (full and w.needs_hand)]
+        able = [w for w in self._works if robot in w.able and not (full and w.needs_hand)]
         able.sort(key=lambda work: self._approach(robot, None, work))
         further = able[_CHOICES:]
-        special = [work for work in further if work.optional or work.turns_up or work.owner]
+        special = [work for work in further if work.optional or work.turns_up or work.loaded]
         longest = sorted(further, key=lambda work: len(work.script))[-1:]
         return able[:_CHOICES] + special[:_CHOICES] + longest
 
@@ -102,18 +116,18 @@ class Scheduler:
         for known_at, steps in sorted(follow_ups):
             robot = min(clock, key=clock.__getitem__)
             clock[robot] = max(clock[robot], known_at) + steps
-        return max(finish, *clock.values()) + 0.1 * sum(clock.values()) + 0.001 * asked_for + 10 * len(
-            left
-        ), firsts
+        # The finish matters most; then the total of work; then doing what was asked before any chore.
+        cost = max(finish, *clock.values()) + 0.1 * sum(clock.values()) + 0.001 * asked_for
+        return cost + 10 * len(left), firsts
 
     def _next(
         self, left: list[Work], clock: dict[str, float], at: dict[str, str | None], full: set[str]
     ) -> list[tuple[str, Work]]:
         options = [
-            (clock[robot] + self._approach(robot, at[robot], work) - (work.owner is not None), order, robot)
+            (clock[robot] + self._approach(robot, at[robot], work) - work.loaded, order, robot)
             for robot in self._robots
             for order, work in enumerate(left)
-            if work.owner in (None, robot) and not (work.needs_hand and robot in full)
+            if robot in work.able and not (work.needs_hand and robot in full)
         ]
         if not options:
             return []
@@ -133,7 +147,7 @@ class Scheduler:
                 trip = 0.0
             elif at is None:
                 away = to_box(self._belief.robots[robot].position, things[target].box)
-                trip = (target not in self._reach[robot]) * (1 + _METRE * away)
+                trip = (target not in self._reach[robot]) * (1 + _METRE * away / self._pace(robot))
             else:
                 away = between(things[at].box, things[target].box) if at else 3.0
                 trip = (away > SAME_SPOT) + _METRE * away

@@ -12,6 +12,7 @@ from crewplan.planner.household.lexicon import hiding_places, usual_places
 
 #: After the look round, this many more viewpoints are tried for a thing that is still missing.
 _SECOND_LOOKS = 6
+_LOOKS_FOR_MISLAID = 40
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class Search:
     def __init__(self, belief: Belief, corrector: Corrector, vocabulary: Vocabulary, thorough: bool) -> None:
         self._belief, self._corrector, self._vocabulary = belief, corrector, vocabulary
         self._thorough = thorough
-        self._second_looks = 0
+        self._second_looks = self._looks_for_mislaid = 0
         self._looked_round = False
         #: Types that the instruction forbids opening.
         self.off_limits: Sequence[str] = ()
@@ -39,10 +40,10 @@ class Search:
         self.hurried = False
 
     def refresh(self) -> None:
-        if self._looked_round:
-            self._second_looks += sum(
-                seen.last_action == Action("Explore") for seen in self._belief.robots.values()
-            )
+        looks = sum(seen.last_action == Action("Explore") for seen in self._belief.robots.values())
+        self._looks_for_mislaid = self._looks_for_mislaid + looks if self._belief.missing else 0
+        if self._looked_round and not self._belief.missing:
+            self._second_looks += looks
         self._looked_round = self._belief.looked_round
 
     def for_all(
@@ -85,6 +86,10 @@ class Search:
             if containers := [name for name, kind in unopened if kind == place]:
                 return Want(kinds, glance, tuple(containers))
         return Want(kinds) if glance or (self._second_looks < _SECOND_LOOKS and not has_stand_in) else None
+
+    def for_mislaid(self, kinds: tuple[str, ...]) -> Want | None:
+        """Whoever moved a thing left it in the open, so it is looked for there."""
+        return Want(kinds) if self._looks_for_mislaid < _LOOKS_FOR_MISLAID else None
 
     def _portable(self, kinds: Sequence[str]) -> bool:
         """Whether one of these types could be shut away. Slices are made, not found."""

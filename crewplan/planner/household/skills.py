@@ -56,7 +56,7 @@ class Skills:
         if appliance := appliance_for(job.state, thing.kind):
             return self._treat(thing, appliance)
         if job.state == "sliced" and thing.held_by:
-            return self._put(thing, (str(self._belief.first[thing.name].place),))
+            return self.script(self.putting_back(thing.name))
         if job.state == "open":
             return self._uncover(thing) + self._open(thing)
         shut_first = job.state == "on" and thing.kind == "Microwave" and "open" in thing.states
@@ -66,8 +66,14 @@ class Skills:
             + [_on(VERB_FOR[job.state], thing)]
         )
 
-    def is_doubted(self, place: str) -> bool:
-        return self._corrector.doubts(place) > 0
+    def putting_back(self, name: str) -> Job:
+        """The job of returning a load to where it came from or, failing that, to the floor."""
+        origin = self._belief.first[name].place
+        if origin in self._belief.things and not self._corrector.doubts(str(origin)):
+            places = (str(origin),)
+        else:
+            places = (next(floor.name for floor in self._belief.things.values() if floor.kind == "Floor"),)
+        return Job(f"tidy:{name}", "put", name, places=places, purpose="tidy")
 
     def _fetch(self, thing: Sighting) -> list[Action]:
         return [] if thing.held_by else [*self._uncover(thing), _on("PickupObject", thing)]

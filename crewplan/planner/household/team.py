@@ -14,6 +14,7 @@ from crewplan.planner.household.agenda import Agenda, Outlook
 from crewplan.planner.household.choosing import Chooser
 from crewplan.planner.household.chores import search_jobs, tidying_jobs
 from crewplan.planner.household.corrector import Corrector
+from crewplan.planner.household.crew import Crew
 from crewplan.planner.household.grounding import Grounding
 from crewplan.planner.household.jobs import Job
 from crewplan.planner.household.matching import Matcher
@@ -40,20 +41,29 @@ class Team:
         self.verifier = Verifier(self.belief, briefing.note, trusting=not verifies)
         self._search = Search(self.belief, self.corrector, briefing.vocabulary, thorough)
         self._skills = Skills(self.belief, self.corrector)
-        self._actor = Actor(self.belief, self._skills, self.corrector, self.verifier, briefing.note)
-        self._grounding: Grounding | None = None
+        self._crew = Crew(briefing.builds, briefing.robots, self.belief)
+        self._actor = Actor(
+            self.belief, self._skills, self.corrector, self.verifier, self._crew, briefing.note
+        )
+        self.adopt(Plan(groups=[], subtasks=[]))
 
     def observe(self, observations: Mapping[str, Observation]) -> None:
         self.belief.update(observations)
         self._search.refresh()
         self._search.hurried = self._briefing.max_steps - self.belief.step < 3 * _STEPS_A_JOB
-        if self._grounding:
-            self._grounding.refresh()
+        self._grounding.refresh()
         if self._corrects:
+            self.belief.lose(self._silent(observations))
             self.corrector.review()
+            self._actor.check_deadlines()
+
+    def _silent(self, observations: Mapping[str, Observation]) -> set[str]:
+        """The robots that have stopped reporting."""
+        return set(self._briefing.robots) - observations.keys()
 
     def adopt(self, plan: Plan) -> None:
         plan = with_slicing(plan, self._briefing.vocabulary)
+        self._crew.check(plan)
         edge = self._briefing.floor[0] if self._briefing.floor else ((0.0, 0.0),)
         xs, zs = zip(*edge, strict=True)
         middle = fmean((min(xs), max(xs))), fmean((min(zs), max(zs)))
@@ -64,7 +74,14 @@ class Team:
         chooser = Chooser(matcher, self.belief, self.corrector, middle)
         self._grounding = Grounding(matcher, chooser, self._search, self.belief)
         self._agenda = Agenda(
-            plan, self.belief, self._grounding, self._search, self._skills, self.corrector, self.verifier
+            plan,
+            self.belief,
+            self._grounding,
+            self._search,
+            self._skills,
+            self.corrector,
+            self.verifier,
+            self._crew,
         )
 
     def review(self) -> Outlook:

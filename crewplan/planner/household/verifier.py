@@ -21,15 +21,15 @@ class Verifier:
         self._reviewed: set[str] = set()
         self._claimed: set[str] = set()
         self._said: set[str] = set()
-        self._started: list[Job] = []
+        self._started: dict[str, Job] = {}
 
     def new_plan(self) -> None:
         self.close_review()
-        self._accepted, self._claimed, self._started = {}, set(), []
+        self._accepted, self._claimed, self._started = {}, set(), {}
 
     def given(self, job: Job, last_action: bool) -> None:
         """Record that a robot has been told to work on a job."""
-        self._started.append(job)
+        self._started[job.label] = job
         if last_action:
             self._claimed.add(job.label)
 
@@ -75,7 +75,9 @@ class Verifier:
         """Whether the effect still holds, or has given way to later work on the same thing."""
         if job.do == "visit" or job.shown_by(self._belief):
             return True
-        later = [other for other in self._started if other.thing == job.thing and other.label != job.label]
+        later = [
+            other for other in self._started.values() if other.thing == job.thing and other.label != job.label
+        ]
         if job.do == "make":
             undoing = OPPOSITE.get(job.state or "open")
             opened_for_use = (

@@ -1,0 +1,42 @@
+"""Hand-offs: who has undertaken which job, and by when."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+#: Each action may need a drive and a second try; then there is some grace for waiting on others.
+_STEPS_AN_ACTION, _GRACE = 3, 8
+
+
+@dataclass(frozen=True)
+class Commitment:
+    job: str
+    robot: str
+    made_at: int
+    deadline: int
+
+
+class Ledger:
+    """Each robot has at most one commitment. It ends when the robot turns to something else."""
+
+    def __init__(self) -> None:
+        self.open: dict[str, Commitment] = {}
+        #: How often each job has missed a deadline.
+        self.misses: Counter[str] = Counter()
+
+    def commit(self, robot: str, job: str, step: int, actions: int) -> bool:
+        """Record that a robot works on a job with so many actions left. Returns whether that is new."""
+        if robot in self.open and self.open[robot].job == job:
+            return False
+        self.open[robot] = Commitment(job, robot, step, step + _STEPS_AN_ACTION * actions + _GRACE)
+        return True
+
+    def release(self, robot: str) -> Commitment | None:
+        return self.open.pop(robot, None)
+
+    def overdue(self, step: int) -> list[Commitment]:
+        """End the commitments whose deadline has passed."""
+        late = [commitment for commitment in self.open.values() if step > commitment.deadline]
+        for commitment in late:
+            self.release(commitment.robot)
+            self.misses[commitment.job] += 1
+        return late

@@ -1,0 +1,93 @@
+"""One robot's roles in a team with no coordinator.
+
+A bulletin carries all that its sender knows, so a lost one is made good by the next. A robot takes only work
+that no other has claimed. Where two claim the same, the one that is earlier in the team keeps it.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from crewplan.core.actions import IDLE, Action
+from crewplan.core.briefing import Briefing
+from crewplan.core.observations import Observation
+from crewplan.planner.belief import Knowledge
+from crewplan.planner.household.agenda import Outlook
+from crewplan.planner.household.team import Team
+
+#: A robot that has not been heard for this many steps is taken to have broken down, until it is heard again.
+_SILENCE = 7
+
+
+@dataclass(frozen=True)
+class Bulletin:
+    step: int
+    knowledge: Knowledge
+    #: The object that the sender is working on.
+    claim: str | None
+    busy: bool
+    #: The objects that it has chosen where the plan leaves a choice, by group.
+    choices: Mapping[int, tuple[str, ...]]
+
+
+class Peer(Team):
+    def __init__(self, briefing: Briefing, *, thorough: bool, corrects: bool, verifies: bool) -> None:
+        super().__init__(briefing, thorough=thorough, corrects=corrects, verifies=verifies)
+        self._heard: dict[str, Bulletin] = {}
+        self._claim: str | None = None
+        self._busy = True
+
+    def observe(self, observations: Mapping[str, Observation]) -> None:
+        [(self._me, observation)] = observations.items()
+        for message in observation.messages:
+            bulletin, last = message.data, self._heard.get(message.sender)
+            if isinstance(bulletin, Bulletin) and (last is None or bulletin.step > last.step):
+                self._heard[message.sender] = bulletin
+                self.belief.learn(bulletin.knowledge)
+        super().observe(observations)
+
+    def review(self) -> Outlook:
+        for robot in reversed(self._seniors()):
+            self._grounding.defer_to(self._heard[robot].choices)
+        return super().review()
+
+    def act(self, outlook: Outlook) -> dict[str, Action]:
+        peers = {robot: heard for robot, heard in self._heard.items() if robot not in self.belief.lost}
+        seniors = self._seniors()
+        claimed = {
+            heard.claim for robot, heard in peers.items() if robot in seniors or heard.claim != self._claim
+        }
+        jobs = [
+            job
+            for job in self.jobs(outlook)
+            if job.thing not in claimed or self.belief.carrier(job.thing) == self._me
+        ]
+        actions = self._actor.act(jobs, outlook.wants)
+        job = self._actor.working_on.get(self._me)
+        self._claim, self._busy = job.thing if job else None, bool(actions)
+        others_at_work = any(heard.busy for heard in peers.values()) or (
+            outlook.open_jobs and self._unheard()
+        )
+        return actions or ({self._me: IDLE} if others_at_work else {})
+
+    def bulletin(self) -> Bulletin:
+        return Bulletin(
+            self.belief.step, self.belief.knowledge(), self._claim, self._busy, self._grounding.choices()
+        )
+
+    def _silent(self, observations: Mapping[str, Observation]) -> set[str]:
+        step = observations[self._me].step
+        last = {robot: heard.step for robot, heard in self._heard.items()}
+        return {
+            robot
+            for robot in self._briefing.robots
+            if robot != self._me and step - last.get(robot, 0) > _SILENCE
+        }
+
+    def _unheard(self) -> bool:
+        """Whether some working robot may yet take up what this one cannot."""
+        others = set(self._briefing.robots) - self.belief.lost - {self._me}
+        return any(robot not in self._heard for robot in others)
+
+    def _seniors(self) -> list[str]:
+        robots = self._briefing.robots
+        return [r for r in robots[: robots.index(self._me)] if r in self._heard and r not in self.belief.lost]
