@@ -1,6 +1,7 @@
 """Shortest routes over a floor's cells."""
 
 from copy import copy
+from typing import Any
 
 import numpy as np
 from numba import njit
@@ -13,6 +14,9 @@ Ints = NDArray[np.intp]
 
 #: The eight ways out of a cell, in order round the compass.
 COMPASS = ((1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1))
+
+# The search allocates nothing, and is quicker to compile and to run without reference counts.
+_LEAN: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 
 
 class Roadmap:
@@ -57,7 +61,7 @@ class Roadmap:
         return costs
 
 
-@njit(cache=True, error_model="numpy", _nrt=False, no_cfunc_wrapper=True)
+@njit(cache=True, **_LEAN)  # type: ignore[untyped-decorator]
 def spread(
     costs: Floats, parents: Ints, around: Ints, steps: Floats, blocked: Ints, toll: float, scratch: Ints
 ) -> None:
