@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from crewplan.benchmarks.comparison import compare as compare
     from crewplan.benchmarks.episode import Watcher as Watcher
+    from crewplan.benchmarks.parallel import parallel_env as parallel_env
     from crewplan.benchmarks.run_folder import Run as Run
     from crewplan.benchmarks.run_folder import load_record as load_record
     from crewplan.benchmarks.run_folder import load_run as load_run
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
 _NAMES_BY_MODULE = {
     "benchmarks.comparison": ("compare",),
     "benchmarks.episode": ("Watcher",),
+    "benchmarks.parallel": ("parallel_env",),
     "benchmarks.run_folder": ("Run", "load_record", "load_run"),
     "benchmarks.runner": ("bench",),
     "benchmarks.scoring": ("score",),

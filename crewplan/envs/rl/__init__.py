@@ -1,0 +1,1 @@
+"""Any `Environment` as a PettingZoo parallel environment."""

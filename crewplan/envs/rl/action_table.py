@@ -1,0 +1,96 @@
+"""A vocabulary's actions, numbered, with a mask of those that a robot knows would fail."""
+
+import math
+import re
+from bisect import bisect_right
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import reduce
+from itertools import accumulate
+
+import numpy as np
+from numpy.typing import NDArray
+
+from crewplan.core.actions import Action
+from crewplan.core.briefing import Verb, Vocabulary
+from crewplan.core.observations import Observation, Sighting
+from crewplan.core.things import Ability
+from crewplan.envs.rl.known import Known
+
+_ANY_OBJECT = ("object", "receptacle")
+#: An argument that takes one type alone has this share of the slots.
+_SHARE_OF_A_KIND = 1 / 8
+_NEEDS: Mapping[str, Ability] = {
+    "PickupObject": "pickup", "PutObject": "receptacle", "OpenObject": "open", "CloseObject": "open",
+    "ToggleObjectOn": "toggle", "ToggleObjectOff": "toggle", "SliceObject": "slice", "CleanObject": "dirty",
+    "BreakObject": "break", "FillObjectWithLiquid": "fill", "EmptyLiquidFromObject": "fill",
+}  # fmt: skip
+_NEEDS_FULL_HAND = {"PickupObject": False, "PutObject": True, "DropHandObject": True}
+
+
+@dataclass(frozen=True)
+class _Argument:
+    """One of `words`, or else the n-th object seen, of `kind` if one is given."""
+
+    size: int
+    words: tuple[str, ...] = ()
+    kind: str | None = None
+
+    def options(self, known: Known) -> Sequence[str]:
+        return self.words or [each.name for each in known.of_kind(self.kind)][: self.size]
+
+
+class ActionTable:
+    """Forms that take free text or numbers have no number."""
+
+    def __init__(self, vocabulary: Vocabulary, slots: int) -> None:
+        self._forms: list[tuple[str, list[_Argument]]] = []
+        for verb in vocabulary.verbs:
+            for form in verb.forms:
+                arguments = [each for name in form if (each := _argument(name, verb, vocabulary, slots))]
+                if len(arguments) == len(form):
+                    self._forms.append((verb.name, arguments))
+        sizes = (math.prod(each.size for each in arguments) for _, arguments in self._forms)
+        *self._starts, self.size = accumulate(sizes, initial=0)
+
+    def action(self, number: int, known: Known) -> Action:
+        """An empty slot gives a name that nothing has, so the action fails as any unknown name does."""
+        at = bisect_right(self._starts, number) - 1
+        verb, arguments = self._forms[at]
+        picks = np.unravel_index(number - self._starts[at], [each.size for each in arguments] or 1)
+        options = (each.options(known) for each in arguments)
+        names = (names[n] if n < len(names) else "Unseen" for names, n in zip(options, picks, strict=False))
+        return Action(verb, tuple(names))
+
+    def mask(self, observation: Observation, known: Known) -> NDArray[np.int8]:
+        blocks = []
+        for verb, arguments in self._forms:
+            full = observation.holding is not None
+            allowed = np.array(_NEEDS_FULL_HAND.get(verb, full) == full)
+            choices = (_choices(verb, each, observation, known) for each in arguments)
+            blocks.append(reduce(np.logical_and.outer, choices, allowed).ravel())
+        return np.concatenate(blocks).astype(np.int8)
+
+
+def _argument(name: str, verb: Verb, vocabulary: Vocabulary, slots: int) -> _Argument | None:
+    if name in _ANY_OBJECT:
+        return _Argument(slots)
+    if kind := next((kind for kind in vocabulary.kinds if kind.casefold() == name), None):
+        return _Argument(math.ceil(slots * _SHARE_OF_A_KIND), kind=kind)
+    # A verb's meaning tells planners the words that it takes, and they alone have capitals there.
+    words = tuple(re.findall(r"\b[A-Z][a-z]+", verb.meaning))
+    return _Argument(len(words), words) if words else None
+
+
+def _choices(verb: str, argument: _Argument, observation: Observation, known: Known) -> NDArray[np.bool_]:
+    allowed = np.full(argument.size, bool(argument.words))
+    if not argument.words:
+        seen = known.of_kind(argument.kind)[: argument.size]
+        allowed[: len(seen)] = [_may_use(verb, each, observation) for each in seen]
+    return allowed
+
+
+def _may_use(verb: str, sighting: Sighting, observation: Observation) -> bool:
+    return verb not in _NEEDS or (
+        _NEEDS[verb] in sighting.abilities and sighting.name in observation.in_reach
+    )

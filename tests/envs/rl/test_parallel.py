@@ -1,0 +1,146 @@
+import re
+import warnings
+from pathlib import Path
+
+import numpy as np
+import pytest
+from gymnasium.utils.env_checker import data_equivalence
+from pettingzoo.test import parallel_api_test
+
+import crewplan
+from crewplan.envs.rescue.env import Rescue
+from crewplan.envs.rescue.library import published_layout
+from crewplan.envs.rl.parallel import TeamEnv, Trial
+
+
+def household(**options):
+    return crewplan.parallel_env("map-thor", task="groceries", robots=2, **options)
+
+
+def rescue(**options):
+    def draw(seed):
+        return Trial(Rescue(published_layout("Rescue1"), 2, seed), "put out the fires", 30, lambda _: 0.0)
+
+    return TeamEnv(draw, 128, **options)
+
+
+WORLDS = pytest.mark.parametrize("make", [household, rescue])
+
+
+def wander(env, seed):
+    """Everything that an episode of random allowed actions returns."""
+    rng = np.random.default_rng(0)
+    returned = env.reset(seed=seed)
+    yield returned
+    while env.agents:
+        masks = {name: np.flatnonzero(returned[0][name]["action_mask"]) for name in env.agents}
+        returned = env.step({name: rng.choice(allowed) for name, allowed in masks.items()})
+        yield returned
+
+
+def allowed(env, observation):
+    return {env.action_text(number): number for number in np.flatnonzero(observation["action_mask"])}
+
+
+@WORLDS
+def test_pettingzoos_own_check_passes_with_no_warning(make):
+    with warnings.catch_warnings():
+        warnings.simplefilter("error", UserWarning)
+        parallel_api_test(make(), num_cycles=40)
+
+
+@WORLDS
+def test_one_seed_gives_the_same_values_at_every_step_and_all_are_in_their_spaces(make):
+    env = make()
+    first, again, other = list(wander(env, 3)), list(wander(make(), 3)), list(wander(env, 4))
+    assert len(first) == len(again) > 10
+    assert all(data_equivalence(one, two, exact=True) for one, two in zip(first, again, strict=True))
+    assert not data_equivalence(first[-1][0], other[-1][0])
+    assert all(env.observation_space(name).contains(each) for step in first for name, each in step[0].items())
+    assert all(first[-1][3].values()) and not any(first[-1][2].values())
+
+
+def test_a_planner_that_meets_the_goal_by_numbered_actions_earns_one(tmp_path):
+    run = crewplan.bench("map-thor", tasks="groceries", scenes="FloorPlan1", jobs=1, out=tmp_path / "run")
+    env = household(scene="FloorPlan1")
+    observations, _ = env.reset(seed=0)
+    total = 0.0
+    for step in run.record(run[0]).steps:
+        texts = {name: outcome.action for name, outcome in step.report.outcomes.items()}
+        numbers = {name: allowed(env, observations[name]).get(text, text) for name, text in texts.items()}
+        unnumbered = [text for text in numbers.values() if isinstance(text, str)]
+        assert [text for text in unnumbered if not text.startswith("Explore(")] == []
+        observations, rewards, terminations, *_ = env.step(numbers)
+        total += rewards["Alice"]
+        if not env.agents:
+            break
+    assert total == pytest.approx(1) and all(terminations.values())
+
+
+def test_what_the_mask_rules_out_does_fail():
+    env = household(scene="FloorPlan1")
+    observations, _ = env.reset(seed=0)
+    rng = np.random.default_rng(0)
+    while env.agents:
+        number = rng.choice(np.flatnonzero(observations["Alice"]["action_mask"] == 0))
+        observations, *_, infos = env.step({"Alice": number, "Bob": "Explore"})
+        assert infos["Alice"]["observation"].success is False
+
+
+def test_words_and_typed_arguments_are_numbered():
+    for make, wanted in (
+        (household, r"Move\(Back\) Rotate\(Left\) Explore Done"),
+        (rescue, r"Move\(Center\) UseSupply\(\w+,.Sand\) GetSupply\(\w+,.Water\) Release"),
+    ):
+        env = make()
+        texts = allowed(env, env.reset()[0]["Alice"])
+        assert all(any(re.fullmatch(pattern, text) for text in texts) for pattern in wanted.split())
+
+
+def test_only_what_was_seen_fills_a_slot():
+    observations, infos = household().reset(seed=0)
+    objects = observations["Alice"]["observation"]["objects"]
+    names = {each.name for info in infos.values() for each in info["observation"].seen}
+    assert objects.any(axis=1).sum() == len(names)
+    assert objects[:, 0].sum() == len(infos["Alice"]["observation"].seen)
+
+
+@WORLDS
+def test_rendering_follows_the_robots(make):
+    for mode in ("rgb_array", "ansi"):
+        env = make(render_mode=mode)
+        env.reset()
+        before = env.render()
+        env.step({"Alice": "Explore"})
+        assert not np.array_equal(before, env.render())
+
+
+def test_all_done_ends_the_episode():
+    env = household()
+    env.reset()
+    _, _, terminations, truncations, _ = env.step(dict.fromkeys(env.agents, "Done"))
+    assert all(terminations.values()) and not any(truncations.values()) and not env.agents
+
+
+@pytest.mark.parametrize(
+    ("misuse", "message"),
+    [
+        (lambda env: env.step({}), "Call reset"),
+        (lambda env: (env.reset(), env.step({"Alice": 10**6})), "a number from 0 to"),
+        (lambda env: (env.reset(), env.step({"Alice": 1.5})), "a number from 0 to"),
+        (lambda env: (env.reset(), env.step({"alise": 0})), "Nearest: Alice"),
+        (lambda env: env.reset(seed=-1), "seed"),
+        (lambda _: household(max_objects=2).reset(), "Raise max_objects"),
+        (lambda _: household(render_mode="rgb"), "rgb_array"),
+    ],
+)
+def test_misuse_names_its_cause(misuse, message):
+    with pytest.raises(crewplan.InputError, match=message):
+        misuse(household())
+
+
+def test_the_manuals_example_runs():
+    page = Path(__file__).parents[3] / "docs" / "pettingzoo.md"
+    names = {}
+    exec(re.search(r"```python\n(.*?)```", page.read_text(), re.DOTALL)[1], names)
+    assert not names["env"].agents
