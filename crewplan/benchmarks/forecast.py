@@ -10,12 +10,12 @@ from crewplan.core.text import counted
 from crewplan.planner.model.settings import ModelSettings
 
 #: How often a planner that makes few mistakes is asked to act in an episode of map-thor.
-_GOOD_ROUNDS = 8
+_GOOD_ROUNDS = 12
 
 
 @dataclass(frozen=True)
 class _Appetite:
-    """Rounded from `python -m scripts.scripted_table`: two robots, a scripted model and no pictures."""
+    """Rounded means on map-thor in FloorPlan1 and 201: two robots, a scripted model and no pictures."""
 
     calls: float
     prompt_tokens: int
@@ -28,13 +28,13 @@ class _Appetite:
 _APPETITES = {
     "pacv": _Appetite(2, 3200, 100, each_round=False),
     "smart-llm": _Appetite(3, 5400, 340, each_round=False),
-    "llamar": _Appetite(3, 6400, 100),
-    "act": _Appetite(1, 2200, 25),
-    "react": _Appetite(1, 2300, 50),
-    "cot": _Appetite(1, 2200, 50),
+    "llamar": _Appetite(3, 6800, 100),
+    "act": _Appetite(1, 2300, 25),
+    "react": _Appetite(1, 2500, 50),
+    "cot": _Appetite(1, 2400, 50),
     "coela": _Appetite(2, 4400, 40, each_robot=True),
 }
-_PACV_WITHOUT_SKILLS = _Appetite(1.3, 1800, 35)
+_PACV_WITHOUT_SKILLS = _Appetite(1.5, 1800, 35)
 _NOTHING = _Appetite(0, 0, 0)
 
 

@@ -1,5 +1,7 @@
+import io
 import json
 import re
+import sys
 
 import pytest
 
@@ -58,3 +60,26 @@ def test_the_options_reach_the_world_and_the_model(command, tmp_path):
     assert json.loads(first.out)["prompt_tokens"] == json.loads(again.out)["prompt_tokens"] > 0
     settings = crewplan.load_run(tmp_path / "first").info.settings
     assert (settings["feedback"], settings["monitor"], settings["hazards"]) == ("reason", False, False)
+
+
+@pytest.mark.parametrize("at_terminal", [True, False])
+def test_a_planner_can_ask_only_a_user_at_a_terminal(command, monkeypatch, tmp_path, at_terminal):
+    (tmp_path / "shy.py").write_text(
+        "class Shy:\n"
+        " def reset(self, b): print('answer:', b.confirm and b.confirm('Go on?'))\n"
+        " def act(self, o): return dict.fromkeys(o, 'Done')\n"
+    )
+    monkeypatch.setattr(sys, "stdin", io.StringIO("y\n"))
+    for stream in (sys.stdin, sys.stderr):
+        monkeypatch.setattr(stream, "isatty", lambda: at_terminal)
+    assert f"answer: {at_terminal or None}" in command("run", "look", "--planner", "shy.py:Shy").out
+
+
+def test_a_wait_for_the_compiler_is_explained_once(command, tmp_path):
+    (tmp_path / "jit.py").write_text(
+        "import numba\n"
+        "class Jit:\n"
+        " def reset(self, b): numba.njit(lambda: 1)(), numba.njit(lambda: 2)()\n"
+        " def act(self, o): return dict.fromkeys(o, 'Done')\n"
+    )
+    assert command("run", "look", "--planner", "jit.py:Jit").err.count("first run compiles") == 1
