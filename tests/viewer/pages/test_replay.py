@@ -83,7 +83,8 @@ def test_the_address_names_the_moment(visit, replay, record):
     page = visit(replay, "step=2")
     for key in "....":
         page.keyboard.press(key)
-    page.wait_for_url("**/*#step=3&t=*")
+    ticks = sum(len(step.report.tracks["Bob"].poses) - 1 for step in record.steps[:2]) + 4
+    page.wait_for_url(f"**/*#step=3&t={ticks * record.period:g}")
     again = visit(replay, page.url.partition("#")[2])
     assert again.locator(".readout").inner_text() == page.locator(".readout").inner_text()
     assert_at(
