@@ -13,7 +13,7 @@ from crewplan.core.faults import Faults
 from crewplan.core.files import FileModel
 from crewplan.core.setup import Change
 from crewplan.core.things import Scene
-from crewplan.envs.household.pack import load_scene
+from crewplan.envs.household.library import find_scene
 from crewplan.envs.household.setup import set_up
 from crewplan.envs.household.vocabulary import ROBOT_NAMES
 
@@ -31,6 +31,8 @@ class Case(FileModel):
     task: str | None = None
     tier: int | str | None = None
     scene: str
+    #: Where the scene is read from, unless it is built in.
+    file: Path | None = None
     #: Counts from 1 where a task lists a scene more than once.
     variant: int = 1
     instruction: Text
@@ -48,7 +50,7 @@ class Case(FileModel):
     flaw: str | None = None
 
     def build_scene(self) -> Scene:
-        return set_up(load_scene(self.scene), self.setup)
+        return set_up(find_scene(self.file or self.scene), self.setup)
 
 
 def _hazard_files(value: object) -> object:

@@ -17,7 +17,7 @@ from crewplan.benchmarks.settings import MAX_STEPS, Case, Conditions, EpisodeSet
 from crewplan.core.errors import InputError
 from crewplan.core.files import check_arguments
 from crewplan.core.records import EpisodeRecord, Result
-from crewplan.envs.household.pack import load_scene
+from crewplan.envs.household.library import find_scene, scene_file
 from crewplan.planner.model.settings import ModelSettings
 
 
@@ -37,7 +37,7 @@ class Episode(Result):
 
 def run(
     instruction: str,
-    scene: str = "FloorPlan1",
+    scene: str | Path = "FloorPlan1",
     *,
     robots: int = 2,
     planner: PlannerChoice = "pacv",
@@ -66,7 +66,8 @@ def run(
     switches = {"physics": physics, "pictures": pictures, "monitor": monitor}
     conditions = check_arguments(Conditions, env=env, feedback=feedback, hazards=hazards, **switches)
     check_conditions(conditions)
-    case = check_arguments(Case, scene=load_scene(scene).name, instruction=instruction, max_steps=max_steps)
+    room = {"scene": find_scene(scene).name, "file": scene_file(scene)}
+    case = check_arguments(Case, **room, instruction=instruction, max_steps=max_steps)
     settings = check_arguments(
         EpisodeSettings, case=case, conditions=conditions, planner=entrant.name, robots=robots, seed=seed
     )

@@ -18,7 +18,7 @@ from crewplan.core.faults import Faults
 from crewplan.core.files import Document, FileModel, Location
 from crewplan.core.setup import Change, MoveThing, SetState
 from crewplan.core.things import Scene
-from crewplan.envs.household.pack import load_scene
+from crewplan.envs.household.library import find_scene, scene_file
 from crewplan.envs.household.setup import set_up
 
 BUILT_IN = Path(__file__).with_name("suites")
@@ -129,9 +129,8 @@ def check_suite(document: Document, *, included: bool = False) -> Suite:
         task = task.model_copy(update=shared)
         repeats = Counter[str]()
         for position, entry in enumerate(task.scenes):
-            repeats[entry.scene.casefold()] += 1
             places = ("tasks", index), ("tasks", index, "scenes", position)
-            cases.append(_case(document, task, entry, *places, repeats[entry.scene.casefold()]))
+            cases.append(_case(document, task, entry, *places, repeats))
     if all(case.flaw for case in cases):
         raise InputError(cases[0].flaw)
     return Suite(file.name or document.path.stem, tuple(cases))
@@ -156,10 +155,17 @@ def _included(document: Document, file: SuiteFile) -> Iterator[Case]:
 
 
 def _case(
-    document: Document, task: Task, entry: SceneEntry, at_task: Location, at_entry: Location, variant: int
+    document: Document,
+    task: Task,
+    entry: SceneEntry,
+    at_task: Location,
+    at_entry: Location,
+    repeats: Counter[str],
 ) -> Case:
     with document.at(*at_entry, "scene"):
-        scene = load_scene(entry.scene)
+        file = scene_file(entry.scene, document.path.parent)
+        scene = find_scene(file or entry.scene)
+    repeats[scene.name.casefold()] += 1
     instruction, goal = entry.instruction or task.instruction, entry.goal or task.goal
     if instruction is None or goal is None:
         key = "goal" if instruction else "instruction"
@@ -168,7 +174,8 @@ def _case(
         task=task.id,
         tier=task.tier,
         scene=scene.name,
-        variant=variant,
+        file=file,
+        variant=repeats[scene.name.casefold()],
         instruction=instruction,
         max_steps=entry.max_steps or task.max_steps,
         setup=[*task.setup, *entry.setup],

@@ -12,7 +12,9 @@ from crewplan.core.errors import InputError
 @options.with_episode_options
 def run(
     instruction: Annotated[str, typer.Argument(metavar="INSTRUCTION", help="What to do, in quotes.")],
-    scene: Annotated[str, typer.Option(metavar="NAME", help="A room from `crewplan scenes`.")] = "FloorPlan1",
+    scene: Annotated[
+        str, typer.Option(metavar="NAME", help="From `crewplan scenes`, or a file.")
+    ] = "FloorPlan1",
     robots: Annotated[int, typer.Option(metavar="N", help="The size of the team, from 1 to 8.")] = 2,
     planner: Annotated[str, typer.Option(metavar="NAME", help=options.PLANNER_HELP)] = "pacv",
     seed: Annotated[int, typer.Option(metavar="N", help="Fixes the whole episode.")] = 0,

@@ -17,6 +17,7 @@ def scenes(
 ) -> None:
     """List the rooms, or show the objects and floor of one."""
     from crewplan.cli.terminal import show_json
+    from crewplan.envs.household.library import find_scene
     from crewplan.envs.household.pack import load_scene, scene_names
 
     if name is None:
@@ -26,9 +27,9 @@ def scenes(
         else:
             _print_table(list(summaries[0]), [list(summary.values()) for summary in summaries])
     elif as_json:
-        show_json(_details(load_scene(name)))
+        show_json(_details(find_scene(name)))
     else:
-        _print_room(load_scene(name))
+        _print_room(find_scene(name))
 
 
 def _reachable(scene: "Scene") -> list[list[float]]:

@@ -25,7 +25,7 @@ def place_of(thing: Thing, things: Sequence[Thing], reported: Collection[str]) -
     """
     if thing.kind in _BASINS:
         return _nearest(thing, things, ("Sink", "Bathtub"), _SLACK)
-    if "pickup" not in thing.abilities:
+    if "pickup" not in thing.abilities or thing.cut_up:
         return None
     hosts = [host for host in things if _may_hold(host, thing)]
     parents = [host for host in hosts if host.id in reported and host.kind != "Floor"]

@@ -1,5 +1,6 @@
 """A whole room from the metadata of its objects."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -11,8 +12,8 @@ from crewplan.envs.ithor.boxes import Metadata, box_from_metadata, box_over
 from crewplan.envs.ithor.parts import parts_of
 from crewplan.envs.ithor.places import controlled_by, place_of
 from crewplan.envs.ithor.things import thing_from_metadata
-from crewplan.envs.ithor.walkable import rings_of, walkable_floor
-from crewplan.envs.ithor.walls import outline_of
+from crewplan.envs.ithor.walkable import floor_around, rings_of, walkable_floor
+from crewplan.envs.ithor.walls import largest_piece, outline_of
 from crewplan.geometry.floor import Floor
 
 #: By the hundreds of a scene's number.
@@ -20,8 +21,11 @@ _ROOMS = {0: "kitchen", 2: "living room", 3: "bedroom", 4: "bathroom"}
 _FLOOR_THICKNESS = 0.1
 
 
-def scene_from_metadata(name: str, objects: Sequence[Metadata]) -> Scene:
-    """The iTHOR scene `name`, such as FloorPlan1, from `event.metadata["objects"]`. Their order is free."""
+def scene_from_metadata(name: str, objects: Sequence[Metadata], reachable: Sequence[Point] = ()) -> Scene:
+    """The iTHOR scene `name`, such as FloorPlan1, from `event.metadata["objects"]`. Their order is free.
+
+    Without the `reachable` cells, the floor is inferred from the objects.
+    """
     objects = sorted(objects, key=lambda entry: entry["objectId"])
     level = floor_level(objects)
     viewpoint = _viewpoint(objects)
@@ -38,12 +42,16 @@ def scene_from_metadata(name: str, objects: Sequence[Metadata]) -> Scene:
         for thing in plain
     ]
     outline = outline_of(things, headings, viewpoint)
-    floor = walkable_floor(outline, things, headings, viewpoint)
+    if reachable:
+        floor = floor_around(reachable)
+        outline = largest_piece(outline | shapely.Polygon(floor[0]))
+    else:
+        floor = walkable_floor(outline, things, headings, viewpoint)
     cells = Floor(floor).cells
     x, z = cells[np.hypot(*(cells - viewpoint).T).argmin()].tolist()
     return Scene(
         name=name,
-        room=_ROOMS[int(name.removeprefix("FloorPlan").removesuffix("_physics")) // 100],
+        room=_room_type(name),
         outline=rings_of(outline)[0],
         floor=floor,
         start=(x, z),
@@ -54,6 +62,11 @@ def scene_from_metadata(name: str, objects: Sequence[Metadata]) -> Scene:
 def floor_level(objects: Sequence[Metadata]) -> float:
     """The height of the floor in AI2-THOR's coordinates."""
     return box_from_metadata(next(entry for entry in objects if entry["objectType"] == "Floor"), 0).top
+
+
+def _room_type(name: str) -> str:
+    number = re.fullmatch(r"FloorPlan(\d{1,3})(_physics)?", name)
+    return _ROOMS.get(int(number[1]) // 100, "room") if number else "room"
 
 
 def _viewpoint(objects: Sequence[Metadata]) -> Point:

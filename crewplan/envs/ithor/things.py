@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from crewplan.core.things import Ability, State, Thing
+from crewplan.core.things import WHOLE_OF, Ability, State, Thing
 from crewplan.envs.ithor.boxes import Metadata, box_from_metadata
 
 _ABILITIES: Mapping[str, Ability] = {
@@ -34,6 +34,10 @@ def thing_from_metadata(metadata: Metadata, floor_level: float = 0.0) -> Thing:
     ]
     if "pickup" in abilities:
         states.append(_TEMPERATURES.get(metadata["temperature"]))
+    # A piece's id extends its whole's, and its own isSliced is false.
+    is_piece = metadata["objectType"] in WHOLE_OF
+    if is_piece:
+        states.append("sliced")
     return Thing(
         id=metadata["objectId"],
         kind=metadata["objectType"],
@@ -43,4 +47,5 @@ def thing_from_metadata(metadata: Metadata, floor_level: float = 0.0) -> Thing:
         materials=frozenset(metadata["salientMaterials"] or ()),
         mass=round(metadata["mass"], 3) if "pickup" in abilities else 0.0,
         controls=next(iter(metadata["controlledObjects"] or ()), None),
+        cut_from=metadata["objectId"].rpartition("|")[0] if is_piece else None,
     )

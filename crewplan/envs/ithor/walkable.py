@@ -11,7 +11,7 @@ from shapely.geometry.base import BaseGeometry
 from crewplan.core.things import Point, Ring, Thing
 from crewplan.envs.ithor.boxes import bounds_in_frame, ground_under, rectangle_in_frame
 from crewplan.envs.ithor.walls import largest_piece
-from crewplan.geometry.floor import CLEARANCE, Floor
+from crewplan.geometry.floor import CLEARANCE, GRID, Floor
 
 _ROBOT_HEIGHT = 1.8
 #: A strip along the walls, for what the metadata leaves out: skirting, doors, radiators, ornaments.
@@ -37,6 +37,14 @@ def walkable_floor(
     for blocked in (solid, squeezed):
         free = _with_ways_to(targets, free, outline - blocked)
     return _drivable(free)
+
+
+def floor_around(reachable: Sequence[Point]) -> tuple[Ring, ...]:
+    """The floor whose cells are these, as AI2-THOR's GetReachablePositions gives them."""
+    x, z = (np.round(np.array(reachable) / GRID) * GRID).T
+    # Short of a whole cell's width, so that a single missing cell leaves a hole.
+    half = CLEARANCE + 0.005
+    return rings_of(shapely.union_all(shapely.box(x - half, z - half, x + half, z + half)))
 
 
 def rings_of(polygon: BaseGeometry) -> tuple[Ring, ...]:

@@ -60,11 +60,11 @@ def test_one_seed_gives_the_same_values_at_every_step_and_all_are_in_their_space
     assert all(first[-1][3].values()) and not any(first[-1][2].values())
 
 
-def test_a_planner_that_meets_the_goal_by_numbered_actions_earns_one(tmp_path):
+def test_a_planner_that_meets_the_goal_by_numbered_actions_earns_all_that_was_left(tmp_path):
     run = crewplan.bench("map-thor", tasks="groceries", scenes="FloorPlan1", jobs=1, out=tmp_path / "run")
     env = household(scene="FloorPlan1")
-    observations, _ = env.reset(seed=0)
-    total = 0.0
+    observations, infos = env.reset(seed=0)
+    total = infos["Alice"]["progress"]
     for step in run.record(run[0]).steps:
         texts = {name: outcome.action for name, outcome in step.report.outcomes.items()}
         numbers = {name: allowed(env, observations[name]).get(text, text) for name, text in texts.items()}

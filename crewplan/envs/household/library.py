@@ -1,0 +1,50 @@
+"""Finding a scene: a built-in room by its name, or any of the kinds of file that hold one."""
+
+import json
+from functools import lru_cache
+from pathlib import Path
+
+from crewplan.core.errors import InputError
+from crewplan.core.things import Scene
+from crewplan.envs.household import scene_files
+from crewplan.envs.household.pack import load_scene
+
+MAX_BYTES = 20_000_000
+
+
+def find_scene(name: str | Path) -> Scene:
+    """The one way from what a user names to a `Scene`."""
+    path = scene_file(name)
+    if path is None:
+        return load_scene(str(name))
+    try:
+        with path.open("rb") as file:
+            return _parse(file.read(MAX_BYTES + 1))
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def scene_file(name: str | Path, folder: Path = Path()) -> Path | None:
+    """The file that `name` means, taken from `folder`. A bare word is a built-in room, and has none."""
+    path = Path(str(name).strip())
+    return (folder / path.expanduser()).absolute() if path.suffix or len(path.parts) > 1 else None
+
+
+@lru_cache(maxsize=16)
+def _parse(content: bytes) -> Scene:
+    if len(content) > MAX_BYTES:
+        raise InputError(f"larger than the limit of {MAX_BYTES // 1_000_000} MB")
+    try:
+        data = json.loads(content)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"not valid JSON in UTF-8 ({error})") from None
+    if isinstance(data, list) and data:  # A log of events, or one entry for each agent.
+        data = data[0]
+    keys = data.keys() if isinstance(data, dict) else ()
+    if scene_files.MARK in keys:
+        return scene_files.read_export(data)
+    if "sceneName" in keys:
+        return scene_files.read_dump(data)
+    raise InputError("not a scene. Give a file from `crewplan scenes export`, or a whole event.metadata")
