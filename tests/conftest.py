@@ -1,5 +1,6 @@
 import os
 from pathlib import Path
+from uuid import uuid4
 
 import pytest
 from hypothesis import settings
@@ -20,3 +21,9 @@ def shared_data():
 @pytest.fixture(autouse=True)
 def no_default_model(monkeypatch):
     monkeypatch.delenv("CREWPLAN_MODEL", raising=False)
+
+
+@pytest.fixture(autouse=True)
+def own_key(monkeypatch, tmp_path_factory):
+    """No test reads or writes the user's key."""
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path_factory.getbasetemp() / "state" / uuid4().hex))

@@ -1,0 +1,1 @@
+"""What a team keeps of a home from one visit to the next."""
