@@ -1,4 +1,4 @@
-"""The parts of a goal that are judged over the whole episode: an order to keep, and what must never happen."""
+"""What is judged over the whole episode: an order to keep, and what must never happen."""
 
 from collections.abc import Iterator, Sequence
 

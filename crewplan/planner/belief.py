@@ -58,7 +58,6 @@ class Belief:
         """The object is not where it was seen, and so neither is what it held."""
         for gone in [name, *(key for key in self.things if any(s.name == name for s in self.supports(key)))]:
             self.missing[gone] = self.things.pop(gone)
-            self._seen_at[gone] = self.step
 
     def lose(self, robots: set[str]) -> None:
         """These robots have broken down, and set down their loads."""

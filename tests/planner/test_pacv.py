@@ -3,15 +3,7 @@
 import pytest
 
 import crewplan
-from tests.support.episodes import actions, notes, of_kind, places, play
-
-
-def put(what, where, **more):
-    return {"put": what, "in": where, **more}
-
-
-def make(what, state, **more):
-    return {"make": what, "state": state, **more}
+from tests.support.episodes import actions, make, notes, of_kind, places, play, put
 
 
 @pytest.mark.parametrize(
@@ -118,6 +110,21 @@ def test_a_hazard_is_not_tried_twice():
     episode = crewplan.run("put the fork in the microwave and turn the microwave on")
     assert (episode.status, episode.failed_actions) == ("gave_up", 1)
     assert "hazard rule" in episode.reason
+
+
+def test_another_means_a_different_one(tmp_path):
+    goal = [put("Pillow", "Desk"), put("Pillow", "GarbageCan")]
+    assert play(
+        tmp_path, "put one pillow on the desk and another in the bin", goal, "FloorPlan311"
+    ).result.success
+
+
+@pytest.mark.parametrize("scene", ["FloorPlan1", "FloorPlan2", "FloorPlan6"])
+def test_the_knob_that_is_turned_is_the_one_for_the_pan(tmp_path, scene):
+    setup = [{"move": "Pot", "to": "CounterTop"}]
+    assert play(
+        tmp_path, "put the pot on the stove and turn on the stove", [make("Pot", "hot")], scene, setup
+    ).result.success
 
 
 def test_holding_and_visiting():

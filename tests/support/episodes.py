@@ -7,21 +7,40 @@ from crewplan.benchmarks.scoring import final_state
 from crewplan.core.things import supports
 
 
-def play(folder, instruction, goal, scene="FloorPlan1", setup=(), planner="pacv", max_steps=40, **options):
+def play(
+    folder,
+    instruction,
+    goal,
+    scene="FloorPlan1",
+    setup=(),
+    planner="pacv",
+    max_steps=40,
+    task=None,
+    **options,
+):
     """The record of one scored episode."""
-    task = {
+    basics = {
         "id": "it",
         "instruction": instruction,
         "goal": goal,
         "setup": list(setup),
         "max_steps": max_steps,
     }
+    task = basics | (task or {})
     folder = folder / str(len(list(folder.iterdir())))
     folder.mkdir()
     (folder / "suite.json").write_text(json.dumps({"tasks": [task | {"scenes": [scene]}]}))
     crewplan.bench(folder / "suite.json", planners=[planner], out=folder / "run", jobs=1, **options)
     [path] = (folder / "run" / "episodes").iterdir()
     return crewplan.load_record(path)
+
+
+def put(what, where, **more):
+    return {"put": what, "in": where, **more}
+
+
+def make(what, state, **more):
+    return {"make": what, "state": state, **more}
 
 
 def actions(record):

@@ -39,7 +39,7 @@ class World:
 
     @property
     def expected(self) -> Vision:
-        """Sight lines to where the team thinks that things are. Routes use these, so they give nothing away."""
+        """Sight lines to where the team thinks that things are. Routes use them, to give nothing away."""
         return Vision(self.room, self.things | self.displaced) if self.displaced else self.vision
 
     def update(self, things: dict[str, Thing]) -> None:

@@ -61,7 +61,7 @@ class Scheduler:
         choices = {robot: self._choices(robot) for robot in self._robots}
         pairs = dict.fromkeys(zip(self._robots, self._robots[1:] + self._robots[:1], strict=True))
         for one, other in list(pairs)[: 1 if len(self._robots) == 2 else None]:
-            for first, second in product(choices[one] or [None], choices[other] or [None]):
+            for first, second in product(choices[one], choices[other]):
                 trial = {robot: work for robot, work in firsts.items() if work not in (first, second)}
                 if first is second and one != other:
                     continue
@@ -70,14 +70,15 @@ class Scheduler:
                     best, firsts = score, played
         return {robot: firsts.get(robot) for robot in self._robots}
 
-    def _choices(self, robot: str) -> list[Work]:
+    def _choices(self, robot: str) -> list[Work | None]:
         full = self._belief.robots[robot].holding is not None
         able = [w for w in self._works if robot in w.able and not (full and w.needs_hand)]
         able.sort(key=lambda work: self._approach(robot, None, work))
         further = able[_CHOICES:]
         special = [work for work in further if work.optional or work.turns_up or work.loaded]
         longest = sorted(further, key=lambda work: len(work.script))[-1:]
-        return able[:_CHOICES] + special[:_CHOICES] + longest
+        # With little to choose from, leaving it to another robot is a choice too.
+        return [*able[:_CHOICES], *special[:_CHOICES], *longest, *[None] * (len(able) < 2)]
 
     def _play(self, given: Mapping[str, Work]) -> tuple[float, dict[str, Work]]:
         """The cost of starting as given and going on greedily, and every robot's first work."""

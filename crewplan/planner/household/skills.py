@@ -90,7 +90,8 @@ class Skills:
     def _effort(self, thing: Sighting, place: Sighting) -> float:
         """About how many steps it adds to choose this place."""
         gap = between(thing.box, place.box)
-        near = place.name in self._belief.robots[thing.held_by].in_reach if thing.held_by else gap < SAME_SPOT
+        holder = self._belief.robots.get(thing.held_by or "")
+        near = place.name in holder.in_reach if holder else gap < SAME_SPOT
         return (not near) + 2 * is_shut(place) + 4 * self._corrector.doubts(place.name) + gap / 100
 
     def _treat(self, thing: Sighting, kind: str) -> list[Action]:
