@@ -31,7 +31,8 @@ class Errand:
     def parse(cls, text, situation):
         if found := re.fullmatch(r"put (\w+) in/on (any )?(.+)", text):
             alike = situation.of_kinds(found[3].split(" or "))
-            return cls(found[1], places=tuple(thing.name for thing in alike) if found[2] else (found[3],))
+            places = tuple(thing.name for thing in alike) if found[2] else (found[3],)
+            return cls(found[1], places=places) if places else None
         if found := re.fullmatch(r"make (\w+) (\w+)|look in (\w+)", text):
             return cls(found[1] or found[3], found[2] or "open")
         return None

@@ -47,7 +47,7 @@ def _plan(situation):
 def _given_subtasks(situation):
     lines = situation.lines("Open subtasks")
     errands = [errand for line in lines if (errand := Errand.parse(line, situation))]
-    actions = next_actions(situation, errands, explore=any(line.startswith("explore") for line in lines))
+    actions = next_actions(situation, errands, explore=len(errands) < len(lines))
     return {"actions": list(actions.values())}
 
 
