@@ -3,6 +3,7 @@
 import pytest
 
 import crewplan
+from crewplan.planner.decentralised import Decentralised
 from tests.support.episodes import actions, make, notes, play, put
 
 THREE_FOODS = (
@@ -130,21 +131,28 @@ def test_what_must_never_happen_counts_even_once_undone(tmp_path):
     assert (record.result.success, record.result.transport_rate) == (False, 0.5)
 
 
-def test_with_no_coordinator_it_is_the_radio_that_shares_the_work(tmp_path):
-    def steps(loss):
-        order = "open all the cabinets", [make("Cabinet", "open", count="all")]
-        record = under(
-            tmp_path,
-            {"message_loss": loss},
-            order,
-            scene="FloorPlan7",
-            planner="pacv-decentralised",
-            robots=[4],
-        )
-        assert record.result.success
-        return record.result.steps
+class Watched(Decentralised):
+    """Notes each time that a robot acts on something which it has not seen for itself."""
 
-    assert steps(0) < steps(1)
+    def reset(self, briefing):
+        super().reset(briefing)
+        self.note, self.seen = briefing.note, {robot: set() for robot in briefing.robots}
+
+    def act(self, observations):
+        chosen = super().act(observations)
+        for robot, observation in observations.items():
+            self.seen[robot].update(sighting.name for sighting in observation.seen)
+            if not self.seen[robot].issuperset(chosen[robot].args):
+                self.note(crewplan.Note("report", "hearsay"))
+        return chosen
+
+
+@pytest.mark.parametrize(("loss", "hearsay"), [(0, True), (1, False)])
+def test_with_no_coordinator_a_robot_knows_only_what_it_saw_or_heard(tmp_path, loss, hearsay):
+    task = {"faults": {"message_loss": loss}, "team": [{"skills": ["open"]}, {"skills": ["carry"]}]}
+    record = play(tmp_path, "put the egg in the sink", [put("Egg", "Sink")], task=task, planner=Watched)
+    assert ("hearsay" in notes(record, "report")) == hearsay
+    assert record.result.success or loss
 
 
 @pytest.mark.parametrize(

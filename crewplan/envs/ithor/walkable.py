@@ -13,12 +13,12 @@ from crewplan.envs.ithor.boxes import bounds_in_frame, ground_under, rectangle_i
 from crewplan.envs.ithor.walls import largest_piece
 from crewplan.geometry.floor import CLEARANCE, GRID, Floor
 
-_ROBOT_HEIGHT = 1.8
+ROBOT_HEIGHT = 1.8
 #: A strip along the walls, for what the metadata leaves out: skirting, doors, radiators, ornaments.
 _WALL_STRIP = 0.22
 _FRIDGE_SWING = 0.25
 #: As a last resort a lane takes this much off the furniture's boxes. The body still fits between them.
-_SQUEEZE = 0.03
+_SQUEEZE = 0.02
 #: A robot's 1.5 m, with some to spare.
 _REACH = 1.4
 
@@ -28,7 +28,7 @@ def walkable_floor(
 ) -> tuple[Ring, ...]:
     """The floor keeps off the walls and a fridge's door, unless that puts something out of reach."""
     contents = [thing for thing in things if thing.kind != "Floor"]
-    solids = [thing for thing in contents if thing.box.bottom < _ROBOT_HEIGHT]
+    solids = [thing for thing in contents if thing.box.bottom < ROBOT_HEIGHT]
     solid = shapely.union_all([ground_under(thing) for thing in solids])
     squeezed = shapely.union_all([_squeezed(thing) for thing in solids])
     swings = [_door_swing(thing, headings[thing.id]) for thing in contents if thing.kind == "Fridge"]
@@ -36,7 +36,7 @@ def walkable_floor(
     targets = [shapely.Point(start), *map(ground_under, contents)]
     for blocked in (solid, squeezed):
         free = _with_ways_to(targets, free, outline - blocked)
-    return _drivable(free)
+    return drivable(free)
 
 
 def floor_around(reachable: Sequence[Point]) -> tuple[Ring, ...]:
@@ -67,7 +67,7 @@ def _door_swing(fridge: Thing, heading: float) -> shapely.Polygon:
     return rectangle_in_frame((left, 0, right, front + _FRIDGE_SWING), fridge.box.ground, heading)
 
 
-def _drivable(free: BaseGeometry) -> tuple[Ring, ...]:
+def drivable(free: BaseGeometry) -> tuple[Ring, ...]:
     """The largest stretch that a robot can drive over, without the slots that are too narrow for it."""
     free = shapely.set_precision(free, 0.001)
     centres = largest_piece(free.buffer(0.01 - CLEARANCE))
@@ -79,12 +79,12 @@ def _with_ways_to(
     targets: Sequence[BaseGeometry], free: BaseGeometry, possible: BaseGeometry
 ) -> BaseGeometry:
     """`free`, with a lane through what is `possible` to each target that is out of reach."""
-    widest = Floor(_drivable(possible))
-    cells = Floor(_drivable(free)).cells
+    widest = Floor(drivable(possible))
+    cells = Floor(drivable(free)).cells
     for target in targets:
         if target.distance(shapely.multipoints(cells)) > _REACH and (path := _path_to(target, cells, widest)):
             free |= possible & path.buffer(CLEARANCE + 0.02, cap_style="square", join_style="mitre")
-            cells = Floor(_drivable(free)).cells
+            cells = Floor(drivable(free)).cells
     return free
 
 
