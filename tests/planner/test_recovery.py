@@ -1,5 +1,7 @@
 """`pacv` when things go wrong, in mixed teams, and with no coordinator."""
 
+from dataclasses import replace
+
 import pytest
 
 import crewplan
@@ -131,28 +133,19 @@ def test_what_must_never_happen_counts_even_once_undone(tmp_path):
     assert (record.result.success, record.result.transport_rate) == (False, 0.5)
 
 
-class Watched(Decentralised):
-    """Notes each time that a robot acts on something which it has not seen for itself."""
-
-    def reset(self, briefing):
-        super().reset(briefing)
-        self.note, self.seen = briefing.note, {robot: set() for robot in briefing.robots}
+class BobIsDazzled(Decentralised):
+    """Bob's camera shows him nothing until he has picked something up."""
 
     def act(self, observations):
-        chosen = super().act(observations)
-        for robot, observation in observations.items():
-            self.seen[robot].update(sighting.name for sighting in observation.seen)
-            if not self.seen[robot].issuperset(chosen[robot].args):
-                self.note(crewplan.Note("report", "hearsay"))
-        return chosen
+        bob = observations["Bob"]
+        self.dazzled = getattr(self, "dazzled", True) and bob.holding is None
+        return super().act({**observations, "Bob": replace(bob, seen=()) if self.dazzled else bob})
 
 
-@pytest.mark.parametrize(("loss", "hearsay"), [(0, True), (1, False)])
-def test_with_no_coordinator_a_robot_knows_only_what_it_saw_or_heard(tmp_path, loss, hearsay):
-    task = {"faults": {"message_loss": loss}, "team": [{"skills": ["open"]}, {"skills": ["carry"]}]}
-    record = play(tmp_path, "put the egg in the sink", [put("Egg", "Sink")], task=task, planner=Watched)
-    assert ("hearsay" in notes(record, "report")) == hearsay
-    assert record.result.success or loss
+@pytest.mark.parametrize(("loss", "carriers"), [(0, {"Alice", "Bob"}), (1, {"Alice"})])
+def test_with_no_coordinator_a_robot_knows_only_what_it_saw_or_heard(tmp_path, loss, carriers):
+    record = under(tmp_path, {"message_loss": loss}, planner=BobIsDazzled)
+    assert (record.result.success, by_robot(record, "Pickup")) == (True, carriers)
 
 
 @pytest.mark.parametrize(
