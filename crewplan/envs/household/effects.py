@@ -14,8 +14,8 @@ def brought_into(thing: Thing, *states: State) -> Thing:
     return replace(thing, states=kept.union(states))
 
 
-def settle(things: Mapping[str, Thing]) -> dict[str, Thing]:
-    """The state once every burner, tap and appliance has had its effect."""
+def switched(things: Mapping[str, Thing]) -> dict[str, Thing]:
+    """The state with each burner and basin on or off, as its knob or tap has it."""
     settled = dict(things)
     switches = [thing for thing in things.values() if thing.controls is not None]
     running = {switch.controls for switch in switches if "on" in switch.states}
@@ -23,6 +23,12 @@ def settle(things: Mapping[str, Thing]) -> dict[str, Thing]:
         worked = settled[str(switch.controls)]
         if (worked.id in running) != ("on" in worked.states):
             settled[worked.id] = brought_into(worked, "on" if worked.id in running else "off")
+    return settled
+
+
+def settle(things: Mapping[str, Thing]) -> dict[str, Thing]:
+    """The state once every burner, tap and appliance has had its effect."""
+    settled = switched(things)
     for thing in things.values():
         if thing.place is not None and "pickup" in thing.abilities:
             gained = [state for host in supports(thing, settled) for state in _effects(host, thing)]

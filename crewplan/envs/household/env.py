@@ -64,7 +64,7 @@ class Household:
         self.scene = scene
         self.robots: tuple[str, ...] = ROBOT_NAMES[:robots]
         self._omniscient = omniscient
-        self._world = World(scene, None if hazards is None else Hazards.load(hazards, KINDS))
+        self._world = self._open_world(None if hazards is None else Hazards.load(hazards, KINDS))
         room = self._world.room
         rng = np.random.default_rng(seed)
         cells = place_robots(room.floor, robots, scene.start, rng)
@@ -141,6 +141,9 @@ class Household:
         self._fleet.close()
         if self._eyes:
             self._eyes.close()
+
+    def _open_world(self, hazards: Hazards | None) -> World:
+        return World(self.scene, hazards)
 
     def _fail_robots(self) -> list[Robot]:
         failing = [robot for robot in self._team if self._mishaps.breakdowns.get(robot.index) == self._steps]

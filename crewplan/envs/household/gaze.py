@@ -54,5 +54,10 @@ class Gaze:
         return views, ticks
 
 
+def turn_between(heading: float, wanted: float) -> float:
+    """The shorter way round, in degrees."""
+    return (wanted - heading + 180) % 360 - 180
+
+
 def _angle_to(heading: float, dx: float, dz: float) -> float:
-    return (math.degrees(math.atan2(dx, dz)) - heading + 180) % 360 - 180
+    return turn_between(heading, math.degrees(math.atan2(dx, dz)))

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
-from crewplan.core.things import CONTAINERS, PIECES_OF, Ability, Box, Point, State, Thing, supports
+from crewplan.core.things import CONTAINERS, HOLDERS, PIECES_OF, Ability, Box, Point, State, Thing, supports
 from crewplan.envs.household.effects import brought_into, settle
 from crewplan.envs.household.kinds import KINDS
 from crewplan.envs.household.placement import free_spot, lack_of_room, set_down
@@ -26,6 +26,8 @@ class Hand:
     #: The point of the floor just in front of it.
     front: Point
     things: Mapping[str, Thing]
+    #: False where a physics engine will judge whether things fit.
+    measures_room: bool = True
 
     @property
     def held(self) -> Thing | None:
@@ -89,8 +91,9 @@ def _put(hand: Hand, target: Thing) -> list[Thing]:
     _need_ability(target, "receptacle", "used to hold things")
     _need(held not in (target, *supports(target, hand.things)), "it is in the hand itself")
     _need(target.kind not in CONTAINERS or "open" in target.states, "it is closed")
-    lack = lack_of_room(held, target, hand.things)
-    _need(lack is None, f"it {lack}")
+    if hand.measures_room or target.kind in HOLDERS:
+        lack = lack_of_room(held, target, hand.things)
+        _need(lack is None, f"it {lack}")
     at = hand.front if target.kind == "Floor" else free_spot(target, hand.things, hand.front)
     return set_down(held, target, at, hand.things)
 

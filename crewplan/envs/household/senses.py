@@ -36,14 +36,14 @@ class Senses:
         world = self._world
         working = [(robot, attempts[robot.index]) for robot in team if not robot.broken]
         sights, close, revealed = {}, set(), []
+        cameras = world.look(team, attempts, poses)
         for robot, attempt in working:
-            views, ticks = attempt.gaze.views(poses[robot.index], robot.pitch)
+            views, ticks, in_view = cameras[robot.index]
             revealed += self._survey.look(views, ticks)
             held = world.held_by(robot.name)
             robot.reaches = world.close_look(held.id) if held else []
             looked_at = dict.fromkeys(attempt.shows + robot.reaches, int(ticks[-1]))
             close.update(looked_at)
-            in_view = {key: int(ticks[view]) for key, view in world.vision.first_sights(views).items()}
             sights[robot.name] = world.with_supports(looked_at | self._mishaps.noticed(in_view))
         discovered = world.take_in(
             ((tick, robot, key) for robot, seen in sights.items() for key, tick in seen.items()),

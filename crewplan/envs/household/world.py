@@ -1,6 +1,7 @@
 """The true state of a room's things, and what a team has seen of them."""
 
 from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
 
 from crewplan.core.errors import nearest
 from crewplan.core.observations import Sighting
@@ -9,8 +10,10 @@ from crewplan.core.things import CONTAINERS, Point, Scene, Thing, supports
 from crewplan.envs.household.effects import settle
 from crewplan.envs.household.handling import ActionFailedError, Hand, handle
 from crewplan.envs.household.names import Names
+from crewplan.envs.household.robot import Attempt, Robot
 from crewplan.envs.household.room import room_of
 from crewplan.envs.household.vision import Vision, carrier, closed_around
+from crewplan.geometry.sight import Floats, Ints
 from crewplan.safety.hazards import Hazard, Hazards
 
 
@@ -21,7 +24,21 @@ class HazardError(ActionFailedError):
         self.for_planner = f"refused by the hazard rule {hazard.rule}"
 
 
+class Sight(NamedTuple):
+    """A camera's work in one step."""
+
+    #: x, z, heading and pitch, and the tick of each.
+    views: Floats
+    ticks: Ints
+    #: The ids of what it showed, each with the first tick.
+    things: dict[str, int]
+
+
 class World:
+    """Another engine takes over by replacing `look`, `_carry_out` and `update`."""
+
+    _measures_room = True
+
     def __init__(self, scene: Scene, hazards: Hazards | None) -> None:
         self.room = room_of(scene)
         self.things = {thing.id: thing for thing in scene.things}
@@ -74,12 +91,13 @@ class World:
             raise ActionFailedError("it is no longer where it was seen")
         if target is not None and closed_around(target, self.things):
             raise ActionFailedError("it is inside something closed")
-        hand = Hand(robot, front, self.things)
+        hand = Hand(robot, front, self.things, self._measures_room)
         held = hand.held
         after = handle(hand, verb, target, *extra)
         dropped = held.id if held and target is None else None
         if self._hazards and (hazard := self._hazards.check(self.things, after, dropped)):
             raise HazardError(hazard)
+        after = self._carry_out(hand, verb, target, extra, after)
         touched = [thing.id for thing in (target, held) if thing is not None]
         moved = [
             key
@@ -88,6 +106,23 @@ class World:
         ]
         self.update(after)
         return [*moved, *(shown for key in touched for shown in self.close_look(key))]
+
+    def _carry_out(
+        self, hand: Hand, verb: str, target: Thing | None, extra: Sequence[str], foreseen: dict[str, Thing]
+    ) -> dict[str, Thing]:
+        """The things after an action that the rules allow."""
+        return foreseen
+
+    def look(
+        self, team: Sequence[Robot], attempts: Sequence[Attempt], poses: Sequence[Floats]
+    ) -> list[Sight]:
+        """What each robot's camera shows as it goes through its poses."""
+        sights = []
+        for robot, attempt, track in zip(team, attempts, poses, strict=True):
+            views, ticks = attempt.gaze.views(track, robot.pitch)
+            first = self.vision.first_sights(views)
+            sights.append(Sight(views, ticks, {key: int(ticks[view]) for key, view in first.items()}))
+        return sights
 
     def close_look(self, thing_id: str) -> list[str]:
         """What a look at a thing shows: itself, unless hidden, and what is in it if it is not a surface."""
