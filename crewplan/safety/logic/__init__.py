@@ -1,0 +1,1 @@
+"""A model checker for CTL with commitment, fulfilment and trust, in the style of TCTLC."""
