@@ -1,0 +1,1 @@
+"""The household world in AI2-THOR itself."""
