@@ -6,6 +6,7 @@ from typing import Literal
 
 from crewplan.safety.logic.evidence import Evidence
 from crewplan.safety.logic.formula import Formula, parse
+from crewplan.safety.logic.graph import States
 from crewplan.safety.logic.labelling import Labelling
 from crewplan.safety.logic.model import Model
 
@@ -28,6 +29,10 @@ class Checker:
     def __init__(self, model: Model) -> None:
         self.model = model
         self.label = Labelling(model)
+
+    def states(self, text: str) -> States:
+        """Where a formula holds."""
+        return self.label(parse(text))
 
     def check(self, text: str) -> Verdict:
         """A formula passes if it holds in every initial state. A faulty one raises `InputError`."""
