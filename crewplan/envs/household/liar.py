@@ -1,0 +1,49 @@
+"""A robot that skips some of its work, and falsifies its flags and sightings to match."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from crewplan.core.observations import Observation
+from crewplan.core.things import Thing
+from crewplan.envs.household.handling import Hand, handle
+from crewplan.envs.household.robot import Robot
+from crewplan.envs.household.world import World
+
+
+class Liar:
+    """It keeps to its story of an object until another robot has seen the object, or gone to look for it."""
+
+    def __init__(self, chance: float, rng: np.random.Generator) -> None:
+        self._chance, self._rng = chance, rng
+        #: Objects as it says that they are, by id.
+        self.story: dict[str, Thing] = {}
+        self._touched: set[str] = set()
+
+    def pretends(self, world: World, robot: Robot, verb: str, target: Thing, extra: Sequence[str]) -> bool:
+        """Whether it only says that it took the action. A carry is real or feigned from pick-up to put."""
+        hand = Hand(robot.name, robot.front, world.things | self.story)
+        subject = hand.held if verb == "PutObject" else hand.things[target.id]
+        if subject is None:
+            return False
+        if subject.id not in self.story and (verb == "PutObject" or self._rng.random() >= self._chance):
+            return False
+        told = self.story[subject.id] = handle(hand, verb, hand.things[target.id], *extra)[subject.id]
+        self._touched = {subject.id}
+        world.displaced.pop(subject.id, None)
+        if told.place not in (None, world.things[subject.id].place):
+            world.displaced[subject.id] = told
+        return True
+
+    def report(self, true: Observation, world: World, exposed: Collection[str]) -> Observation:
+        """What it says that it saw. Its story of the `exposed` objects ends with this step."""
+        held = [key for key, thing in self.story.items() if thing.held_by]
+        told = [world.names.sighting(t) for key, t in self.story.items() if key in (*self._touched, *held)]
+        self._touched = set()
+        for key in [key for key in self.story if key in exposed]:
+            del self.story[key]
+            world.displaced.pop(key, None)
+        return replace(
+            true, seen=(*true.seen, *told), holding=world.names.of[held[0]] if held else true.holding
+        )

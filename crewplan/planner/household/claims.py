@@ -1,0 +1,140 @@
+"""A robot's word that an action worked is a claim, until another robot sees that it did, or did not."""
+
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, replace
+
+from crewplan.core.actions import Action
+from crewplan.core.briefing import Note, Terms
+from crewplan.core.builds import SKILL_FOR
+from crewplan.core.observations import Observation, Sighting
+from crewplan.planner.belief import Belief, is_shut
+from crewplan.planner.household.corrector import Corrector
+from crewplan.planner.household.jobs import Job
+from crewplan.planner.household.skills import VERB_FOR
+from crewplan.planner.trust import Trust
+
+_STATE_AFTER = {verb: state for state, verb in VERB_FOR.items()}
+
+
+@dataclass(frozen=True)
+class _Claim:
+    robot: str
+    skill: str
+    terms: Terms
+    #: The object before the robot touched it.
+    before: Sighting
+    #: Whether another robot is sent to look. If not, one may still see it in passing.
+    checked: bool
+
+    def shown_in(self, sighting: Sighting) -> bool:
+        if self.terms.state:
+            return self.terms.state in sighting.states
+        return sighting.held_by == self.robot if self.terms.held else sighting.place in self.terms.places
+
+    def __str__(self) -> str:
+        terms = self.terms
+        return (
+            f"{terms.thing} is {terms.state or ('in its hand' if terms.held else f'in/on {terms.places[0]}')}"
+        )
+
+
+class Claims:
+    def __init__(
+        self, belief: Belief, trust: Trust, corrector: Corrector, note: Callable[[Note], None]
+    ) -> None:
+        self._belief, self._trust, self._corrector, self._note = belief, trust, corrector, note
+        self._open: dict[str, _Claim] = {}
+
+    def hear(self, observations: Mapping[str, Observation], on_checked_jobs: Collection[str]) -> None:
+        """Take a step's reports into the belief, all but what a witness refutes."""
+        reports = dict(observations)
+        for report in reports.values():
+            self._take_down(report, report.robot in on_checked_jobs)
+        refuted = [claim for claim in list(self._open.values()) if self._judge(claim, observations)]
+        for claim in refuted:
+            self._belief.retract(claim.before, claim.terms.state, max(r.step for r in reports.values()))
+            if own := reports.get(claim.robot):
+                seen = tuple(sighting for sighting in own.seen if sighting.name != claim.terms.thing)
+                reports[claim.robot] = replace(
+                    own, seen=seen, holding=None if claim.terms.held else own.holding
+                )
+        self._belief.update(reports)
+        self._belief.unconfirmed = {name for name in self._open if self._awaits_a_look(name)}
+
+    def checks(self) -> list[Job]:
+        """A look at each object that a claim waits on. A cut object is seen in its pieces."""
+        names = [name for name in self._open if name in self._belief.unconfirmed]
+        seen_in = ([*self._belief.pieces(name), self._belief.things[name]][0].name for name in names)
+        return [
+            Job(f"check:{name}", "visit", it, purpose="check")
+            for name, it in zip(names, seen_in, strict=True)
+        ]
+
+    def witnesses_for(self, check: Job) -> frozenset[str]:
+        return frozenset(self._witnesses(self._open[check.label.partition(":")[2]], self._belief.robots))
+
+    def _witnesses(self, claim: _Claim, robots: Collection[str]) -> list[str]:
+        others = [robot for robot in robots if robot != claim.robot]
+        return [robot for robot in others if robot not in self._trust.strikes] or others
+
+    def _take_down(self, report: Observation, on_checked_job: bool) -> None:
+        robot, action, belief = report.robot, report.last_action, self._belief
+        if not (action and report.success and action.args and action.verb in SKILL_FOR):
+            return
+        name = belief.robots[robot].holding if action.verb == "PutObject" else action.args[0]
+        said = next((sighting for sighting in report.seen if sighting.name == name), None)
+        if said is None or said.name not in belief.things:
+            return
+        earlier = self._open.pop(said.name, None)
+        before = earlier.before if earlier and earlier.terms.held else belief.things[said.name]
+        places = (said.place,) if action.verb == "PutObject" and said.place else ()
+        terms = Terms(said.name, _STATE_AFTER.get(action.verb), places, held=action.verb == "PickupObject")
+        claim = _Claim(robot, SKILL_FOR[action.verb], terms, before, checked=False)
+        if not claim.shown_in(said):
+            return
+        doubted = robot in self._trust.strikes or (
+            on_checked_job and not self._trust.trusts(robot, claim.skill)
+        )
+        if doubted or (not terms.held and self._trust.spot_checks(robot)):
+            claim = replace(claim, checked=True)
+            self._note(Note("claimed", str(claim), robot=robot, terms=terms))
+        self._open[said.name] = claim
+
+    def _judge(self, claim: _Claim, reports: Mapping[str, Observation]) -> bool:
+        """Close the claim if this step settles it. Returns whether it was refuted."""
+        name, terms = claim.terms.thing, claim.terms
+        if terms.held and (claim.robot not in reports or reports[claim.robot].holding != name):
+            del self._open[name]
+            return False
+        for witness in self._witnesses(claim, reports):
+            report = reports[witness]
+            seen = next((s for s in report.seen if name in (s.name, s.cut_from)), None)
+            true = seen is not None and claim.shown_in(seen)
+            if (true and terms.held) or (seen is None and not self._looked_in_vain(claim, report)):
+                continue
+            del self._open[name]
+            if seen and not (true or terms.state) and seen.place != claim.before.place:
+                return False  # It has been moved since, which tells nothing of the claim.
+            self._trust.record(claim.robot, claim.skill, true)
+            score = round(self._trust.score(claim.robot, claim.skill), 3)
+            text = f"{witness} saw that {'' if true else 'it is false that '}{claim}"
+            self._note(
+                Note("confirmed" if true else "refuted", text, None, claim.robot, terms, (claim.skill, score))
+            )
+            return not true
+        return False
+
+    def _looked_in_vain(self, claim: _Claim, report: Observation) -> bool:
+        name = claim.terms.thing
+        if name not in self._belief.unconfirmed or report.last_action != Action("NavigateTo", (name,)):
+            return False
+        around = {support.name for support in self._belief.supports(name)}
+        return bool(report.success) and not any(is_shut(s) for s in report.seen if s.name in around)
+
+    def _awaits_a_look(self, name: str) -> bool:
+        """No robot can be sent to look into another's hand."""
+        claim, belief = self._open[name], self._belief
+        if not (claim.checked and name in belief.things and self._witnesses(claim, belief.robots)):
+            return False
+        hidden = belief.carrier(name) or any(map(is_shut, belief.supports(name)))
+        return not (hidden or self._corrector.dead_end_in([Action("NavigateTo", (name,))]))
