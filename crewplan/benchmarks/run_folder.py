@@ -13,10 +13,16 @@ from typing import Any, TypeVar, overload
 
 from pydantic import Field, JsonValue, ValidationError
 
+from crewplan.benchmarks.checkpoint import Checkpoint
+from crewplan.benchmarks.folder_lock import FolderLock
 from crewplan.core.errors import InputError
 from crewplan.core.records import FORMAT_VERSION, EpisodeRecord, Result, Stored
 
-RUN_FILE, RESULTS_FILE, EPISODES = "run.json", "results.jsonl", "episodes"
+RUN_FILE, RESULTS_FILE, EPISODES, CHECKPOINTS = "run.json", "results.jsonl", "episodes", "checkpoints"
+#: What may differ when a run goes on, since it changes no result.
+_MAY_DIFFER: Any = dict.fromkeys(("not_run", "stopped"), True) | {
+    "model": {"budget", "cache", "concurrency", "replay", "retries", "timeout_s"}
+}
 
 _Format = TypeVar("_Format", bound=Stored)
 
@@ -84,37 +90,44 @@ class Run(Sequence[Result]):
 
 
 class RunWriter:
-    """Claims a folder that holds no results yet, and adds to it as episodes end."""
+    """Claims a folder that holds no results, or the same run unfinished, and adds to it as episodes end."""
 
     def __init__(self, folder: Path, info: RunInfo) -> None:
         self.folder = folder
         self._created = not folder.exists()
-        taken = InputError(
-            f"{folder} already holds results, which are never overwritten. Choose another folder"
-        )
-        if any((folder / name).exists() for name in (RUN_FILE, RESULTS_FILE, EPISODES)):
-            raise taken
+        _finished_before(folder, info)
         with self._writing():
-            folder.mkdir(parents=True, exist_ok=True)
-            try:
-                (folder / EPISODES).mkdir()  # Of two runs that race for a folder, only one can do this.
-            except FileExistsError:
-                raise taken from None
-            (folder / RESULTS_FILE).touch()
-        self.describe(info)
+            (folder / CHECKPOINTS).mkdir(parents=True, exist_ok=True)
+        self._lock = FolderLock(folder / CHECKPOINTS / "lock", folder)
+        try:
+            #: The results that were there already. Until the lock was held, another run could add to them.
+            self.finished = _finished_before(folder, info)
+            for path in sorted((folder / CHECKPOINTS).glob("*.log")):
+                Checkpoint(path)
+            with self._writing():
+                (folder / EPISODES).mkdir(exist_ok=True)
+                (folder / RESULTS_FILE).touch()
+            self.describe(info)
+        except BaseException:
+            self._lock.release()
+            raise
 
     def __enter__(self) -> "RunWriter":
         return self
 
     def __exit__(self, *_: object) -> None:
-        """A run that fails before its first result gives the folder back, so that it can be tried again."""
+        """A run that fails with nothing to keep gives the folder back, so that another can be tried there."""
+        self._lock.release()
         with suppress(OSError):
-            if (self.folder / RESULTS_FILE).stat().st_size == 0:
+            if (self.folder / RESULTS_FILE).stat().st_size == 0 and not (self.folder / CHECKPOINTS).exists():
                 (self.folder / EPISODES).rmdir()
                 (self.folder / RESULTS_FILE).unlink()
                 (self.folder / RUN_FILE).unlink()
                 if self._created:
                     self.folder.rmdir()
+
+    def checkpoint(self, episode: str) -> Path:
+        return self.folder.absolute() / CHECKPOINTS / f"{episode}.log"
 
     def describe(self, info: RunInfo) -> None:
         self._replace(self.folder / RUN_FILE, info.model_dump_json(indent=2))
@@ -125,6 +138,7 @@ class RunWriter:
             self._replace(record_path(self.folder, result), record)
         with self._writing(), (self.folder / RESULTS_FILE).open("a", encoding="utf-8") as file:
             file.write(result.model_dump_json() + "\n")
+        self.checkpoint(result.episode).unlink(missing_ok=True)
 
     def _replace(self, path: Path, text: str) -> None:
         partial = path.with_suffix(".partial")
@@ -140,6 +154,23 @@ class RunWriter:
             raise InputError(
                 f"cannot write to {self.folder}: {error.strerror}. Choose another folder"
             ) from None
+
+
+def _finished_before(folder: Path, info: RunInfo) -> tuple[Result, ...]:
+    if not any((folder / name).exists() for name in (RUN_FILE, RESULTS_FILE, EPISODES)):
+        return ()
+    earlier = load_run(folder) if (folder / RUN_FILE).exists() else None
+    if earlier is None or earlier.missing <= 0:
+        raise InputError(
+            f"{folder} already holds results, which are never overwritten. Choose another folder"
+        )
+    then, now = (each.model_dump(exclude=_MAY_DIFFER) for each in (earlier.info, info))
+    if differing := [key for key in now if then[key] != now[key]]:
+        raise InputError(
+            f"{folder} holds an unfinished run, which differs from this one in its {differing[0]}. "
+            f"To go on, repeat it as {RUN_FILE} there describes; or else choose another folder"
+        )
+    return earlier.results
 
 
 def fresh_folder() -> Path:

@@ -3,6 +3,7 @@
 import signal
 from collections.abc import Callable, Generator, Iterable
 from dataclasses import dataclass
+from pathlib import Path
 from pickle import PicklingError
 from queue import SimpleQueue
 from threading import Event, Lock, Thread
@@ -30,12 +31,13 @@ class Job:
     settings: EpisodeSettings
     entrant: Entrant
     keep_record: bool
+    checkpoint: Path | None = None
 
 
 @dataclass(frozen=True)
 class Played:
     result: Result
-    #: The record as JSON. It travels with the result, so a worker needs no access to the run's folder.
+    #: The record as JSON. It travels with the result, so that one process writes all results.
     record: str | None = None
 
 
@@ -48,7 +50,7 @@ def play_job(job: Job, client: ModelClient | None = None) -> Played | NotRun:
             loop = EpisodeLoop(job.settings, job.entrant, client, Watcher())
         except InputError as error:
             return NotRun(episode=job.settings.name, reason=str(error))
-        record = loop.play()
+        record = loop.play(job.checkpoint)
         return Played(record.result, record.model_dump_json() if job.keep_record else None)
     except StopRunError:
         raise

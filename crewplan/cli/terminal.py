@@ -14,6 +14,8 @@ from rich.console import Console
 from rich.table import Table as RichTable
 from rich.text import Text
 
+from crewplan.core.errors import InputError
+from crewplan.core.model import StopRunError
 from crewplan.core.text import printable
 
 if TYPE_CHECKING:
@@ -52,6 +54,19 @@ def show_json(value: object) -> None:
 
 def show_how_to_view(path: Path) -> None:
     say(("Watch it: ", "dim"), f"crewplan view {shlex.quote(str(path))}")
+
+
+@contextmanager
+def telling_how_to_go_on(folder: Path) -> Iterator[None]:
+    """For a run that is interrupted, or stopped by its model."""
+    from crewplan.benchmarks.run_folder import RUN_FILE
+
+    try:
+        yield
+    except (KeyboardInterrupt, StopRunError) as error:
+        if (folder / RUN_FILE).exists() and not isinstance(error, InputError):
+            say(f"To go on, repeat the command with --out {shlex.quote(str(folder))}", error=True)
+        raise
 
 
 @contextmanager

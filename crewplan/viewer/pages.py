@@ -5,7 +5,7 @@ from pathlib import Path
 
 from crewplan.benchmarks.run_folder import EPISODES, Run, load_record, load_run, record_path
 from crewplan.core.errors import InputError
-from crewplan.core.records import FORMAT_VERSION, EpisodeRecord
+from crewplan.core.records import FORMAT_VERSION, EpisodeRecord, Result
 from crewplan.viewer.document import document
 from crewplan.viewer.parcels import parcel, write_parcels
 
@@ -17,7 +17,7 @@ def replay_html(record: EpisodeRecord) -> str:
     """An episode's replay, as the text of one self-contained page."""
     return document(
         record.instruction,
-        _facts({record.result.env}),
+        _facts([record.result]),
         [parcel("episode", record.model_dump_json().encode())],
     )
 
@@ -100,7 +100,7 @@ def _report_html(runs: list[Run], page: Path) -> str:
             records[key] = path
             size += status.st_size
     report = report_data(runs, keys)
-    data = _facts({result.env for run in runs for result in run}) | {"report": report}
+    data = _facts([result for run in runs for result in run]) | {"report": report}
     if size <= INLINE_BYTES:
         return document(
             report["title"], data, (parcel(key, path.read_bytes()) for key, path in records.items())
@@ -111,12 +111,14 @@ def _report_html(runs: list[Run], page: Path) -> str:
     return document(report["title"], data | {"folder": folder.name})
 
 
-def _facts(envs: set[str]) -> dict[str, object]:
-    from crewplan.benchmarks.arms import FAILURES, PRIVILEGE, simulator_name
+def _facts(results: list[Result]) -> dict[str, object]:
+    from crewplan.benchmarks.arms import FAILURES, PRIVILEGE, REMEMBERS, simulator_name
 
+    envs = sorted({result.env for result in results})
     return {
         "format": FORMAT_VERSION,
-        "simulators": {env: simulator_name(env) for env in sorted(envs)},
+        "simulators": {env: simulator_name(*(each for each in results if each.env == env)) for env in envs},
         "failures": FAILURES,
         "privilege": PRIVILEGE,
+        "remembers": REMEMBERS,
     }

@@ -14,6 +14,9 @@ from crewplan.core.records import Result
 from crewplan.core.text import counted
 
 _CHARTED = ("success", "steps", "prompt_tokens", "completion_tokens")
+_DRIFTING = ("success", "invalid_replies", "broken_rules")
+#: How many stretches a shift is charted in.
+_STRETCHES = 10
 _GROUPINGS: dict[str, Callable[[Result], str]] = {
     "planner": lambda result: "",
     "tier": lambda result: "none" if result.tier is None else str(result.tier),
@@ -53,11 +56,12 @@ def report_data(runs: Sequence[Run], replays: Sequence[str | None]) -> dict[str,
     ]
     scored = [run for run in runs if run.info.suite is not None]
     tables = compare(*scored).tables() if scored else []
+    stretch = -(-max((result.position or 0 for _, result in results), default=0) // _STRETCHES)
     return {
         "title": ", ".join(dict.fromkeys(run.info.suite or "Single instructions" for run in runs)),
         "notices": [notice for run in runs for notice in _notices(run)],
         "series": [
-            _describe(label, each)
+            _describe(label, each, stretch)
             for label, each in zip(_labels(list(series.values())), series.values(), strict=True)
         ],
         "tables": [asdict(table) for table in tables],
@@ -81,25 +85,30 @@ def _labels(series: Sequence[_Series]) -> list[str]:
     ]
 
 
-def _describe(label: str, series: _Series) -> dict[str, Any]:
+def _describe(label: str, series: _Series, stretch: int) -> dict[str, Any]:
+    """A shift is charted in stretches of `stretch` instructions, each named for its last position."""
+    in_shift = [result for result in series.results if result.position]
     summary = summarise(series.results)
     return {
         "label": label,
-        **series.results[0].model_dump(include={"model", "env", "privileged"}),
+        **series.results[0].model_dump(include={"model", "env", "privileged", "memory"}),
         "episodes": len(series.results),
         "scored": summary.episodes,
         "failures": summary.failures,
         "estimates": {name: _estimates(series.results, group_of) for name, group_of in _GROUPINGS.items()},
+        "drift": _estimates(in_shift, lambda r: str(-(-(r.position or 0) // stretch) * stretch), _DRIFTING),
     }
 
 
-def _estimates(results: Sequence[Result], group_of: Callable[[Result], str]) -> dict[str, Any]:
+def _estimates(
+    results: Sequence[Result], group_of: Callable[[Result], str], figures: Sequence[str] = _CHARTED
+) -> dict[str, Any]:
     groups: defaultdict[str, list[Result]] = defaultdict(list)
     for result in results:
         if result.success is not None:
             groups[group_of(result)].append(result)
     return {
-        name: {"episodes": len(group), **{figure: asdict(_estimate(group, figure)) for figure in _CHARTED}}
+        name: {"episodes": len(group), **{figure: asdict(_estimate(group, figure)) for figure in figures}}
         for name, group in groups.items()
     }
 

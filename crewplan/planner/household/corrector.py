@@ -23,6 +23,19 @@ class Corrector:
         self._last_to_fail: dict[Action, str] = {}
         self._repose: set[tuple[str, Action]] = set()
         self.dead_ends: dict[tuple[Action, str | None], str] = {}
+        self._recalled: dict[tuple[Action, str | None], bool] = {}
+
+    def recall(self, dead_ends: Iterable[tuple[Action, str | None, bool]]) -> None:
+        """Those of earlier visits. One that is seen to stand is never tried; any other is a last resort."""
+        for key, stood in self._recalled.items():
+            if stood:
+                del self.dead_ends[key]
+        self._recalled = {
+            (a, held): stands for a, held, stands in dead_ends if (a, held) not in self.dead_ends
+        }
+        for (action, held), stands in self._recalled.items():
+            if stands:
+                self.dead_ends[action, held] = f"{action.args[0]} had no room for {held} on an earlier visit"
 
     def review(self) -> None:
         for robot, observation in self._belief.robots.items():
@@ -90,7 +103,12 @@ class Corrector:
     def doubts(self, name: str) -> int:
         """How far an object is suspected of being full, stuck or out of reach."""
         failures = sum(count for (action, _), count in self._failures.items() if action.args[0] == name)
-        return max(failures - _SUSPICIOUS + 1, 0)
+        full = any(stands and action.args[0] == name for (action, _), stands in self._recalled.items())
+        return max(failures - _SUSPICIOUS + 1, 0) + full
+
+    def wariness(self, name: str) -> int:
+        """The doubts, with those of earlier visits. They only order a choice."""
+        return self.doubts(name) + _SUSPICIOUS * any(action.args[0] == name for action, _ in self._recalled)
 
     def needs_new_pose(self, robot: str, action: Action) -> bool:
         return (robot, action) in self._repose

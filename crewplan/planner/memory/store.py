@@ -37,8 +37,9 @@ class Memory:
 
     def check(self) -> None:
         """Raise now whatever would fail every episode."""
-        with self._signed(check=True):
-            pass
+        if self.path.exists():
+            with self._signed(check=True):
+                pass
 
     def recall(self, home: str) -> Recollection:
         with self._signed() as database:

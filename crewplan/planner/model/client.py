@@ -3,6 +3,7 @@
 import math
 import random
 from collections import Counter
+from collections.abc import Callable
 from threading import Event, Lock, Semaphore
 from typing import NoReturn
 
@@ -21,6 +22,9 @@ FIRST_WAIT_S = 0.5
 LONGEST_BACK_OFF_S = 30.0
 #: A server that asks for a longer wait is not waited for.
 LONGEST_WAIT_S = 120.0
+
+#: Gives the exchange that a checkpoint has under a key, or else makes it and saves it.
+Keeper = Callable[[str, type[Exchange], Callable[[], Exchange]], Exchange]
 
 
 class ModelClient:
@@ -45,7 +49,7 @@ class ModelClient:
         self._stopped = Event()
         self._stop_reason = ""
 
-    def for_episode(self, seed: int) -> EpisodeModel:
+    def for_episode(self, seed: int, keep: Keeper = lambda key, form, ask: ask()) -> EpisodeModel:
         asked: Counter[str] = Counter()
         sampling = self.settings.model_dump(include={"api_base", "temperature", "max_tokens"})
 
@@ -53,7 +57,8 @@ class ModelClient:
             # Asking the same thing again in an episode draws a new answer, as it would with no cache.
             question = request.digest(sampling, seed)
             asked[question] += 1
-            return self._exchange(request, f"{question}-{asked[question]}")
+            key = f"{question}-{asked[question]}"
+            return keep(key, Exchange, lambda: self._exchange(request, key))
 
         return EpisodeModel(self.settings, send)
 

@@ -16,6 +16,7 @@ export function heading({ instruction, result, scene }) {
       { class: "facts" },
       fact("Planner", result.privileged ? `${result.planner} (${data.privilege})` : result.planner),
       fact("Model", result.model),
+      result.memory && fact("Memory", "of earlier visits"),
       fact("Simulator", data.simulators[result.env]),
       fact("Scene", `${scene.name}, ${scene.room}`),
       fact("Seed", result.seed),

@@ -14,12 +14,18 @@ const FIGURES = {
   prompt_tokens: { title: "Prompt tokens", format: plain },
   completion_tokens: { title: "Completion tokens", format: plain },
 };
+const DRIFTING = {
+  success: FIGURES.success,
+  invalid_replies: { title: "Invalid replies", format: plain },
+  broken_rules: { title: "Broken rules", format: plain },
+};
 const [WIDTH, LEFT, RIGHT, TOP, PLOT] = [360, 44, 8, 36, 130];
 const TYPE = 11;
 const GROUP_NAMES = {
   planner: () => "",
   tier: (tier) => `Tier ${tier}`,
   "team size": (size) => counted(Number(size), "robot"),
+  position: String,
 };
 
 export function charts(title, series) {
@@ -27,15 +33,7 @@ export function charts(title, series) {
   const isUsed = (name) => !name.endsWith("tokens") || overall.some((estimates) => estimates[name].mean > 0);
   const used = Object.keys(FIGURES).filter(isUsed);
   const figures = used.flatMap((name) =>
-    Object.keys(series[0].estimates).map((grouping) => {
-      const drawing = chart(series, name, grouping);
-      return html(
-        "figure",
-        {},
-        drawing,
-        saveButton(drawing, () => ({ name: `${name} by ${grouping}`, caption: provenance(title, series) })),
-      );
-    }),
+    Object.keys(series[0].estimates).map((grouping) => figure(title, series, name, grouping)),
   );
   const remarks = [
     "Means over each planner's scored episodes, with 95% intervals clustered by task.",
@@ -45,19 +43,36 @@ export function charts(title, series) {
   return card("charts", "Charts", caption, html("div", { class: "grid" }, figures));
 }
 
+/** Only for the runs of a shift. */
+export function drift(title, series) {
+  if (!series.some((each) => Object.keys(each.drift).length)) return null;
+  const figures = Object.keys(DRIFTING).map((name) => figure(title, series, name, "position"));
+  const words = "Means for an instruction, over the stretch that ends at each position, with 95% intervals.";
+  const caption = html("span", { class: "muted" }, words);
+  return card("charts", "Along the shift", caption, html("div", { class: "grid" }, figures));
+}
+
+function figure(title, series, name, grouping) {
+  const drawing = chart(series, name, grouping);
+  const saved = () => ({ name: `${name} by ${grouping}`, caption: provenance(title, series) });
+  return html("figure", {}, drawing, saveButton(drawing, saved));
+}
+
 function provenance(title, series) {
   const all = (part) => [...new Set(series.map(part))].join(", ");
   return [
     `${title}. Means with 95% intervals. Model: ${all(({ model }) => model)}.`,
     `Simulator: ${all(({ env }) => data.simulators[env])}.`,
     ...series.filter(({ privileged }) => privileged).map(({ label }) => `${label} ${data.privilege}.`),
+    ...series.filter(({ memory }) => memory).map(({ label }) => `${label} ${data.remembers}.`),
   ];
 }
 
 function chart(series, name, grouping) {
-  const { title, format, top: fixedTop } = FIGURES[name];
+  const inShift = grouping === "position";
+  const { title, format, top: fixedTop } = (inShift ? DRIFTING : FIGURES)[name];
   const points = series.flatMap((each, index) =>
-    Object.entries(each.estimates[grouping]).map(([group, all]) => ({
+    Object.entries(inShift ? each.drift : each.estimates[grouping]).map(([group, all]) => ({
       group,
       index,
       count: all.episodes,
@@ -74,9 +89,16 @@ function chart(series, name, grouping) {
   const alone = grouping === "planner";
   const pitch = alone ? band / series.length : Math.min(18, (0.8 * band) / series.length);
   const heading = `${title} by ${grouping}`;
+  const across = (group, index) => middle(group) + pitch * (index - (series.length - 1) / 2);
+
+  function trend(_, index) {
+    const own = points.filter((each) => each.index === index);
+    const corners = own.map(({ group, mean }) => `${across(group, index)},${y(mean)}`);
+    return svg("polyline", { class: "interval", style: hue(index), points: corners.join(" ") });
+  }
 
   function point({ group, index, count, mean, low, high }) {
-    const x = middle(group) + pitch * (index - (series.length - 1) / 2);
+    const x = across(group, index);
     const range = low === null ? "" : ` [${format(Math.max(low, 0))}, ${format(high)}]`;
     return svg(
       "g",
@@ -89,7 +111,8 @@ function chart(series, name, grouping) {
   }
 
   const key = legend(series, TOP + PLOT + (alone ? 20 : 36));
-  const groupName = (group) => shortened(band > 70 ? GROUP_NAMES[grouping](group) : group, band / 6.5);
+  const groupName = (group) =>
+    shortened(band > 70 ? GROUP_NAMES[grouping](group) : group, inShift ? 6 : band / 6.5);
   return svg(
     "svg",
     { viewBox: `0 0 ${WIDTH} ${key.bottom}`, role: "img", "aria-label": heading, "font-size": TYPE },
@@ -101,6 +124,7 @@ function chart(series, name, grouping) {
     groups.map((group) =>
       svg("text", { x: middle(group), y: TOP + PLOT + 17, "text-anchor": "middle" }, groupName(group)),
     ),
+    inShift && series.map(trend),
     points.map(point),
     key.entries,
   );
@@ -110,7 +134,7 @@ function chart(series, name, grouping) {
 function legend(series, top) {
   let [x, y] = [LEFT, top];
   const entries = series.map(({ label, model }, index) => {
-    const text = shortened(series.every((other) => other.model === model) ? label : `${label}, ${model}`, 48);
+    const text = shortened(series.every((other) => other.model === model) ? label : `${model}: ${label}`, 48);
     const width = textWidth(text, TYPE) + 28;
     if (x > LEFT && x + width > WIDTH) [x, y] = [LEFT, y + 16];
     x += width;

@@ -4,7 +4,7 @@ import { card, html } from "common/dom.js";
 import { themeButton } from "common/theme.js";
 import { counted } from "common/words.js";
 import { causes } from "report/causes.js";
-import { charts } from "report/charts.js";
+import { charts, drift } from "report/charts.js";
 import { episodeTable } from "report/episodes.js";
 import { marker } from "report/marker.js";
 
@@ -29,7 +29,12 @@ export function report({ title, notices, series, tables, tiers, columns, rows })
       series.map(introduction),
       notices.map((notice) => html("p", { class: "notice" }, notice)),
     ),
-    headline && [figures(headline), charts(title, series), causes(series, list.filterBy)],
+    headline && [
+      figures(headline),
+      drift(title, series),
+      charts(title, series),
+      causes(series, list.filterBy),
+    ],
     list.element,
     headline && html("details", {}, html("summary", {}, "More tables"), [...others, ...tiers].map(figures)),
   );
@@ -48,12 +53,12 @@ export function report({ title, notices, series, tables, tiers, columns, rows })
   return { mount, named, address: () => `#${list.link()}` };
 }
 
-function introduction({ label, model, env, privileged, episodes }, index) {
+function introduction({ label, model, env, privileged, memory, episodes }, index) {
   const facts = [`model: ${model}`, `simulator: ${data.simulators[env]}`, counted(episodes, "episode")];
   const words = html(
     "span",
     { class: "muted" },
-    [...facts, ...(privileged ? [data.privilege] : [])].join(" · "),
+    [...facts, privileged && data.privilege, memory && data.remembers].filter(Boolean).join(" · "),
   );
   return html("p", { class: "series" }, marker(index), html("b", {}, label), " ", words);
 }
