@@ -13,7 +13,7 @@ import typer
 from crewplan.envs.household.pack import load_scene, scene_names
 from crewplan.envs.household.room import room_of
 from crewplan.envs.motion.fleet import BODY, PERIOD, RADIUS, Fleet
-from crewplan.envs.motion.placement import MOST_ROBOTS, capacity, place_robots
+from crewplan.envs.motion.placement import capacity, place_robots
 from crewplan.geometry.clearance import measure_clearance
 
 REACH = 1.5
@@ -70,7 +70,7 @@ def main(robots: Annotated[list[int] | None, typer.Option()] = None, drives: int
     scenes = [load_scene(name) for name in scene_names()]
     measure(scenes[0], 2, 3, physics)  # Compiles, or loads, the numba functions.
     print("robots rooms arrived collisions contacts baseline drive_s over_route cpu_ms")
-    for count in robots or range(1, MOST_ROBOTS + 1):
+    for count in robots or range(1, 9):
         t = sum((measure(scene, count, drives, physics) for scene in scenes), Counter())
         print(
             f"{count:6} {t['rooms']:5} {t['arrived'] / t['goals']:7.2%} {t['collisions']:10} "

@@ -127,6 +127,17 @@ def read_yaml(path: Path | str, model: type[Parsed]) -> Parsed:
     return Document.read(path).parse(model)
 
 
+def check_data(model: type[Parsed], data: object) -> Parsed:
+    """What was read from a program's JSON file, as `model`. An error names the field."""
+    try:
+        return model.model_validate(data)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        field = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in fault["loc"])
+        problem = "this key is missing" if fault["type"] == "missing" else _describe_value(fault)
+        raise InputError(f"{field[1:][:200]}: {problem}") from None
+
+
 def check_arguments(model: type[Parsed], **arguments: object) -> Parsed:
     """Values from the command line or a call, held to the same rules as a file's."""
     try:

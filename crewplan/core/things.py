@@ -9,6 +9,7 @@ Ring = tuple[Point, ...]
 #: Facts that only one world has, such as a fire's burning cells, as plain data. Its docs list the keys.
 Details = Mapping[str, Any]
 
+RoomKind = Literal["kitchen", "living room", "bedroom", "bathroom"]
 Ability = Literal["pickup", "receptacle", "open", "toggle", "slice", "dirty", "break", "fill", "cook"]
 State = Literal[
     "open", "closed", "on", "off", "sliced", "clean", "dirty",
@@ -114,8 +115,16 @@ class Thing:
 
 
 @dataclass(frozen=True)
+class Area:
+    """One room of a house."""
+
+    kind: RoomKind
+    outline: Ring
+
+
+@dataclass(frozen=True)
 class Scene:
-    """A room as it is before any set-up."""
+    """A room or a house as it is before any set-up."""
 
     name: str
     room: str
@@ -125,6 +134,9 @@ class Scene:
     floor: tuple[Ring, ...]
     start: Point
     things: tuple[Thing, ...]
+    #: A house's rooms, and the walls inside its outline. A wall's length is its size along z.
+    rooms: tuple[Area, ...] = ()
+    walls: tuple[Box, ...] = ()
 
 
 def supports(thing: Thing, things: Mapping[str, Thing]) -> Iterator[Thing]:

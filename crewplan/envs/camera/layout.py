@@ -60,6 +60,8 @@ class Layout:
     def __init__(self, scene: Scene) -> None:
         self._things = scene.things
         self._room = shapely.Polygon(scene.outline)
+        for wall in scene.walls:
+            self._room -= footprint(wall)
         self._floor = shapely.Polygon(scene.floor[0], scene.floor[1:])
         fixtures = [thing for thing in scene.things if "pickup" not in thing.abilities]
         self._frames = {
@@ -114,7 +116,7 @@ class Layout:
             if aim.distance(front) < 3:
                 return float(aim.distance(front) - aim.distance(back)) / depth - 10
         to_floor = self._floor.distance(near) + self._floor.distance(far)
-        to_wall = self._room.exterior.distance(back) if self._room.contains(back) else 0.0
+        to_wall = self._room.boundary.distance(back) if self._room.contains(back) else 0.0
         walled_in = self._room.distance(far) * 5
         if thing.kind in SEATS | _DEEP:
             return float(to_wall + walled_in + 0.2 * to_floor)

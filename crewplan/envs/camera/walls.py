@@ -11,8 +11,10 @@ from shapely.geometry.base import BaseGeometry
 
 from crewplan.core.things import Scene, Thing
 from crewplan.envs.camera.shapes import Colour, Piece, fence, prism, sheet
+from crewplan.envs.ithor.boxes import footprint
 
 WALL_HEIGHT = 2.5
+_WAIST = 0.8
 _STUB, _THICKNESS, _GAP = 0.12, 0.08, 0.01
 _WALL: Colour = (244, 238, 228)
 _CEILING: Colour = (255, 255, 255)
@@ -39,11 +41,14 @@ class Cutaway:
 
 
 class Walls:
-    """With a `cutaway` there is no ceiling, and a wall that would hide some of the floor is a stub."""
+    """With a `cutaway` there is no ceiling, and a wall that would hide some of the floor is a stub.
+
+    The walls inside a house are then waist high.
+    """
 
     def __init__(self, scene: Scene, cutaway: Cutaway | None) -> None:
         self._tiled = scene.room in ("kitchen", "bathroom")
-        self._cutaway = cutaway
+        self._cutaway, self._partitions = cutaway, [footprint(wall) for wall in scene.walls]
         inside = shapely.Polygon(scene.outline)
         # Clockwise, so that the room is on the right of each wall.
         self._room = shapely.orient_polygons(inside.buffer(_GAP, join_style="mitre"), exterior_cw=True)
@@ -57,12 +62,17 @@ class Walls:
         """Whether it hangs on a wall that was cut away."""
         if thing.kind not in _HUNG:
             return False
-        return min(self._cut + self._standing, key=shapely.Point(thing.box.ground).distance) in self._cut
+        cut = [*self._cut, *(self._partitions if self._cutaway else ())]
+        return min([*cut, *self._standing], key=shapely.Point(thing.box.ground).distance) in cut
 
     def model(self) -> Iterator[Piece]:
         yield from self._floor()
         for wall in self._standing:
             yield _WALL, fence(list(wall.coords), _STUB, WALL_HEIGHT)
+        for foot in self._partitions:
+            yield _WALL, prism(foot, 0, _WAIST if self._cutaway else WALL_HEIGHT)
+            if self._cutaway:
+                yield _STUB_COLOUR, prism(foot, _WAIST, _WAIST + _GAP)
         rim = self._room.buffer(_THICKNESS, join_style="mitre") - self._room
         yield _STUB_COLOUR, prism(rim, -_STUB, _STUB)
         if self._cutaway is None:

@@ -51,7 +51,10 @@ class Gaze:
         if self.sweeps:  # looking around includes up and down
             views[np.hypot(poses[ticks, 2], poses[ticks, 3]) <= _MOVING, 3] = np.nan
             views[-1, 2] = np.nan
-        return views, ticks
+        # A robot that waits for the others sees nothing new.
+        fresh = np.r_[True, np.diff(np.nan_to_num(views, nan=-1e3), axis=0).any(axis=1)]
+        fresh[-1] = True
+        return views[fresh], ticks[fresh]
 
 
 def turn_between(heading: float, wanted: float) -> float:

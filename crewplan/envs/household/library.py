@@ -1,13 +1,15 @@
-"""Finding a scene: a built-in room by its name, or any of the kinds of file that hold one."""
+"""Finding a scene: a built-in room or a generated house by its name, or any file that holds one."""
 
 import json
 from functools import lru_cache
 from pathlib import Path
 
 from crewplan.core.errors import InputError
+from crewplan.core.text import printable
 from crewplan.core.things import Scene
 from crewplan.envs.household import scene_files
 from crewplan.envs.household.pack import load_scene
+from crewplan.envs.houses.generator import generated_house
 
 MAX_BYTES = 20_000_000
 
@@ -16,10 +18,10 @@ def find_scene(name: str | Path) -> Scene:
     """The one way from what a user names to a `Scene`."""
     path = scene_file(name)
     if path is None:
-        return load_scene(str(name))
+        return generated_house(str(name)) or load_scene(str(name))
     try:
         with path.open("rb") as file:
-            return _parse(file.read(MAX_BYTES + 1))
+            return _parse(file.read(MAX_BYTES + 1), path.stem)
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
     except InputError as error:
@@ -33,7 +35,7 @@ def scene_file(name: str | Path, folder: Path = Path()) -> Path | None:
 
 
 @lru_cache(maxsize=16)
-def _parse(content: bytes) -> Scene:
+def _parse(content: bytes, stem: str) -> Scene:
     if len(content) > MAX_BYTES:
         raise InputError(f"larger than the limit of {MAX_BYTES // 1_000_000} MB")
     try:
@@ -47,4 +49,10 @@ def _parse(content: bytes) -> Scene:
         return scene_files.read_export(data)
     if "sceneName" in keys:
         return scene_files.read_dump(data)
-    raise InputError("not a scene. Give a file from `crewplan scenes export`, or a whole event.metadata")
+    if "rooms" in keys or "walls" in keys:
+        from crewplan.envs.houses.procthor import read_house
+
+        return scene_files.checked(read_house(printable(stem), data))
+    raise InputError(
+        "not a scene. Give a file from `crewplan scenes export`, a ProcTHOR house, or a whole event.metadata"
+    )

@@ -9,10 +9,10 @@ from itertools import pairwise
 import numpy as np
 import shapely
 
-from crewplan.core.things import Box, Ring, Scene, Thing
+from crewplan.core.things import Box, Point, Ring, Scene, Thing
 from crewplan.envs.household.survey import Lookouts
 from crewplan.geometry.floor import Floor
-from crewplan.geometry.sight import pack_boxes
+from crewplan.geometry.sight import Floats, pack_boxes, to_box_frames
 
 _OPAQUE = frozenset({
     "ArmChair", "Bathtub", "Dresser", "Fridge", "LaundryHamper", "Microwave", "Ottoman", "Safe", "Sofa",
@@ -24,29 +24,48 @@ _TABLE_TOP = 0.05
 _MATTRESS_TOP = 0.6
 _WALL = 0.1
 _WALL_HEIGHT = 3.0
+_OFF_WALL = 0.06
 
 
 class Room:
-    def __init__(self, outline: Ring, floor: tuple[Ring, ...], furniture: tuple[Thing, ...]) -> None:
-        self.outline = outline
-        self.floor = Floor(floor)
+    """One room, or a whole house. `scene` has the furniture alone."""
+
+    def __init__(self, scene: Scene) -> None:
+        self.outline, furniture = scene.outline, scene.things
+        self.floor = Floor(scene.floor)
+        self._rooms = [room.outline for room in scene.rooms]
+        self._partitions = pack_boxes(scene.walls)
         #: A number for each piece of furniture, by id. The walls have the next one.
         self.owner = {thing.id: index for index, thing in enumerate(furniture)}
-        owned = [(self.owner[thing.id], box) for thing in furniture for box in _solids(thing)]
-        owned += [(len(furniture), wall) for wall in _inner_walls(outline)]
+        # A house's walls come first, since most sight lines end at one.
+        owned = [(len(furniture), wall) for wall in scene.walls]
+        owned += [(self.owner[thing.id], box) for thing in furniture for box in _solids(thing)]
+        owned += [(len(furniture), wall) for wall in _inner_walls(scene.outline)]
         self.solids = [box for _, box in owned]
         self.packed = pack_boxes(self.solids)
         self.owners = np.array([owner for owner, _ in owned], dtype=np.int64)
 
     @cached_property
     def lookouts(self) -> Lookouts:
-        return Lookouts(self.outline, self.floor.cells, self.packed, self.owners)
+        return Lookouts(self.outline, self.floor.cells, self.packed, self.owners, self._rooms)
+
+    def off_walls(self, points: Floats, side: Point) -> Floats:
+        """The points, with any that touch a wall moved out to `side`, so that they do not show through it."""
+        walls = self._partitions
+        if not len(walls):
+            return points
+        across, along = to_box_frames(np.vstack((points[:, ::2], side)), walls)
+        clear = walls[:, 3] + _OFF_WALL
+        touching = (abs(across) < clear) & (abs(along) < walls[:, 5] + _OFF_WALL)
+        push = ((np.copysign(clear, across[-1]) - across) * touching)[:-1]
+        moved: Floats = points + push @ np.column_stack((walls[:, 6], np.zeros(len(walls)), -walls[:, 7]))
+        return moved
 
 
 def room_of(scene: Scene) -> Room:
     """The scene's room. Episodes in one room share it, whatever their set-up."""
     furniture = (thing for thing in scene.things if "pickup" not in thing.abilities)
-    return _room(scene.outline, scene.floor, tuple(replace(thing, states=frozenset()) for thing in furniture))
+    return _room(replace(scene, things=tuple(replace(thing, states=frozenset()) for thing in furniture)))
 
 
 _room = lru_cache(maxsize=64)(Room)

@@ -67,9 +67,8 @@ def read_dump(metadata: dict[str, Any]) -> Scene:
 
 def checked(scene: Scene) -> Scene:
     """The scene, if the simulator can run it."""
-    lengths = [
-        n for thing in scene.things for box in (thing.box, *thing.parts) for n in (*box.centre, *box.size)
-    ]
+    boxes = [*scene.walls, *(box for thing in scene.things for box in (thing.box, *thing.parts))]
+    lengths = [n for box in boxes for n in (*box.centre, *box.size)]
     points = [scene.start, *scene.outline, *(point for ring in scene.floor for point in ring)]
     _check_size(len(scene.things), [*lengths, *np.ravel(points)])
     if fault := next(_faults(scene), None):
@@ -103,7 +102,8 @@ def _faults(scene: Scene) -> Iterator[str]:
                 yield f"{thing.id} rests on itself"
             passed.add(thing.id)
             thing = things[thing.place]
-    for name, rings in (("outline", (scene.outline,)), ("floor", scene.floor)):
+    rooms = ((room.kind, (room.outline,)) for room in scene.rooms)
+    for name, rings in (("outline", (scene.outline,)), ("floor", scene.floor), *rooms):
         if min(map(len, rings), default=0) < 3 or not shapely.Polygon(rings[0], rings[1:]).is_valid:
             yield f"the {name} is no polygon: a ring has under 3 points, or crosses itself or another"
     if not len(Floor(scene.floor).cells):

@@ -3,6 +3,8 @@
 This rests on the floor plan alone, so it tells a planner nothing about objects that no robot has seen.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 import shapely
 
@@ -12,6 +14,7 @@ from crewplan.geometry.sight import Floats, Ints, first_views, ground_distances,
 
 _HEIGHTS = (0.03, 0.6, 1.2)
 _MOST_VIEWPOINTS = 48
+_VIEWPOINTS_A_ROOM = 14
 #: The room counts as looked round once no viewpoint would show this many new probe points.
 _WORTH_A_LOOK = 12
 #: A metre of driving has to earn this share of the best view's gain.
@@ -19,9 +22,14 @@ _GAIN_PER_METRE = 0.02
 
 
 class Lookouts:
-    """Probe points that fill a room, and which of them each viewpoint shows."""
+    """Probe points that fill a room, and which of them each viewpoint shows.
 
-    def __init__(self, outline: Ring, cells: Floats, solids: Floats, owners: Ints) -> None:
+    In a house of several `rooms`, a view counts only for the room that it is taken in.
+    """
+
+    def __init__(
+        self, outline: Ring, cells: Floats, solids: Floats, owners: Ints, rooms: Sequence[Ring] = ()
+    ) -> None:
         self.solids, self.owners = solids, owners
         room = shapely.Polygon(outline)
         low_x, low_z, high_x, high_z = np.round(np.array(room.bounds) / SQUARE).astype(int)
@@ -31,13 +39,32 @@ class Lookouts:
         heights = np.tile(_HEIGHTS, len(self.squares))
         self.points = np.column_stack((ground[:, 0], heights, ground[:, 1]))
         self.exempt = np.full((len(self.points), 2), -1, dtype=np.int64)
-        self.cells = _spread(cells, _MOST_VIEWPOINTS)
-        buried = (ground_distances(ground, solids) == 0) & (
-            abs(heights[:, None] - solids[:, 1]) < solids[:, 4]
-        )
-        self.shows = sight_lines(cells[self.cells], self.points, self.exempt, solids, owners)
-        self.shows &= ~buried.any(axis=1) & shapely.contains_xy(room, ground)
-        self.showable = self.shows.any(axis=0)
+        self._rooms = shapely.STRtree([shapely.Polygon(ring) for ring in rooms or [outline]])
+        self.room_of_point = np.repeat(self.rooms_at(self.squares * SQUARE), len(_HEIGHTS))
+        room_of_cell, inside = self.rooms_at(cells), shapely.contains_xy(room, ground)
+        viewpoints, rows = [], []
+        for number in np.unique(room_of_cell):
+            here = np.flatnonzero(room_of_cell == number)
+            here = here[_spread(cells[here], _VIEWPOINTS_A_ROOM if rooms else _MOST_VIEWPOINTS)]
+            viewpoints.append(here)
+            rows.append(self._shown(cells[here], np.flatnonzero(inside & (self.room_of_point == number))))
+        self.cells, self.shows = np.concatenate(viewpoints), np.concatenate(rows)
+        self.showable, self.bits = self.shows.any(axis=0), np.packbits(self.shows, axis=1)
+
+    def rooms_at(self, places: Floats) -> Ints:
+        """The number of the room that each place is in, or nearest to."""
+        if len(self._rooms) == 1:
+            return np.zeros(len(places), dtype=np.int64)
+        numbers: Ints = self._rooms.query_nearest(shapely.points(places), all_matches=False)[1]
+        return numbers
+
+    def _shown(self, eyes: Floats, probes: Ints) -> np.ndarray:
+        points, solids = self.points[probes], self.solids
+        level = abs(points[:, 1:2] - solids[:, 1]) < solids[:, 4]
+        probes = probes[~((ground_distances(points[:, ::2], solids) == 0) & level).any(axis=1)]
+        shows = np.zeros((len(eyes), len(self.points)), dtype=bool)
+        shows[:, probes] = sight_lines(eyes, self.points[probes], self.exempt[probes], solids, self.owners)
+        return shows
 
 
 class Survey:
@@ -53,7 +80,7 @@ class Survey:
         """Take in a robot's views. Returns the squares first looked at, each with its tick."""
         room = self._lookouts
         dark = np.logical_and.reduce(self._unseen.reshape(-1, len(_HEIGHTS)), axis=1)
-        probes = np.flatnonzero(self._unseen)
+        probes = np.flatnonzero(self._unseen & np.isin(room.room_of_point, room.rooms_at(views[:, :2])))
         first = first_views(views, room.points[probes], room.exempt[probes], room.solids, room.owners)
         self._unseen[probes[first >= 0]] = False
         squares, at = np.unique(probes[first >= 0] // len(_HEIGHTS), return_index=True)
@@ -90,7 +117,8 @@ class Survey:
         return chosen
 
     def _gains(self, unseen: np.ndarray) -> Ints:
-        gains: Ints = self._lookouts.shows[:, unseen].sum(axis=1) * ~self._visited
+        gains: Ints = np.bitwise_count(self._lookouts.bits & np.packbits(unseen)).sum(axis=1, dtype=np.int64)
+        gains *= ~self._visited
         return gains
 
 

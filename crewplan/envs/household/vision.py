@@ -3,13 +3,14 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import product
+from itertools import compress, product
 
 import numpy as np
 from numpy.typing import NDArray
 
 from crewplan.core.things import CONTAINERS, Box, Thing, supports
 from crewplan.envs.household.room import Room
+from crewplan.envs.household.vocabulary import REACH
 from crewplan.geometry.sight import (
     Floats,
     Ints,
@@ -45,13 +46,22 @@ class _Marks:
 
 
 class Vision:
-    """Sight lines to the things of a room, as they stand. What a robot carries is left out."""
+    """Sight lines to the things of a room, as they stand. What a robot carries is left out.
 
-    def __init__(self, room: Room, things: Mapping[str, Thing]) -> None:
-        self._room = room
-        standing = [t for t in things.values() if not t.cut_up and carrier(t, things) is None]
-        self._marks = {thing.id: self._marks_of(thing, things) for thing in standing}
-        self._exposed = [closed_around(thing, things) is None for thing in standing]
+    What was worked out for an `earlier` state of the room is kept, for all that has not changed since.
+    """
+
+    def __init__(self, room: Room, things: Mapping[str, Thing], earlier: "Vision | None" = None) -> None:
+        self._room, self.things = room, things
+        self._marks: dict[str, _Marks] = {}
+        self._exposed: dict[str, bool] = {}
+        stale = _affected(earlier.things if earlier else {}, things)
+        for key, thing in things.items():
+            if earlier and key not in stale and key in earlier._marks:
+                self._marks[key], self._exposed[key] = earlier._marks[key], earlier._exposed[key]
+            elif not thing.cut_up and carrier(thing, things) is None:
+                self._marks[key] = self._marks_of(thing, things)
+                self._exposed[key] = closed_around(thing, things) is None
         self._all = _Batch(list(self._marks.values()))
 
     def first_sights(self, views: Floats) -> dict[str, int]:
@@ -59,17 +69,20 @@ class Vision:
         batch = self._all
         first = first_views(views, batch.points, batch.exempt, self._room.packed, self._room.owners)
         earliest = np.minimum.reduceat(np.where(first < 0, len(views), first), batch.point_starts).tolist()
-        sights = zip(self._marks, earliest, self._exposed, strict=True)
+        sights = zip(self._marks, earliest, self._exposed.values(), strict=True)
         return {id_: view for id_, view, exposed in sights if exposed and view < len(views)}
 
     def distances_to(self, thing_id: str, places: Floats) -> Floats:
-        """From each place to the thing: infinite where something stands in the way."""
-        return self._distances(_Batch([self._marks[thing_id]]), places)[:, 0]
+        """From each place to the thing: infinite where it is out of reach or something stands in the way."""
+        marks, distances = self._marks[thing_id], np.full(len(places), np.inf)
+        near = ground_distances(places, marks.boxes).min(axis=1) <= REACH
+        distances[near] = self._distances(_Batch([marks]), places[near])[:, 0]
+        return distances
 
     def within(self, reach: float, places: Floats) -> list[list[str]]:
         """For each place, the ids of the things in reach, or that would be with their container open."""
         near: NDArray[np.bool_] = self._distances(self._all, places) <= reach
-        return [[id_ for id_, yes in zip(self._marks, row, strict=True) if yes] for row in near.tolist()]
+        return [list(compress(self._marks, row)) for row in near.tolist()]
 
     def _distances(self, batch: "_Batch", places: Floats) -> Floats:
         clear = sight_lines(places, batch.points, batch.exempt, self._room.packed, self._room.owners)
@@ -81,7 +94,16 @@ class Vision:
         chain = [thing, *supports(thing, things)]
         shown = next((host for host in reversed(chain) if host.kind in CONTAINERS), thing)
         owner = self._room.owner
-        return _marks(shown.shape, thing.shape, owner.get(shown.id, -1), owner.get(chain[-1].id, -1))
+        marks = _marks(shown.shape, thing.shape, owner.get(shown.id, -1), owner.get(chain[-1].id, -1))
+        return _Marks(self._room.off_walls(marks.points, shown.box.ground), marks.exempt, marks.boxes)
+
+
+def _affected(before: Mapping[str, Thing], after: Mapping[str, Thing]) -> set[str]:
+    """The ids of what has changed, and of all that is in or on that."""
+    affected = latest = {key for key, thing in after.items() if before.get(key) is not thing}
+    while latest := {key for key, thing in after.items() if thing.place in latest} - affected:
+        affected |= latest
+    return affected
 
 
 @lru_cache(maxsize=4096)

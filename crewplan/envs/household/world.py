@@ -50,17 +50,17 @@ class World:
 
     @property
     def vision(self) -> Vision:
-        if self._vision is None:
-            self._vision = Vision(self.room, self.things)
+        if self._vision is None or self._vision.things is not self.things:
+            self._vision = Vision(self.room, self.things, self._vision)
         return self._vision
 
     @property
     def expected(self) -> Vision:
         """Sight lines to where the team thinks that things are. Routes use them, to give nothing away."""
-        return Vision(self.room, self.things | self.displaced) if self.displaced else self.vision
+        return Vision(self.room, self.things | self.displaced, self.vision) if self.displaced else self.vision
 
     def update(self, things: dict[str, Thing]) -> None:
-        self.things, self._vision = things, None
+        self.things = dict(things)
 
     def displace(self, moved: Sequence[Thing]) -> None:
         """Move things behind the team's back."""
@@ -131,7 +131,7 @@ class World:
         host = self.things[thing_id]
         if hider := closed_around(host, self.things):
             return [hider.id]
-        if host.kind not in CONTAINERS and "pickup" not in host.abilities:
+        if host.kind not in CONTAINERS and not host.abilities >= {"pickup", "receptacle"}:
             return [thing_id]
         return [thing_id] + [
             thing.id

@@ -8,7 +8,8 @@ from crewplan.geometry.floor import Floor
 from crewplan.geometry.routes import Roadmap
 
 #: The cells that a team of each size needs, to get past one another. Packed tight, a robot takes 4.
-_CELLS_NEEDED = (1, 10, 15, 20, 25, 48, 60, 72)
+#: Past eight, each is given ample room, as untangling a crowd takes far longer for a large team.
+_CELLS_NEEDED = (1, 10, 15, 20, 25, 48, 60, 72, *(40 * robots for robots in range(9, 33)))
 MOST_ROBOTS = len(_CELLS_NEEDED)
 _DRAWS = 100
 

@@ -1,7 +1,9 @@
 """What `pacv` tells a model about planning in a household, and about the room."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 
+from crewplan.core.things import Area
 from crewplan.planner.belief import Belief
 from crewplan.planner.prompts import MOST_OBJECTS, Part, facts, guidance
 
@@ -40,6 +42,12 @@ p"],"count":"all"}],"subtasks":[{"do":"make","what":0,"state":"clean"},{"do":"pu
 
 #: States that go without saying.
 _PLAIN = frozenset({"closed", "off", "clean", "empty"})
+
+
+def house_parts(rooms: Sequence[Area]) -> list[Part]:
+    listed = ", ".join(room.kind for room in rooms)
+    text = f"This is a house ({listed}). If a room is named, set room on the group that is in it."
+    return [guidance(text)] if rooms else []
 
 
 def room_part(belief: Belief) -> Part:

@@ -1,10 +1,13 @@
 """Which of the objects seen so far fit a group's description."""
 
 from collections.abc import Collection, Sequence
+from functools import lru_cache
+
+import shapely
 
 from crewplan.core.briefing import Vocabulary
 from crewplan.core.observations import Sighting
-from crewplan.core.things import ABILITY_FOR, WHOLE_OF, Ability
+from crewplan.core.things import ABILITY_FOR, PIECES_OF, WHOLE_OF, Ability, Area, Point, RoomKind
 from crewplan.planner.belief import Belief
 from crewplan.planner.household.distances import between
 from crewplan.planner.household.plan import Group, Plan
@@ -13,27 +16,44 @@ from crewplan.planner.household.plan import Group, Plan
 class Matcher:
     """An instruction describes things as they were before the work began, so first sightings are used."""
 
-    def __init__(self, plan: Plan, vocabulary: Vocabulary, belief: Belief) -> None:
-        self.plan, self._belief = plan, belief
+    def __init__(
+        self, plan: Plan, vocabulary: Vocabulary, belief: Belief, rooms: Sequence[Area] = ()
+    ) -> None:
+        self.plan, self._belief, self.rooms = plan, belief, rooms
+        self._matches: dict[int, list[Sighting]] = {}
         self.groups = {group.id: group for group in plan.groups}
         self._needs = {group.id: self._abilities_needed(group) for group in plan.groups}
         #: The types that each group may have, the likeliest first.
         self.kinds = {group.id: self._kinds(group, vocabulary) for group in plan.groups}
 
+    def refresh(self) -> None:
+        """Take in a new step."""
+        self._matches = {}
+
     def matches(self, group_id: int) -> list[Sighting]:
-        """What fits by type, name, ability and state, wherever it is."""
+        """What fits by type, name, ability, state and room, whatever it lies on."""
+        if group_id not in self._matches:
+            self._matches[group_id] = self._match(group_id)
+        return self._matches[group_id]
+
+    def _match(self, group_id: int) -> list[Sighting]:
         group, kinds, first = self.groups[group_id], self.kinds[group_id], self._belief.first
         spared = self.plan.leave_alone if self.is_acted_on(group_id) else ()
+        pieces = [PIECES_OF[kind] for kind in kinds if kind in PIECES_OF]
         return [
             thing
-            for thing in self._belief.things.values()
+            for thing in self._belief.of_kinds([*kinds, *pieces])
             if is_of(thing, kinds)
             and (not group.names or thing.name in group.names)
             and (group.kinds or group.names or thing.cut_from is None)
             and thing.kind not in spared
             and self._needs[group_id] - ({"slice"} if "sliced" in thing.states else set()) <= thing.abilities
             and (group.state is None or group.state in first[thing.name].states)
+            and (not (group.room and self.rooms) or self._room_of(first[thing.name]) == group.room)
         ]
+
+    def _room_of(self, thing: Sighting) -> RoomKind:
+        return _room_at(thing.box.ground, tuple(self.rooms))
 
     def names(self, group_id: int) -> tuple[str, ...]:
         return tuple(thing.name for thing in self.matches(group_id))
@@ -69,6 +89,11 @@ class Matcher:
                 needs.add(ABILITY_FOR[subtask.state] if subtask.state else "pickup")
         # An egg is cooked once cracked, by the ability of its piece.
         return needs - {"cook"} if "slice" in needs else needs
+
+
+@lru_cache(maxsize=4096)
+def _room_at(point: Point, rooms: tuple[Area, ...]) -> RoomKind:
+    return min(rooms, key=lambda room: shapely.Polygon(room.outline).distance(shapely.Point(point))).kind
 
 
 def is_of(thing: Sighting, kinds: Collection[str]) -> bool:

@@ -7,7 +7,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from crewplan.core.things import State
+from crewplan.core.things import RoomKind, State
 
 Which = Literal["middle", "largest", "smallest", "highest", "lowest"]
 
@@ -34,6 +34,8 @@ class Group(_Typed):
     #: A state that they are in at the start.
     state: State | None = None
     which: Which | None = None
+    #: In a house, the kind of room that they are in at the start.
+    room: RoomKind | None = None
     #: Whether they must differ from the objects of the groups listed earlier.
     another: bool = False
     but_not: list[str] = Field([], max_length=130)

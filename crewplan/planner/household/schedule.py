@@ -14,7 +14,7 @@ from crewplan.planner.household.skills import SAME_SPOT
 #: How many first moves are tried for each robot.
 _CHOICES = 3
 #: A metre counts for this share of a step, which only breaks ties.
-_METRE = 0.02
+METRE = 0.02
 #: Where a robot is after exploring.
 _ANYWHERE = ""
 
@@ -148,9 +148,9 @@ class Scheduler:
                 trip = 0.0
             elif at is None:
                 away = to_box(self._belief.robots[robot].position, things[target].box)
-                trip = (target not in self._reach[robot]) * (1 + _METRE * away / self._pace(robot))
+                trip = (target not in self._reach[robot]) * (1 + METRE * away / self._pace(robot))
             else:
                 away = between(things[at].box, things[target].box) if at else 3.0
-                trip = (away > SAME_SPOT) + _METRE * away
+                trip = (away > SAME_SPOT) + METRE * away
             self._trips[key] = trip
         return self._trips[key]

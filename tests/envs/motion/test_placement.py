@@ -29,7 +29,7 @@ def test_the_seed_fixes_the_places():
 
 
 @pytest.mark.parametrize(
-    ("count", "message"), [(8, r"this room holds [2-5]\b"), (0, "1 to 8"), (9, "1 to 8")]
+    ("count", "message"), [(8, r"this room holds [2-5]\b"), (0, "1 to 32"), (33, "1 to 32")]
 )
 def test_a_team_that_does_not_fit_is_refused(count, message):
     scene = load_scene("FloorPlan420")

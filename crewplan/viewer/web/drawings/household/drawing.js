@@ -20,7 +20,8 @@ export const legend = [
 
 export function draw(episode, view) {
   const room = new Room(episode);
-  const { outline, floor, things } = episode.record.scene;
+  const { outline, floor, things, walls = [] } = episode.record.scene;
+  const partitions = walls.map(endsOf);
   const fixtures = things
     .filter((thing) => room.isFixture(thing))
     .sort((a, b) => room.layer(a) - room.layer(b));
@@ -31,6 +32,7 @@ export function draw(episode, view) {
     svg("path", { class: "built-in", d: view.rings([outline]) }),
     svg("path", { class: "floor", d: view.rings(floor), "fill-rule": "evenodd" }),
     fixtures.map((thing) => fixture(thing, room, view)),
+    partitions.map((ends) => svg("path", { class: "wall", "stroke-width": WALL / 2, d: view.rings([ends]) })),
   );
   const above = svg("g");
   let [shown, labels] = ["", []];
@@ -57,7 +59,14 @@ export function draw(episode, view) {
     ];
     return labels;
   }
-  return { ground, above, walls: wallBoxes(outline, view), update };
+  return { ground, above, walls: [outline, ...partitions].flatMap((ring) => wallBoxes(ring, view)), update };
+}
+
+/** The two ends of a wall inside a house. */
+function endsOf({ centre, size, yaw }) {
+  const angle = (yaw * Math.PI) / 180;
+  const at = (along) => [centre[0] + along * Math.sin(angle), centre[2] + along * Math.cos(angle)];
+  return [at(-size[2] / 2), at(size[2] / 2)];
 }
 
 function wallBoxes(outline, view) {

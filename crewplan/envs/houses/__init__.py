@@ -1,0 +1,1 @@
+"""Whole houses, as scenes for the household simulator: ProcTHOR's files, and generated ones."""
