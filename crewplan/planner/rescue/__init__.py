@@ -1,0 +1,1 @@
+"""`pacv`'s skills for search and rescue."""

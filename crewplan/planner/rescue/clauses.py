@@ -1,0 +1,114 @@
+"""Groups a rescue order's words into clauses: a verb, what it acts on, and its turn."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Literal
+
+_NOUNS = {"fire": "Fire", "fires": "Fire", "person": "Person", "people": "Person", "someone": "Person"}
+_VERBS = ("extinguish", "rescue", "find", "handle")
+
+
+@dataclass(frozen=True)
+class Mention:
+    #: None for a name, whose kind is settled later.
+    kind: str | None
+    name: str | None = None
+    #: None for "the fire" or "the fires", which may only introduce names.
+    count: int | Literal["all"] | None = None
+    plural: bool = False
+    supply: str | None = None
+
+
+@dataclass
+class Clause:
+    verb: str = "handle"
+    negated: bool = False
+    #: Lower stages come first.
+    stage: int = 0
+    mentions: list[Mention] = field(default_factory=list)
+    #: The supplies that it says to use.
+    supplies: set[str] = field(default_factory=set)
+    refers_back: bool = False
+
+
+def clauses_of(words: Iterable[tuple[str, str]]) -> list[Clause]:
+    reader = _Reader()
+    for meaning, text in words:
+        reader.take(meaning, text)
+    reader.take("stop", ".")
+    return reader.clauses
+
+
+class _Reader:
+    def __init__(self) -> None:
+        self.clauses: list[Clause] = []
+        self._open = Clause()
+        self._stage, self._after_but = 0, False
+        self._count: int | Literal["all"] | None = None
+        self._supply: str | None = None
+
+    def take(self, meaning: str, text: str) -> None:
+        clause = self._open
+        if meaning in _VERBS:
+            self._verb(meaning, text)
+        elif meaning in _NOUNS:
+            count = 1 if meaning == "someone" else self._count
+            count = "all" if text.startswith(("every", "any", "who")) else count
+            clause.mentions.append(
+                Mention(_NOUNS[meaning], None, count, meaning in ("fires", "people"), self._supply)
+            )
+            self._count = self._supply = None
+        elif meaning == "name":
+            clause.mentions.append(Mention(None, text))
+            self._count = self._supply = None
+        elif meaning in ("all", "one", "number"):
+            self._count = (
+                int(text) if meaning == "number" else 1 if meaning == "one" else self._count or "all"
+            )
+        elif meaning in ("Sand", "Water"):
+            self._supply = meaning
+        elif meaning == "supply":
+            clause.supplies.add(text.title())
+        elif meaning == "pronoun":
+            clause.refers_back = True
+        elif meaning == "not" or (meaning == "but" and self._says_all):
+            self.close()
+            self._open.negated, self._after_but = True, meaning == "but"
+        elif meaning == "first":
+            clause.stage -= 1
+        elif meaning in ("before", "after"):
+            self.close()
+            self._open.stage += 1 if meaning == "before" else -1
+        elif meaning in ("then", "stop"):
+            self._stage += 3 * (meaning == "then")
+            clause.refers_back |= clause.verb in ("extinguish", "rescue")  # "Find Zoe and carry to safety."
+            self.close()
+            self._open = Clause(stage=self._stage)
+
+    def close(self) -> None:
+        """End the clause, unless it has yet to get an object."""
+        clause = self._open
+        if not self._is_full:
+            return
+        if not clause.mentions and self.clauses:
+            clause.mentions = self.clauses[-1].mentions
+        self.clauses.append(clause)
+        self._open, self._count, self._supply = Clause(stage=self._stage), None, None
+
+    @property
+    def _is_full(self) -> bool:
+        return bool(self._open.mentions) or self._open.refers_back
+
+    @property
+    def _says_all(self) -> bool:
+        """As in "every fire but GreatFire"."""
+        return any(mention.count == "all" for mention in self._open.mentions[-1:])
+
+    def _verb(self, verb: str, text: str) -> None:
+        # In "put the fire out" and "get everyone rescued", the telling word comes last.
+        if self._open.verb == "handle" and (text == "out" or text.endswith("ed")):
+            self._open.verb = "handle" if text == "out" else verb
+        elif text != "out":
+            self.close()
+            self._open.verb = verb
+            self._open.negated &= not self._after_but

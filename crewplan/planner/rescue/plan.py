@@ -1,0 +1,87 @@
+"""What a rescue instruction means. The offline reader and a model both produce this."""
+
+import re
+from collections.abc import Collection, Iterable
+from typing import Annotated, ClassVar, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+Work = Literal["extinguish", "rescue", "find_fire", "find_person"]
+KIND_FOR: dict[Work, str] = {
+    "extinguish": "Fire", "find_fire": "Fire", "rescue": "Person", "find_person": "Person",
+}  # fmt: skip
+
+MOST_SUBTASKS = 100
+
+_Name = Annotated[str, Field(min_length=1, max_length=40)]
+
+
+class Subtask(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    do: Work
+    #: One fire or person, seen yet or not, or a part of the name such as "Timmy". None: see `count`.
+    name: _Name | None = None
+    count: int | Literal["all"] = "all"
+    #: Only the fires that need this.
+    supply: Literal["Sand", "Water"] | None = None
+    #: The positions, from 0, of earlier subtasks that must be finished first.
+    after: list[int] = Field([], max_length=MOST_SUBTASKS)
+
+    def __str__(self) -> str:
+        kind = "fire" if KIND_FOR[self.do] == "Fire" else "lost person"
+        several = f"every {kind}" if self.count == "all" else f"{self.count} {kind}{'s' * (self.count != 1)}"
+        verb = "put out" if self.do == "extinguish" else self.do.partition("_")[0]
+        return f"{verb} {self.name or several}{f' that needs {self.supply}' if self.supply else ''}"
+
+
+class Plan(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    subtasks: list[Subtask] = Field(max_length=MOST_SUBTASKS)
+    #: The names of fires and people that must be left as they are.
+    leave_alone: list[_Name] = Field([], max_length=MOST_SUBTASKS)
+    confidence: float = Field(1.0, ge=0, le=1)
+    depends_on_room: ClassVar[bool] = False
+
+    def in_words(self) -> list[str]:
+        return [str(subtask) for subtask in self.subtasks]
+
+
+def name_parts(name: str) -> list[str]:
+    """`LostPersonZoe_2` is lost, person, zoe and 2."""
+    return re.findall(r"[^\W\d_]+|\d+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold())
+
+
+def named(name: str, known: Iterable[str]) -> list[str]:
+    """The known name that is spelt so, or else those that hold all its parts."""
+    parts, known = name_parts(name), list(known)
+    exact = [each for each in known if "".join(name_parts(each)) == "".join(parts)]
+    return exact or [each for each in known if parts and set(parts) <= set(name_parts(each))]
+
+
+def check_plan(plan: Plan, instruction: str, seen: Collection[str]) -> None:
+    """Names return to later prompts, so each must come from the instruction or the robots."""
+    allowed = {
+        *name_parts(instruction),
+        *re.findall(r"\w+", instruction.casefold()),
+        "lost",
+        "person",
+        "fire",
+    }
+
+    def is_grounded(name: str) -> bool:
+        return name in seen or (name.isidentifier() and allowed.issuperset(name_parts(name)))
+
+    if not all(map(is_grounded, plan.leave_alone)):
+        raise ValueError("leave_alone has a name that is neither in the instruction nor seen")
+    for index, subtask in enumerate(plan.subtasks):
+        faults = {
+            "its name is neither in the instruction nor seen": subtask.name and not is_grounded(subtask.name),
+            "count must be at least 1": subtask.count != "all" and subtask.count < 1,
+            "only fires need a supply": subtask.supply and KIND_FOR[subtask.do] != "Fire",
+            "after must list earlier subtasks": any(not 0 <= earlier < index for earlier in subtask.after),
+        }
+        for fault, holds in faults.items():
+            if holds:
+                raise ValueError(f"subtask {index}: {fault}")

@@ -1,0 +1,141 @@
+"""The Act, Correct and Verify roles, working through a plan in the rescue world."""
+
+from collections.abc import Mapping
+from functools import cached_property
+
+from crewplan.core.actions import IDLE, Action
+from crewplan.core.briefing import Briefing, Note
+from crewplan.core.observations import Observation
+from crewplan.planner.belief import Belief
+from crewplan.planner.prompts import Part, facts, guidance
+from crewplan.planner.rescue.agenda import Agenda
+from crewplan.planner.rescue.corrector import Corrector
+from crewplan.planner.rescue.jobs import Douse, Job, Outlook, label
+from crewplan.planner.rescue.plan import Plan, check_plan
+from crewplan.planner.rescue.reader import read
+from crewplan.planner.rescue.schedule import Scheduler
+from crewplan.planner.rescue.search import Searcher
+from crewplan.planner.rescue.situation import Situation
+from crewplan.planner.rescue.skills import Skills
+
+_PLAN = guidance("""
+Turn a search-and-rescue instruction into a JSON plan for a team of robots. They search, fetch the right \
+supply, pair up to carry people to the deposit, and share out the work by themselves, so state only the \
+effects wanted.
+
+subtasks, each with:
+- do: "extinguish" or "rescue"; "find_fire" or "find_person" only where finding is the final aim.
+- name: one fire or person that the instruction names, seen yet or not. Without a name, count: a number or \
+"all".
+- Optional: supply ("Sand" for only the chemical fires, "Water" for only the others); after (indices of \
+earlier subtasks, only where the instruction sets an order).
+leave_alone: the names of fires or people that the instruction excludes.
+confidence: 0 to 1, that this is what the person wants.
+refusal: null, or a short reason if the instruction asks for anything else. Never drop a part of it.
+
+Example: "Get Ana to safety, and only then deal with the chemical fires"
+{"subtasks":[{"do":"rescue","name":"Ana"},{"do":"extinguish","count":"all","supply":"Sand","after":[0]}],\
+"confidence":0.9}
+""")
+
+
+class Team:
+    """A `crewplan.planner.roles.Team`. Nothing here is closed, so `thorough` makes no difference."""
+
+    plan_type = Plan
+
+    def __init__(
+        self,
+        briefing: Briefing,
+        *,
+        thorough: bool = False,
+        corrects: bool = True,
+        verifies: bool = True,
+        scheduler: type[Scheduler] = Scheduler,
+    ) -> None:
+        self._briefing, self._corrects, self._verifies, self._scheduler = (
+            briefing,
+            corrects,
+            verifies,
+            scheduler,
+        )
+        self.belief = Belief()
+        self._situation = Situation(briefing, self.belief)
+        self._corrector = Corrector(self.belief, briefing.note)
+        self._agenda = Agenda(self._situation, briefing.note)
+        self._jobs: dict[str, Job] = {}
+
+    @cached_property
+    def _searcher(self) -> Searcher:
+        return Searcher(self._situation)
+
+    def observe(self, observations: Mapping[str, Observation]) -> None:
+        self.belief.update(observations)
+        self._situation.refresh()
+        self._searcher.refresh()
+        if self._corrects:
+            self._corrector.review(self._jobs)
+
+    def adopt(self, plan: Plan) -> None:
+        self._plan = plan
+
+    def review(self) -> Outlook:
+        return self._agenda.review(self._plan, self._corrector.dead_ends)
+
+    def act(self, outlook: Outlook) -> dict[str, Action]:
+        skills = Skills(self._situation, self._searcher)
+        jobs = self._scheduler(self._situation, skills, self._corrector).assign(outlook, self._jobs)
+        actions = dict.fromkeys(self._briefing.robots, IDLE)
+        for robot, job in jobs.items():
+            actions[robot] = skills.action(self._situation.members[robot], job)
+            self._record(robot, job, actions[robot])
+        self._jobs = jobs
+        is_stuck = all(action == IDLE for action in actions.values()) and not self._corrector.waiting
+        if is_stuck or not outlook.open_jobs:
+            return {}
+        members = self._situation.members
+        idle = [robot for robot, action in actions.items() if action == IDLE and not self._target(robot)]
+        return actions | {robot: skills.make_way(members[robot]) for robot in idle}
+
+    def wrap_up(self) -> None:
+        things = self.belief.things.values()
+        left = [t.name for t in things if t.details.get("burning") or (t.kind == "Person" and not t.place)]
+        if left:
+            self._briefing.note(Note("report", f"still burning or not yet safe: {', '.join(left)}"))
+
+    def read(self) -> Plan:
+        return read(self._briefing.instruction, self.belief.things)
+
+    def check(self, plan: Plan) -> None:
+        check_plan(plan, self._briefing.instruction, self.belief.things)
+
+    def how_to_plan(self) -> list[Part]:
+        return [_PLAN]
+
+    def surroundings(self) -> Part:
+        things = (thing for thing in self.belief.things.values() if thing.kind != "Region")
+        extent = "on the whole map" if self.belief.looked_round else "so far; part of the map is unseen"
+        return facts(f"Seen {extent}", (f"{t.kind} {t.name}: {' '.join(sorted(t.states))}" for t in things))
+
+    def work_done(self) -> list[str]:
+        return self._agenda.accepted
+
+    def dead_ends(self) -> list[str]:
+        return list(self._corrector.dead_ends.values())
+
+    def hand_over(self, outlook: Outlook) -> list[str]:
+        searches = [f"explore for a {kind}" for kind in sorted(outlook.sought)]
+        return [*map(label, [*outlook.fires, *outlook.people]), *searches]
+
+    def _target(self, robot: str) -> str | None:
+        return self._jobs[robot].target if robot in self._jobs else None
+
+    def _record(self, robot: str, job: Job, action: Action) -> None:
+        if job.target is None:
+            return
+        if self._target(robot) != job.target:
+            work = label(self.belief.things[job.target])
+            self._briefing.note(Note("assigned", work, work, robot))
+        last_flames = isinstance(job, Douse) and job.stand.units == 1 and action.verb == "UseSupply"
+        if not self._verifies and (last_flames or action.verb == "DropOff"):
+            self._agenda.trusted.add(job.target)
