@@ -133,19 +133,15 @@ def test_what_must_never_happen_counts_even_once_undone(tmp_path):
     assert (record.result.success, record.result.transport_rate) == (False, 0.5)
 
 
-class BobIsDazzled(Decentralised):
-    """Bob's camera shows him nothing until he has picked something up."""
-
+class BobIsBlind(Decentralised):
     def act(self, observations):
-        bob = observations["Bob"]
-        self.dazzled = getattr(self, "dazzled", True) and bob.holding is None
-        return super().act({**observations, "Bob": replace(bob, seen=()) if self.dazzled else bob})
+        return super().act({**observations, "Bob": replace(observations["Bob"], seen=())})
 
 
-@pytest.mark.parametrize(("loss", "carriers"), [(0, {"Alice", "Bob"}), (1, {"Alice"})])
-def test_with_no_coordinator_a_robot_knows_only_what_it_saw_or_heard(tmp_path, loss, carriers):
-    record = under(tmp_path, {"message_loss": loss}, planner=BobIsDazzled)
-    assert (record.result.success, by_robot(record, "Pickup")) == (True, carriers)
+@pytest.mark.parametrize(("loss", "drives"), [(0, True), (1, False)])
+def test_with_no_coordinator_a_robot_knows_only_what_it_saw_or_heard(tmp_path, loss, drives):
+    record = under(tmp_path, {"message_loss": loss}, planner=BobIsBlind)
+    assert (record.result.success, "Bob" in by_robot(record, "NavigateTo")) == (True, drives)
 
 
 @pytest.mark.parametrize(
