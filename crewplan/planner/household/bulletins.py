@@ -1,0 +1,55 @@
+"""What one robot may tell another: names, types and states from closed lists, and numbers."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import get_args
+
+from crewplan.core.briefing import Briefing
+from crewplan.core.observations import Sighting
+from crewplan.core.things import Ability, State
+from crewplan.planner.belief import Knowledge
+
+_NAME, _ID = re.compile(r"([A-Za-z]+)_[0-9]{1,4}"), re.compile(r"[0-9a-f]{12}")
+_STATES, _ABILITIES = frozenset(get_args(State)), frozenset(get_args(Ability))
+
+
+@dataclass(frozen=True)
+class Bulletin:
+    step: int
+    knowledge: Knowledge
+    #: The object that the sender is working on.
+    claim: str | None
+    busy: bool
+    #: The objects that it has chosen where the plan leaves a choice, by group.
+    choices: Mapping[int, tuple[str, ...]]
+
+
+class Gate:
+    """A bulletin's sightings reach the receiver's prompts, so one with any other word is refused whole."""
+
+    def __init__(self, briefing: Briefing) -> None:
+        self._kinds, self._robots = briefing.vocabulary.kinds, briefing.robots
+        #: Each bulletin repeats the last, so what has passed is remembered, by identity.
+        self._passed: dict[int, Sighting] = {}
+
+    def admits(self, bulletin: Bulletin) -> bool:
+        names = [bulletin.claim, *(name for chosen in bulletin.choices.values() for name in chosen)]
+        fresh = {id(seen): seen for _, seen in bulletin.knowledge.sightings if id(seen) not in self._passed}
+        if admitted := all(map(self._is_name, names)) and all(map(self._is_typed, fresh.values())):
+            self._passed |= fresh
+        return admitted
+
+    def _is_typed(self, seen: Sighting) -> bool:
+        return (
+            all(map(self._is_name, (seen.name, seen.place, seen.cut_from, seen.controls)))
+            and seen.kind in self._kinds
+            and seen.held_by in (None, *self._robots)
+            and seen.states <= _STATES
+            and seen.abilities <= _ABILITIES
+            and _ID.fullmatch(seen.id) is not None
+            and not seen.details
+        )
+
+    def _is_name(self, name: str | None) -> bool:
+        return name is None or ((found := _NAME.fullmatch(name)) is not None and found[1] in self._kinds)
