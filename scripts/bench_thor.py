@@ -54,9 +54,8 @@ def main() -> None:
     print(
         f"actions: {actions}, {actions / steps:.1f} a step: {dict(Counter(each['action'] for each in heard))}"
     )
-    print(
-        f"CPU for each action, in crewplan: {(spent['ThorHousehold'] - spent['Player']) / actions * 1e3:.2f} ms"
-    )
+    own = spent["ThorHousehold"] - spent["Player"]
+    print(f"CPU for each action, in crewplan: {own / actions * 1e3:.2f} ms")
     print(f"CPU for each action, in the Controller: {spent['Player'] / actions * 1e3:.2f} ms")
 
 

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Sequence
+from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
@@ -23,15 +24,16 @@ def picture(views: Sequence[Any], agent: int, *, overhead: bool) -> bytes:
 
 
 class Film:
-    """A frame for each action: the view from above, and then each agent's."""
+    """A frame for each action: the view from above, and then each agent's. No file is overwritten."""
 
     def __init__(self, path: Path) -> None:
-        self._path = path
         self._frames: list[Image.Image] = []
         self._offered, self._every = 0, 1
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
-            path.touch(exist_ok=False)
+            others = (path.with_stem(f"{path.stem}-{number}") for number in count(2))
+            self._path = next(free for free in chain([path], others) if not free.exists())
+            self._path.touch()
         except OSError as error:
             raise InputError(f"cannot write {path}: {error.strerror}. Choose another folder") from None
 

@@ -36,7 +36,7 @@ class Mirror:
         fresh = [
             (thing_from_metadata(entry, self._floor_level), entry["parentReceptacles"]) for entry in stale
         ]
-        # What was in a hand goes first, for its contents follow it. Thin slices get named before a loaf's rest.
+        # A load goes before its contents, and thin slices get their names before the rest of the loaf.
         fresh.sort(key=lambda pair: (not self._was_held(pair[0].id), math.prod(pair[0].box.size)))
         for new, parents in fresh:
             thing = self._updated(replace(new, held_by=holders.get(new.id)), parents or (), into, things)

@@ -21,7 +21,7 @@ class Session:
     def __init__(self, settings: ThorSettings, name: str, agents: int) -> None:
         if agents > MOST_AGENTS:
             raise InputError(
-                f"AI2-THOR has at most {MOST_AGENTS} agents, not {agents}. Use fewer robots, or --env household"
+                f"AI2-THOR has at most {MOST_AGENTS} agents, not {agents}. Use fewer, or --env household"
             )
         self.settings = settings
         #: What had to be forced, in words, until the step's report takes it.

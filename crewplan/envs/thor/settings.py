@@ -95,7 +95,8 @@ class ThorSettings(FileModel):
         build = Build(name, COMMIT_ID, False, str(Path.home() / ".ai2thor" / "releases"))
         if not Path(build.metadata_path).is_file():
             raise InputError(
-                f"AI2-THOR's player is not in {build.base_dir}, and crewplan never downloads it. Name a build in "
+                f"AI2-THOR's player is not in {build.base_dir}, and crewplan never downloads it. "
+                "Name a build in "
                 f'{PREFIX}PLAYER, or fetch it once: python -c "from ai2thor import controller, platform; '
                 f'controller.Controller(platform=platform.{name}, download_only=True)"'
             )

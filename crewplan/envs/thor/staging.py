@@ -39,7 +39,9 @@ def move(session: Session, wanted: Thing) -> None:
     doing = f"put the {wanted.kind} in or on the {place.kind}"
     if holder:
         _force(session, doing, "DropHandObject", ROBOT_NAMES.index(holder))
-    elif place.kind in CONTAINERS or place.kind in HOLDERS or "pickup" in place.abilities:
+    elif (
+        place.kind in CONTAINERS or wanted.kind in HOLDERS.get(place.kind, ()) or "pickup" in place.abilities
+    ):
         shut = place.kind in CONTAINERS and "closed" in place.states
         _force(session, doing, "PickupObject", objectId=wanted.id)
         for action in ("OpenObject", "PutObject", "CloseObject") if shut else ("PutObject",):

@@ -1,3 +1,4 @@
+import json
 import re
 import warnings
 from pathlib import Path
@@ -113,6 +114,16 @@ def test_rendering_follows_the_robots(make):
         before = env.render()
         env.step({"Alice": "Explore"})
         assert not np.array_equal(before, env.render())
+
+
+def test_a_robot_that_breaks_down_terminates_alone(tmp_path):
+    task = {"id": "a", "instruction": "open the fridge", "goal": [{"make": "Fridge", "state": "open"}]}
+    suite = {"faults": {"robot_loss": 1}, "tasks": [task | {"scenes": "FloorPlan1"}]}
+    (tmp_path / "suite.json").write_text(json.dumps(suite))
+    env = crewplan.parallel_env(tmp_path / "suite.json")
+    env.reset()
+    endings = [sorted(env.step({})[2].values()) for _ in range(6)]
+    assert endings.count([False, True]) == 1 and endings[-1] == [False] and len(env.agents) == 1
 
 
 def test_all_done_ends_the_episode():

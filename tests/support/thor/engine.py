@@ -85,6 +85,9 @@ class Engine:
     def do_change_resolution(self, x, y):
         self.size = x
 
+    def do_change_quality(self, quality):
+        pass
+
     def do_reset(self, scene_name):
         self.scene_name = scene_name.removesuffix("_physics")
         self.space, self.cameras, self.segmented = Space(self.scene_name), [], False

@@ -4,16 +4,40 @@ import json
 import os
 import shlex
 import sys
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import pytest
 
+from crewplan.envs.thor.env import ThorHousehold
 from crewplan.envs.thor.player import stop_idle_players
+from tests.support.puppet import Puppet, changes
 
 ROOT = Path(__file__).parents[3]
 #: Names Unity's player, to run the contract against it too. The machine's other settings then apply.
 REAL_PLAYER = os.environ.get("CREWPLAN_TEST_UNITY")
+
+
+class ThorPuppet(Puppet):
+    def __init__(self, scene="FloorPlan1", setup=(), robots=1, seed=0, omniscient=True, **options):
+        options.setdefault("feedback", "reason")
+        self.env = ThorHousehold(scene, changes(*setup), robots, seed, omniscient=omniscient, **options)
+        self.things = {thing.id: thing for thing in self.env.scene.things}
+        self.ids = {}
+        self._take(*self.env.start())
+
+
+@contextmanager
+def puppets(kind):
+    """Gives a maker of puppets, and closes all that it made."""
+    with ExitStack() as stack:
+
+        def make(*arguments, **options):
+            puppet = kind(*arguments, **options)
+            stack.callback(puppet.env.close)
+            return puppet
+
+        yield make
 
 
 class StandIn:

@@ -1,6 +1,7 @@
 """The stand-in's metadata and images, in the shape and bulk of AI2-THOR 5.0.0's."""
 
 import math
+from argparse import Namespace
 from functools import lru_cache
 from itertools import product
 
@@ -12,6 +13,7 @@ from crewplan.envs.household.pack import load_scene
 from crewplan.envs.household.room import room_of
 from crewplan.envs.household.vision import carrier
 from crewplan.geometry.sight import points_on
+from tests.support.thor.engine import Engine
 from tests.support.thor.space import HEIGHT, point
 
 FLAGS = {
@@ -129,8 +131,14 @@ def full_reply(engine, sequence, acting):
     return _with_list(head, "agents", agents)
 
 
+def entries_of(room):
+    engine = Engine(Namespace(size=300, most_agents=1, table=None))
+    engine.do_reset(room)
+    return msgpack.unpackb(full_reply(engine, 0, 0))["agents"][0]["objects"]
+
+
 def pictures(engine):
-    """Camera, instance and overhead images. A camera's is one grey, which tells the agent and its rotation."""
+    """Camera, instance and overhead images. A camera's one grey tells the agent and its rotation."""
     area = engine.size**2
     cameras = [
         bytes([40 * number + int(agent.view[2]) // 10]) * 3 * area
