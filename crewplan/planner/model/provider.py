@@ -52,16 +52,19 @@ class Provider:
         self._address = {"model": f"{provider}/{model}", "api_base": settings.api_base}
         prices = self._litellm.model_cost
         self.priced = "input_cost_per_token" in (prices.get(f"{provider}/{model}") or prices.get(model, {}))
-        self._require_key(name)
+        self._address["api_key"] = self._key(name, f"{provider.upper()}_API_KEY")
 
-    def _require_key(self, name: str) -> None:
+    def _key(self, name: str, variable: str) -> str | None:
+        """None leaves it to litellm, which knows each provider's other ways to sign in."""
+        # A key from a file or the clipboard often ends in a line break, which no header can carry.
+        if key := os.environ.get(variable, "").strip():
+            return key
         missing = self._litellm.validate_environment(self._address["model"])["missing_keys"]
-        keys = [variable for variable in missing if variable.endswith("_API_KEY")]
+        keys = [variable] if variable in os.environ else [m for m in missing if m.endswith("_API_KEY")]
         if keys and self._settings.api_base is None:
             raise InputError(f"{name} needs a key: set {' or '.join(keys)}")
-        if keys:
-            # The client libraries insist on a key, even for a server that wants none.
-            self._address["api_key"] = "none"
+        # The client libraries insist on a key, even for a server that wants none.
+        return "none" if keys else None
 
     def complete(self, request: Request) -> Answer | Fault:
         """One try, which ends within the time-out even if the server keeps trickling bytes."""
@@ -70,7 +73,7 @@ class Provider:
             "max_tokens": self._settings.max_tokens,
             "response_format": {
                 "type": "json_schema",
-                "json_schema": {"name": request.prompt.role, "schema": request.schema},
+                "json_schema": {"name": "reply", "schema": request.schema},
             },
         }
         optional = {k: v for k, v in wanted.items() if v is not None and k not in self._refused}

@@ -7,6 +7,7 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 from pydantic.json_schema import GenerateJsonSchema
+from pydantic_core import ErrorDetails
 
 from crewplan.core.model import Reply
 from crewplan.planner.model.exchange import Answer
@@ -76,8 +77,14 @@ def read_reply(answer: Answer, schema: type[Reply]) -> Reply:
     try:
         return schema.model_validate_json(body)
     except ValidationError as error:
-        faults = (
-            f"{'.'.join(map(str, fault['loc'])) or 'the reply'}: {fault['msg']}"
-            for fault in error.errors()[:_FAULTS_SHOWN]
-        )
+        faults = (_unquoted(fault, schema) for fault in error.errors()[:_FAULTS_SHOWN])
         raise ValueError("; ".join(faults)) from None
+
+
+def _unquoted(fault: ErrorDetails, schema: type[BaseModel]) -> str:
+    """The fault goes into the next prompt, so it holds none of the reply's own keys or tags."""
+    root = json_schema(schema)
+    fields = {name for part in (root, *root.get("$defs", {}).values()) for name in part.get("properties", ())}
+    place = ".".join(str(part) for part in fault["loc"] if isinstance(part, int) or part in fields)
+    message = "Input is none of the forms allowed" if fault["type"] == "union_tag_invalid" else fault["msg"]
+    return f"{place or 'the reply'}: {message}"

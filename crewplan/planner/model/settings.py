@@ -6,33 +6,18 @@ from pathlib import Path
 from typing import Any, Self
 from urllib.parse import urlsplit
 
-from pydantic import (
-    BaseModel,
-    ConfigDict,
-    Field,
-    ModelWrapValidatorHandler,
-    ValidationError,
-    field_validator,
-    model_validator,
-)
+from pydantic import Field, ModelWrapValidatorHandler, ValidationError, field_validator, model_validator
 
 from crewplan.core.errors import InputError, UnknownNameError
+from crewplan.core.files import FileModel
 from crewplan.planner.model.budget import Budget
 
 #: The roles of the built-in planners. A plug-in may name others.
 ROLES = ("planner", "actor", "corrector", "verifier", "messenger")
 
 
-class ModelSettings(BaseModel):
+class ModelSettings(FileModel):
     """Bad values raise `InputError`."""
-
-    model_config = ConfigDict(
-        frozen=True,
-        extra="forbid",
-        allow_inf_nan=False,
-        str_strip_whitespace=True,
-        coerce_numbers_to_str=True,
-    )
 
     #: As litellm spells it: "gpt-4o", "anthropic/claude-sonnet-4-5", "openai/my-local-model".
     name: str = Field(min_length=1)

@@ -98,7 +98,7 @@ class Work:
         if self._situation.explored:
             likely = dict.fromkeys(place for kind in kinds for place in hiding_places(kind))
             hosts = self._situation.of_kinds([kind for kind in likely if only is None or kind in only])
-            taken = {errand.thing for errand in self.errands}
+            taken = self._situation.searched | {errand.thing for errand in self.errands}
             shut = [host.name for host in hosts if "closed" in host.states and host.name not in taken]
             self.errands += [Errand(name, "open", seeking=seeking) for name in shut]
 

@@ -51,6 +51,8 @@ class Situation:
         ]
         self.explored = "Unexplored: 0%" in self.lines("Robots")
         self.failures = re.findall(rf"(\w+)\(({_NAME})\) failed", user_message)
+        opened = re.findall(rf"(?:Open|Close)Object\(({_NAME})\) ok", user_message)
+        self.searched = {*opened, *(thing.place for thing in self.things.values())}
 
     def has(self, title):
         return any(heading.startswith(title) for heading in self._sections)
