@@ -10,11 +10,11 @@ const CORNERS = [
   [0, 1],
 ];
 
-export function fog(episode, view) {
+export function fog(episode, view, square = SQUARE) {
   const element = svg("path", { class: "fog" });
   const times = [...episode.revealed.values()];
   const { left, right, near, far } = view.bounds;
-  const range = (low, high) => [Math.round(low / SQUARE), Math.round(high / SQUARE)];
+  const range = (low, high) => [Math.round(low / square), Math.round(high / square)];
   const [[firstI, lastI], [firstJ, lastJ]] = [range(left, right), range(near, far)];
   let shown;
 
@@ -28,7 +28,7 @@ export function fog(episode, view) {
       !(episode.revealed.get(`${inner(i, firstI, lastI)},${inner(j, firstJ, lastJ)}`) <= at);
     const patches = [];
     for (let i = firstI - 1; i <= lastI; i++) {
-      for (let j = firstJ - 1; j <= lastJ; j++) patches.push(patch(i, j, isDark));
+      for (let j = firstJ - 1; j <= lastJ; j++) patches.push(patch(i, j, isDark, square));
     }
     set(element, { d: view.rings(patches.filter((ring) => ring.length)) });
   }
@@ -36,11 +36,11 @@ export function fog(episode, view) {
 }
 
 /** Marching squares: the dark part of the space between four squares' centres. */
-function patch(i, j, isDark) {
+function patch(i, j, isDark, square) {
   const corners = CORNERS.map(([di, dj]) => [i + di, j + dj, isDark(i + di, j + dj)]);
   return corners.flatMap(([x, z, dark], index) => {
     const [nextX, nextZ, nextDark] = corners[(index + 1) % corners.length];
     const points = [dark && [x, z], dark !== nextDark && [(x + nextX) / 2, (z + nextZ) / 2]];
-    return points.filter(Boolean).map((point) => point.map((value) => value * SQUARE));
+    return points.filter(Boolean).map((point) => point.map((value) => value * square));
   });
 }

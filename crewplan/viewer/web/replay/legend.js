@@ -15,7 +15,7 @@ export function legend(own) {
 /** A round length of about a tenth of the picture's width, under its lower left corner. */
 export function scaleBar(view) {
   const metres = 10 ** Math.round(Math.log10(view.width / view.scale / 10));
-  const [x, bottom] = view.at(view.bounds.left, view.bounds.near);
+  const [x, bottom] = view.at(view.bounds.left, view.up > 0 ? view.bounds.near : view.bounds.far);
   const [y, length] = [bottom + 18, metres * view.scale];
   const element = svg(
     "g",

@@ -2,6 +2,7 @@
 //
 // `drawings/ENV/drawing.js` exports:
 //   sight: { degrees, metres }   how a robot's view is shown
+//   cell: metres                 only for a grid, whose rows run down the page and are revealed by the cell
 //   legend: [[shape, words]]     where a shape is a function that returns an SVG element about the origin
 //   draw(episode, view): { ground, above, walls, update(moment) }
 // `ground` lies under the shading of the unseen, and `above` over it. `walls` are boxes for labels to
@@ -46,9 +47,9 @@ export function stage(episode, drawing) {
   function build() {
     const [width, height] = [frame.offsetWidth * zoom, frame.offsetHeight * zoom];
     if (!width) return;
-    const view = new View(outline, width, height);
+    const view = new View(outline, width, height, Boolean(drawing.cell));
     const world = drawing.draw(episode, view);
-    const unseen = fog(episode, view);
+    const unseen = fog(episode, view, drawing.cell);
     const team = robots(episode, view, drawing.sight, id);
     const ruler = scaleBar(view);
     const names = labels(view, detail, [ruler.box], world.walls);

@@ -1,10 +1,11 @@
-// Metres to pixels. Seen from above, x runs to the right and z up the page.
+// Metres to pixels. Seen from above, x runs to the right and z up the page, or down it on a grid.
 
 const MARGIN = 26;
 
 export class View {
   /** Centres the points in a picture of this size. */
-  constructor(points, width, height) {
+  constructor(points, width, height, rowsDown = false) {
+    this.up = rowsDown ? -1 : 1;
     const [xs, zs] = [0, 1].map((axis) => points.map((point) => point[axis]));
     this.bounds = {
       left: Math.min(...xs),
@@ -22,7 +23,7 @@ export class View {
   at(x, z) {
     return [
       this.width / 2 + (x - this.centre[0]) * this.scale,
-      this.height / 2 - (z - this.centre[1]) * this.scale,
+      this.height / 2 - (z - this.centre[1]) * this.scale * this.up,
     ];
   }
 

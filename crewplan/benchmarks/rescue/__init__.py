@@ -1,0 +1,1 @@
+"""The rescue world's suites, scoring and oracle."""

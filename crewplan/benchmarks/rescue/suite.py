@@ -1,0 +1,101 @@
+"""The format of a rescue suite."""
+
+from collections import Counter
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field
+
+from crewplan.benchmarks.goals import OneOrMore
+from crewplan.benchmarks.settings import Case, StepLimit, Text
+from crewplan.benchmarks.suite import Suite
+from crewplan.core.errors import InputError, UnknownNameError
+from crewplan.core.files import Document, FileModel
+from crewplan.envs.rescue.generator import STEP_LIMIT, generate
+from crewplan.envs.rescue.layout import Layout
+from crewplan.envs.rescue.library import GENERATED, built_in_name, is_file, published_layout, read_layout
+
+_PUBLISHED_STEP_LIMIT = 35
+
+
+def _names(value: object) -> object:
+    return ("all" if value.casefold() == "all" else [value]) if isinstance(value, str) else value
+
+
+class Goal(FileModel):
+    """The fires that must end up out, and the people that must end up at the deposit."""
+
+    fires: Annotated[list[str] | Literal["all"], BeforeValidator(_names)] = "all"
+    people: Annotated[list[str] | Literal["all"], BeforeValidator(_names)] = "all"
+
+
+class Task(FileModel):
+    id: Text
+    tier: int | str | None = None
+    instruction: Text
+    goal: Goal = Field(default_factory=Goal)
+    max_steps: StepLimit | None = None
+    scenes: Annotated[list[str], Field(min_length=1), OneOrMore]
+
+
+class SuiteFile(FileModel):
+    name: Text | None = None
+    env: str
+    #: How many seeds are played unless `--seeds` is given, and the gap from each to the next, from 0 on.
+    seeds: Annotated[int, Field(ge=1, le=100_000)] = 1
+    seed_step: Annotated[int, Field(ge=1, le=1_000_000)] = 1
+    tasks: Annotated[list[Task], Field(min_length=1)]
+
+
+def scene_fields(name: str, folder: Path = Path()) -> dict[str, Any]:
+    """A file's scene is copied into the case, so that a record is complete without the file."""
+    if not is_file(name):
+        name = built_in_name(name)
+        return {"scene": name, "max_steps": STEP_LIMIT if GENERATED in name else _PUBLISHED_STEP_LIMIT}
+    layout = read_layout(folder / Path(name).expanduser())
+    steps = STEP_LIMIT if layout.rules.speed else _PUBLISHED_STEP_LIMIT
+    return {"scene": layout.name, "max_steps": steps, "details": {"layout": layout.model_dump(mode="json")}}
+
+
+def layout_of(case: Case, robots: int, seed: int) -> Layout:
+    if "layout" in case.details:
+        return Layout.model_validate(case.details["layout"])
+    return generate(robots, seed, case.scene) if GENERATED in case.scene else published_layout(case.scene)
+
+
+def check_suite(document: Document) -> Suite:
+    file = document.parse(SuiteFile)
+    cases: list[Case] = []
+    for index, task in enumerate(file.tasks):
+        if any(task.id.casefold() == other.id.casefold() for other in file.tasks[:index]):
+            raise document.error(("tasks", index, "id"), f"two tasks have the id {task.id!r}")
+        repeats = Counter[str]()
+        for position, scene in enumerate(task.scenes):
+            with document.at("tasks", index, "scenes", position):
+                fields = scene_fields(scene, document.path.parent)
+            repeats[fields["scene"].casefold()] += 1
+            fields |= {"task": task.id, "variant": repeats[fields["scene"].casefold()]}
+            case = Case(
+                **fields | task.model_dump(include={"tier", "instruction", "max_steps"}, exclude_none=True)
+            )
+            with document.at("tasks", index, "goal"):
+                goal = _spelt_as_in_scene(task.goal, case)
+            cases.append(case.model_copy(update={"details": case.details | {"goal": goal}}))
+    return Suite(file.name or document.path.stem, tuple(cases), "rescue", file.seeds, file.seed_step)
+
+
+def _spelt_as_in_scene(goal: Goal, case: Case) -> dict[str, Any]:
+    wanted = goal.model_dump()
+    if all(names == "all" for names in wanted.values()):
+        return wanted
+    layout, anything = layout_of(case, 2, 0), False
+    for key, names in wanted.items():
+        known = {site.name.casefold(): site.name for site in getattr(layout, key)}
+        if names != "all":
+            if unknown := [name for name in names if name.casefold() not in known]:
+                raise UnknownNameError(f"name among the {key} of {case.scene}:", unknown[0], known.values())
+            wanted[key] = [known[name.casefold()] for name in names]
+        anything |= bool(known and names)
+    if not anything:
+        raise InputError(f"in {case.scene}, the goal is already true at the start. Name a fire or a person")
+    return wanted
