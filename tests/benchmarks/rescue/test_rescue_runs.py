@@ -13,7 +13,7 @@ from tests.support.commands import command  # noqa: F401
 from tests.support.model_server import in_turn, serving
 from tests.support.rescue import YARD, Game
 
-VALLEY = Path(__file__).parents[3] / "configs/valley.yaml"
+VALLEY = Path(__file__).parents[3] / "configs/scenes/valley.yaml"
 EVERYTHING = "put out every fire and rescue everyone"
 
 
