@@ -1,4 +1,5 @@
 import json
+from itertools import pairwise
 
 import pytest
 from hypothesis import given, settings
@@ -29,7 +30,7 @@ def test_each_instruction_starts_from_the_home_that_the_last_one_left(tmp_path):
     run = crewplan.bench(write(tmp_path, moves=0, instructions=10), out=tmp_path / "run")
     assert [(result.position, result.success) for result in run] == [(n, True) for n in range(1, 11)]
     records = [run.record(result) for result in run]
-    for before, after in zip(records, records[1:], strict=False):
+    for before, after in pairwise(records):
         left, found = places(final_state(before).values()), places(after.scene.things)
         moved = {key.partition("|")[0] for key in left if left[key] != found[key]}
         assert all(kind.lower() in after.instruction.replace(" ", "") for kind in moved)

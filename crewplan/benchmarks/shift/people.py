@@ -47,7 +47,7 @@ class People:
 
     def make_work(self, case: Case) -> None:
         """See to it that the instruction is not yet carried out, and that it can be within its rule."""
-        [goal] = case.goal or ()
+        [goal] = case.goal or []
         assert isinstance(goal, Put | Make)
         barred = [kind for rule in case.never if isinstance(rule, Make) for kind in rule.make]
         self._update(brought_into(door, "closed") for door in self._all(barred) if "open" in door.states)

@@ -32,14 +32,11 @@ class Leads:
         if self._places or self._dead_ends:
             self._names = {thing.id: name for name, thing in self._belief.things.items()}
 
-    def containers(self, kinds: Sequence[str], unopened: Sequence[tuple[str, str]]) -> list[str]:
-        """Those of the unopened containers that held a thing of these types which has yet to be seen."""
-        names = {self._names.get(place.inside or "") for place in self._next_places(kinds)}
-        return [name for name, _ in unopened if name in names]
-
-    def spots(self, kinds: Sequence[str]) -> list[Point]:
-        """Where to look for things of these types that lay in the open, or in a container not seen yet."""
-        return [place.spot for place in self._next_places(kinds) if place.inside not in self._names]
+    def containers(self, kinds: Sequence[str]) -> set[str]:
+        """The containers in sight that held a thing of these types which has yet to be seen."""
+        return {
+            self._names[place.inside] for place in self._next_places(kinds) if place.inside in self._names
+        }
 
     def was_without(self, name: str, kinds: Sequence[str]) -> bool:
         """Whether a container has been searched before, with no thing of these types ever found."""
@@ -54,7 +51,7 @@ class Leads:
             (math.dist(self._belief.robots[robot].position, spot), robot, spot, index)
             for robot in explorers
             for index, kinds in enumerate(left)
-            for spot in self.spots(kinds)
+            for spot in self._spots(kinds)
         ]:
             _, robot, spot, index = min(options)
             steered[robot] = Action("Explore", tuple(map(str, spot)))
@@ -75,6 +72,10 @@ class Leads:
                 yield action, held, False
             elif set(fact.contents) <= set(contents_of(name, self._belief)):
                 yield action, held, True
+
+    def _spots(self, kinds: Sequence[str]) -> list[Point]:
+        """Where to look for things of these types that lay in the open, or in a container not seen yet."""
+        return [place.spot for place in self._next_places(kinds) if place.inside not in self._names]
 
     def _next_places(self, kinds: Sequence[str]) -> Iterator[ObjectAt]:
         """For each remembered thing that has not been seen, the best place that has not been tried."""

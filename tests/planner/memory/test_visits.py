@@ -145,3 +145,13 @@ def test_a_file_that_is_no_memory_stops_any_command_before_it_writes(command, pa
         ended = command(*start, path)
         assert (ended.code, ended.err.count("\n")) == (2, 1)
     assert [(each.name, each.stat().st_size) for each in tmp_path.iterdir()] == [("notes.txt", 1000)]
+
+
+def test_a_team_that_cannot_open_the_remembered_door_still_looks_round(play):
+    play(CARD, {"CreditCard": "Fridge"})
+    assert play(CARD | {"team": [{"skills": ["carry"]}]}, {"CreditCard": "Floor"}).result.success
+
+
+def test_a_world_with_no_homes_refuses_a_memory(tmp_path):
+    with pytest.raises(crewplan.InputError, match="no memory"):
+        crewplan.bench("sar", memory=tmp_path / "memory.db")
