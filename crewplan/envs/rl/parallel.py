@@ -36,7 +36,7 @@ class Trial:
 class TeamEnv(ParallelEnv):  # type: ignore[misc]
     """`draw` makes a trial from a seed. All of its trials must have the same robots and verbs."""
 
-    metadata = {
+    metadata: dict[str, Any] = {
         "name": "crewplan_v0",
         "render_modes": ["rgb_array", "ansi"],
         "render_fps": 2,

@@ -129,4 +129,5 @@ def _drawn(view: Any) -> set[str]:
     pixels = view.instance_masks.instance_segmentation_frame_uint32
     colours = np.unique(np.append(pixels[:, 1:][pixels[:, 1:] != pixels[:, :-1]], pixels[:, 0]))
     channels = colours.view(np.uint8).reshape(-1, 4)[:, :3].tolist()
-    return {view.color_to_object_id.get(tuple(colour)) for colour in channels}
+    known = view.color_to_object_id
+    return {known[colour] for colour in map(tuple, channels) if colour in known}

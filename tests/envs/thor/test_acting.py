@@ -98,7 +98,7 @@ def test_no_room_is_its_own_failure_after_a_few_unforced_tries(player, make):
 
 def test_a_door_is_opened_from_outside_its_swing_and_robots_then_keep_out_of_it(player, make):
     robot = make()
-    robot.step("Explore(-1.5, 1)")
+    robot.step("Explore(-1.25, 0.25)")
     opens = [
         each["error"]
         for each in sent(player, robot, "OpenObject(Fridge_1)")

@@ -1,4 +1,4 @@
-"""A player that cannot start, dies or hangs: nothing hangs, nothing is left behind, and the cause is named."""
+"""Whatever befalls the player, nothing hangs, nothing is left behind, and the cause is named."""
 
 import ctypes.util
 import os
