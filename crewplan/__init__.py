@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from crewplan.benchmarks.airspace.flying import fly as fly
     from crewplan.benchmarks.comparison import compare as compare
     from crewplan.benchmarks.episode import Watcher as Watcher
     from crewplan.benchmarks.parallel import parallel_env as parallel_env
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
     from crewplan.viewer.pages import write_page as write_page
 
 _NAMES_BY_MODULE = {
+    "benchmarks.airspace.flying": ("fly",),
     "benchmarks.comparison": ("compare",),
     "benchmarks.episode": ("Watcher",),
     "benchmarks.parallel": ("parallel_env",),

@@ -132,6 +132,12 @@ class RunWriter:
     def describe(self, info: RunInfo) -> None:
         self._replace(self.folder / RUN_FILE, info.model_dump_json(indent=2))
 
+    def attach(self, name: str, text: str) -> None:
+        """Keep a further file with the results."""
+        with self._writing():
+            (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
+        self._replace(self.folder / name, text)
+
     def add(self, result: Result, record: str | None) -> None:
         """The record goes first, so that a result's line vouches for a whole record."""
         if record is not None:

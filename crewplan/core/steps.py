@@ -35,6 +35,8 @@ class Track:
     #: The ticks during which the baseline controller drove.
     baseline: tuple[int, ...] = ()
     route: tuple[Point, ...] = ()
+    #: For a robot that flies, its height and rate of climb at each pose.
+    heights: tuple[tuple[float, float], ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,7 +14,7 @@ from crewplan.planner.belief import Belief
 from crewplan.planner.prompts import Part
 
 #: The worlds that have a `Team` in `crewplan.planner.WORLD.team`.
-WORLDS = ("household", "rescue")
+WORLDS = ("household", "rescue", "airspace")
 
 
 class Plan(Protocol):

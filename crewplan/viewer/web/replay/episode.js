@@ -56,7 +56,7 @@ export class Episode {
 
   /** Acceleration is constant between two poses, as in the simulator. */
   pose(robot, { step, tick }) {
-    const { poses, baseline } = step.tracks[robot.name];
+    const { poses, baseline, heights } = step.tracks[robot.name];
     const index = Math.min(Math.floor(tick + SLACK), poses.length - 1);
     const [from, to] = [poses[index], poses[index + 1] ?? poses[index]];
     const share = index + 1 < poses.length ? tick - index : 0;
@@ -67,6 +67,7 @@ export class Episode {
     return {
       x: along(0),
       z: along(1),
+      height: heights?.length ? heights[index][0] + share * this.record.period * heights[index][1] : 0,
       heading: from[4] + share * turn,
       onBaseline: baseline.includes(index),
     };

@@ -1,15 +1,15 @@
 import { html, svg } from "common/dom.js";
 
+const UNSEEN = [() => svg("rect", { class: "fog", x: -8, y: -7, width: 16, height: 14 }), "not yet seen"];
 const SHARED = [
-  [() => svg("rect", { class: "fog", x: -8, y: -7, width: 16, height: 14 }), "not yet seen"],
   [() => svg("path", { class: "route", d: "M-9 0H9" }), "route"],
   [() => svg("circle", { class: "halo", r: 6 }), "on baseline"],
 ];
 
-export function legend(own) {
+export function legend({ legend: own, allKnown }) {
   const entry = ([shape, words]) =>
     html("span", {}, svg("svg", { viewBox: "-10 -9 20 18", width: 20, "aria-hidden": true }, shape()), words);
-  return html("div", { class: "key" }, [...SHARED, ...own].map(entry));
+  return html("div", { class: "key" }, [...(allKnown ? [] : [UNSEEN]), ...SHARED, ...own].map(entry));
 }
 
 /** A round length of about a tenth of the picture's width, under its lower left corner. */

@@ -46,7 +46,7 @@ function figure(episode, robot, view, sight, id) {
 
   function update(moment) {
     const { step, tick } = moment;
-    const { x, z, heading, onBaseline } = episode.pose(robot, moment);
+    const { x, z, height, heading, onBaseline } = episode.pose(robot, moment);
     const { poses } = step.tracks[robot.name];
     const passed = Math.floor(tick) + 1;
     const [end, outcome] = [poses.at(-1), step.outcomes[robot.name]];
@@ -73,7 +73,8 @@ function figure(episode, robot, view, sight, id) {
           ])
         : "",
     });
-    const remarks = [held && `holds ${episode.nameOf(held)}`, failed && "failed"].filter(Boolean);
+    const aloft = height >= 0.5 && `${Math.round(height)} m`;
+    const remarks = [aloft, held && `holds ${episode.nameOf(held)}`, failed && "failed"].filter(Boolean);
     return {
       text: [robot.name, ...remarks].join(" · "),
       point: view.at(x, z),

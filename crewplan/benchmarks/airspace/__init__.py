@@ -1,0 +1,1 @@
+"""Drone missions: reading the file, flying it, judging the flight, and the files for a ground station."""

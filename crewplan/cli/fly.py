@@ -1,0 +1,105 @@
+"""`crewplan fly`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from crewplan.cli import options
+from crewplan.core.errors import InputError
+from crewplan.core.text import counted
+
+if TYPE_CHECKING:
+    from crewplan.benchmarks.airspace.flying import FlownMission
+
+
+def fly(
+    mission: Annotated[
+        str,
+        typer.Argument(
+            metavar="MISSION", help="A mission file; or with --model, a sentence to draft one from."
+        ),
+    ],
+    abort: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="ID@SECONDS", help="A drone drops out; add :low_battery, :link_lost or :gps_lost."
+        ),
+    ] = None,
+    seed: Annotated[int, typer.Option(metavar="N", help="Fixes the search for routes.")] = 0,
+    model: options.Model = None,
+    api_base: options.ApiBase = None,
+    out: options.Out = None,
+    as_json: options.Json = False,
+) -> None:
+    """Plan a drone mission, fly it in simulation, and write its flight plans."""
+    from numba.core.event import install_listener
+
+    from crewplan.benchmarks.airspace import flying
+    from crewplan.benchmarks.run_folder import fresh_folder
+    from crewplan.cli import terminal
+    from crewplan.cli.narration import CompileNotice, Narrator
+    from crewplan.core.steps import StepReport
+    from crewplan.viewer.pages import write_page
+
+    class Brief(Narrator):
+        def stepped(self, number: int, report: StepReport) -> None:
+            """A mission has a step for every sweep, so only the notes are told."""
+
+    out = out or fresh_folder()
+    with terminal.stdout_reserved(as_json), install_listener("numba:compile", CompileNotice()):
+        is_sentence = " " in mission.strip() and not mission.lower().endswith((".yaml", ".yml", ".json"))
+        path = _draft(mission, model, api_base, out) if is_sentence else Path(mission)
+        flown = flying.fly(path, aborts=abort or (), out=out, seed=seed, watcher=Brief())
+        _tell_ending(flown)
+        terminal.say(("Flight plans: ", "dim"), str(out))
+        terminal.say(("Replay: ", "dim"), str(write_page(out)))
+        terminal.say(("This was a kinematic simulation. It authorises no flight.", "dim"))
+    if as_json:
+        terminal.show_json(flown.model_dump(mode="json"))
+    raise typer.Exit(0 if flown.success else 1)
+
+
+def _draft(sentence: str, model: str | None, api_base: str | None, out: Path) -> Path:
+    from crewplan.benchmarks.airspace.drafting import draft_mission
+    from crewplan.benchmarks.models import choose_model
+    from crewplan.cli.terminal import say
+    from crewplan.planner.model.client import ModelClient
+
+    settings, path = choose_model(model, api_base=api_base), out / "mission.yaml"
+    if settings is None:
+        raise InputError("name a mission file, ending in .yaml; or add --model to draft one from a sentence")
+    if path.exists():
+        raise InputError(f"{path} is there already, and is never overwritten. Choose another folder")
+    text = draft_mission(sentence, ModelClient(settings).for_episode(0))
+    try:
+        out.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, encoding="utf-8")
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}. Choose another folder") from None
+    say(f"{settings.label} drafted {path}. Check its places and limits.")
+    return path
+
+
+def _tell_ending(flown: "FlownMission") -> None:
+    from crewplan.cli.terminal import say
+
+    say()
+    if flown.status not in ("done", "gave_up"):
+        say((f"Stopped: {flown.reason}", "bold red"))
+    tasks = counted(len(flown.completed) + len(flown.unfinished), "task")
+    ending = f"{len(flown.completed)} of {tasks} done in {flown.finish_s:.0f} s"
+    say(
+        (ending, "bold green" if flown.success else "bold yellow"),
+        f", with {counted(flown.replans, 'new plan')}.",
+    )
+    for task in flown.unfinished:
+        say(("Unfinished ", "yellow"), f"{task['id']}: {task['reason']}")
+    for name, survey in flown.surveys.items():
+        closed = f"; zones close another {survey['closed_m2']:,.0f} m²" if survey["closed_m2"] else ""
+        say(f"Survey {name}: {survey['covered']:.1%} covered{closed}.")
+    least = "" if flown.min_separation is None else f" Least distance: {flown.min_separation:.1f} m."
+    say(
+        f"Losses of separation: {flown.separation_losses}. Zone entries: {flown.zone_entries}. "
+        f"Reserves spent: {', '.join(flown.reserves_spent) or 'none'}.{least}"
+    )

@@ -1,0 +1,1 @@
+"""A kinematic simulation of drones over flat ground, in still air."""

@@ -1,0 +1,1 @@
+"""Drone missions: legs, routes, volumes in space and time, and planning again in flight."""

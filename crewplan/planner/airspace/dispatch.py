@@ -1,0 +1,149 @@
+"""From work to flights: share it out, book the routes, and share again when one cannot be booked."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from crewplan.geometry.flights import Flight
+from crewplan.planner.airspace.booking import Booker, Routes, Setback
+from crewplan.planner.airspace.problem import Workload
+from crewplan.planner.airspace.routing import Timing
+from crewplan.planner.airspace.search import search
+from crewplan.planner.airspace.volumes import Bookings
+
+#: Setbacks that are met by a new search. After that, the leg at fault is left out.
+_SECOND_THOUGHTS = 6
+#: A plan that lands this much later than its routes alone would is worth another try.
+_HELD_UP = 1.02
+
+
+@dataclass(frozen=True)
+class Dispatch:
+    flights: dict[str, Flight]
+    #: The legs that were left out because no flight with them could be booked.
+    unbookable: frozenset[str] = frozenset()
+    #: Drones for which no clear way home was found. Only their monitors keep them from the others.
+    unguarded: tuple[str, ...] = ()
+
+    @property
+    def legs(self) -> set[str]:
+        return {move.leg for flight in self.flights.values() for move in flight if move.leg}
+
+    @property
+    def finish(self) -> float:
+        return max((flight[-1].end_s for flight in self.flights.values() if flight), default=0.0)
+
+
+def dispatch(
+    load: Workload, earlier: Mapping[str, Flight], spare_s: float, seed: int, apart: bool
+) -> Dispatch:
+    """The search starts from the `earlier` flights, and leaves `spare_s` of each battery for changes."""
+    found: list[Dispatch] = []
+    # In flight there is time for one try.
+    for attempt in range(1 if earlier or len(load.legs) > 60 else 6):
+        dispatcher = _Dispatcher(load, spare_s, seed + attempt, apart)
+        found.append(dispatcher.run(_routes_of(load, earlier), shuffled=attempt > 0))
+        if found[-1].finish <= _HELD_UP * dispatcher.unhindered and not found[-1].unbookable:
+            break
+
+    def merit(plan: Dispatch) -> tuple[float, float]:
+        flown = plan.legs
+        return round(float(load.problem.worth @ [leg.id not in flown for leg in load.legs]), 6), plan.finish
+
+    return min(found, key=merit)
+
+
+def search_rounds(legs: int) -> int:
+    """A count and not a time, so that one seed gives one plan on any machine."""
+    return min(3000, 300 * legs)
+
+
+def _routes_of(load: Workload, flights: Mapping[str, Flight]) -> Routes:
+    numbers = {leg.id: index for index, leg in enumerate(load.legs)}
+    routes: Routes = []
+    for drone, start in enumerate(load.starts):
+        moves = {move.leg: move for move in flights.get(start.drone.id, ()) if move.leg in numbers}
+        ends = ((numbers[str(name)], move.end) for name, move in moves.items() if move.end_s > load.now)
+        able = ((leg, end) for leg, end in ends if load.problem.work[drone, leg] < math.inf)
+        routes.append([2 * leg + (math.dist(end, load.legs[leg].start) < 1) for leg, end in able])
+    return routes
+
+
+class _Dispatcher:
+    def __init__(self, load: Workload, spare_s: float, seed: int, apart: bool) -> None:
+        self._load, self._seed, self._booker = load, seed, Booker(load, apart)
+        self._problem = load.problem._replace(
+            endurance=load.problem.endurance - spare_s, work=load.problem.work.copy()
+        )
+        self._rounds = search_rounds(len(load.legs))
+        #: When the first routes would have landed, with no other drone to wait for.
+        self.unhindered = 0.0
+
+    def run(self, routes: Routes, shuffled: bool) -> Dispatch:
+        routes, timing = self._search(routes, self._rounds)
+        self.unhindered = float(timing.finish.max())
+        order = self._order(routes, timing, shuffled)
+        refused: list[int] = []
+        promoted: list[tuple[int, bool]] = []
+        while isinstance(booked := self._booker.book(routes, timing, order), Setback):
+            drone, turn = booked.drone, (booked.drone, booked.leg is None)
+            if promoted.count(turn) < 1 + turn[1]:
+                # Work never goes ahead of a drone in trouble; only another's way home does.
+                promoted.append(turn)
+                order.remove(drone)
+                troubled = sum(bool(self._load.starts[other].mitigation) for other in order)
+                order.insert(0 if booked.leg is None else troubled, drone)
+            elif booked.leg is None:
+                return self._recall(order)
+            else:
+                refused.append(booked.leg)
+                routes, timing = self._relieve(booked, routes, timing, len(refused) <= _SECOND_THOUGHTS)
+        flights = {self._load.starts[drone].drone.id: booked[drone] for drone in sorted(booked)}
+        return Dispatch(flights, frozenset(self._load.legs[leg].id for leg in refused))
+
+    def _order(self, routes: Routes, timing: Timing, shuffled: bool) -> list[int]:
+        """Drones in trouble, then those in the air, then by the priority of their work and the longest."""
+        lengths = np.random.default_rng(self._seed).random(len(routes)) if shuffled else timing.finish
+
+        def rank(drone: int) -> tuple[bool, bool, int, float]:
+            start = self._load.starts[drone]
+            priority = max((self._load.legs[point // 2].task.priority for point in routes[drone]), default=0)
+            return not start.mitigation, start.grounded, -priority, -lengths[drone]
+
+        return sorted(range(len(routes)), key=rank)
+
+    def _relieve(
+        self, setback: Setback, routes: Routes, timing: Timing, again: bool
+    ) -> tuple[Routes, Timing]:
+        p, drone = self._problem, setback.drone
+        if setback.excess:
+            planned = timing.finish[drone] - timing.launch[drone]
+            p.endurance[drone] = planned - min(setback.excess + 1, 0.2 * planned)
+        if not (setback.excess and again):
+            p.work[drone if again else slice(None), setback.leg] = math.inf
+        routes[drone] = [point for point in routes[drone] if point // 2 != setback.leg]
+        return self._search(routes, self._rounds // 4 if again else 10)
+
+    def _search(self, routes: Routes, rounds: int) -> tuple[Routes, Timing]:
+        first = np.zeros((len(routes), len(self._load.legs) + 2), np.int64)
+        for row, route in zip(first, routes, strict=True):
+            row[: len(route) + 1] = len(route), *route
+        best, timing = search(self._problem, first, rounds, self._seed)
+        return [row[1 : row[0] + 1].tolist() for row in best], timing
+
+    def _recall(self, order: list[int]) -> Dispatch:
+        """The last resort: all go home, on their reserves if they must. The work waits until they land."""
+        load, bookings = self._load, self._booker.holding()
+        flights, unguarded = {}, []
+        for drone in order:
+            start = load.starts[drone]
+            flight = self._booker.fly(drone, [], np.zeros(0), bookings)
+            if isinstance(flight, Setback) and not flight.flight:
+                unguarded.append(start.drone.id)
+                open_sky = Bookings(replace(load.mission, zones=()), apart=False)
+                flight = self._booker.fly(drone, [], np.zeros(0), open_sky)
+            flights[start.drone.id] = flight.flight if isinstance(flight, Setback) else flight
+            bookings.book(start.drone.id, flights[start.drone.id])
+        return Dispatch(flights, frozenset(leg.id for leg in load.legs), tuple(unguarded))
