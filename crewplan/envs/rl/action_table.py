@@ -59,7 +59,9 @@ class ActionTable:
         verb, arguments = self._forms[at]
         picks = np.unravel_index(number - self._starts[at], [each.size for each in arguments] or 1)
         options = (each.options(known) for each in arguments)
-        names = (names[int(n)] if n < len(names) else "Unseen" for names, n in zip(options, picks, strict=False))
+        names = (
+            names[int(n)] if n < len(names) else "Unseen" for names, n in zip(options, picks, strict=False)
+        )
         return Action(verb, tuple(names))
 
     def mask(self, observation: Observation, known: Known) -> NDArray[np.int8]:

@@ -13,6 +13,7 @@ from crewplan.core.things import Thing
 from crewplan.envs.ithor.boxes import footprint
 
 SIDE = 480
+_MOST_LABELS = 24
 _ROBOTS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#7a4fa3", "#555555")
 
 
@@ -26,8 +27,11 @@ def map_picture(
         0.94 * SIDE / np.ptp(outline, axis=0).max(),
     )
 
+    # A rescue map counts its rows from the top.
+    up = -1 if env.vocabulary.world == "rescue" else 1
+
     def pixels(points: ArrayLike) -> list[float]:
-        flat: list[float] = ((np.array(points) - middle) * (scale, -scale) + SIDE / 2).ravel().tolist()
+        flat: list[float] = ((np.array(points) - middle) * (scale, -up * scale) + SIDE / 2).ravel().tolist()
         return flat
 
     picture = Image.new("RGB", (SIDE, SIDE), "white")
@@ -35,15 +39,22 @@ def map_picture(
     pen.polygon(pixels(outline), "#e4e0d8", "#444444")
     for index, ring in enumerate(env.scene.floor):
         pen.polygon(pixels(ring), "#e4e0d8" if index else "#faf8f3")
-    for thing in sorted(things, key=lambda thing: thing.box.top):
-        if thing.kind != "Floor" and not thing.cut_up and thing.held_by is None:
+    things = sorted(things, key=lambda thing: thing.box.top)
+    for thing in things:
+        for x, z, level in thing.details.get("burning", ()):
+            pen.circle(pixels((x, z)), scale * (0.2 + 0.1 * level), "#e8552d")
+    for thing in things:
+        if thing.kind not in ("Floor", "Ground") and not thing.cut_up and thing.held_by is None:
             fill = "#c8963c" if thing.id in seen and "pickup" in thing.abilities else None
             for box in thing.shape:
                 edge = shapely.get_coordinates(footprint(box))
                 pen.polygon(pixels(edge), fill, "#555555" if thing.id in seen else "#cfcac0")
+            if len(things) <= _MOST_LABELS:
+                x, y = pixels(thing.box.ground)
+                pen.text((x, y - scale / 2 - 2), thing.kind, "#333333", anchor="md")
     for index, robot in enumerate(team):
         angle = np.radians(robot.heading)
-        nose = robot.position + env.radius * np.array((np.sin(angle), np.cos(angle)))
+        nose = robot.position + env.radius * np.array((np.sin(angle), up * np.cos(angle)))
         pen.circle(pixels(robot.position), env.radius * scale, _ROBOTS[index % len(_ROBOTS)])
         pen.line(pixels((robot.position, nose)), "white", 2)
         if robot.holding:

@@ -9,9 +9,6 @@ from gymnasium.utils.env_checker import data_equivalence
 from pettingzoo.test import parallel_api_test
 
 import crewplan
-from crewplan.envs.rescue.env import Rescue
-from crewplan.envs.rescue.library import published_layout
-from crewplan.envs.rl.parallel import TeamEnv, Trial
 
 
 def household(**options):
@@ -19,10 +16,7 @@ def household(**options):
 
 
 def rescue(**options):
-    def draw(seed):
-        return Trial(Rescue(published_layout("Rescue1"), 2, seed), "put out the fires", 30, lambda _: 0.0)
-
-    return TeamEnv(draw, 128, **options)
+    return crewplan.parallel_env("sar", scene="Rescue1", **options)
 
 
 WORLDS = pytest.mark.parametrize("make", [household, rescue])
