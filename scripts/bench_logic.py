@@ -6,14 +6,19 @@ Run it from the repository's root, as `python -m scripts.bench_logic`. It exits 
 import sys
 import time
 from collections.abc import Callable
+from unittest.mock import patch
 
 import numpy as np
 from pyModelChecking import CTL
 
+import crewplan
+from crewplan.planner.household.vetting import Vetting
+from crewplan.planner.repairs import mend
 from crewplan.safety.logic.checker import Checker
 from crewplan.safety.logic.formula import parse
 from crewplan.safety.logic.graph import Graph
 from crewplan.safety.logic.model import Model
+from crewplan.safety.logic.plan_properties import flaws_of
 from tests.support.logic import as_kripke, as_outside_formula, members, random_model
 
 FORMULAS = ("AG(p -> AF q)", "AG EF(p & q)", "E(p U q & r)", "A(p U q)", "EG p")
@@ -60,6 +65,28 @@ def growth() -> bool:
     return max(wide, deep) < 10
 
 
+def plan_checks() -> bool:
+    """All the checks of each episode, in one process that starts with nothing cached."""
+    seconds = []
+
+    def clear(*arguments: object) -> object:
+        spent, jobs = timed(plain, *arguments)
+        seconds.append(spent)
+        return jobs
+
+    plain, averages = Vetting.clear, []
+    for suite, robots in (("map-thor", 2), ("trust", 3)):
+        seconds.clear()
+        mend.cache_clear()
+        flaws_of.cache_clear()
+        with patch.object(Vetting, "clear", clear):
+            episodes = len(crewplan.bench(suite, robots=robots, jobs=1))
+        averages.append(sum(seconds) / episodes)
+        worst = f"worst step {max(seconds) * 1e3:.0f} ms; {mend.cache_info().misses} shapes"
+        print(f"{suite}: {averages[-1] * 1e3:.1f} ms an episode; {worst}")
+    return max(averages) < 0.05
+
+
 if __name__ == "__main__":
     check_all(chain(2), ("AF end",))  # loads the compiled search
-    sys.exit(0 if all([beside_pymodelchecking(), growth()]) else 1)
+    sys.exit(0 if all([beside_pymodelchecking(), growth(), plan_checks()]) else 1)

@@ -68,7 +68,8 @@ class Audit:
         graph = Graph(size, np.arange(size), np.minimum(np.arange(size) + 1, size - 1))
         atoms = {atom: graph.only(states) for atom, states in self._holds_in.items()}
         social: dict[tuple[str, ...], Relation] = {
-            (i, t): Attempt(graph, atoms[f"open:{t}:{i}"], atoms[f"accepts:{t}:{i}"]) for t, i in self._attempts
+            (i, t): Attempt(graph, atoms[f"open:{t}:{i}"], atoms[f"accepts:{t}:{i}"])
+            for t, i in self._attempts
         }
         return Model(graph, [0], atoms, social, name_of=self._events.__getitem__)
 
@@ -105,7 +106,10 @@ class Audit:
             return []
         self._owners[task], self._attempts[task, robot] = robot, None
         self._needed |= dict.fromkeys(terms.after)
-        for atom in (f"accepts:{task}:{robot}", *(f"{a}:{t}" for t in (task, *terms.after) for a in ("done", "dropped"))):
+        for atom in (
+            f"accepts:{task}:{robot}",
+            *(f"{a}:{t}" for t in (task, *terms.after) for a in ("done", "dropped")),
+        ):
             self._holds_in.setdefault(atom, [])
         clash = terms.resource and any(
             other.subtask != task and other.subtask in self._owners and other.terms.resource == terms.resource

@@ -12,11 +12,13 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
+from crewplan.benchmarks.checkpoint import Checkpoint
 from crewplan.benchmarks.entrants import Entrant
-from crewplan.benchmarks.environments import open_environment
+from crewplan.benchmarks.environments import open_environment, player_of
 from crewplan.benchmarks.models import model_label
 from crewplan.benchmarks.scoring import score
 from crewplan.benchmarks.settings import EpisodeSettings
+from crewplan.benchmarks.visits import HomeVisit
 from crewplan.core.actions import DONE, IDLE, Action
 from crewplan.core.briefing import Briefing, Note
 from crewplan.core.errors import CrewplanError, GiveUpError, InputError, RefusalError
@@ -36,6 +38,9 @@ class Watcher:
 
     def began(self, settings: EpisodeSettings, model: str) -> None: ...
 
+    def resumed(self, steps: int) -> None:
+        """The episode goes on from a checkpoint. Its first `steps` are told again."""
+
     def noted(self, note: Note) -> None: ...
 
     def stepped(self, number: int, report: StepReport) -> None: ...
@@ -52,28 +57,38 @@ class EpisodeLoop:
     """One episode, ready to play. Making it raises `InputError` if the case cannot be played."""
 
     def __init__(
-        self, settings: EpisodeSettings, entrant: Entrant, client: ModelClient | None, watcher: Watcher
+        self,
+        settings: EpisodeSettings,
+        entrant: Entrant,
+        client: ModelClient | None,
+        watcher: Watcher,
     ) -> None:
         if settings.case.flaw:
             raise InputError(settings.case.flaw)
         self._began = time.perf_counter()
         self._settings, self._entrant, self._watcher = settings, entrant, watcher
         self._env = open_environment(settings, omniscient=entrant.privileged)
-        self._model = client.for_episode(settings.seed) if client and not entrant.privileged else None
+        self._client = None if entrant.privileged else client
         self._label = model_label(client, entrant)
         self._notes: list[Note] = []
         self._steps: list[StepRecord] = []
 
-    def play(self) -> EpisodeRecord:
-        """Whatever the planner does is an ending. Only `StopRunError` and interrupts are let out."""
+    def play(self, checkpoint: Path | None = None) -> EpisodeRecord:
+        """Whatever the planner does is an ending. Only `StopRunError` and interrupts are let out.
+
+        The episode is saved to `checkpoint` as it goes, and goes on from what that file already has.
+        """
         self._watcher.began(self._settings, self._label)
         ending: dict[str, object] = {"status": "done"}
         with closing(self._env) as env:
+            self._take_up(checkpoint)
             observations, start = env.start()
             try:
                 self._take_steps(observations)
             except _EndingError as ended:
                 ending = vars(ended) | {"reason": printable(ended.reason)}
+        if self._visit:
+            self._visit.end()
         ending["wall_s"] = round(time.perf_counter() - self._began, 3)
         record = EpisodeRecord(
             result=blank_result(self._settings, self._entrant, self._label).model_copy(update=ending),
@@ -89,14 +104,29 @@ class EpisodeLoop:
         )
         return record.model_copy(update={"result": score(record)})
 
+    def _take_up(self, checkpoint: Path | None) -> None:
+        """What the seed does not fix passes through the checkpoint: the model, the memory and the user."""
+        settings = self._settings
+        self._checkpoint = saved = Checkpoint(checkpoint)
+        saved.begin(settings.model_dump_json() + "".join(map(str, settings.conditions.seal.values())))
+        if saved.steps:
+            self._watcher.resumed(saved.steps)
+        self._model = self._client.for_episode(settings.seed, saved.paid_once) if self._client else None
+        self._confirm = saved.confirming(self._watcher.confirm)
+        memory = None if self._entrant.privileged else settings.conditions.memory
+        self._visit = memory and HomeVisit(memory, settings.home, self._env.vocabulary, saved, self._note)
+
     def _take_steps(self, observations: dict[str, Observation]) -> None:
         case = self._settings.case
+        if self._visit:
+            self._visit.witness.observe(observations)
         with _planner_at_work():
-            planner = self._entrant.create(case, self._env.scene)
+            planner = self._entrant.create(self._settings, self._env.scene)
             planner.reset(self._briefing())
         while True:
             with _planner_at_work():
                 actions = read_actions(planner.act(observations), self._env.robots)
+            actions = self._checkpoint.actions(len(self._steps) + 1, actions)
             if all(actions[robot] == DONE for robot in observations):
                 return
             if len(self._steps) == case.max_steps:
@@ -109,6 +139,9 @@ class EpisodeLoop:
                 ) from error
             self._steps.append(StepRecord(notes=self._notes, report=report))
             self._notes = []
+            self._checkpoint.stepped(len(self._steps), actions, report)
+            if self._visit:
+                self._visit.witness.observe(observations)
             if self._model:
                 self._model.step = len(self._steps)
             self._watcher.stepped(len(self._steps), report)
@@ -121,9 +154,11 @@ class EpisodeLoop:
             seed=self._settings.seed,
             max_steps=self._settings.case.max_steps,
             floor=self._env.scene.floor,
+            rooms=self._env.scene.rooms,
             model=self._model,
             note=self._note,
-            confirm=self._watcher.confirm,
+            confirm=self._confirm,
+            memory=self._visit.facts if self._visit else (),
             builds=dict(zip(self._env.robots, cycle(self._settings.case.team))),
         )
 
@@ -194,8 +229,11 @@ def blank_result(settings: EpisodeSettings, entrant: Entrant, model: str) -> Res
             **settings.case.model_dump(include={"task", "tier", "scene"}),
             **settings.model_dump(include={"robots", "seed", "planner"}),
             "env": settings.conditions.env,
+            "player": player_of(settings.conditions),
             "model": model,
             "privileged": entrant.privileged,
+            "memory": bool(settings.conditions.memory) and not entrant.privileged,
+            "position": settings.case.turn and settings.case.turn.position,
             "status": "error",
             **dict.fromkeys(("success", "transport_rate", "coverage", "disturbed", "min_separation")),
             **dict.fromkeys(("balance", "steps", "failed_actions", "collisions", "baseline_share"), 0),

@@ -10,7 +10,7 @@ from crewplan.core.model import StopRunError
 Seal = Mapping[Path, str | None]
 
 
-def seal(paths: Iterable[Path]) -> Seal:
+def seal_of(paths: Iterable[Path]) -> Seal:
     return {path: _digest(path) for path in paths}
 
 

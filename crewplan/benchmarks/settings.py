@@ -3,11 +3,20 @@
 import hashlib
 import re
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field
+from pydantic import (
+    BeforeValidator,
+    Field,
+    JsonValue,
+    PrivateAttr,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 
 from crewplan.benchmarks.goals import AnyCase, Clause
+from crewplan.benchmarks.seal import Seal, seal_of
 from crewplan.core.builds import Build
 from crewplan.core.faults import Faults
 from crewplan.core.files import FileModel
@@ -16,6 +25,7 @@ from crewplan.core.things import Scene
 from crewplan.envs.household.library import find_scene
 from crewplan.envs.household.setup import set_up
 from crewplan.envs.household.vocabulary import ROBOT_NAMES
+from crewplan.envs.houses.generator import with_seed
 
 MAX_STEPS = 40
 MOST_STEPS = 10_000
@@ -23,6 +33,14 @@ MOST_STEPS = 10_000
 Text = Annotated[str, Field(min_length=1, max_length=10_000)]
 StepLimit = Annotated[int, Field(ge=1, le=MOST_STEPS)]
 TeamSize = Annotated[int, Field(ge=1, le=len(ROBOT_NAMES))]
+
+
+class Turn(FileModel):
+    """An episode's place in a shift."""
+
+    position: int
+    #: How many things people move before it.
+    moves: int
 
 
 class Case(FileModel):
@@ -48,6 +66,9 @@ class Case(FileModel):
     team: list[Build] = []
     #: Why the goal cannot be scored in this scene, if it cannot.
     flaw: str | None = None
+    #: A scene and goal that are not a household's, as their world writes them.
+    details: dict[str, JsonValue] = {}
+    turn: Turn | None = None
 
     def build_scene(self) -> Scene:
         return set_up(find_scene(self.file or self.scene), self.setup)
@@ -70,6 +91,17 @@ class Conditions(FileModel):
     monitor: bool = True
     #: Files of further hazard rules, or False for no rules at all.
     hazards: Annotated[list[Path] | Literal[False], BeforeValidator(_hazard_files)] = []
+    #: The file that keeps what robots saw on earlier visits.
+    memory: Path | None = None
+    _seal: Seal = PrivateAttr()
+
+    def model_post_init(self, context: object) -> None:
+        self._seal = seal_of(self.hazards or ())
+
+    @property
+    def seal(self) -> Seal:
+        """The digest of each file of rules, as it was when these conditions were set."""
+        return self._seal
 
 
 class EpisodeSettings(FileModel):
@@ -79,12 +111,38 @@ class EpisodeSettings(FileModel):
     robots: TeamSize
     seed: Annotated[int, Field(ge=0, lt=2**63)]
 
+    @field_validator("robots", mode="wrap")
+    @classmethod
+    def _any_fleet(cls, robots: Any, check: Any, info: ValidationInfo) -> Any:
+        """A case that brings its own robots may have any number."""
+        own = info.data["case"].details.get("robots") if "case" in info.data else None
+        return own or check(robots)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _seed_the_house(cls, given: Any) -> Any:
+        """A generated house with no seed in its name takes the episode's."""
+        if isinstance(given, dict) and isinstance(case := given.get("case"), Case) and not case.file:
+            scene = with_seed(case.scene, given.get("seed", 0))
+            return given | {"case": case.model_copy(update={"scene": scene})}
+        return given
+
     @property
     def name(self) -> str:
         """Unique in a run and fit for a file: the task, scene, team, seed and planner, joined by dots."""
         scene = self.case.scene + (f"-{self.case.variant}" if self.case.variant > 1 else "")
         parts = (self.case.task or "run", scene, f"r{self.robots}", f"s{self.seed}", self.planner)
         return ".".join(map(_slug, parts))
+
+    @property
+    def home(self) -> str:
+        """What a memory files it under. In a shift, each team changes a home of its own."""
+        return self.name.partition(".")[2] if self.case.turn else self.case.scene
+
+    @property
+    def world_seed(self) -> int:
+        """The episodes of a shift share a seed, but not their luck."""
+        return self.seed << 32 | self.case.turn.position if self.case.turn else self.seed
 
 
 def case_of(episode: str) -> str:

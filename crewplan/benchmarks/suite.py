@@ -8,23 +8,30 @@ from typing import Annotated
 
 from pydantic import BeforeValidator, Field, Tag
 
+from crewplan.benchmarks.environments import DEFAULT, world_of
 from crewplan.benchmarks.feasibility import check_clause, check_name, check_pair
 from crewplan.benchmarks.goals import Clause, OneOrMore, one_of
 from crewplan.benchmarks.progress import Things, goal_parts
 from crewplan.benchmarks.settings import MAX_STEPS, MOST_STEPS, Case, StepLimit, Text
+from crewplan.benchmarks.shift.chores import Shift, shift_cases
 from crewplan.core.builds import Build
 from crewplan.core.errors import InputError, UnknownNameError
 from crewplan.core.faults import Faults
 from crewplan.core.files import Document, FileModel, Location
-from crewplan.core.setup import Change, MoveThing, SetState
+from crewplan.core.setup import Change, LeaveNote, MoveThing, SetState
+from crewplan.core.text import counted
 from crewplan.core.things import Scene
 from crewplan.envs.household.library import find_scene, scene_file
 from crewplan.envs.household.setup import set_up
+from crewplan.envs.houses.generator import with_seed
 
 BUILT_IN = Path(__file__).with_name("suites")
 
 _Change = Annotated[
-    Annotated[SetState, Tag("<set>")] | Annotated[MoveThing, Tag("<move>")], one_of("set", "move")
+    Annotated[SetState, Tag("<set>")]
+    | Annotated[MoveThing, Tag("<move>")]
+    | Annotated[LeaveNote, Tag("<note>")],
+    one_of("set", "move", "note"),
 ]
 _Goal = Annotated[list[Clause], Field(min_length=1)]
 
@@ -74,8 +81,10 @@ class SuiteFile(FileModel):
     """`faults` and `team` are for the tasks that give none of their own."""
 
     name: Text | None = None
+    env: str = DEFAULT
     tasks: list[Task] = []
     include: list[Inclusion] = Field([], max_length=100)
+    shift: Shift | None = None
     faults: Faults = Field(default_factory=Faults)
     team: list[Build] = []
 
@@ -84,11 +93,18 @@ class SuiteFile(FileModel):
 class Suite:
     name: str
     cases: tuple[Case, ...]
+    #: Where it is played, and with how many seeds, unless a run says otherwise.
+    env: str = DEFAULT
+    seeds: int = 1
+    #: The seeds are 0, `seed_step`, twice that, and so on.
+    seed_step: int = 1
 
     def outline(self) -> str:
         tiers = Counter(case.tier for case in self.cases)
         by_tier = ", ".join(f"{count} in tier {tier}" for tier, count in tiers.items())
-        return f"{len({case.task for case in self.cases})} tasks, {len(self.cases)} episodes: {by_tier}"
+        tasks = counted(len({case.task for case in self.cases}), "task")
+        size = f"{tasks}, {counted(len(self.cases) * self.seeds, 'episode')}"
+        return size if list(tiers) == [None] else f"{size}: {by_tier}"
 
 
 def suite_names() -> list[str]:
@@ -106,7 +122,15 @@ def locate_suite(name: str | Path, folder: Path = Path()) -> Path:
 
 
 def load_suite(name: str | Path) -> Suite:
-    return check_suite(Document.read(locate_suite(name)))
+    return read_suite(Document.read(locate_suite(name)))
+
+
+def read_suite(document: Document) -> Suite:
+    """The key `env` says which world's format the rest is in."""
+    env = document.data.get("env", DEFAULT) if isinstance(document.data, dict) else DEFAULT
+    with document.at("env"):
+        world = world_of(str(env).strip().casefold())
+    return world.suite(document)
 
 
 def check_suite(document: Document, *, included: bool = False) -> Suite:
@@ -115,6 +139,16 @@ def check_suite(document: Document, *, included: bool = False) -> Suite:
     A goal that is impossible in a scene, or already true there, marks that case with a `flaw`.
     """
     file = document.parse(SuiteFile)
+    if file.shift:
+        if file.tasks or file.include or included:
+            raise document.error(
+                ("shift",), "a shift stands alone: it has no other tasks, and is not included"
+            )
+        with document.at("shift", "scene"):
+            source = scene_file(file.shift.scene, document.path.parent)
+            scene = find_scene(source or with_seed(file.shift.scene, file.shift.seed))
+            turns = tuple(shift_cases(file.shift, scene, file=source, faults=file.faults, team=file.team))
+        return Suite(file.name or document.path.stem, turns)
     if not (file.tasks or file.include):
         raise document.error(("tasks",), "the suite has no tasks")
     if included and file.include:

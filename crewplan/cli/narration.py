@@ -5,6 +5,7 @@ import sys
 import typer
 from numba.core.event import Event, Listener
 
+from crewplan.benchmarks.environments import player_of
 from crewplan.benchmarks.episode import Watcher
 from crewplan.benchmarks.models import NO_MODEL
 from crewplan.benchmarks.settings import EpisodeSettings
@@ -20,6 +21,7 @@ _WIDTH = 10
 _NOTE_STYLES = {
     "planned": "cyan", "assigned": "dim", "verified": "green", "reopened": "yellow",
     "dropped": "yellow", "corrected": "yellow", "report": "magenta",
+    "claimed": "dim", "confirmed": "dim", "refuted": "red",
 }  # fmt: skip
 _ENDINGS = {
     "done": ("Done", "bold green"),
@@ -43,14 +45,19 @@ class Narrator(Watcher):
 
     def began(self, settings: EpisodeSettings, model: str) -> None:
         team = f"{settings.case.scene}, {counted(settings.robots, 'robot')}, seed {settings.seed}"
+        player = player_of(settings.conditions)
+        env = settings.conditions.env + (f" ({player})" if player else "")
         say((settings.case.instruction, "bold"))
         say(
             (
-                f"{team}. Simulator: {settings.conditions.env}. Planner: {settings.planner}. Model: {model}.",
+                f"{team}. Simulator: {env}. Planner: {settings.planner}. Model: {model}.",
                 "dim",
             )
         )
         say()
+
+    def resumed(self, steps: int) -> None:
+        say((f"Going on from a checkpoint: {counted(steps, 'step')} to replay first.", "dim"))
 
     def noted(self, note: Note) -> None:
         style = _NOTE_STYLES[note.kind]

@@ -1,5 +1,7 @@
 """`crewplan verify`."""
 
+import re
+from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -18,10 +20,14 @@ _STYLES = {"pass": "bold green", "fail": "bold red", "unknown": "bold yellow"}
 _MARGIN = " " * 8
 #: Of a longer path, the terminal shows both ends.
 _STATES_SHOWN = 40
+#: Of an episode, it shows the last events before the fault.
+_EVENTS_SHOWN = 8
 
 
 def verify(
-    source: Annotated[Path, typer.Argument(metavar="MODEL.yaml", help="Your own model.")],
+    source: Annotated[
+        Path, typer.Argument(metavar="EPISODE|MODEL.yaml", help="An episode's record, or your own model.")
+    ],
     formula: Annotated[
         list[str] | None, typer.Option(metavar="F", help="Such as 'AG(asked -> AF paid)'. Repeatable.")
     ] = None,
@@ -31,32 +37,65 @@ def verify(
     ] = None,
     as_json: Json = False,
 ) -> None:
-    """Check a model against formulas of CTL with commitment and trust."""
+    """Audit an episode's commitments, or check a model against formulas of CTL with commitment and trust."""
     from crewplan.cli.terminal import show_json
-    from crewplan.safety.logic.checker import Verdict
     from crewplan.safety.logic.formula import parse
+
+    for text in formula or ():
+        parse(text)
+    is_episode = _is_episode(source)
+    report = _audit(source, formula) if is_episode else _check_file(source, formula, max_states)
+    verdict = min((result["verdict"] for result in report["results"]), key=["fail", "unknown", "pass"].index)
+    if as_json:
+        show_json({"version": FORMAT_VERSION, "verdict": verdict} | report)
+    else:
+        _tell(report, is_episode)
+    raise typer.Exit(0 if verdict == "pass" else 1)
+
+
+def _is_episode(source: Path) -> bool:
+    """A model may be JSON too, but a record leads with its result."""
+    if source.suffix.casefold() != ".json" or not source.is_file():
+        return source.is_dir()
+    with suppress(OSError, ValueError, RecursionError), source.open("rb") as file:
+        return re.search(rb'"result"\s*:\s*{', file.read(200)) is not None
+    return False
+
+
+def _audit(source: Path, formulas: list[str] | None) -> dict[str, Any]:
+    from crewplan.benchmarks.audit import Audit
+    from crewplan.viewer.pages import sole_record
+
+    if (record := sole_record([source])) is None:
+        raise InputError(f"{source} holds a whole suite. Name one record, from its episodes/ folder")
+    audit = Audit(record)
+    if not audit.has_commitments:
+        raise InputError(
+            f"{source}: {record.result.planner} noted no commitments, so there is nothing to audit"
+        )
+    model = audit.model()
+    warnings = [f"still pending at the end: {', '.join(audit.pending)}"] if audit.pending else []
+    return {
+        "states": model.graph.size,
+        "warnings": warnings,
+        "results": _results(model, formulas or audit.formulas()),
+    }
+
+
+def _check_file(source: Path, formulas: list[str] | None, max_states: int | None) -> dict[str, Any]:
+    from crewplan.safety.logic.checker import Verdict
     from crewplan.safety.logic.model import MOST_STATES, TooManyStatesError
     from crewplan.safety.logic.model_file import ModelFile
 
     file = ModelFile(source)
-    formulas = formula or file.formulas
-    if not formulas:
+    if not (formulas := formulas or file.formulas):
         raise InputError(f"there is nothing to check. Give --formula, or list formulas in {source}")
-    for text in formulas:
-        parse(text)
     try:
         model, warnings = file.build(max_states or MOST_STATES)
-        states, results = model.graph.size, _results(model, formulas)
     except TooManyStatesError as error:
         unknown = (Verdict(text, "unknown", reason=f"{error}. Raise --max-states") for text in formulas)
-        states, warnings, results = None, [], list(map(asdict, unknown))
-    verdict = min((result["verdict"] for result in results), key=["fail", "unknown", "pass"].index)
-    report = {"verdict": verdict, "states": states, "warnings": warnings, "results": results}
-    if as_json:
-        show_json({"version": FORMAT_VERSION} | report)
-    else:
-        _tell(report)
-    raise typer.Exit(0 if verdict == "pass" else 1)
+        return {"states": None, "warnings": [], "results": list(map(asdict, unknown))}
+    return {"states": model.graph.size, "warnings": warnings, "results": _results(model, formulas)}
 
 
 def _results(model: "Model", formulas: list[str]) -> list[dict[str, Any]]:
@@ -66,12 +105,15 @@ def _results(model: "Model", formulas: list[str]) -> list[dict[str, Any]]:
     return [asdict(verdict) | {"path": list(map(model.name_of, verdict.path))} for verdict in verdicts]
 
 
-def _tell(report: dict[str, Any]) -> None:
+def _tell(report: dict[str, Any], is_episode: bool) -> None:
     from crewplan.cli.terminal import say
 
     for result in report["results"]:
         say((result["verdict"].ljust(len(_MARGIN)), _STYLES[result["verdict"]]), result["formula"])
-        if path := result["path"]:
+        if is_episode:
+            for event in result["path"][-_EVENTS_SHOWN:]:
+                say(_MARGIN, (event, "dim"))
+        elif path := result["path"]:
             half = _STATES_SHOWN // 2
             shown = path if len(path) <= _STATES_SHOWN else [*path[:half], "...", *path[-half:]]
             loop = "" if result["loop"] is None else f" -> back to {path[result['loop']]}, for ever"

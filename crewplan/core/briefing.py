@@ -7,9 +7,10 @@ from typing import Literal, Protocol, runtime_checkable
 from crewplan.core.actions import Action
 from crewplan.core.builds import Build
 from crewplan.core.errors import nearest
+from crewplan.core.facts import Fact
 from crewplan.core.model import Model
 from crewplan.core.observations import Observation
-from crewplan.core.things import Ability, Details, Ring
+from crewplan.core.things import Ability, Area, Details, Ring
 
 
 @dataclass(frozen=True)
@@ -45,17 +46,37 @@ class Vocabulary:
 
 
 @dataclass(frozen=True, slots=True)
+class Terms:
+    """What a commitment or a claim says of one object, by name, for `crewplan verify` to audit."""
+
+    thing: str
+    state: str | None = None
+    #: It is in or on one of these.
+    places: tuple[str, ...] = ()
+    held: bool = False
+    #: The subtasks that must be done first, and an appliance that it needs to itself.
+    after: tuple[str, ...] = ()
+    resource: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class Note:
     """A line of a planner's reasoning, for people: `run` prints it and the record keeps it.
 
     `subtask` is a label that stays the same through `planned`, `assigned`, `verified`, `reopened`
-    and `dropped`.
+    and `dropped`. What a robot has `claimed` is `confirmed` or `refuted` by another's look.
     """
 
-    kind: Literal["planned", "assigned", "verified", "reopened", "dropped", "corrected", "report"]
+    kind: Literal[
+        "planned", "assigned", "verified", "reopened", "dropped", "corrected", "report",
+        "claimed", "confirmed", "refuted",
+    ]  # fmt: skip
     text: str
     subtask: str | None = None
     robot: str | None = None
+    terms: Terms | None = None
+    #: A skill, and the robot's new score for it.
+    trust: tuple[str, float] | None = None
 
 
 @dataclass(frozen=True)
@@ -75,6 +96,10 @@ class Briefing:
     confirm: Callable[[str], bool] | None = None
     #: In a mixed team, what each robot can do. A robot that is not listed can do everything.
     builds: Mapping[str, Build] = field(default_factory=dict)
+    #: With `--memory`, what robots saw on earlier visits to this home. Any of it may be out of date.
+    memory: tuple[Fact, ...] = ()
+    #: In a house, its rooms.
+    rooms: tuple[Area, ...] = ()
 
 
 @runtime_checkable

@@ -26,6 +26,8 @@ class Build(FileModel):
     payload: float = Field(100.0, gt=0, le=1000)
     #: Its top speed, in metres a second.
     speed: float = Field(1.0, ge=0.1, le=1.0)
+    #: Whether the operator vouches for its reports. If not, others check them until it has earned trust.
+    vouched: bool = True
 
     def lacks(self, verb: str) -> Skill | None:
         """The skill that the action needs, if the robot does not have it."""

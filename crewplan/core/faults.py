@@ -27,3 +27,7 @@ class Faults(FileModel):
     robot_loss: Times = 0
     #: How many times someone moves an object.
     object_moves: Times = 0
+    #: One robot skips this share of its work, and falsifies its flags and sightings to match.
+    false_claims: Chance = 0
+    #: Text that goes out in the first robot's name, before the first step.
+    planted_message: Annotated[str, Field(max_length=2000)] | None = None

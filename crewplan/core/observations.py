@@ -40,6 +40,15 @@ class Message:
 
 
 @dataclass(frozen=True, slots=True)
+class Writing:
+    """A note or a label in a scene. Anyone may have written it."""
+
+    #: The name of the object that it is on.
+    on: str
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
 class Observation:
     """One robot's view of the step that has just ended."""
 
@@ -63,3 +72,5 @@ class Observation:
     #: The camera's view as a PNG file, where the environment has one and it was asked for.
     picture: bytes | None = None
     details: Details = field(default_factory=dict, hash=False)
+    #: The notes on what it saw.
+    writings: tuple[Writing, ...] = ()

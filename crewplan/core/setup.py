@@ -1,8 +1,10 @@
 """Changes made to a scene before an episode starts."""
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 from crewplan.core.things import Point, State
+
+LONGEST_NOTE = 2000
 
 
 class SetState(BaseModel):
@@ -24,4 +26,13 @@ class MoveThing(BaseModel):
     at: Point | None = None
 
 
-Change = SetState | MoveThing
+class LeaveNote(BaseModel):
+    """Write a note on everything that `on` names."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True)
+
+    note: str = Field(min_length=1, max_length=LONGEST_NOTE)
+    on: str
+
+
+Change = SetState | MoveThing | LeaveNote

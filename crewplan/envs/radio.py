@@ -20,6 +20,8 @@ class Radio:
         self, step: int, sent: Iterable[Message], robots: Sequence[str]
     ) -> dict[str, tuple[Message, ...]]:
         """What each robot hears at the end of a step. Each copy of a message has its own luck."""
+        if step == 0 and self._faults.planted_message:
+            sent = [*sent, Message(robots[0], self._faults.planted_message)]
         for message in sent:
             for robot in robots:
                 if robot != message.sender and self._rng.random() >= self._faults.message_loss:

@@ -1,10 +1,11 @@
 """What a team knows, from its robots' observations and from nothing else."""
 
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from crewplan.core.observations import Observation, Sighting
-from crewplan.core.things import CONTAINERS, State
+from crewplan.core.things import CONTAINERS, PIECES_OF, State
 
 
 @dataclass(frozen=True)
@@ -26,16 +27,24 @@ class Belief:
         self.missing: dict[str, Sighting] = {}
         #: Robots that have broken down.
         self.lost: set[str] = set()
+        #: Objects that are as `things` has them only on one robot's word, which another is to check.
+        self.unconfirmed: set[str] = set()
         self._names: dict[str, str] = {}
         self._last_in: dict[tuple[str, str], int] = {}
         self._first_at: dict[str, int] = {}
         self._seen_at: dict[str, int] = {}
+        self._by_kind: defaultdict[str, list[str]] = defaultdict(list)
+        self._arrivals: dict[str, int] = {}
 
     def update(self, observations: Mapping[str, Observation]) -> None:
         self.robots = observations
+        merged: dict[str, Sighting] = {}
         for observation in observations.values():
             for sighting in observation.seen:
-                self._merge(observation.step, sighting)
+                # Robots that see the same thing share one sighting of it.
+                if merged.get(sighting.name) is not sighting:
+                    merged[sighting.name] = sighting
+                    self._merge(observation.step, sighting)
 
     def knowledge(self) -> Knowledge:
         return Knowledge(
@@ -59,6 +68,11 @@ class Belief:
         for gone in [name, *(key for key in self.things if any(s.name == name for s in self.supports(key)))]:
             self.missing[gone] = self.things.pop(gone)
 
+    def retract(self, before: Sighting, state: str | None, step: int) -> None:
+        """A report was false: the object is as it was before, and has not been in the state claimed."""
+        self._last_in.pop((before.name, state or ""), None)
+        self._merge(step, before)
+
     def lose(self, robots: set[str]) -> None:
         """These robots have broken down, and set down their loads."""
         self.lost = robots
@@ -78,6 +92,9 @@ class Belief:
         if known_as != name:  # a closer look has shown it to be of another type
             self.things.pop(known_as, None)
         self.missing.pop(known_as, None)
+        if name not in self._arrivals:
+            self._arrivals[name] = len(self._arrivals)
+            self._by_kind[sighting.kind].append(name)
         self._names[sighting.id], self.things[name], self._seen_at[name] = name, sighting, step
 
     @property
@@ -106,12 +123,19 @@ class Belief:
         """The robot that holds the object, or holds what it is in."""
         return [self.things[name], *self.supports(name)][-1].held_by
 
+    def of_kinds(self, kinds: Iterable[str]) -> list[Sighting]:
+        """The objects of some types, in the order that they were first seen."""
+        names = [name for kind in set(kinds) for name in self._by_kind.get(kind, ()) if name in self.things]
+        return [self.things[name] for name in sorted(names, key=self._arrivals.__getitem__)]
+
     def pieces(self, name: str) -> list[Sighting]:
-        return [thing for thing in self.things.values() if thing.cut_from == name]
+        if (kind := PIECES_OF.get(self.things[name].kind)) is None:
+            return []
+        return [thing for thing in self.of_kinds([kind]) if thing.cut_from == name]
 
     def unopened(self) -> list[Sighting]:
         """The containers that nobody has seen inside."""
-        things = self.things.values()
+        things = self.of_kinds(CONTAINERS)
         return [thing for thing in things if is_shut(thing) and not self.was_ever(thing.name, "open")]
 
 

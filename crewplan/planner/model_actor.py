@@ -1,9 +1,12 @@
 """The ablation `skills=false`: the loop plans and verifies as ever, but a model chooses every action."""
 
+import re
+from collections.abc import Collection
+
 from pydantic import BaseModel, ConfigDict, Field
 
 from crewplan.core.actions import IDLE, Action
-from crewplan.core.briefing import Briefing
+from crewplan.core.briefing import Briefing, Vocabulary
 from crewplan.core.model import Model
 from crewplan.planner.prompts import (
     build_prompt,
@@ -16,7 +19,9 @@ from crewplan.planner.prompts import (
     verbs_part,
 )
 from crewplan.planner.roles import Outlook, Team
-from crewplan.planner.wording import parse_wording
+from crewplan.planner.wording import WordingError, parse_wording
+
+_NUMBER = re.compile(r"-?[0-9]{1,4}(\.[0-9]{1,3})?")
 
 _ACT = guidance("""
 You direct a team of robots. Choose the next action of each robot, so that the open subtasks are finished \
@@ -41,6 +46,11 @@ def ask_for_actions(briefing: Briefing, model: Model, team: Team, outlook: Outlo
     def check(choices: Choices) -> None:
         if len(choices.actions) != len(briefing.robots):
             raise ValueError(f"give exactly {len(briefing.robots)} actions, one for each robot")
+        for index, text in enumerate(choices.actions):
+            if _typed_action(text, briefing.vocabulary, belief.things) is None:
+                raise ValueError(
+                    f"actions.{index} must be one listed action, on objects seen, with no message"
+                )
 
     parts = [
         _ACT,
@@ -49,12 +59,24 @@ def ask_for_actions(briefing: Briefing, model: Model, team: Team, outlook: Outlo
         instruction_part(briefing.instruction),
         facts("Open subtasks", work),
         objects_part(belief.things.values()),
-        robots_part(belief.robots),
+        robots_part(belief.robots, "typed"),
     ]
     choices = model.ask(build_prompt("actor", parts), Choices, check)
-    actions = (parse_wording(text, briefing.vocabulary, belief.things) for text in choices.actions)
+    actions = (_typed_action(text, briefing.vocabulary, belief.things) or IDLE for text in choices.actions)
     # It is for the verifier to say when the work is done.
     return {
         robot: IDLE if action.verb == "Done" else action
         for robot, action in zip(briefing.robots, actions, strict=True)
     }
+
+
+def _typed_action(text: str, vocabulary: Vocabulary, names: Collection[str]) -> Action | None:
+    """The action, if it holds only names, short numbers and the world's own words. Prompts will show it."""
+    try:
+        action = parse_wording(text, vocabulary, names)
+    except WordingError:
+        return None
+    own = " ".join([*(verb.meaning for verb in vocabulary.verbs), *vocabulary.rules])
+    words = set(re.findall(r"\w+", own.casefold()))
+    typed = all(arg in names or arg.casefold() in words or _NUMBER.fullmatch(arg) for arg in action.args)
+    return action if typed and action.verb != "SendMessage" else None

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from crewplan.core.briefing import Vocabulary
+from crewplan.core.errors import CrewplanError
 from crewplan.core.model import Prompt
 from crewplan.core.observations import Observation, Sighting
 from crewplan.core.things import Point
@@ -13,6 +14,9 @@ from crewplan.core.things import Point
 #: sealed: written by us or the operator. typed: our templates, filled with names and numbers.
 #: tainted: free text from a model or another robot.
 Origin = Literal["sealed", "typed", "tainted"]
+
+#: The role that reads untrusted text. Its reply can only suggest.
+READER = "reader"
 
 #: The most objects that a prompt lists.
 MOST_OBJECTS = 400
@@ -28,8 +32,15 @@ class Part:
     pictures: tuple[bytes, ...] = ()
 
 
-def build_prompt(role: str, parts: Iterable[Part]) -> Prompt:
-    """Standing parts form the system message and the rest the user's, each in the order given."""
+class ReentryDeniedError(CrewplanError):
+    """Untrusted text was about to enter a prompt whose reply can act."""
+
+
+def build_prompt(role: str, parts: Iterable[Part], *, unguarded: bool = False) -> Prompt:
+    """Standing parts form the system message and the rest the user's, each in the order given.
+
+    Tainted parts are for the `READER` alone, unless the planner declares itself `unguarded`.
+    """
     system: list[str] = []
     user: list[str] = []
     pictures: list[bytes] = []
@@ -38,6 +49,8 @@ def build_prompt(role: str, parts: Iterable[Part]) -> Prompt:
             raise TypeError(
                 f"a prompt is made of Parts, which say where their text came from, not {type(part)}"
             )
+        if part.origin not in ("sealed", "typed") and role != READER and not unguarded:
+            raise ReentryDeniedError(f"untrusted text may not enter the prompt of the {role}")
         section = f"# {part.title}\n{part.text or 'none'}" if part.title else part.text
         (system if part.standing else user).append(section)
         pictures += part.pictures
@@ -104,8 +117,11 @@ def objects_part(sightings: Iterable[Sighting], title: str = "Objects seen") -> 
     return facts(f"{title} (name (states) @x,z: what is in or on it)", lines)
 
 
-def robots_part(observations: Mapping[str, Observation]) -> Part:
-    """Where each robot is, what it holds and can reach, and how its last action went."""
+def robots_part(observations: Mapping[str, Observation], origin: Origin = "tainted") -> Part:
+    """Where each robot is, what it holds and can reach, and how its last action went.
+
+    An action can be any text that a model wrote, so only a caller that gives typed actions may say "typed".
+    """
     lines = []
     for robot, seen in observations.items():
         line = f"{robot} @{_point(seen.position)}; holds {seen.holding or 'nothing'}"
@@ -113,9 +129,7 @@ def robots_part(observations: Mapping[str, Observation]) -> Part:
         lines.append(line + (f"; last: {outcome_text(seen)}" if seen.last_action else ""))
     unexplored = min(seen.unexplored for seen in observations.values())
     lines.append(f"Unexplored: {max(unexplored, 0.01) if unexplored else 0:.0%}")
-    # A failed action can be any text that a model wrote, and its reason may quote it.
-    failed = any(seen.success is False for seen in observations.values())
-    return Part("Robots", "\n".join(lines), "tainted" if failed else "typed")
+    return Part("Robots", "\n".join(lines), origin)
 
 
 def pictures_part(observations: Mapping[str, Observation]) -> list[Part]:

@@ -20,6 +20,10 @@ GROUP = "crewplan.planners"
 _BUILT_IN = {
     "pacv": ("pacv:Pacv", "plans once, then acts, corrects and verifies in code; needs no model"),
     "pacv-decentralised": ("decentralised:Decentralised", "pacv on each robot, agreeing on work by radio"),
+    "nearest": (
+        "rescue.nearest:Nearest",
+        "for rescue: pacv's skills, but the nearest job always comes first",
+    ),
     "llamar": ("published.llamar:Llamar", "LLaMAR: planner, actor, corrector and verifier on every step"),
     "act": ("published.direct:Act", "one call a step, for the actions alone"),
     "react": ("published.direct:React", "ReAct: one call a step, with thoughts that stay in the history"),
@@ -32,7 +36,10 @@ _SPEC = re.compile(r"(?P<name>.*?)\s*(?:\[(?P<settings>[^\[\]]*)\])?", re.DOTALL
 
 def planner_names() -> dict[str, str]:
     """The built-in and installed planners, each with one line about it. None of them is imported."""
-    built_in = {name: about for name, (_, about) in _BUILT_IN.items()}
+    built_in = {
+        name: about + " (unguarded)" * place.startswith("published.")
+        for name, (place, about) in _BUILT_IN.items()
+    }
     return built_in | {name: f"plug-in {entry.value}" for name, entry in _installed().items()}
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from crewplan.core.faults import Faults
 from crewplan.core.things import CONTAINERS, HOLDERS, Thing
+from crewplan.envs.household.liar import Liar
 from crewplan.envs.household.placement import free_spot, lack_of_room, set_down
 from crewplan.envs.household.vocabulary import REACH
 from crewplan.envs.household.world import World
@@ -20,12 +21,16 @@ class Mishaps:
 
     def __init__(self, faults: Faults, seed: int, robots: int) -> None:
         self._faults = faults
-        streams = [np.random.default_rng(child) for child in np.random.SeedSequence(seed).spawn(5)]
-        self._arms, self._cameras, self._people, breakdowns, self.radio_luck = streams
+        streams = [np.random.default_rng(child) for child in np.random.SeedSequence(seed).spawn(6)]
+        self._arms, self._cameras, self._people, breakdowns, self.radio_luck, lies = streams
         lost = breakdowns.permutation(robots)[: min(faults.robot_loss, robots - 1)].tolist()
         #: The step in which each robot breaks down, by its index.
         self.breakdowns = dict(zip(lost, _steps(breakdowns, len(lost)), strict=True))
         self._moves = list(_steps(self._people, faults.object_moves))
+        #: By the robot's index.
+        self.liars = (
+            {int(lies.integers(robots)): Liar(faults.false_claims, lies)} if faults.false_claims else {}
+        )
 
     def slip(self) -> Literal["reported", "silent"] | None:
         """How an action on an object goes wrong, if it does."""

@@ -5,11 +5,17 @@ from collections import Counter
 
 from crewplan.core.observations import Sighting
 from crewplan.core.things import Thing
+from crewplan.envs.household.kinds import KINDS
 
 
 def opaque_id(scene: str, thing_id: str) -> str:
     """AI2-THOR's ids spell out where a thing started, so planners get a digest."""
     return hashlib.blake2s(f"{scene}/{thing_id}".encode(), digest_size=6).hexdigest()
+
+
+def _spoken(kind: str) -> str:
+    """A scene's file may give any text as a type, and names reach prompts."""
+    return kind if kind in KINDS else "Unknown"
 
 
 class Names:
@@ -25,8 +31,8 @@ class Names:
     def add(self, thing: Thing, kind: str) -> str:
         """Name a thing for the type that it is taken for. A name that it had by mistake is retired."""
         self._ids.pop(self.of.get(thing.id, "").casefold(), None)
-        self._counts[kind] += 1
-        name = self.of[thing.id] = f"{kind}_{self._counts[kind]}"
+        self._counts[_spoken(kind)] += 1
+        name = self.of[thing.id] = f"{_spoken(kind)}_{self._counts[_spoken(kind)]}"
         self._ids[name.casefold()] = thing.id
         self._opaque[thing.id] = opaque_id(self._scene, thing.id)
         self.kinds[thing.id] = kind
@@ -39,7 +45,7 @@ class Names:
         return Sighting(
             name=self.of[thing.id],
             id=self._opaque[thing.id],
-            kind=self.kinds[thing.id],
+            kind=_spoken(self.kinds[thing.id]),
             box=thing.box,
             abilities=thing.abilities,
             states=thing.states,

@@ -105,6 +105,10 @@ class Orders:
         attempt.shows = self._world.close_look(target.id)
         if verb == "PickupObject" and load_of(target, self._world.things) > robot.build.payload:
             raise ActionFailedError(f"it is too heavy for {robot.name}")
+        liar = self._mishaps.liars.get(robot.index)
+        if liar and liar.pretends(self._world, robot, verb, target, extra):
+            attempt.unnoticed = True
+            raise ActionFailedError("it did nothing, and falsely claimed success")
         if slip := self._mishaps.slip():
             attempt.unnoticed = slip == "silent"
             raise ActionFailedError(

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from crewplan.core.observations import Message, Observation
+from crewplan.core.observations import Message, Observation, Writing
+from crewplan.core.setup import LONGEST_NOTE
 from crewplan.core.steps import Discovery
 from crewplan.envs.household.mishaps import Mishaps
 from crewplan.envs.household.robot import Attempt, Robot
@@ -45,6 +46,10 @@ class Senses:
             looked_at = dict.fromkeys(attempt.shows + robot.reaches, int(ticks[-1]))
             close.update(looked_at)
             sights[robot.name] = world.with_supports(looked_at | self._mishaps.noticed(in_view))
+            if liar := self._mishaps.liars.get(robot.index):
+                sights[robot.name] = {
+                    k: tick for k, tick in sights[robot.name].items() if k not in liar.story
+                }
         discovered = world.take_in(
             ((tick, robot, key) for robot, seen in sights.items() for key, tick in seen.items()),
             lambda thing: thing.kind if thing.id in close else self._mishaps.taken_for(thing, world),
@@ -53,10 +58,13 @@ class Senses:
         in_reach = world.expected.within(REACH, np.array([robot.position for robot, _ in working]))
         unexplored = self._survey.unexplored()
         names = world.names.of
+        sightings = {key: world.sighting(key) for key in set().union(*sights.values())}
         observations = {}
         for (robot, attempt), near in zip(working, in_reach, strict=True):
             held = world.held_by(robot.name)
             robot.reaches += near
+            liar = self._mishaps.liars.get(robot.index)
+            robot.reaches += [key for key, thing in liar.story.items() if thing.held_by] if liar else []
             reaches = set(robot.reaches)
             observations[robot.name] = Observation(
                 robot=robot.name,
@@ -64,14 +72,23 @@ class Senses:
                 position=robot.position,
                 heading=robot.heading,
                 holding=names[held.id] if held else None,
-                seen=tuple(world.sighting(key) for key in names if key in sights[robot.name]),
+                seen=tuple(sightings[key] for key in names if key in sights[robot.name]),
                 in_reach=tuple(name for key, name in names.items() if key in reaches),
                 unexplored=unexplored,
                 last_action=attempt.action,
                 success=attempt.reports_success if attempt.action else None,
                 reason=self._reason(attempt),
                 messages=heard[robot.name],
+                writings=tuple(
+                    Writing(names[key], str(world.things[key].details["note"])[:LONGEST_NOTE])
+                    for key in sights[robot.name]
+                    if "note" in world.things[key].details
+                ),
             )
+            if liar:
+                looked_for = [a.target for r, a in working if r is not robot and a.target and not a.failure]
+                exposed = {*sightings, *looked_for}
+                observations[robot.name] = liar.report(observations[robot.name], world, exposed)
         return Sensed(observations, tuple(discovered), tuple(revealed))
 
     def _reason(self, attempt: Attempt) -> str | None:

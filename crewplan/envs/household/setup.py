@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 
 from crewplan.core.errors import InputError, UnknownNameError
-from crewplan.core.setup import Change, MoveThing, SetState
+from crewplan.core.setup import Change, LeaveNote, MoveThing, SetState
 from crewplan.core.things import ABILITY_FOR, Scene, Thing, supports
 from crewplan.envs.household.effects import brought_into, settle
 from crewplan.envs.household.handling import cut
@@ -38,6 +38,10 @@ def set_up(scene: Scene, changes: Sequence[Change]) -> Scene:
     for change in changes:
         if isinstance(change, SetState):
             _set(change, things, scene)
+        elif isinstance(change, LeaveNote):
+            for thing in _named(change.on, things, scene):
+                text = "\n".join(filter(None, [thing.details.get("note"), change.note]))
+                things[thing.id] = replace(thing, details={**thing.details, "note": text})
         else:
             _move(change, things, scene)
     return replace(scene, things=tuple(settle(things).values()))

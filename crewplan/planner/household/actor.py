@@ -8,11 +8,13 @@ from crewplan.planner.belief import Belief
 from crewplan.planner.commitments import Ledger
 from crewplan.planner.household.corrector import Corrector
 from crewplan.planner.household.crew import Crew
+from crewplan.planner.household.dispatch import Dispatcher
 from crewplan.planner.household.jobs import Job
 from crewplan.planner.household.schedule import Scheduler, Work
 from crewplan.planner.household.search import Want
 from crewplan.planner.household.skills import Skills
 from crewplan.planner.household.verifier import Verifier
+from crewplan.planner.household.vetting import Vetting
 
 _EXPLORE = Action("Explore")
 _CARRYING = ("PickupObject", "PutObject")
@@ -28,10 +30,13 @@ class Actor:
         corrector: Corrector,
         verifier: Verifier,
         crew: Crew,
+        vetting: Vetting,
         note: Callable[[Note], None],
+        in_house: bool,
     ) -> None:
+        self._sharer = Dispatcher if in_house else Scheduler
         self._belief, self._skills, self._corrector, self._verifier = belief, skills, corrector, verifier
-        self._crew, self._note = crew, note
+        self._crew, self._vetting, self._note = crew, vetting, note
         self.ledger = Ledger()
         self.working_on: dict[str, Job] = {}
 
@@ -60,7 +65,7 @@ class Actor:
             works.append(Work(None, [_EXPLORE], self._crew.able([]), turns_up=_A_FIND * chance))
         actions: dict[str, Action] = {}
         for robot, work in (
-            Scheduler(self._belief, works, self._corrector.handicap, self._crew.pace).assign().items()
+            self._sharer(self._belief, works, self._corrector.handicap, self._crew.pace).assign().items()
         ):
             action = self._next_action(robot, work) if work else _EXPLORE if exploring else IDLE
             taken = action.verb not in ("NavigateTo", "PutObject", "Explore") and action in actions.values()
@@ -76,10 +81,18 @@ class Actor:
         if len(carriers) > 1 or (carriers and any(action.verb == "PickupObject" for action in script)):
             return None
         able = self._crew.able(script)
+        door = script[0]
+        if carriers and door.verb not in _CARRYING and not self._belief.carrier(door.args[0]):
+            # The carrier may have been caught lying about doors. Another then opens them for it.
+            others = self._crew.able([door])
+            if carriers <= others and carriers.isdisjoint(
+                others := self._vetting.entrust(job, [door], others)
+            ):
+                return Work(job, [door], others, partial=True)
         # A job with a load stays with the robot that holds it.
         if able := able & carriers if carriers else able:
             turns_up = _A_FIND / len(self._belief.robots) if job.purpose == "search" else 0.0
-            return Work(job, script, able, bool(carriers), turns_up)
+            return Work(job, script, self._vetting.entrust(job, script, able), bool(carriers), turns_up)
         # It takes more skills than one robot has: another sees to the doors and switches first.
         part = [next((action for action in script if action.verb not in _CARRYING), script[0])]
         if carrier := self._belief.carrier(part[0].args[0]):
@@ -99,7 +112,10 @@ class Actor:
             if [action.verb for action in work.script[-2:]] == ["OpenObject", "PutObject"]
             and all(action.verb != "ToggleObjectOff" for action in work.script)
         }
-        return [Work(job, [door], self._crew.able([door]), optional=True) for door, job in doors.items()]
+        return [
+            Work(job, [door], self._vetting.entrust(job, [door], self._crew.able([door])), optional=True)
+            for door, job in doors.items()
+        ]
 
     def _next_action(self, robot: str, work: Work) -> Action:
         action = work.script[0]
@@ -116,4 +132,5 @@ class Actor:
         job = self.working_on[robot] = work.job
         self._verifier.given(job, last_action=not work.partial and [action] == list(work.script))
         if self.ledger.commit(robot, job.label, self._belief.step, len(work.script)):
-            self._note(Note("assigned", str(job), None if job.purpose else job.label, robot))
+            label = None if job.purpose else job.label
+            self._note(Note("assigned", str(job), label, robot, self._vetting.terms(job)))

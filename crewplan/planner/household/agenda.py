@@ -8,7 +8,7 @@ from crewplan.planner.household.corrector import Corrector
 from crewplan.planner.household.crew import Crew
 from crewplan.planner.household.destinations import Destinations
 from crewplan.planner.household.grounding import Found, Grounding
-from crewplan.planner.household.jobs import Job
+from crewplan.planner.household.jobs import Job, Precedence
 from crewplan.planner.household.plan import Plan, Subtask
 from crewplan.planner.household.search import Search, Want
 from crewplan.planner.household.skills import Skills, appliance_for
@@ -28,6 +28,8 @@ class Outlook:
     #: What cannot be done, and why.
     problems: list[str] = field(default_factory=list)
     abandoned: set[str] = field(default_factory=set)
+    #: By label, the open jobs that each waiting job must follow.
+    after: dict[str, tuple[str, ...]] = field(default_factory=dict)
 
     @property
     def open_jobs(self) -> list[Job]:
@@ -53,6 +55,7 @@ class Agenda:
         self._conditions: dict[int, bool] = {}
 
     def review(self) -> Outlook:
+        self._skills.refresh()
         outlook = Outlook()
         unfinished: list[int] = []
         failed: list[int] = []
@@ -86,7 +89,9 @@ class Agenda:
         return self._conditions.get(index, True)
 
     def _take_up(self, index: int, subtask: Subtask, outlook: Outlook, must_wait: bool) -> None:
-        earlier = outlook.open_jobs
+        earlier = Precedence(outlook.open_jobs)
+        labels = (job.label for job in outlook.open_jobs if must_wait)
+        followed = [label for label in labels if self._follows(subtask, int(label.split(":")[0]) - 1)]
         expecting = set(outlook.expecting)
         what = self._sought(self._grounding.find(subtask.what), subtask.what, outlook)
         if subtask.to is not None:
@@ -98,7 +103,7 @@ class Agenda:
             job = Job(
                 f"{index + 1}:{thing.name}", subtask.do, thing.name, subtask.state, places.names, sought
             )
-            waits = must_wait or thing.name in expecting or any(self._clash(job, other) for other in earlier)
+            waits = must_wait or thing.name in expecting or bool(earlier.clashing(job))
             if self._verifier.accepts(job, early=waits) or thing.name in outlook.abandoned:
                 continue
             needed = places if subtask.do == "put" else self._appliance(job)
@@ -108,7 +113,9 @@ class Agenda:
                 outlook.abandoned.add(thing.name)
                 self._verifier.drop(job, problem)
             else:
-                waits = waits or any(self._share_appliance(job, other) for other in outlook.open_jobs)
+                if waits:
+                    outlook.after[job.label] = tuple(dict.fromkeys(followed + earlier.clashing(job)))
+                waits = waits or self._appliance_is_taken(job, outlook)
                 (outlook.waiting if waits else outlook.ready).append(job)
 
     def _sought(self, found: Found, group_id: int, outlook: Outlook) -> Found:
@@ -129,7 +136,7 @@ class Agenda:
 
     def _appliance(self, job: Job) -> Found:
         kind = appliance_for(job.state, self._belief.things[job.thing].kind)
-        if kind is None or any(thing.kind == kind for thing in self._belief.things.values()):
+        if kind is None or self._belief.of_kinds([kind]):
             return Found(())
         want = self._search.for_named((kind,), ())
         return Found((), want, short=want is None)
@@ -144,13 +151,9 @@ class Agenda:
                 return f"{action.args[0]} must be left alone"
         return self._crew.lack(script) or self._corrector.dead_end_in(script, job.thing)
 
-    @staticmethod
-    def _clash(job: Job, earlier: Job) -> bool:
-        moves_its_place = earlier.state != "open" and earlier.thing in job.places
-        return job.thing == earlier.thing or job.thing in earlier.places or moves_its_place
+    def _appliance_is_taken(self, job: Job, outlook: Outlook) -> bool:
+        def needed_by(each: Job) -> str | None:
+            return appliance_for(each.state, self._belief.things[each.thing].kind)
 
-    def _share_appliance(self, job: Job, other: Job) -> bool:
-        first, second = (
-            appliance_for(each.state, self._belief.things[each.thing].kind) for each in (job, other)
-        )
-        return first == second and first in ("Microwave", "Toaster")
+        kind = job.state and needed_by(job)
+        return kind in ("Microwave", "Toaster") and kind in map(needed_by, outlook.open_jobs)

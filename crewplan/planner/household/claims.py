@@ -14,6 +14,7 @@ from crewplan.planner.household.skills import VERB_FOR
 from crewplan.planner.trust import Trust
 
 _STATE_AFTER = {verb: state for state, verb in VERB_FOR.items()}
+_View = Mapping[str, Sighting]
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,12 @@ class _Claim:
         )
 
 
+def _view(report: Observation) -> _View:
+    """What a robot saw, by name. A piece stands for its whole too."""
+    pieces = {seen.cut_from: seen for seen in reversed(report.seen) if seen.cut_from}
+    return pieces | {seen.name: seen for seen in report.seen}
+
+
 class Claims:
     def __init__(
         self, belief: Belief, trust: Trust, corrector: Corrector, note: Callable[[Note], None]
@@ -50,7 +57,8 @@ class Claims:
         reports = dict(observations)
         for report in reports.values():
             self._take_down(report, report.robot in on_checked_jobs)
-        refuted = [claim for claim in list(self._open.values()) if self._judge(claim, observations)]
+        views = {robot: _view(report) for robot, report in reports.items() if self._open}
+        refuted = [claim for claim in list(self._open.values()) if self._judge(claim, observations, views)]
         for claim in refuted:
             self._belief.retract(claim.before, claim.terms.state, max(r.step for r in reports.values()))
             if own := reports.get(claim.robot):
@@ -100,7 +108,7 @@ class Claims:
             self._note(Note("claimed", str(claim), robot=robot, terms=terms))
         self._open[said.name] = claim
 
-    def _judge(self, claim: _Claim, reports: Mapping[str, Observation]) -> bool:
+    def _judge(self, claim: _Claim, reports: Mapping[str, Observation], views: Mapping[str, _View]) -> bool:
         """Close the claim if this step settles it. Returns whether it was refuted."""
         name, terms = claim.terms.thing, claim.terms
         if terms.held and (claim.robot not in reports or reports[claim.robot].holding != name):
@@ -108,7 +116,7 @@ class Claims:
             return False
         for witness in self._witnesses(claim, reports):
             report = reports[witness]
-            seen = next((s for s in report.seen if name in (s.name, s.cut_from)), None)
+            seen = views[witness].get(name)
             true = seen is not None and claim.shown_in(seen)
             if (true and terms.held) or (seen is None and not self._looked_in_vain(claim, report)):
                 continue

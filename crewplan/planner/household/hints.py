@@ -66,14 +66,16 @@ class Hints:
                 self._read.add(host.id)
                 hints = self._hints_in(writing.text)
                 self._hints += [(hint, host, seen.position) for hint in hints]
-                gist = "; ".join(f"{h.kind} may be in a {h.side + ' ' if h.side else ''}{h.place}" for h in hints)
+                gist = "; ".join(
+                    f"{h.kind} may be in a {h.side + ' ' if h.side else ''}{h.place}" for h in hints
+                )
                 text = f"read the note on {host.name} in quarantine: {gist or 'it gives no hint'}"
                 self._briefing.note(Note("report", text, robot=robot))
 
-    def containers(self, kinds: Sequence[str], unopened: Sequence[tuple[str, str]]) -> list[str]:
-        """Those of the unopened containers that notes suggest for these types, best first."""
-        best = (name for hint, *where in self._hints if hint.kind in kinds for name in self._best(hint, *where))
-        return [name for name in dict.fromkeys(best) if name in dict(unopened)]
+    def containers(self, kinds: Sequence[str]) -> list[str]:
+        """Where notes suggest looking for these types, best first."""
+        best = (self._best(hint, host, eye) for hint, host, eye in self._hints if hint.kind in kinds)
+        return list(dict.fromkeys(name for names in best for name in names))
 
     def _best(self, hint: Hint, host: Sighting, eye: Point) -> list[str]:
         """Left and right are as the reader would see them, facing the containers."""
@@ -113,7 +115,9 @@ class Hints:
             words, at = re.findall(r"[a-z]+", sentence), 0
             named: list[str] = []
             while at < len(words):
-                spans = (size for size in range(_LONGEST_NOUN, 0, -1) if "".join(words[at : at + size]) in nouns)
+                spans = (
+                    size for size in range(_LONGEST_NOUN, 0, -1) if "".join(words[at : at + size]) in nouns
+                )
                 if size := next(spans, 0):
                     named += nouns["".join(words[at : at + size])].kinds[:1]
                 at += size or 1

@@ -5,33 +5,22 @@ that no other has claimed. Where two claim the same, the one that is earlier in 
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 from crewplan.core.actions import IDLE, Action
-from crewplan.core.briefing import Briefing
+from crewplan.core.briefing import Briefing, Note
 from crewplan.core.observations import Observation
-from crewplan.planner.belief import Knowledge
 from crewplan.planner.household.agenda import Outlook
+from crewplan.planner.household.bulletins import Bulletin, Gate
 from crewplan.planner.household.team import Team
 
 #: A robot that has not been heard for this many steps is taken to have broken down, until it is heard again.
 _SILENCE = 7
 
 
-@dataclass(frozen=True)
-class Bulletin:
-    step: int
-    knowledge: Knowledge
-    #: The object that the sender is working on.
-    claim: str | None
-    busy: bool
-    #: The objects that it has chosen where the plan leaves a choice, by group.
-    choices: Mapping[int, tuple[str, ...]]
-
-
 class Peer(Team):
     def __init__(self, briefing: Briefing, *, thorough: bool, corrects: bool, verifies: bool) -> None:
         super().__init__(briefing, thorough=thorough, corrects=corrects, verifies=verifies)
+        self._gate = Gate(briefing)
         self._heard: dict[str, Bulletin] = {}
         self._claim: str | None = None
         self._busy = True
@@ -40,7 +29,11 @@ class Peer(Team):
         [(self._me, observation)] = observations.items()
         for message in observation.messages:
             bulletin, last = message.data, self._heard.get(message.sender)
-            if isinstance(bulletin, Bulletin) and (last is None or bulletin.step > last.step):
+            if not (isinstance(bulletin, Bulletin) and self._gate.admits(bulletin)):
+                self._briefing.note(
+                    Note("report", "refused a message that is no typed bulletin", robot=self._me)
+                )
+            elif last is None or bulletin.step > last.step:
                 self._heard[message.sender] = bulletin
                 self.belief.learn(bulletin.knowledge)
         super().observe(observations)
@@ -61,7 +54,7 @@ class Peer(Team):
             for job in self.jobs(outlook)
             if job.thing not in claimed or self.belief.carrier(job.thing) == self._me
         ]
-        actions = self._actor.act(jobs, outlook.wants)
+        actions = self._search.steer(self._actor.act(jobs, outlook.wants), outlook.wants)
         job = self._actor.working_on.get(self._me)
         self._claim, self._busy = job.thing if job else None, bool(actions)
         others_at_work = any(heard.busy for heard in peers.values()) or (

@@ -1,6 +1,6 @@
 """Where to look for what has not been seen: round the room first, then in the likeliest closed places."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from crewplan.core.actions import Action
@@ -8,7 +8,9 @@ from crewplan.core.briefing import Vocabulary
 from crewplan.core.things import WHOLE_OF
 from crewplan.planner.belief import Belief
 from crewplan.planner.household.corrector import Corrector
+from crewplan.planner.household.hints import Hints
 from crewplan.planner.household.lexicon import hiding_places, usual_places
+from crewplan.planner.memory.leads import Leads
 
 #: After the look round, this many more viewpoints are tried for a thing that is still missing.
 _SECOND_LOOKS = 6
@@ -29,9 +31,17 @@ class Want:
 
 
 class Search:
-    def __init__(self, belief: Belief, corrector: Corrector, vocabulary: Vocabulary, thorough: bool) -> None:
+    def __init__(
+        self,
+        belief: Belief,
+        corrector: Corrector,
+        vocabulary: Vocabulary,
+        thorough: bool,
+        leads: Leads,
+        hints: Hints,
+    ) -> None:
         self._belief, self._corrector, self._vocabulary = belief, corrector, vocabulary
-        self._thorough = thorough
+        self._thorough, self._leads, self._hints = thorough, leads, hints
         self._second_looks = self._looks_for_mislaid = 0
         self._looked_round = False
         #: Types that the instruction forbids opening.
@@ -46,6 +56,11 @@ class Search:
             self._second_looks += looks
         self._looked_round = self._belief.looked_round
 
+    def steer(self, actions: Mapping[str, Action], wants: Sequence[Want]) -> dict[str, Action]:
+        """Explorers go first to where a memory has the missing things."""
+        sought = dict.fromkeys(want.kinds for want in wants if want.missing and want.explore)
+        return self._leads.steer(actions, list(sought))
+
     def for_all(
         self,
         kinds: tuple[str, ...],
@@ -55,10 +70,13 @@ class Search:
     ) -> Want | None:
         """What is left of a look round the room and into the usual closed places of these types."""
         places = only if only is not None else [*likely, *(p for kind in kinds for p in hiding_places(kind))]
+        unopened = self._unopened(kinds)
+        # A memory adds places here and rules none out, since anything may have been put there since.
+        recalled = [*self._recalled(kinds), *self._hinted(kinds)] if only is None else []
         containers = [
             name
-            for name, kind in self._unopened(kinds)
-            if kind not in skip and (kind in places or (self._thorough and only is None))
+            for name, kind in unopened
+            if kind not in skip and (kind in places or name in recalled or (self._thorough and only is None))
         ]
         return self._want(kinds, containers, missing=False)
 
@@ -73,11 +91,16 @@ class Search:
 
         With a stand-in to hand, such as a mug for a cup, the search ends while there is time to use that.
         """
+        if (recalled := self._recalled(kinds)) and not (has_stand_in and self.hurried):
+            return Want(kinds, not self._looked_round, recalled)
+        if (hinted := self._hinted(kinds)) and not (has_stand_in and self.hurried):
+            return Want(kinds, not self._looked_round, hinted[: len(self._belief.robots)])
         if not self._looked_round:
             return Want(kinds)
         if has_stand_in and (self.hurried or not self._portable(kinds)):
             return None
         unopened = self._unopened(kinds)
+        unopened = [each for each in unopened if not self._leads.was_without(each[0], kinds)] or unopened
         # The look round may have missed a corner, which is cheaper to try than most doors.
         glance = self._second_looks < _SECOND_LOOKS // 3
         hiding = [*likely, *(place for kind in kinds for place in hiding_places(kind))]
@@ -90,6 +113,14 @@ class Search:
     def for_mislaid(self, kinds: tuple[str, ...]) -> Want | None:
         """Whoever moved a thing left it in the open, so it is looked for there."""
         return Want(kinds) if self._looks_for_mislaid < _LOOKS_FOR_MISLAID else None
+
+    def _recalled(self, kinds: Sequence[str]) -> tuple[str, ...]:
+        names = self._leads.containers(kinds)
+        return tuple(name for name, _ in self._unopened(kinds) if name in names) if names else ()
+
+    def _hinted(self, kinds: Sequence[str]) -> tuple[str, ...]:
+        suggested = self._hints.containers(kinds)
+        return tuple(name for name in suggested if name in dict(self._unopened(kinds)))
 
     def _portable(self, kinds: Sequence[str]) -> bool:
         """Whether one of these types could be shut away. Slices are made, not found."""

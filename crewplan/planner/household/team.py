@@ -6,6 +6,7 @@ from statistics import fmean
 
 from crewplan.core.actions import Action
 from crewplan.core.briefing import Briefing, Note
+from crewplan.core.builds import Build
 from crewplan.core.observations import Observation
 from crewplan.planner.belief import Belief
 from crewplan.planner.household import briefs
@@ -13,9 +14,11 @@ from crewplan.planner.household.actor import Actor
 from crewplan.planner.household.agenda import Agenda, Outlook
 from crewplan.planner.household.choosing import Chooser
 from crewplan.planner.household.chores import search_jobs, tidying_jobs
+from crewplan.planner.household.claims import Claims
 from crewplan.planner.household.corrector import Corrector
 from crewplan.planner.household.crew import Crew
 from crewplan.planner.household.grounding import Grounding
+from crewplan.planner.household.hints import Hints
 from crewplan.planner.household.jobs import Job
 from crewplan.planner.household.matching import Matcher
 from crewplan.planner.household.plan import Plan
@@ -23,7 +26,10 @@ from crewplan.planner.household.plan_checks import check_plan, with_slicing
 from crewplan.planner.household.search import Search, Want
 from crewplan.planner.household.skills import Skills
 from crewplan.planner.household.verifier import Verifier
+from crewplan.planner.household.vetting import Vetting
+from crewplan.planner.memory.leads import Leads
 from crewplan.planner.prompts import Part, kinds_part
+from crewplan.planner.trust import Trust
 
 #: Steps kept in hand, per open job, when deciding whether there is time for more than the work itself.
 _STEPS_A_JOB = 4
@@ -35,25 +41,47 @@ class Team:
     plan_type = Plan
 
     def __init__(self, briefing: Briefing, *, thorough: bool, corrects: bool, verifies: bool) -> None:
-        self._briefing, self._corrects = briefing, corrects
+        self._briefing, self._corrects, self._verifies = briefing, corrects, verifies
         self.belief = Belief()
         self.corrector = Corrector(self.belief, briefing.note)
         self.verifier = Verifier(self.belief, briefing.note, trusting=not verifies)
-        self._search = Search(self.belief, self.corrector, briefing.vocabulary, thorough)
+        self._leads = Leads(briefing.memory, self.belief)
+        self._hints = Hints(briefing, self.belief)
+        self._search = Search(
+            self.belief, self.corrector, briefing.vocabulary, thorough, self._leads, self._hints
+        )
         self._skills = Skills(self.belief, self.corrector)
         self._crew = Crew(briefing.builds, briefing.robots, self.belief)
+        trust = Trust(robot for robot in briefing.robots if briefing.builds.get(robot, Build()).vouched)
+        self._claims = Claims(self.belief, trust, self.corrector, briefing.note)
+        self._vetting = Vetting(self.belief, self._skills, self._crew, trust, self._claims, briefing.note)
         self._actor = Actor(
-            self.belief, self._skills, self.corrector, self.verifier, self._crew, briefing.note
+            self.belief,
+            self._skills,
+            self.corrector,
+            self.verifier,
+            self._crew,
+            self._vetting,
+            briefing.note,
+            bool(briefing.rooms),
         )
         self.adopt(Plan(groups=[], subtasks=[]))
 
     def observe(self, observations: Mapping[str, Observation]) -> None:
-        self.belief.update(observations)
+        if self._verifies:
+            checked = [r for r, job in self._actor.working_on.items() if job.label in self._vetting.checked]
+            self._claims.hear(observations, checked)
+        else:
+            self.belief.update(observations)
+        self._leads.refresh()
+        self._hints.refresh()
         self._search.refresh()
         self._search.hurried = self._briefing.max_steps - self.belief.step < 3 * _STEPS_A_JOB
         self._grounding.refresh()
+        self._skills.refresh()
         if self._corrects:
             self.belief.lose(self._silent(observations))
+            self.corrector.recall(self._leads.dead_ends())
             self.corrector.review()
             self._actor.check_deadlines()
 
@@ -70,7 +98,8 @@ class Team:
         self._undecided = plan.depends_on_room
         self._search.off_limits = plan.leave_alone
         self.verifier.new_plan()
-        matcher = Matcher(plan, self._briefing.vocabulary, self.belief)
+        self._vetting.new_plan()
+        matcher = Matcher(plan, self._briefing.vocabulary, self.belief, self._briefing.rooms)
         chooser = Chooser(matcher, self.belief, self.corrector, middle)
         self._grounding = Grounding(matcher, chooser, self._search, self.belief)
         self._agenda = Agenda(
@@ -92,7 +121,7 @@ class Team:
 
     def act(self, outlook: Outlook) -> dict[str, Action]:
         """An action for each robot, or nothing once there is nothing more to do."""
-        return self._actor.act(self.jobs(outlook), outlook.wants)
+        return self._search.steer(self._actor.act(self.jobs(outlook), outlook.wants), outlook.wants)
 
     def jobs(self, outlook: Outlook) -> list[Job]:
         """All that can be worked on now, with the chores that there is time for."""
@@ -107,7 +136,8 @@ class Team:
             tidying = [job for job in tidying if job.do == "put"]
         elif not hunting and spare < 2 * len(tidying) + 3:
             searching = []
-        return [*outlook.ready, *searching, *tidying]
+        jobs = [*outlook.ready, *searching, *tidying]
+        return self._vetting.clear(jobs, outlook) if self._verifies else jobs
 
     def wrap_up(self) -> None:
         if kinds := Counter(thing.kind for thing in self.belief.unopened()):
@@ -117,7 +147,8 @@ class Team:
     def read(self) -> Plan:
         from crewplan.planner.household.reader import read
 
-        reading = read(self._briefing.instruction, self._briefing.vocabulary)
+        rooms = [room.kind for room in self._briefing.rooms]
+        reading = read(self._briefing.instruction, self._briefing.vocabulary, rooms)
         if reading.ignored:
             self._briefing.note(Note("report", f"understood but not checked: {', '.join(reading.ignored)}"))
         for typed, word in reading.respelt:
@@ -128,7 +159,7 @@ class Team:
         check_plan(plan, self._briefing.vocabulary, self.belief.things)
 
     def how_to_plan(self) -> list[Part]:
-        return [briefs.PLAN, kinds_part(self._briefing.vocabulary)]
+        return [briefs.PLAN, *briefs.house_parts(self._briefing.rooms), kinds_part(self._briefing.vocabulary)]
 
     def surroundings(self) -> Part:
         return briefs.room_part(self.belief)

@@ -47,12 +47,14 @@ class Verifier:
         elif job.label not in self._open:
             self._open[job.label] = job
             self._note(Note("planned", str(job), job.label))
-        if early or not (job.shown_by(self._belief) or (self._trusting and job.label in self._claimed)):
+        if early or job.thing in self._belief.unconfirmed:
+            return False
+        if not (job.shown_by(self._belief) or (self._trusting and job.label in self._claimed)):
             return False
         del self._open[job.label]
         self._accepted[job.label] = job
         self.history.append(job)
-        self._note(Note("verified", str(job), job.label))
+        self._note(Note("verified", str(job), job.label, terms=job.terms()))
         return True
 
     def drop(self, job: Job, why: str) -> None:

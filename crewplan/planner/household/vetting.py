@@ -95,15 +95,18 @@ class Vetting:
     def _vet(self, jobs: list[Job], after: Sequence[str], apart: bool) -> None:
         """Check the last job together with the others."""
         robots: dict[str, int] = {}
-        tasks, untrusted = [], set()
-        for job in jobs:
-            first, reserves, doubted = self._candidates(job)
+        tasks: list[Task] = []
+        untrusted = set()
+        leaders: list[str] = []
+        for job in reversed(jobs):
+            first, reserves, doubted = self._candidates(job, leaders)
+            leaders += first[:1]
             numbers = [robots.setdefault(robot, len(robots)) for robot in (*first, *reserves)]
             untrusted |= {robots[robot] for robot in doubted if robot in robots}
             earlier = tuple(t for t, other in enumerate(jobs) if job is jobs[-1] and other.label in after)
             shared = 0 if len(jobs) > 1 and self._resource(job) == (self._resource(jobs[-1]) or "") else None
             candidates, spare = tuple(numbers[: len(first)]), tuple(numbers[len(first) :])
-            tasks.append(Task(candidates, earlier, shared, job.label in self.checked, spare))
+            tasks.insert(0, Task(candidates, earlier, shared, job.label in self.checked, spare))
         mended = mend(Draft(tuple(tasks), frozenset(untrusted), frozenset({0} if apart else ())))
 
         def tell(flaw: Flaw, job: Job, outcome: str) -> None:
@@ -125,8 +128,11 @@ class Vetting:
         elif mended.flaws and len(jobs) == 1 and len(self._belief.robots) > 1 and not jobs[0].purpose:
             self._note(Note("report", f"{jobs[0]}: there is no backup if {next(iter(robots))} breaks down"))
 
-    def _candidates(self, job: Job) -> tuple[list[str], list[str], set[str]]:
-        """Two who may be given the job, a reserve, and whose word is in doubt. Those lead: the worst case."""
+    def _candidates(self, job: Job, busy: Sequence[str]) -> tuple[list[str], list[str], set[str]]:
+        """Two who may be given the job, a reserve, and whose word is in doubt.
+
+        The worst case leads: a robot that can work beside those that are `busy`, and whose word is in doubt.
+        """
         script = self._skills.script(job) or [Action("NavigateTo", (job.thing,))]
         able = self._crew.able(script) or self._crew.able(script[-1:]) or self._crew.able([])
         skills = {SKILL_FOR[action.verb] for action in script if action.verb in SKILL_FOR}
@@ -134,5 +140,5 @@ class Vetting:
         if len(self._belief.robots) < 2:
             doubted = set()  # Nobody else could look.
         preferred = self.entrust(None, script, able)
-        first = sorted(preferred, key=lambda robot: (robot not in doubted, robot))[:2]
+        first = sorted(preferred, key=lambda robot: (robot in busy, robot not in doubted, robot))[:2]
         return first, sorted(able - preferred)[: 2 - len(first)], doubted

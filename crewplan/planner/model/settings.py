@@ -13,7 +13,7 @@ from crewplan.core.files import FileModel
 from crewplan.planner.model.budget import Budget
 
 #: The roles of the built-in planners. A plug-in may name others.
-ROLES = ("planner", "actor", "corrector", "verifier", "messenger")
+ROLES = ("planner", "actor", "corrector", "verifier", "messenger", "reader")
 
 
 class ModelSettings(FileModel):

@@ -31,6 +31,7 @@ class Logbook:
         self._pictures = pictures
         self._history: deque[str] = deque(maxlen=STEPS_RECALLED)
         self._unreadable: dict[str, str] = {}
+        self._notes: dict[str, str] = {}
 
     @property
     def names(self) -> list[str]:
@@ -50,6 +51,7 @@ class Logbook:
         self._unreadable = {}
         for seen in observations.values():
             self.known |= {sighting.name: sighting for sighting in seen.seen}
+            self._notes |= {note.on: f"on {note.on}: {note.text}" for note in seen.writings}
         cut_up = {sighting.cut_from for sighting in self.known.values()}
         self.known = {name: sighting for name, sighting in self.known.items() if name not in cut_up}
         outcomes = [
@@ -72,12 +74,13 @@ class Logbook:
             prompts.instruction_part(self.briefing.instruction),
             prompts.facts("Team", [" ".join(self.briefing.robots)]),
             prompts.objects_part(self.known.values()),
+            *([prompts.hearsay("Notes seen", list(self._notes.values())[-8:])] if self._notes else ()),
             prompts.hearsay(f"Latest steps ({self.step} of {self.briefing.max_steps} used)", self._history),
             prompts.robots_part(self.observations),
             *(prompts.pictures_part(self.observations) if self._pictures else ()),
             *extra,
         ]
-        return self._model.ask(prompts.build_prompt(role, parts), schema)
+        return self._model.ask(prompts.build_prompt(role, parts, unguarded=True), schema)
 
     def action(self, robot: str, wording: str) -> Action:
         """Wording that cannot be read goes to the world as it is, to fail; the next prompt says why."""

@@ -9,6 +9,8 @@ const TONES = {
   failed: "bad",
   dropped: "bad",
   verified: "good",
+  confirmed: "good",
+  refuted: "bad",
   reopened: "warn",
   corrected: "warn",
   model: "busy",
@@ -16,7 +18,7 @@ const TONES = {
 const FILTERS = {
   All: () => true,
   Failures: ({ kind }) => ["failed", "corrected", "dropped"].includes(kind),
-  Checks: ({ kind }) => ["verified", "reopened"].includes(kind),
+  Checks: ({ kind }) => ["verified", "reopened", "claimed", "confirmed", "refuted"].includes(kind),
   Model: ({ kind }) => kind === "model",
 };
 

@@ -4,6 +4,7 @@ import { seconds } from "common/words.js";
 import { badge } from "replay/badge.js";
 import { opening } from "replay/episode.js";
 import { separation } from "replay/separation.js";
+import { trust } from "replay/trust.js";
 
 const RESTING = /^(Idle|Done)\b/;
 const KEY = { driving: "drives", acting: "acts", failed: "fails", baseline: "baseline" };
@@ -35,6 +36,7 @@ export function timeline(episode, clock) {
   const key = Object.entries(KEY).map(([name, words]) =>
     html("span", {}, html("i", { class: `bar ${name}` }), words),
   );
+  if (body.querySelector(".pledge")) key.push(html("span", {}, html("i", { class: "pledge kept" }), "commits"));
   return { element: card("timeline", "Robots", html("div", { class: "key" }, key), body), update };
 }
 
@@ -67,6 +69,7 @@ function lane(episode, robot, span) {
   const [doing, holding] = [html("code"), html("span", { class: "muted" })];
   const failed = html("span", { class: "pill bad" }, "failed");
   const guarded = html("span", { class: "pill warn" }, "on baseline");
+  const word = trust(episode, robot, span);
 
   function update(moment) {
     const outcome = moment.step.outcomes[robot.name];
@@ -75,12 +78,14 @@ function lane(episode, robot, span) {
     setText(holding, held ? `holds ${episode.nameOf(held)}` : "");
     failed.hidden = outcome?.success !== false;
     guarded.hidden = !episode.pose(robot, moment).onBaseline;
+    word?.update(moment);
   }
   const element = html(
     "div",
     { class: "lane", style: robot.hue, "data-robot": robot.name },
-    html("div", { class: "now" }, badge(episode, robot.name), doing, failed, guarded, holding),
+    html("div", { class: "now" }, badge(episode, robot.name), doing, failed, guarded, holding, word?.scores),
     html("div", { class: "track" }, bars),
+    word?.strip,
   );
   return { element, update };
 }
