@@ -31,7 +31,7 @@ tasks:
   - id: going-away
     instruction: >-
       Put all the apples, tomatoes and potatoes in the fridge, switch off every lamp and television,
-      put the watches, keys and credit cards on a dresser, and water all the plants
+      put all the watches, key chains and credit cards on a dresser, and water all the plants
     max_steps: 400
     goal:
       - {put: [Apple, Tomato, Potato], in: Fridge, count: all}

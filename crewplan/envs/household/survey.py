@@ -19,6 +19,8 @@ _VIEWPOINTS_A_ROOM = 14
 _WORTH_A_LOOK = 12
 #: A metre of driving has to earn this share of the best view's gain.
 _GAIN_PER_METRE = 0.02
+#: A house has so many corners that some would hide a table. There, each probe on furniture earns a look.
+_SURFACE_BONUS = _WORTH_A_LOOK
 
 
 class Lookouts:
@@ -39,6 +41,7 @@ class Lookouts:
         heights = np.tile(_HEIGHTS, len(self.squares))
         self.points = np.column_stack((ground[:, 0], heights, ground[:, 1]))
         self.exempt = np.full((len(self.points), 2), -1, dtype=np.int64)
+        self._surfaces = np.packbits(_lower_onto(self.points, solids if rooms else solids[:0]))
         self._rooms = shapely.STRtree([shapely.Polygon(ring) for ring in rooms or [outline]])
         self.room_of_point = np.repeat(self.rooms_at(self.squares * SQUARE), len(_HEIGHTS))
         room_of_cell, inside = self.rooms_at(cells), shapely.contains_xy(room, ground)
@@ -49,7 +52,14 @@ class Lookouts:
             viewpoints.append(here)
             rows.append(self._shown(cells[here], np.flatnonzero(inside & (self.room_of_point == number))))
         self.cells, self.shows = np.concatenate(viewpoints), np.concatenate(rows)
-        self.showable, self.bits = self.shows.any(axis=0), np.packbits(self.shows, axis=1)
+        self.showable, self._bits = self.shows.any(axis=0), np.packbits(self.shows, axis=1)
+
+    def gains(self, unseen: np.ndarray) -> Ints:
+        """How much of what is unseen each viewpoint shows."""
+        new = self._bits & np.packbits(unseen)
+        on_surfaces = np.bitwise_count(new & self._surfaces).sum(axis=1, dtype=np.int64)
+        gains: Ints = np.bitwise_count(new).sum(axis=1, dtype=np.int64) + _SURFACE_BONUS * on_surfaces
+        return gains
 
     def rooms_at(self, places: Floats) -> Ints:
         """The number of the room that each place is in, or nearest to."""
@@ -117,9 +127,19 @@ class Survey:
         return chosen
 
     def _gains(self, unseen: np.ndarray) -> Ints:
-        gains: Ints = np.bitwise_count(self._lookouts.bits & np.packbits(unseen)).sum(axis=1, dtype=np.int64)
-        gains *= ~self._visited
+        gains: Ints = self._lookouts.gains(unseen) * ~self._visited
         return gains
+
+
+def _lower_onto(points: Floats, solids: Floats) -> np.ndarray:
+    """Bring the points that are a little above a solid down to its top. Returns which they are."""
+    lowered = np.zeros(len(points), dtype=bool)
+    for solid in solids:
+        top = solid[1] + solid[4]
+        level = np.flatnonzero((top < points[:, 1]) & (points[:, 1] <= top + _HEIGHTS[1]))
+        over = level[ground_distances(points[level, ::2], solid[None])[:, 0] == 0]
+        points[over, 1], lowered[over] = top + _HEIGHTS[0], True
+    return lowered
 
 
 def _spread(cells: Floats, count: int) -> Ints:

@@ -13,9 +13,10 @@ from crewplan.core.errors import InputError
 from crewplan.core.things import Area, Box, Point, Scene, Thing
 from crewplan.envs.household.effects import settle
 from crewplan.envs.household.kinds import KINDS
+from crewplan.envs.household.vocabulary import REACH
 from crewplan.envs.ithor.boxes import box_over, footprint, ground_under
 from crewplan.envs.ithor.places import controlled_by
-from crewplan.envs.ithor.walkable import ROBOT_HEIGHT, drivable, rings_of
+from crewplan.envs.ithor.walkable import ROBOT_HEIGHT, drivable, rings_of, squeezed, with_ways_to
 from crewplan.geometry.floor import CLEARANCE, Floor
 
 FLOOR_ID = "Floor"
@@ -48,6 +49,13 @@ def build_house(
         raise InputError("the house has no open floor for a robot to stand on")
     floor = drivable(free)
     cells = Floor(floor).cells
+    middles = [shapely.Polygon(room.outline).representative_point() for room in rooms]
+    stands = shapely.multipoints(cells)
+    if far := [spot for spot in (*middles, *map(ground_under, in_the_way)) if spot.distance(stands) > REACH]:
+        # A gap that a robot's body fits may still fall between the cells of the grid.
+        possible = ground - shapely.union_all([*map(footprint, inner), *map(squeezed, in_the_way)])
+        floor = drivable(with_ways_to(far, free, possible))
+        cells = Floor(floor).cells
     x, z = cells[np.hypot(*(cells - start).T).argmin()].tolist()
     boards = Thing(FLOOR_ID, "Floor", box_over(ground.envelope, -0.1, 0), KINDS["Floor"])
     basins = [_basin(thing) for thing in things if thing.kind == "Sink"]

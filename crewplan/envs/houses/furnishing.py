@@ -106,7 +106,7 @@ class Furnisher:
         self._lying[host.id].append(thing.box)
 
     def _spot(self, thing: Thing, host: Thing) -> Point:
-        """The clearest of a few random points."""
+        """The clearest of a few random points. A fixture stands at the back."""
         spare = [
             max(outer - inner, 0) / 2 for outer, inner in zip(host.box.size, thing.box.size, strict=True)
         ]
@@ -114,6 +114,9 @@ class Furnisher:
         (x, z), draw = host.box.ground, self._rng.uniform
         there = [(box.ground, max(box.size[::2]) / 2) for box in self._lying[host.id]]
         spots = [(x + draw(-half_x, half_x), z + draw(-half_z, half_z)) for _ in range(6)]
+        if "pickup" not in thing.abilities:
+            back = {0: z - half_z, 90: x - half_x, 180: z + half_z, 270: x + half_x}[int(host.box.yaw)]
+            spots = [(back, z) if host.box.yaw % 180 else (x, back) for x, z in spots]
         return max(spots, key=lambda spot: min((math.dist(spot, at) - half for at, half in there), default=0))
 
 

@@ -30,12 +30,12 @@ def walkable_floor(
     contents = [thing for thing in things if thing.kind != "Floor"]
     solids = [thing for thing in contents if thing.box.bottom < ROBOT_HEIGHT]
     solid = shapely.union_all([ground_under(thing) for thing in solids])
-    squeezed = shapely.union_all([_squeezed(thing) for thing in solids])
+    slimmer = shapely.union_all([squeezed(thing) for thing in solids])
     swings = [_door_swing(thing, headings[thing.id]) for thing in contents if thing.kind == "Fridge"]
     free = outline.buffer(-_WALL_STRIP, join_style="mitre") - shapely.union_all([solid, *swings])
     targets = [shapely.Point(start), *map(ground_under, contents)]
-    for blocked in (solid, squeezed):
-        free = _with_ways_to(targets, free, outline - blocked)
+    for blocked in (solid, slimmer):
+        free = with_ways_to(targets, free, outline - blocked)
     return drivable(free)
 
 
@@ -56,7 +56,7 @@ def rings_of(polygon: BaseGeometry) -> tuple[Ring, ...]:
     )
 
 
-def _squeezed(thing: Thing) -> BaseGeometry:
+def squeezed(thing: Thing) -> BaseGeometry:
     # A pane of glass must not vanish.
     thinnest = min(min(box.size[::2]) for box in thing.shape)
     return ground_under(thing).buffer(-min(_SQUEEZE, thinnest / 3), join_style="mitre")
@@ -75,9 +75,7 @@ def drivable(free: BaseGeometry) -> tuple[Ring, ...]:
     return rings_of(free & swept)
 
 
-def _with_ways_to(
-    targets: Sequence[BaseGeometry], free: BaseGeometry, possible: BaseGeometry
-) -> BaseGeometry:
+def with_ways_to(targets: Sequence[BaseGeometry], free: BaseGeometry, possible: BaseGeometry) -> BaseGeometry:
     """`free`, with a lane through what is `possible` to each target that is out of reach."""
     widest = Floor(drivable(possible))
     cells = Floor(drivable(free)).cells

@@ -10,6 +10,8 @@ from crewplan.planner.household.distances import to_box
 from crewplan.planner.household.jobs import Job
 from crewplan.planner.household.skills import Skills, appliance_for
 
+_LEFT_AS_FOUND = frozenset({"open", "toggle"})
+
 
 def search_jobs(outlook: Outlook, belief: Belief) -> list[Job]:
     """Containers to open. For a missing thing, the handiest one for each robot: any may be the last."""
@@ -39,7 +41,7 @@ def tidying_jobs(outlook: Outlook, belief: Belief, skills: Skills, finished: Seq
     filled = {place for job in finished for place in job.places}
     jobs = []
     for thing in belief.things.values():
-        if thing.name in in_use:
+        if not (thing.held_by or thing.abilities & _LEFT_AS_FOUND) or thing.name in in_use:
             continue
         if _left_open(thing, belief, filled) and (thing.name, "open") not in asked_states:
             jobs.append(Job(f"tidy:{thing.name}", "make", thing.name, "closed", purpose="tidy"))

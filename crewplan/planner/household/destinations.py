@@ -25,7 +25,8 @@ class Destinations:
         places = named.names
         spills = self._matcher.groups[subtask.to].count == 1 and not self._matcher.is_acted_on(subtask.to)
         if places and spills and all(map(self._corrector.doubts, places)):
-            places = self._matcher.names(subtask.to)
+            kind = self._belief.things[places[0]].kind  # another shelf will do, but not a desk
+            places = tuple(other.name for other in self._matcher.matches(subtask.to) if other.kind == kind)
         places = tuple(place for place in places if place != thing.name)
         return Found(self._open_to(thing, places) or places, named.want, named.short)
 
@@ -37,8 +38,8 @@ class Destinations:
                 continue
             places = [
                 place.name
-                for place in self._belief.things.values()
-                if place.kind == kind and place.name not in taken_from and can_hold(place, thing)
+                for place in self._belief.of_kinds([kind])
+                if place.name not in taken_from and can_hold(place, thing)
             ]
             if usable := self._open_to(thing, places):
                 return Found(usable)
@@ -47,6 +48,8 @@ class Destinations:
         return Found((), short=True)
 
     def _open_to(self, thing: Sighting, places: Sequence[str]) -> tuple[str, ...]:
+        if not self._corrector.dead_ends:
+            return tuple(places)
         return tuple(
             place
             for place in places

@@ -49,11 +49,18 @@ class Matcher:
             and thing.kind not in spared
             and self._needs[group_id] - ({"slice"} if "sliced" in thing.states else set()) <= thing.abilities
             and (group.state is None or group.state in first[thing.name].states)
-            and (not (group.room and self.rooms) or self._room_of(first[thing.name]) == group.room)
+            and self._in_its_room(group, thing)
         ]
 
-    def _room_of(self, thing: Sighting) -> RoomKind:
-        return _room_at(thing.box.ground, tuple(self.rooms))
+    def has_any(self, group_id: int) -> bool:
+        """Whether anything of the group's types has been seen in its room, fitting or not."""
+        group, kinds = self.groups[group_id], self.kinds[group_id]
+        return any(is_of(t, kinds) and self._in_its_room(group, t) for t in self._belief.things.values())
+
+    def _in_its_room(self, group: Group, thing: Sighting) -> bool:
+        if not (group.room and self.rooms):
+            return True
+        return _room_at(self._belief.first[thing.name].box.ground, tuple(self.rooms)) == group.room
 
     def names(self, group_id: int) -> tuple[str, ...]:
         return tuple(thing.name for thing in self.matches(group_id))
