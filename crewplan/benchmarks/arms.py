@@ -20,7 +20,12 @@ FAILURES = {
     "error": "error",
 }
 PRIVILEGE = "is given the goal and every object"
-_SIMULATORS = {"household": "household (crewplan's own, not AI2-THOR)"}
+REMEMBERS = "is given a memory of earlier visits"
+_SIMULATORS = {
+    "household": "household (crewplan's own, not AI2-THOR)",
+    "rescue": "rescue (crewplan's own)",
+    "airspace": "airspace (crewplan's own, kinematic)",
+}
 
 
 @dataclass(frozen=True)
@@ -32,7 +37,9 @@ class Arm:
 
     @property
     def identity(self) -> dict[str, Any]:
-        first = self.results[0].model_dump(include={"planner", "robots", "model", "env", "privileged"})
+        first = self.results[0].model_dump(
+            include={"planner", "robots", "model", "env", "privileged", "memory"}
+        )
         return {"suite": self.run.info.suite, **first}
 
 
@@ -46,8 +53,9 @@ def arms_of(run: Run) -> list[Arm]:
     return [Arm(run, groups[key]) for key in sorted(groups, key=lambda key: (order.get(key[0], 0), key))]
 
 
-def simulator_name(env: str) -> str:
-    return _SIMULATORS.get(env, env)
+def simulator_name(*results: Result) -> str:
+    names = {f"{each.env} ({each.player})" if each.player else each.env for each in results}
+    return ", ".join(_SIMULATORS.get(name, name) for name in sorted(names))
 
 
 def by_tier(arm: Arm) -> dict[str, Summary]:
@@ -79,7 +87,7 @@ def tier_table(arm: Arm) -> Table:
         for tier, summary in summaries.items()
     ]
     notes = [
-        f"Simulator: {simulator_name(first.env)}. Model: {first.model}.",
+        f"Simulator: {simulator_name(*arm.results)}. Model: {first.model}.",
         *_remarks(first, summaries["all"]),
     ]
     return Table(
@@ -102,6 +110,8 @@ def tier_table(arm: Arm) -> Table:
 
 def _remarks(first: Result, summary: Summary) -> list[str]:
     remarks = [f"{first.planner} {PRIVILEGE}."] if first.privileged else []
+    if first.memory:
+        remarks.append(f"{first.planner} {REMEMBERS}.")
     if first.model != NO_MODEL and summary.episodes:
         calls, prompt, reply = (
             summary.means[name] for name in ("llm_calls", "prompt_tokens", "completion_tokens")
@@ -111,6 +121,9 @@ def _remarks(first: Result, summary: Summary) -> list[str]:
             f"An episode: {number(calls, 1)} calls, {number(prompt, 0)} prompt and "
             f"{number(reply, 0)} completion tokens, {cost}."
         )
+    if summary.details:
+        means = (f"{name.replace('_', ' ')} {number(mean)}" for name, mean in summary.details.items())
+        remarks.append(f"Also: {', '.join(means)}.")
     if summary.failures:
         causes = ", ".join(f"{count} {FAILURES[status]}" for status, count in summary.failures.items())
         remarks.append(f"Failed: {causes}.")

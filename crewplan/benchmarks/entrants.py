@@ -5,7 +5,8 @@ from copy import deepcopy
 from dataclasses import dataclass
 from functools import partial
 
-from crewplan.benchmarks.settings import Case
+from crewplan.benchmarks.environments import world_of
+from crewplan.benchmarks.settings import EpisodeSettings
 from crewplan.core.briefing import Planner
 from crewplan.core.errors import InputError, UnknownNameError
 from crewplan.core.things import Scene
@@ -28,12 +29,10 @@ class Entrant:
     def privileged(self) -> bool:
         return self.factory is None
 
-    def create(self, case: Case, scene: Scene) -> Planner:
+    def create(self, settings: EpisodeSettings, scene: Scene) -> Planner:
         if self.factory is not None:
             return self.factory()
-        from crewplan.benchmarks.oracle import Oracle
-
-        return Oracle(case.goal or (), scene, case.order)
+        return world_of(settings.conditions.env).oracle(settings.case, scene)
 
 
 def entrant_names() -> dict[str, str]:

@@ -11,10 +11,10 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from crewplan.benchmarks.entrants import Entrant, PlannerChoice, choose_entrant
-from crewplan.benchmarks.environments import check_conditions
+from crewplan.benchmarks.environments import check_conditions, world_of
 from crewplan.benchmarks.goals import OneOrMore
 from crewplan.benchmarks.settings import Case, Conditions, EpisodeSettings, TeamSize
-from crewplan.benchmarks.suite import BUILT_IN, Suite, check_suite, locate_suite
+from crewplan.benchmarks.suite import BUILT_IN, Suite, locate_suite, read_suite
 from crewplan.core.errors import InputError, UnknownNameError
 from crewplan.core.files import Document, check_arguments
 
@@ -46,7 +46,8 @@ class Experiment:
 
     def episodes(self) -> Iterator[tuple[EpisodeSettings, Entrant]]:
         """Planners take turns on each episode, so a run that stops early still compares like with like."""
-        grid = product(range(self.settings.seeds), self.cases, self.settings.robots, self.entrants)
+        seeds = (index * self.suite.seed_step for index in range(self.settings.seeds))
+        grid = product(seeds, self.cases, self.settings.robots, self.entrants)
         for seed, case, robots, entrant in grid:
             fixed = {"case": case, "conditions": self.conditions, "robots": robots, "seed": seed}
             yield EpisodeSettings.model_validate(fixed | {"planner": entrant.name}), entrant
@@ -70,10 +71,6 @@ def load_experiment(source: str | Path, planners: Sequence[PlannerChoice] = (), 
         return document.at(*location) if from_file else nullcontext()
 
     settings = check_arguments(ExperimentFile, **written | options)
-    conditions = Conditions(**settings.model_dump(include=set(Conditions.model_fields)))
-    for key in Conditions.model_fields:
-        with blame(key):
-            check_conditions(Conditions(**conditions.model_dump(include={key})))
     entrants: dict[str, Entrant] = {}
     for index, choice in enumerate(planners or settings.planners):
         with blame("planners", index):
@@ -82,11 +79,30 @@ def load_experiment(source: str | Path, planners: Sequence[PlannerChoice] = (), 
                 raise InputError(f"two planners are called {entrant.name}. Name each once")
     with blame("suite"):
         suite_file = Document.read(locate_suite(settings.suite)) if is_experiment else document
-    suite = check_suite(suite_file)
+    suite = read_suite(suite_file)
+    defaults = {"env": suite.env, "seeds": suite.seeds}
+    settings = settings.model_copy(
+        update={k: v for k, v in defaults.items() if k not in settings.model_fields_set}
+    )
+    with blame("env"):
+        if world_of(settings.env).name != world_of(suite.env).name:
+            raise InputError(
+                f"{suite.name} is a suite for {suite.env}, so it cannot be played in {settings.env}"
+            )
+    conditions = Conditions(**settings.model_dump(include=set(Conditions.model_fields)))
+    for key in Conditions.model_fields:
+        with blame(key):
+            check_conditions(Conditions(**conditions.model_dump(include={"env", key})))
     cases = suite.cases
     for key in ("task", "tier", "scene"):
         with blame(f"{key}s"):
             cases = _select(cases, key, getattr(settings, f"{key}s"))
+    teams = sum(not each.privileged for each in entrants.values()) * len(set(settings.robots))
+    if conditions.memory and teams > 1 and not all(case.turn for case in cases):
+        raise InputError(
+            "with one memory, each planner or team would learn from the others' tries at the same episode. "
+            "Give each a run and a memory of its own"
+        )
     final = {
         "planners": [each.name for each in entrants.values()],
         "robots": list(dict.fromkeys(settings.robots)),
@@ -101,6 +117,7 @@ def _from_file(document: Document) -> dict[str, Any]:
     located = {
         "suite": file.suite if suite.parent == BUILT_IN else str(suite),
         "planners": [str(folder / spec) if ".py:" in spec else spec for spec in file.planners],
+        "memory": file.memory and folder / file.memory.expanduser(),
         "hazards": file.hazards and [folder / path for path in file.hazards],
     }
     return {key: located.get(key, getattr(file, key)) for key in file.model_fields_set}

@@ -15,6 +15,7 @@ from crewplan.benchmarks.suite import Suite, check_suite
 from crewplan.benchmarks.worlds import Figures, Row, SceneSheet
 from crewplan.core.actions import Action
 from crewplan.core.briefing import Planner
+from crewplan.core.errors import InputError
 from crewplan.core.files import Document
 from crewplan.core.records import EpisodeRecord
 from crewplan.core.steps import Environment, Outcome
@@ -46,7 +47,13 @@ class HouseholdWorld:
             Memory(conditions.memory).check()
 
     def open(self, settings: EpisodeSettings, *, omniscient: bool) -> Environment:
-        return Household(settings.case.build_scene(), omniscient=omniscient, **household_options(settings))
+        case, scene = settings.case, settings.case.build_scene()
+        # A suite is checked in the generated houses of seed 0 alone.
+        if scene.rooms and case.goal and not case.turn:
+            things = {thing.id: thing for thing in scene.things}
+            if all(part.holds for part in goal_parts(case.goal, things, things)):
+                raise InputError(f"in {scene.name}, the goal is already true at the start")
+        return Household(scene, omniscient=omniscient, **household_options(settings))
 
     def case_fields(self, scene: str | Path | None) -> dict[str, Any]:
         scene = "FloorPlan1" if scene is None else scene

@@ -2,17 +2,16 @@
 
 import random
 from collections.abc import Sequence
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from crewplan.benchmarks.environments import open_environment
+from crewplan.benchmarks.environments import open_environment, world_of
 from crewplan.benchmarks.experiment import load_experiment
-from crewplan.benchmarks.progress import Things, goal_parts
-from crewplan.benchmarks.settings import Case, EpisodeSettings
+from crewplan.benchmarks.settings import EpisodeSettings
 from crewplan.core.errors import InputError, MissingExtraError
 from crewplan.core.files import check_arguments
-from crewplan.core.things import Scene
 
 if TYPE_CHECKING:
     from crewplan.envs.rl.parallel import TeamEnv
@@ -44,11 +43,11 @@ def parallel_env(
         case = random.Random(seed).choice(experiment.cases)
         fixed = {"case": case, "conditions": experiment.conditions, "robots": robots, "seed": seed}
         env = open_environment(check_arguments(EpisodeSettings, planner="policy", **fixed), omniscient=False)
-        return Trial(env, case.instruction, case.max_steps, lambda now: _share_done(case, env.scene, now))
+        return Trial(
+            env,
+            case.instruction,
+            case.max_steps,
+            partial(world_of(experiment.conditions.env).share_done, case, env.scene),
+        )
 
     return TeamEnv(draw, max_objects, render_mode)
-
-
-def _share_done(case: Case, start: Scene, now: Things) -> float:
-    parts = goal_parts(case.goal or [], {thing.id: thing for thing in start.things}, now)
-    return sum(part.holds for part in parts) / len(parts)

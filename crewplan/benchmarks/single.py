@@ -9,15 +9,14 @@ from pydantic import Field
 
 import crewplan
 from crewplan.benchmarks.entrants import PlannerChoice, choose_entrant
-from crewplan.benchmarks.environments import check_conditions
+from crewplan.benchmarks.environments import check_conditions, env_of_scene, world_of
 from crewplan.benchmarks.episode import EpisodeLoop, Watcher
 from crewplan.benchmarks.models import choose_model, connect
 from crewplan.benchmarks.run_folder import RunInfo, RunWriter, record_path
-from crewplan.benchmarks.settings import MAX_STEPS, Case, Conditions, EpisodeSettings
+from crewplan.benchmarks.settings import Case, Conditions, EpisodeSettings
 from crewplan.core.errors import InputError
 from crewplan.core.files import check_arguments
 from crewplan.core.records import EpisodeRecord, Result
-from crewplan.envs.household.library import find_scene, scene_file
 from crewplan.planner.model.settings import ModelSettings
 
 
@@ -37,25 +36,27 @@ class Episode(Result):
 
 def run(
     instruction: str,
-    scene: str | Path = "FloorPlan1",
+    scene: str | Path | None = None,
     *,
     robots: int = 2,
     planner: PlannerChoice = "pacv",
     seed: int = 0,
-    max_steps: int = MAX_STEPS,
+    max_steps: int | None = None,
     model: str | ModelSettings | None = None,
     api_base: str | None = None,
     out: Path | str | None = None,
-    env: str = "household",
+    env: str | None = None,
     feedback: Literal["flag", "reason"] = "flag",
     physics: bool = False,
     pictures: bool = False,
     monitor: bool = True,
     hazards: Sequence[Path | str] | Literal[False] = (),
+    memory: Path | str | None = None,
     watcher: Watcher | None = None,
 ) -> Episode:
     """Have a team carry out `instruction`. Nothing is written unless `out` names a folder.
 
+    The scene, environment and step limit follow from each other; with none given it is FloorPlan1.
     Bad input raises `InputError`. A refusal, or a planner's crash, is told by `status` and `reason`.
     """
     if not str(instruction).strip():
@@ -63,11 +64,15 @@ def run(
     entrant = choose_entrant(planner)
     if entrant.privileged:
         raise InputError(f"{entrant.name} needs a task's goal, so it runs only on a suite, with `bench`")
-    switches = {"physics": physics, "pictures": pictures, "monitor": monitor}
-    conditions = check_arguments(Conditions, env=env, feedback=feedback, hazards=hazards, **switches)
+    switches = {"physics": physics, "pictures": pictures, "monitor": monitor, "memory": memory}
+    conditions = check_arguments(
+        Conditions, env=env or env_of_scene(scene), feedback=feedback, hazards=hazards, **switches
+    )
     check_conditions(conditions)
-    room = {"scene": find_scene(scene).name, "file": scene_file(scene)}
-    case = check_arguments(Case, **room, instruction=instruction, max_steps=max_steps)
+    limit = {} if max_steps is None else {"max_steps": max_steps}
+    case = check_arguments(
+        Case, **world_of(conditions.env).case_fields(scene) | limit, instruction=instruction
+    )
     settings = check_arguments(
         EpisodeSettings, case=case, conditions=conditions, planner=entrant.name, robots=robots, seed=seed
     )
@@ -82,6 +87,6 @@ def run(
         model=model_settings.model_dump(mode="json") if model_settings else None,
     )
     with RunWriter(Path(out), info) as writer:
-        record = loop.play()
+        record = loop.play(writer.checkpoint(settings.name))
         writer.add(record.result, record.model_dump_json())
     return Episode(**dict(record.result), record=record, path=record_path(Path(out), record.result))

@@ -40,11 +40,14 @@ class Summary:
     collisions: int
     #: The episodes that did not succeed, by status.
     failures: dict[str, int]
+    #: The means of a world's own figures.
+    details: dict[str, float | None]
 
 
 def summarise(results: Sequence[Result]) -> Summary:
     scored = [result for result in results if result.success is not None]
     costs = [result.cost_usd for result in scored]
+    own_figures = dict.fromkeys(name for result in scored for name in result.details)
     return Summary(
         episodes=len(scored),
         excused=len(results) - len(scored),
@@ -53,6 +56,7 @@ def summarise(results: Sequence[Result]) -> Summary:
         cost_usd=None if None in costs else _mean(costs),
         collisions=sum(result.collisions for result in scored),
         failures=dict(sorted(Counter(result.status for result in scored if not result.success).items())),
+        details={name: _mean([result.details.get(name) for result in scored]) for name in own_figures},
     )
 
 

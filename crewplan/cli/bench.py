@@ -21,9 +21,18 @@ def bench(
     task: Annotated[list[str] | None, _repeatable("ID", "Only this task.")] = None,
     tier: Annotated[list[str] | None, _repeatable("NAME", "Only this tier.")] = None,
     scene: Annotated[list[str] | None, _repeatable("NAME", "Only this scene.")] = None,
-    seeds: Annotated[int | None, typer.Option(metavar="K", help="Play seeds 0 to K-1. [default: 1]")] = None,
+    seeds: Annotated[
+        int | None, typer.Option(metavar="K", help="Play K seeds, from 0. [default: 1, or the suite's]")
+    ] = None,
     jobs: Annotated[
         int | None, typer.Option(metavar="N", help="Episodes at once. [default: all cores, or --concurrency]")
+    ] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask cluster (extra `cluster`).")
+    ] = None,
+    time_limit: Annotated[
+        float | None,
+        typer.Option(metavar="SECONDS", help="For one episode. [default: 600, or none with a model]"),
     ] = None,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Only tell the episodes and likely tokens.")
@@ -52,7 +61,9 @@ def bench(
         else:
             out = out or fresh_folder()
             with bench_report.progress(len(experiment), out) as report:
-                run = carry_out(experiment, shared["model"], jobs, out, report)
+                run = carry_out(
+                    experiment, shared["model"], jobs, out, report, scheduler=scheduler, time_limit=time_limit
+                )
             bench_report.show(run)
             data = bench_report.data(run) if as_json else {}
             failed = bool(flaws or run.info.stopped) or any(result.status == "error" for result in run)

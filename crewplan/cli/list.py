@@ -11,7 +11,8 @@ def list_all(as_json: options.Json = False) -> None:
     from crewplan.cli import terminal
 
     suites = {name: load_suite(name).outline() for name in suite_names()}
-    sections = {"planners": entrant_names(), "suites": suites, "environments": ENVIRONMENTS}
+    environments = {name: listing.about for name, listing in ENVIRONMENTS.items()}
+    sections = {"planners": entrant_names(), "suites": suites, "environments": environments}
     if as_json:
         terminal.show_json(sections)
         return

@@ -13,12 +13,16 @@ from crewplan.core.errors import InputError
 def run(
     instruction: Annotated[str, typer.Argument(metavar="INSTRUCTION", help="What to do, in quotes.")],
     scene: Annotated[
-        str, typer.Option(metavar="NAME", help="From `crewplan scenes`, or a file.")
-    ] = "FloorPlan1",
-    robots: Annotated[int, typer.Option(metavar="N", help="The size of the team, from 1 to 8.")] = 2,
+        str | None,
+        typer.Option(metavar="NAME", help="From `crewplan scenes`, or a file. [default: FloorPlan1]"),
+    ] = None,
+    robots: Annotated[int, typer.Option(metavar="N", help="The size of the team, up to 32 in a house.")] = 2,
     planner: Annotated[str, typer.Option(metavar="NAME", help=options.PLANNER_HELP)] = "pacv",
     seed: Annotated[int, typer.Option(metavar="N", help="Fixes the whole episode.")] = 0,
-    max_steps: Annotated[int, typer.Option(metavar="N", help="The most steps that the team gets.")] = 40,
+    max_steps: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="The most steps that the team gets. [default: 40 in a room]"),
+    ] = None,
     watch: Annotated[bool, typer.Option("--watch", help="Show it live, in 3D, in a window.")] = False,
     out: options.Out = None,
     as_json: options.Json = False,
@@ -37,6 +41,7 @@ def run(
     out = out or fresh_folder()
     with (
         terminal.stdout_reserved(as_json),
+        terminal.telling_how_to_go_on(out),
         install_listener("numba:compile", CompileNotice()),
         watching(Narrator()) if watch else nullcontext(Narrator()) as watcher,
     ):

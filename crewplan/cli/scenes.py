@@ -1,74 +1,59 @@
-"""`crewplan scenes`: the rooms, and what is in one."""
+"""`crewplan scenes`: an environment's scenes, and what is in one."""
 
-from collections import Counter
-from typing import TYPE_CHECKING, Annotated, Any
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from crewplan.cli import options
-
-if TYPE_CHECKING:
-    from crewplan.core.things import Scene
+from crewplan.cli.export import export
 
 
-def scenes(
-    name: Annotated[str | None, typer.Argument(help="A room, such as FloorPlan1. Default: list all.")] = None,
+class _ShowByDefault(TyperGroup):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        named = args and args[0] in (*self.commands, "--help")
+        return super().parse_args(ctx, args if named else ["show", *args])
+
+
+scenes = typer.Typer(
+    name="scenes",
+    cls=_ShowByDefault,
+    help="List the scenes, show one (scenes NAME), or export AI2-THOR's.",
+    rich_markup_mode=None,
+)
+scenes.command()(export)
+
+
+@scenes.command()
+def show(
+    name: Annotated[
+        str | None, typer.Argument(help="Such as FloorPlan1 or Rescue1. Default: list all.")
+    ] = None,
+    env: options.Env = None,
     as_json: options.Json = False,
 ) -> None:
-    """List the rooms, or show the objects and floor of one."""
-    from crewplan.cli.terminal import show_json
-    from crewplan.envs.household.library import find_scene
-    from crewplan.envs.household.pack import load_scene, scene_names
+    """List the scenes, or show the objects and floor of one. The word show may be left out."""
+    from crewplan.benchmarks.environments import env_of_scene, world_of
+    from crewplan.cli.terminal import say, show_json
 
-    if name is None:
-        summaries = [_summary(load_scene(each)) for each in scene_names()]
-        if as_json:
-            show_json(summaries)
-        else:
-            _print_table(list(summaries[0]), [list(summary.values()) for summary in summaries])
-    elif as_json:
-        show_json(_details(find_scene(name)))
+    world = world_of(env.casefold() if env else env_of_scene(name))
+    sheet = None if name is None else world.scene_sheet(name)
+    if as_json:
+        show_json(sheet.data if sheet else world.scene_rows())
+    elif sheet:
+        say(sheet.heading)
+        say()
+        _print_table(sheet.rows)
     else:
-        _print_room(find_scene(name))
+        _print_table(world.scene_rows())
 
 
-def _reachable(scene: "Scene") -> list[list[float]]:
-    from crewplan.geometry.floor import Floor
-
-    cells: list[list[float]] = Floor(scene.floor).cells.tolist()
-    return cells
-
-
-def _summary(scene: "Scene") -> dict[str, str | int]:
-    cells = len(_reachable(scene))
-    return {"name": scene.name, "room": scene.room, "objects": len(scene.things), "cells": cells}
-
-
-def _details(scene: "Scene") -> dict[str, Any]:
-    from crewplan.envs.household.pack import scene_to_json
-
-    data = scene_to_json(scene)
-    objects = [{"id": thing["id"], "type": thing.pop("kind"), **thing} for thing in data.pop("things")]
-    return {**data, "objects": objects, "reachable": _reachable(scene)}
-
-
-def _print_room(scene: "Scene") -> None:
-    typer.echo("{name}: {room}, {objects} objects, {cells} cells to stand on\n".format_map(_summary(scene)))
-    kind_of = {thing.id: thing.kind for thing in scene.things}
-    rows = []
-    for kind, count in sorted(Counter(kind_of.values()).items()):
-        alike = [thing for thing in scene.things if thing.kind == kind]
-        places = {kind_of[thing.place] for thing in alike if thing.place}
-        states = {state for thing in alike for state in thing.states}
-        rows.append([kind, count, ", ".join(sorted(places)), ", ".join(sorted(states))])
-    _print_table(["type", "count", "in or on", "state"], rows)
-
-
-def _print_table(header: list[str], rows: list[list[Any]]) -> None:
+def _print_table(rows: Sequence[Mapping[str, object]]) -> None:
     from rich.console import Console
     from rich.table import Table
 
-    table = Table(*header, box=None, pad_edge=False)
+    table = Table(*rows[0], box=None, pad_edge=False)
     for row in rows:
-        table.add_row(*map(str, row))
+        table.add_row(*map(str, row.values()))
     Console(markup=False, highlight=False).print(table)

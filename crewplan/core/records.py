@@ -53,6 +53,16 @@ class Result(Stored):
     privileged: bool = False
     #: Whether a model's server or the simulator cut it short. It is then not scored.
     excused: bool = False
+    #: For AI2-THOR, which player ran: the released one, or a local executable.
+    player: str | None = None
+    #: Figures that only one world has, such as those of the rescue paper's checklist.
+    details: dict[str, float] = {}
+    #: Whether the planner was given a memory of earlier visits.
+    memory: bool = False
+    #: Which instruction of a shift it was, from 1.
+    position: int | None = None
+    invalid_replies: int = 0
+    broken_rules: int = 0
 
 
 class ModelCall(Stored):
