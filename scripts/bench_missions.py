@@ -6,6 +6,7 @@ import sys
 import tempfile
 import time
 from collections import Counter
+from itertools import product
 
 import numpy as np
 
@@ -35,17 +36,10 @@ class _Stopwatch(crewplan.Watcher):
             self.seconds = time.process_time() - self._since
 
 
-def _nine_aborts():
-    whole = crewplan.fly(missions.FARM)
-    times, paths = missions.sample(whole.record)
-    for name, path in paths.items():
-        launch, *_, landing = times[path[:, 2] > 0.05]
-        yield from (f"{name}@{launch + share * (landing - launch):.0f}" for share in (0.1, 0.5, 0.9))
-
-
 def aborts():
-    data = Document.read(missions.FARM).data
-    for abort in _nine_aborts():
+    data, whole = Document.read(missions.FARM).data, crewplan.fly(missions.FARM)
+    for name, share in product(whole.flown_s, (0.1, 0.5, 0.9)):
+        abort = f"{name}@{missions.moment_of_flight(whole.record, name, share)}"
         flown = crewplan.fly(missions.FARM, aborts=[abort], watcher=(watch := _Stopwatch()))
         covered = missions.coverage(data, flown.record, "field"), flown.surveys["field"]["covered"]
         print(
@@ -65,12 +59,13 @@ def random(count=200, first=0):
             tally.update({fault[0] for fault in found} | {flown.status})
             tally.update(aborted=bool(lost), completed=len(flown.completed), unfinished=len(flown.unfinished))
             tally.update(collisions=flown.collisions, guarded=flown.baseline_share > 0)
+            tally.update(" ".join(task["reason"].split()[:3]) for task in flown.unfinished)
             surveys = (name for name in flown.surveys if name in flown.completed)
             least = min([least, *(missions.coverage(data, flown.record, name) for name in surveys)])
             if deconflict and (found or flown.status == "error"):
                 print(seed, lost, found, flown.reason, flush=True)
         print(
-            f"deconflict={deconflict}: {dict(tally)}, least coverage of a finished survey {least:.2%}",
+            f"deconflict={deconflict}: {dict(tally)}, least coverage {least:.2%}",
             flush=True,
         )
 
@@ -81,7 +76,8 @@ def optimum(count=50):
         mission = _read(missions.small_mission(seed))
         best = earliest_finish(mission)
         for deconflict, found in gaps.items():
-            found.append(crewplan.fly(mission, deconflict=deconflict).finish_s / best - 1)
+            flown = crewplan.fly(mission, deconflict=deconflict)
+            found.append(math.inf if flown.unfinished else flown.finish_s / best - 1)
     for deconflict, found in gaps.items():
         over = {seed: f"{gap:.1%}" for seed, gap in enumerate(found) if gap > 0.05}
         print(
@@ -111,7 +107,7 @@ def speed():
     for abort in ("u7@60", "u12@600"):
         flown = crewplan.fly(mission, aborts=[abort], watcher=(watch := _Stopwatch()))
         print(
-            f"20 drones, {len(workload(mission).legs)} legs, {abort}: planned again in {watch.seconds:.2f} s;",
+            f"20 drones, {len(workload(mission).legs)} legs, {abort}: {watch.seconds:.2f} s;",
             end=" ",
         )
         print(flown.model_dump(include={"success", "finish_s", "replans", "separation_losses"}), flush=True)

@@ -49,6 +49,8 @@ def fly(
     out = out or fresh_folder()
     with terminal.stdout_reserved(as_json), install_listener("numba:compile", CompileNotice()):
         is_sentence = " " in mission.strip() and not mission.lower().endswith((".yaml", ".yml", ".json"))
+        if (model or api_base) and not is_sentence:
+            raise InputError("a model only drafts a mission from a sentence. To fly a file, leave it out")
         path = _draft(mission, model, api_base, out) if is_sentence else Path(mission)
         flown = flying.fly(path, aborts=abort or (), out=out, seed=seed, watcher=Brief())
         _tell_ending(flown)

@@ -64,7 +64,7 @@ def save(data, folder):
 
 
 def random_mission(seed):
-    """2 to 5 unlike drones, up to 3 zones with or without hours and tops, and every kind of task and limit."""
+    """2 to 5 unlike drones, up to 3 zones, some with hours or tops, and every kind of task and limit."""
     rng = random.Random(seed)
     zones = []
     for number in range(rng.randint(0, 3)):
@@ -145,6 +145,13 @@ def sample(record, step_s=0.1):
         times = np.arange(0, ticks[-1] + step_s, step_s)
         paths[name] = np.column_stack([np.interp(times, ticks, axis) for axis in np.transpose(rows)])
     return times, paths
+
+
+def moment_of_flight(record, name, share):
+    """The whole second at which a drone has flown this share of its flight."""
+    times, paths = sample(record)
+    launch, *_, landing = times[paths[name][:, 2] > 0.05]
+    return round(launch + share * (landing - launch))
 
 
 def faults(data, record):

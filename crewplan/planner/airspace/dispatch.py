@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from crewplan.geometry.flights import Flight
+from crewplan.geometry.flights import Flight, Floats
 from crewplan.planner.airspace.booking import Booker, Routes, Setback
 from crewplan.planner.airspace.problem import Workload
 from crewplan.planner.airspace.routing import Timing
@@ -17,6 +17,7 @@ from crewplan.planner.airspace.volumes import Bookings
 _SECOND_THOUGHTS = 6
 #: A plan that lands this much later than its routes alone would is worth another try.
 _HELD_UP = 1.02
+_MOST_TRIES = 24
 
 
 @dataclass(frozen=True)
@@ -40,19 +41,27 @@ def dispatch(
     load: Workload, earlier: Mapping[str, Flight], spare_s: float, seed: int, apart: bool
 ) -> Dispatch:
     """The search starts from the `earlier` flights, and leaves `spare_s` of each battery for changes."""
-    found: list[Dispatch] = []
-    # In flight there is time for one try.
-    for attempt in range(1 if earlier or len(load.legs) > 60 else 6):
-        dispatcher = _Dispatcher(load, spare_s, seed + attempt, apart)
-        found.append(dispatcher.run(_routes_of(load, earlier), shuffled=attempt > 0))
-        if found[-1].finish <= _HELD_UP * dispatcher.unhindered and not found[-1].unbookable:
-            break
 
     def merit(plan: Dispatch) -> tuple[float, float]:
         flown = plan.legs
         return round(float(load.problem.worth @ [leg.id not in flown for leg in load.legs]), 6), plan.finish
 
-    return min(found, key=merit)
+    rounds, rng = search_rounds(len(load.legs)), np.random.default_rng(seed)
+    dispatcher = _Dispatcher(load, spare_s, seed, apart)
+    shortest, timing = dispatcher.search(_routes_of(load, earlier), rounds)
+    bound = float(timing.finish.max())
+    best = dispatcher.book(shortest, timing, timing.finish)
+    # Before take-off there is time to try other routes, directions and turns at booking.
+    for attempt in range(0 if earlier else min(_MOST_TRIES, 200 // len(load.legs))):
+        if best.finish <= _HELD_UP * bound and not best.unbookable:
+            break
+        dispatcher = _Dispatcher(load, spare_s, int(rng.integers(2**32)), apart)
+        routes = dispatcher.search([[] for _ in shortest], rounds // 20)[0] if attempt % 2 else shortest
+        routes = [[point ^ 1 for point in route[::-1]] if rng.random() < 0.5 else route for route in routes]
+        routes, timing = dispatcher.search(routes, 1)
+        if timing.finish.max() < best.finish or best.unbookable:
+            best = min(best, dispatcher.book(routes, timing, rng.random(len(routes))), key=merit)
+    return best
 
 
 def search_rounds(legs: int) -> int:
@@ -77,14 +86,10 @@ class _Dispatcher:
         self._problem = load.problem._replace(
             endurance=load.problem.endurance - spare_s, work=load.problem.work.copy()
         )
-        self._rounds = search_rounds(len(load.legs))
-        #: When the first routes would have landed, with no other drone to wait for.
-        self.unhindered = 0.0
 
-    def run(self, routes: Routes, shuffled: bool) -> Dispatch:
-        routes, timing = self._search(routes, self._rounds)
-        self.unhindered = float(timing.finish.max())
-        order = self._order(routes, timing, shuffled)
+    def book(self, routes: Routes, timing: Timing, precedence: Floats) -> Dispatch:
+        """Among equals, the drone with the higher `precedence` is booked first."""
+        order = self._order(routes, precedence)
         refused: list[int] = []
         promoted: list[tuple[int, bool]] = []
         while isinstance(booked := self._booker.book(routes, timing, order), Setback):
@@ -103,14 +108,13 @@ class _Dispatcher:
         flights = {self._load.starts[drone].drone.id: booked[drone] for drone in sorted(booked)}
         return Dispatch(flights, frozenset(self._load.legs[leg].id for leg in refused))
 
-    def _order(self, routes: Routes, timing: Timing, shuffled: bool) -> list[int]:
-        """Drones in trouble, then those in the air, then by the priority of their work and the longest."""
-        lengths = np.random.default_rng(self._seed).random(len(routes)) if shuffled else timing.finish
+    def _order(self, routes: Routes, precedence: Floats) -> list[int]:
+        """Drones in trouble, then those in the air, then by the priority of their work."""
 
         def rank(drone: int) -> tuple[bool, bool, int, float]:
             start = self._load.starts[drone]
             priority = max((self._load.legs[point // 2].task.priority for point in routes[drone]), default=0)
-            return not start.mitigation, start.grounded, -priority, -lengths[drone]
+            return not start.mitigation, start.grounded, -priority, -precedence[drone]
 
         return sorted(range(len(routes)), key=rank)
 
@@ -123,10 +127,10 @@ class _Dispatcher:
             p.endurance[drone] = planned - min(setback.excess + 1, 0.2 * planned)
         if not (setback.excess and again):
             p.work[drone if again else slice(None), setback.leg] = math.inf
-        routes[drone] = [point for point in routes[drone] if point // 2 != setback.leg]
-        return self._search(routes, self._rounds // 4 if again else 10)
+        routes = [[point for point in route if point // 2 != setback.leg] for route in routes]
+        return self.search(routes, search_rounds(len(p.mass)) // 6 if again else 10)
 
-    def _search(self, routes: Routes, rounds: int) -> tuple[Routes, Timing]:
+    def search(self, routes: Routes, rounds: int) -> tuple[Routes, Timing]:
         first = np.zeros((len(routes), len(self._load.legs) + 2), np.int64)
         for row, route in zip(first, routes, strict=True):
             row[: len(route) + 1] = len(route), *route

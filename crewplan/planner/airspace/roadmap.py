@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 import shapely
-from numba import njit
 from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
 from crewplan.core.missions import Mission
 from crewplan.core.things import Point
 from crewplan.geometry.flights import DRIFT, Floats
+from crewplan.planner.airspace.jit import compiled
 from crewplan.planner.airspace.legs import grown
 
 Flags = NDArray[np.bool_]
@@ -78,7 +78,7 @@ def _inside(points: Floats, walls: list[BaseGeometry]) -> Flags:
     return shapely.intersects_xy(np.array(walls, dtype=object), points[:, :1], points[:, 1:])
 
 
-@njit(cache=True)
+@compiled
 def _block(
     lengths: Floats, starts: Floats, free: Flags, ends: Floats, also_free: Flags, ring: Floats
 ) -> None:
@@ -100,7 +100,7 @@ def _block(
                 before = side
 
 
-@njit(cache=True)
+@compiled
 def _detour(
     lengths: Floats, moves: NDArray[np.int16], to_corner: Floats, between: Floats, turns: Ints
 ) -> None:

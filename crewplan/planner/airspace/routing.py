@@ -4,26 +4,16 @@ Of n legs, leg j has the points 2j and 2j + 1. Drone d starts at point 2n + 2d a
 of `routes` holds how many legs the drone has, and then the point at which it enters each.
 """
 
-from collections.abc import Callable
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from crewplan.geometry.flights import Floats, move_time
+from crewplan.planner.airspace.jit import compiled
 from crewplan.planner.airspace.roadmap import Flags, Ints
 
-_Function = TypeVar("_Function", bound=Callable[..., object])
-
-
-def lean(function: _Function) -> _Function:
-    """Compile a function that makes no arrays. It is then spared counting references to them."""
-    options: dict[str, Any] = {"cache": True, "_nrt": False, "error_model": "numpy"}
-    return cast(_Function, njit(**options)(function))
-
-
-_move_time = lean(move_time)
+_move_time = compiled(move_time)
 
 
 class Problem(NamedTuple):
@@ -52,13 +42,13 @@ class Problem(NamedTuple):
     transit: float
 
 
-@lean
+@compiled
 def cruise_height(height: Floats, task: Ints, transit: float, start: int, end: int) -> float:
     higher: float = max(height[start], height[end])
     return higher if task[start] == task[end] and task[start] >= 0 else max(higher, transit)
 
 
-@lean
+@compiled
 def hop(p: Problem, drone: int, start: int, end: int) -> float:
     """Seconds from one point to another: up, along and down."""
     speed, climb, length, moves = p.speed[drone], p.climb[drone], p.lengths[start, end], p.moves[start, end]
@@ -72,14 +62,14 @@ def hop(p: Problem, drone: int, start: int, end: int) -> float:
     return seconds
 
 
-@lean
+@compiled
 def before(p: Problem, routes: Ints, drone: int, place: int) -> int:
     """The point from which a drone comes to the leg in this place, counted from 1."""
     point: int = routes[drone, place - 1] ^ 1 if place > 1 else 2 * (len(p.mass) + drone)
     return point
 
 
-@lean
+@compiled
 def entry(p: Problem, routes: Ints, drone: int, place: int) -> int:
     """Where the leg in this place is entered; past the last one, home."""
     point: int = routes[drone, place] if place <= routes[drone, 0] else 2 * (len(p.mass) + drone) + 1
@@ -105,7 +95,7 @@ def new_timing(p: Problem) -> Timing:
     return Timing(np.zeros(len(p.mass)), np.zeros(tasks), np.zeros(tasks, np.int64), *by_drone)
 
 
-@lean
+@compiled
 def ready_at(p: Problem, t: Timing, leg: int) -> float:
     """When the leg may start; infinite while something that it waits for is not timed."""
     ready: float = p.release[leg]
@@ -115,7 +105,7 @@ def ready_at(p: Problem, t: Timing, leg: int) -> float:
     return ready
 
 
-@lean
+@compiled
 def time_routes(p: Problem, routes: Ints, t: Timing) -> bool:
     """Fly the routes in step. False if they miss a deadline, outlast a battery or wait on each other."""
     for task in range(len(t.pending)):

@@ -1,8 +1,8 @@
 """Shares legs among drones for the earliest finish: ruin and recreate, under simulated annealing."""
 
 import numpy as np
-from numba import njit
 
+from crewplan.planner.airspace.jit import compiled
 from crewplan.planner.airspace.roadmap import Flags, Ints
 from crewplan.planner.airspace.routing import (
     Problem,
@@ -10,7 +10,6 @@ from crewplan.planner.airspace.routing import (
     before,
     entry,
     hop,
-    lean,
     new_timing,
     ready_at,
     time_routes,
@@ -39,13 +38,15 @@ def search(p: Problem, first: Ints, rounds: int, seed: int) -> tuple[Ints, Timin
     return best, timing
 
 
-@njit(cache=True)
+@compiled
 def _anneal(
     p: Problem, t: Timing, best: Ints, current: Ints, trial: Ints, out: Flags, order: Ints, nearest: Ints,
     timed: bool, rounds: int, seed: int,
 ) -> None:  # fmt: skip
     np.random.seed(seed)
-    legs, now = len(out), p.free_at.min()
+    legs, now = len(out), np.inf
+    for free_at in p.free_at:
+        now = min(now, free_at)
     best_key, energy, target = np.inf, np.inf, 0.0
     for number in range(rounds):
         _copy(current, trial)
@@ -85,14 +86,14 @@ def _anneal(
             _copy(trial, current)
 
 
-@lean
+@compiled
 def _copy(source: Ints, routes: Ints) -> None:
     for drone in range(len(source)):
         for place in range(source[drone, 0] + 1):
             routes[drone, place] = source[drone, place]
 
 
-@lean
+@compiled
 def _mark_missing(routes: Ints, out: Flags) -> None:
     for leg in range(len(out)):
         out[leg] = True
@@ -101,7 +102,7 @@ def _mark_missing(routes: Ints, out: Flags) -> None:
             out[routes[drone, place] // 2] = False
 
 
-@lean
+@compiled
 def _ruin(routes: Ints, out: Flags, nearest: Ints) -> None:
     """Mark a few legs: neighbours, a run of one route, or any."""
     legs = len(out)
@@ -117,7 +118,7 @@ def _ruin(routes: Ints, out: Flags, nearest: Ints) -> None:
             out[np.random.randint(0, legs)] = True
 
 
-@lean
+@compiled
 def _take_out(routes: Ints, out: Flags) -> None:
     for drone in range(len(routes)):
         kept = 0
@@ -128,7 +129,7 @@ def _take_out(routes: Ints, out: Flags) -> None:
         routes[drone, 0] = kept
 
 
-@lean
+@compiled
 def _strand(p: Problem, unfinished: Ints, out: Flags) -> None:
     """Mark the legs that wait for a task of which some part is left out."""
     for task in range(len(unfinished)):
@@ -139,7 +140,7 @@ def _strand(p: Problem, unfinished: Ints, out: Flags) -> None:
         unfinished[p.task[2 * leg]] += out[leg]
 
 
-@lean
+@compiled
 def _insert(p: Problem, t: Timing, routes: Ints, leg: int, aim: float, timed: bool, favourite: int) -> bool:
     """Put the leg where it adds least, counting time past `aim` for more. Keeps `t` up to date."""
     ready, ruled_out = ready_at(p, t, leg), -np.inf
@@ -163,7 +164,7 @@ def _insert(p: Problem, t: Timing, routes: Ints, leg: int, aim: float, timed: bo
     return False
 
 
-@lean
+@compiled
 def _cheapest(
     p: Problem, t: Timing, routes: Ints, leg: int, ready: float, aim: float, ruled_out: float, favourite: int
 ) -> tuple[float, int, int, int, float]:
@@ -199,7 +200,7 @@ def _cheapest(
     return best
 
 
-@lean
+@compiled
 def _untangle(p: Problem, routes: Ints, drone: int) -> None:
     """2-opt: fly a run of legs backwards wherever that is quicker."""
     for first in range(1, routes[drone, 0] + 1):
