@@ -1,5 +1,6 @@
 """A run's folder: `run.json`, `results.jsonl`, and a record for each episode under `episodes/`."""
 
+import errno
 import json
 import platform
 import secrets
@@ -90,24 +91,28 @@ class Run(Sequence[Result]):
 
 
 class RunWriter:
-    """Claims a folder that holds no results, or the same run unfinished, and adds to it as episodes end."""
+    """Claims a folder that holds no results, or the same run unfinished, and adds to it as episodes end.
 
-    def __init__(self, folder: Path, info: RunInfo) -> None:
+    A `repeatable` run may be taken up even when it has finished, to play again what ended in an error.
+    """
+
+    def __init__(self, folder: Path, info: RunInfo, *, repeatable: bool = False) -> None:
         self.folder = folder
         self._created = not folder.exists()
-        _finished_before(folder, info)
+        _check_same_run(folder, info)
         with self._writing():
             (folder / CHECKPOINTS).mkdir(parents=True, exist_ok=True)
         self._lock = FolderLock(folder / CHECKPOINTS / "lock", folder)
         try:
             #: The results that were there already. Until the lock was held, another run could add to them.
-            self.finished = _finished_before(folder, info)
+            self.finished = _results_to_keep(folder, info, repeatable)
             for path in sorted((folder / CHECKPOINTS).glob("*.log")):
                 Checkpoint(path)
             with self._writing():
                 (folder / EPISODES).mkdir(exist_ok=True)
-                (folder / RESULTS_FILE).touch()
             self.describe(info)
+            # Written anew, without the errors and any last line that a kill or a full disk cut short.
+            self._replace(folder / RESULTS_FILE, *(result.model_dump_json() for result in self.finished))
         except BaseException:
             self._lock.release()
             raise
@@ -146,10 +151,10 @@ class RunWriter:
             file.write(result.model_dump_json() + "\n")
         self.checkpoint(result.episode).unlink(missing_ok=True)
 
-    def _replace(self, path: Path, text: str) -> None:
+    def _replace(self, path: Path, *lines: str) -> None:
         partial = path.with_suffix(".partial")
         with self._writing():
-            partial.write_text(text + "\n", encoding="utf-8")
+            partial.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
             partial.replace(path)
 
     @contextmanager
@@ -157,26 +162,44 @@ class RunWriter:
         try:
             yield
         except OSError as error:
-            raise InputError(
-                f"cannot write to {self.folder}: {error.strerror}. Choose another folder"
-            ) from None
+            full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+            way_out = "Make room, and repeat the command to go on" if full else "Choose another folder"
+            raise InputError(f"cannot write to {self.folder}: {error.strerror}. {way_out}") from None
 
 
-def _finished_before(folder: Path, info: RunInfo) -> tuple[Result, ...]:
-    if not any((folder / name).exists() for name in (RUN_FILE, RESULTS_FILE, EPISODES)):
+def _check_same_run(folder: Path, info: RunInfo) -> None:
+    if not (folder / RUN_FILE).exists():
+        if (folder / RESULTS_FILE).exists() or any((folder / EPISODES).glob("*")):
+            raise _taken(folder)
+        return
+    then, now = (dict(_leaves(each.model_dump(exclude=_MAY_DIFFER))) for each in (_load_info(folder), info))
+    for key in sorted(then | now, key=lambda key: not key.startswith("settings")):
+        if then.get(key) != now.get(key):
+            raise _taken(
+                folder, f" That run has {key} {then.get(key)!r:.200}, and this one {now.get(key)!r:.200}."
+            )
+
+
+def _leaves(data: dict[str, Any], path: str = "") -> Iterator[tuple[str, Any]]:
+    for key, value in data.items():
+        yield from _leaves(value, f"{path}{key}.") if isinstance(value, dict) else [(path + key, value)]
+
+
+def _results_to_keep(folder: Path, info: RunInfo, repeatable: bool) -> tuple[Result, ...]:
+    _check_same_run(folder, info)
+    if not (folder / RESULTS_FILE).exists():
         return ()
-    earlier = load_run(folder) if (folder / RUN_FILE).exists() else None
-    if earlier is None or earlier.missing <= 0:
-        raise InputError(
-            f"{folder} already holds results, which are never overwritten. Choose another folder"
-        )
-    then, now = (each.model_dump(exclude=_MAY_DIFFER) for each in (earlier.info, info))
-    if differing := [key for key in now if then[key] != now[key]]:
-        raise InputError(
-            f"{folder} holds an unfinished run, which differs from this one in its {differing[0]}. "
-            f"To go on, repeat it as {RUN_FILE} there describes; or else choose another folder"
-        )
-    return earlier.results
+    earlier = load_run(folder)
+    if earlier.missing <= 0 and not repeatable:
+        raise _taken(folder)
+    # In a shift, or with a memory, later episodes have built on one that ended in an error.
+    return tuple(result for result in earlier if result.status != "error" or result.position or result.memory)
+
+
+def _taken(folder: Path, difference: str = "") -> InputError:
+    return InputError(
+        f"{folder} already holds results, which are never overwritten.{difference} Choose another folder"
+    )
 
 
 def fresh_folder() -> Path:
@@ -198,13 +221,19 @@ def load_run(folder: Path | str) -> Run:
     folder = Path(folder)
     if not (folder / RUN_FILE).is_file():
         raise InputError(f"{folder} is not a run's folder: it has no {RUN_FILE}")
-    info = _parse(RunInfo, _read(folder / RUN_FILE), str(folder / RUN_FILE), "a run's settings")
+    *lines, unended = _read(folder / RESULTS_FILE).split(b"\n")
+    # A line that is being written, or that a kill cut short, is not yet a result.
+    lines += [unended] if unended.rstrip().endswith(b"}") else []
     results = tuple(
         _parse(Result, line, f"{folder / RESULTS_FILE}:{number}", "a result")
-        for number, line in enumerate(_read(folder / RESULTS_FILE).splitlines(), 1)
+        for number, line in enumerate(lines, 1)
         if line.strip()
     )
-    return Run(info, results, folder)
+    return Run(_load_info(folder), results, folder)
+
+
+def _load_info(folder: Path) -> RunInfo:
+    return _parse(RunInfo, _read(folder / RUN_FILE), str(folder / RUN_FILE), "a run's settings")
 
 
 def _read(path: Path) -> bytes:

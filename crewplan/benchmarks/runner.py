@@ -1,23 +1,30 @@
 """`crewplan.bench`: every episode of an experiment, each result kept as it ends."""
 
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, nullcontext
 from pathlib import Path
 from typing import Literal
 
 from loky import cpu_count
 
+from crewplan.benchmarks.cluster import Cluster
 from crewplan.benchmarks.entrants import PlannerChoice
+from crewplan.benchmarks.environments import THOR
 from crewplan.benchmarks.experiment import Experiment, load_experiment
 from crewplan.benchmarks.models import choose_model, connect
 from crewplan.benchmarks.run_folder import NotRun, Run, RunInfo, RunWriter
+from crewplan.benchmarks.shift.handover import Handover
 from crewplan.benchmarks.workers import Job, play_all
 from crewplan.core.errors import InputError
 from crewplan.core.model import StopRunError
-from crewplan.core.records import Result
+from crewplan.core.records import EpisodeRecord, Result
 from crewplan.core.text import counted
 from crewplan.planner.model.settings import ModelSettings
+
+#: How long an episode with no model may take, in seconds.
+TIME_LIMIT_S = 600
+_LONGEST_LIMIT_S = 1_000_000
 
 
 def bench(
@@ -39,6 +46,9 @@ def bench(
     pictures: bool | None = None,
     monitor: bool | None = None,
     hazards: Sequence[Path | str] | Literal[False] | None = None,
+    memory: Path | str | None = None,
+    scheduler: str | None = None,
+    time_limit: float | None = None,
 ) -> Run:
     """Play a built-in suite, a suite's file or an experiment's file. Nothing is written without `out`.
 
@@ -53,12 +63,13 @@ def bench(
         "pictures": pictures,
         "monitor": monitor,
         "hazards": hazards,
+        "memory": memory,
     }
     choices = planners if isinstance(planners, Sequence) and not isinstance(planners, str) else [planners]
     experiment = load_experiment(suite, choices, **selection, **conditions)
-    run = carry_out(
-        experiment, choose_model(model, api_base=api_base), jobs, None if out is None else Path(out)
-    )
+    folder = None if out is None else Path(out)
+    model = choose_model(model, api_base=api_base)
+    run = carry_out(experiment, model, jobs, folder, scheduler=scheduler, time_limit=time_limit)
     if run.info.stopped:
         warnings.warn(f"the run stopped with {run.missing} episodes to go: {run.info.stopped}", stacklevel=2)
     if not_run := run.info.not_run:
@@ -74,13 +85,27 @@ def carry_out(
     jobs: int | None,
     out: Path | None,
     report: Callable[[Result | NotRun], None] = lambda outcome: None,
+    *,
+    scheduler: str | None = None,
+    time_limit: float | None = None,
 ) -> Run:
     """Results come back in the experiment's order. A run that yields none at all raises the cause."""
     if jobs is not None and jobs < 1:
         raise InputError(f"jobs: should be at least 1 (found {jobs})")
-    client = connect(model, experiment.entrants)
+    if time_limit is not None and not 0 < time_limit <= _LONGEST_LIMIT_S:
+        raise InputError(
+            f"time-limit: should be above 0 and at most {_LONGEST_LIMIT_S} s (found {time_limit})"
+        )
+    # A model's requests have time-outs of their own, and a slow model may need hours.
+    time_limit = time_limit or (None if model else TIME_LIMIT_S)
+    # On a cluster each worker makes its own client, with the keys of its own machine.
+    client = None if scheduler and model else connect(model, experiment.entrants)
+    if experiment.conditions.env == THOR:
+        jobs = jobs or 1  # Each job starts a game engine of its own.
     # A single lane plays in this process, where a hard crash ends the run; a short run gets two.
     lanes = min(jobs or (model.concurrency if model else cpu_count()), max(len(experiment), 2))
+    if experiment.conditions.memory or any(case.turn for case in experiment.cases):
+        lanes = 1  # Each episode starts from what the one before has left.
     info = RunInfo(
         suite=experiment.suite.name,
         suite_digest=experiment.suite_digest,
@@ -88,13 +113,22 @@ def carry_out(
         model=model.model_dump(mode="json") if model else None,
         planned=len(experiment),
     )
-    results: list[Result] = []
     not_run: list[NotRun] = []
     stopped: str | None = "it was interrupted"
-    work = (Job(settings, entrant, out is not None) for settings, entrant in experiment.episodes())
-    with RunWriter(out, info) if out else nullcontext() as writer:
+    with (
+        closing(Cluster(scheduler, experiment, model)) if scheduler else nullcontext() as cluster,
+        RunWriter(out, info, repeatable=True) if out else nullcontext() as writer,
+    ):
+        results = list(writer.finished if writer else ())
+        for result in results:
+            report(result)
+        handover = Handover(results, out)
+        work = _jobs(experiment, {result.episode for result in results}, handover, writer, time_limit)
+        playing = (
+            cluster.play_all(work, jobs or cluster.lanes()) if cluster else play_all(work, lanes, client)
+        )
         try:
-            with closing(play_all(work, lanes, client)) as outcomes:
+            with closing(playing) as outcomes:
                 for outcome in outcomes:
                     if isinstance(outcome, NotRun):
                         not_run.append(outcome)
@@ -102,6 +136,8 @@ def carry_out(
                         continue
                     if writer:
                         writer.add(outcome.result, outcome.record)
+                    if outcome.result.position and outcome.record:
+                        handover.ended(EpisodeRecord.model_validate_json(outcome.record))
                     results.append(outcome.result)
                     report(outcome.result)
             stopped = None
@@ -120,3 +156,22 @@ def carry_out(
             raise InputError(not_run[0].reason)
     order = {settings.name: index for index, (settings, _) in enumerate(experiment.episodes())}
     return Run(info, tuple(sorted(results, key=lambda result: order[result.episode])), out)
+
+
+def _jobs(
+    experiment: Experiment,
+    finished: set[str],
+    handover: Handover,
+    writer: RunWriter | None,
+    time_limit: float | None,
+) -> Iterator[Job]:
+    for settings, entrant in experiment.episodes():
+        if settings.name not in finished:
+            checkpoint = writer.checkpoint(settings.name) if writer else None
+            yield Job(
+                handover.prepare(settings),
+                entrant,
+                bool(writer or settings.case.turn),
+                checkpoint,
+                time_limit,
+            )

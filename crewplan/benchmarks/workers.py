@@ -2,6 +2,7 @@
 
 import signal
 from collections.abc import Callable, Generator, Iterable
+from concurrent.futures import Future, wait
 from dataclasses import dataclass
 from pathlib import Path
 from pickle import PicklingError
@@ -24,6 +25,7 @@ from crewplan.planner.model.client import ModelClient
 _WORKER_ENVIRONMENT = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 #: A worker with nothing to do ends by itself, so that a killed run leaves none behind.
 _IDLE_S = 20
+_FAILED = {"success": False, "transport_rate": 0.0, "coverage": 0.0}
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,7 @@ class Job:
     entrant: Entrant
     keep_record: bool
     checkpoint: Path | None = None
+    time_limit_s: float | None = None
 
 
 @dataclass(frozen=True)
@@ -59,28 +62,46 @@ def play_job(job: Job, client: ModelClient | None = None) -> Played | NotRun:
         return _lost(job, model, reason=f"the episode failed: {describe(error)}", excused=True)
 
 
+def play_in_time(job: Job, client: ModelClient | None) -> Played | NotRun:
+    """For where there is no process to end: a thread that overruns is left behind."""
+    if job.time_limit_s is None:
+        return play_job(job, client)
+    outcome: Future[Played | NotRun] = Future()
+
+    def play() -> None:
+        try:
+            outcome.set_result(play_job(job, client))
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    Thread(target=play, daemon=True).start()
+    if not wait([outcome], job.time_limit_s).done:
+        return _overran(job, model_label(client, job.entrant))
+    return outcome.result()
+
+
 def play_all(jobs: Iterable[Job], lanes: int, client: ModelClient | None) -> Outcomes:
     """Each job's outcome, as it ends. Jobs are drawn one at a time, so there can be any number of them.
 
     After a `StopRunError` no new job starts; it is raised once those under way have been handed over.
     """
     if lanes == 1:
-        return (play_job(job, client) for job in jobs)
+        return (play_in_time(job, client) for job in jobs)
     if client:
-        return _on_threads(jobs, [lambda job: play_job(job, client)] * lanes)
+        return on_threads(jobs, [lambda job: play_in_time(job, client)] * lanes)
     return _on_processes(jobs, lanes)
 
 
 def _on_processes(jobs: Iterable[Job], count: int) -> Outcomes:
     workers = [_Worker() for _ in range(count)]
     try:
-        yield from _on_threads(jobs, [worker.play for worker in workers])
+        yield from on_threads(jobs, [worker.play for worker in workers])
     finally:
         for worker in workers:
             worker.close()
 
 
-def _on_threads(jobs: Iterable[Job], lanes: list[Callable[[Job], Played | NotRun]]) -> Outcomes:
+def on_threads(jobs: Iterable[Job], lanes: list[Callable[[Job], Played | NotRun]]) -> Outcomes:
     waiting, drawing, stop = iter(jobs), Lock(), Event()
     ended: SimpleQueue[Played | NotRun | None] = SimpleQueue()
     errors: list[BaseException] = []
@@ -118,13 +139,16 @@ class _Worker:
 
     def play(self, job: Job) -> Played | NotRun:
         try:
-            outcome: Played | NotRun = self._pool.submit(play_job, job).result()
+            outcome: Played | NotRun = self._pool.submit(play_job, job).result(job.time_limit_s)
+        except TimeoutError:
+            self.close()
+            self._pool = self._new_pool()
+            return _overran(job, NO_MODEL)
         except PicklingError:
             raise InputError(f"{job.entrant.name} cannot be sent to a worker process. Use one job") from None
         except BrokenProcessPool:
             self._pool = self._new_pool()
-            failure = {"success": False, "transport_rate": 0.0, "coverage": 0.0}
-            return _lost(job, NO_MODEL, reason="the process that played it died", **failure)
+            return died(job, NO_MODEL)
         return outcome
 
     def close(self) -> None:
@@ -139,6 +163,14 @@ class _Worker:
 
 def _leave_interrupts_to_parent() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+
+def died(job: Job, model: str) -> Played:
+    return _lost(job, model, reason="the process that played it died", **_FAILED)
+
+
+def _overran(job: Job, model: str) -> Played:
+    return _lost(job, model, reason=f"it ran past the time limit of {job.time_limit_s:g} s", **_FAILED)
 
 
 def _lost(job: Job, model: str, **ending: object) -> Played:

@@ -1,5 +1,6 @@
 """What `bench` shows while it runs, and when it ends."""
 
+import shlex
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -12,7 +13,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemaining
 
 from crewplan.benchmarks.arms import arms_of, tier_data, tier_table
 from crewplan.benchmarks.run_folder import RESULTS_FILE, NotRun, Run
-from crewplan.cli.terminal import say, show_how_to_view, show_table
+from crewplan.cli.terminal import say, show_how_to_go_on, show_how_to_view, show_table, telling_how_to_go_on
 from crewplan.core.records import Result
 from crewplan.core.text import counted
 
@@ -40,11 +41,11 @@ def progress(total: int, folder: Path) -> Iterator[Callable[[Result | NotRun], N
             say(f"{ended}/{total} episodes, {solved} solved", error=True)
 
     try:
-        with bar:
+        with telling_how_to_go_on(folder), bar:
             yield report
     except KeyboardInterrupt:
-        kept = f" The episodes that had ended are in {folder}." if (folder / RESULTS_FILE).exists() else ""
-        say(f"crewplan: interrupted.{kept}", error=True)
+        kept = f" What had ended is kept. To go on, repeat the command with --out {shlex.quote(str(folder))}"
+        say(f"crewplan: interrupted.{kept if (folder / RESULTS_FILE).exists() else ''}", error=True)
         raise typer.Exit(_INTERRUPTED) from None
 
 
@@ -56,6 +57,8 @@ def show(run: Run) -> None:
     _list_reasons("Error", (result for result in run if result.status == "error"))
     if run.info.stopped:
         say(f"crewplan: stopped with {counted(run.missing, 'episode')} to go: {run.info.stopped}", error=True)
+        if run.folder:
+            show_how_to_go_on(run.folder)
     if run.folder:
         say(("Results:  ", "dim"), str(run.folder / RESULTS_FILE))
         show_how_to_view(run.folder)

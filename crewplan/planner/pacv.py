@@ -24,6 +24,7 @@ class Pacv:
         self, thorough: bool = False, corrector: bool = True, verifier: bool = True, skills: bool = True
     ) -> None:
         self._thorough, self._corrects, self._verifies, self._skills = thorough, corrector, verifier, skills
+        self.needs_model = not skills
 
     def reset(self, briefing: Briefing) -> None:
         self._briefing = briefing

@@ -50,11 +50,8 @@ def load_planner(spec: str) -> Callable[[], Planner]:
 
 
 def needs_model(spec: str) -> bool:
-    """A planner says so with a true `needs_model` attribute. `pacv` needs one only without its skills."""
-    planner = _trial(spec)
-    planner_class, settings = _resolve(spec)
-    unskilled = settings.get("skills") is False and planner_class is _find("pacv")
-    return unskilled or bool(getattr(planner, "needs_model", False))
+    """A planner says so with a true `needs_model` attribute."""
+    return bool(getattr(_trial(spec), "needs_model", False))
 
 
 @dataclass(frozen=True)

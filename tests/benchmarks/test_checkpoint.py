@@ -133,7 +133,7 @@ def test_another_command_or_a_changed_world_cannot_take_it_up(tmp_path):
     options = {"order": "put the egg on the counter", "hazards": [rules]}
     cut_short(out, crewplan.run(options["order"]).steps, **options)
     before = files(out)
-    with pytest.raises(InputError, match=r"unfinished run.*settings"):
+    with pytest.raises(InputError, match="settings.seed 0, and this one 1"):
         crewplan.run(options["order"], hazards=[rules], seed=1, out=out)
     rules.write_text(rule % "Egg")
     with pytest.raises(InputError, match="went otherwise"):

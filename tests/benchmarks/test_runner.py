@@ -51,7 +51,7 @@ def test_every_figure_of_every_planner_comes_back_from_its_record(suite, tmp_pat
     run = crewplan.load_run(tmp_path / "run")
     assert {result.planner for result in run} == set(entrant_names())
     named = {"version", "episode", "task", "tier", "scene", "env", "robots", "seed", "planner", "model"}
-    ending = {"status", "reason", "wall_s", "privileged", "excused"}
+    ending = {"status", "reason", "wall_s", "privileged", "excused", "memory", "position"}
     for result in run:
         wiped = result.model_copy(update=dict.fromkeys(set(dict(result)) - named - ending, -1))
         assert crewplan.score(run.record(result).model_copy(update={"result": wiped})) == result
@@ -114,8 +114,9 @@ def test_a_second_run_leaves_the_first_as_it_was(suite, tmp_path):
     out = tmp_path / "run"
     crewplan.bench(suite(), jobs=1, out=out)
     before = {path: path.read_bytes() for path in out.rglob("*.json*")}
-    with pytest.raises(InputError, match="never overwritten"):
-        crewplan.bench(suite(), jobs=1, out=out)
+    assert len(crewplan.bench(suite(), jobs=1, out=out)) == 1
+    with pytest.raises(InputError, match=r"never overwritten.*settings.robots \[2\], and this one \[3\]"):
+        crewplan.bench(suite(), robots=3, jobs=1, out=out)
     with pytest.raises(InputError, match="never overwritten"):
         crewplan.run("open the fridge", out=out)
     assert {path: path.read_bytes() for path in out.rglob("*.json*")} == before

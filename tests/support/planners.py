@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import time
 
 from pydantic import BaseModel
 
@@ -43,6 +44,14 @@ class Fatal(Quitter):
 
     def act(self, observations):
         return os._exit(3) if self.briefing.seed == 0 else super().act(observations)
+
+
+class Sleeper(Quitter):
+    """Hangs on the first seed."""
+
+    def act(self, observations):
+        time.sleep(0 if self.briefing.seed else 600)
+        return super().act(observations)
 
 
 class Answer(BaseModel):

@@ -45,5 +45,6 @@ VOCABULARY = Vocabulary(
         "A robot holds one object at a time, and can open, close and switch things while it does.",
         "A closed container, such as a fridge or a drawer, hides its contents and takes nothing.",
         "A stove burner is switched by its knob. A microwave runs only while closed.",
+        "Things go in a SinkBasin, not in the Sink around it.",
     ),
 )

@@ -1,0 +1,172 @@
+"""Runs that are killed, starved or spread over a cluster lose nothing."""
+
+import os
+import random
+import signal
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from threading import Thread
+
+import pytest
+
+import crewplan
+from crewplan.core.errors import InputError
+from tests.support.commands import start
+from tests.support.model_server import serving
+from tests.support.planners import Asker, Sleeper, spec
+
+SMALL = {"tasks": ["all-knobs-on", "shakers"], "seeds": 3}
+SMALL_OPTIONS = ["--task", "all-knobs-on", "--task", "shakers", "--seeds", 3]
+
+
+def figures(run):
+    return sorted((result.episode, result.model_dump(exclude={"wall_s"})) for result in run)
+
+
+def lines_in(folder):
+    path = folder / "results.jsonl"
+    return path.read_bytes().count(b"\n") if path.exists() else 0
+
+
+def wait_until(holds, seconds=240):
+    deadline = time.monotonic() + seconds
+    while not holds():
+        assert time.monotonic() < deadline
+        time.sleep(0.005)
+
+
+@pytest.fixture(scope="module")
+def unbroken():
+    return figures(crewplan.bench("map-thor", jobs=1, **SMALL))
+
+
+def test_a_run_and_its_resumes_can_be_killed_at_any_moment(tmp_path, unbroken):
+    out, rng = tmp_path / "run", random.Random(0)
+    for _ in range(3):
+        enough = lines_in(out) + rng.randint(1, 8)
+        process = start(tmp_path, "bench", "map-thor", *SMALL_OPTIONS, "--jobs", 2, "--out", out)
+        wait_until(lambda enough=enough: lines_in(out) >= enough)
+        os.killpg(process.pid, signal.SIGKILL)
+        process.communicate()
+    assert lines_in(out) < len(unbroken)
+    crewplan.bench("map-thor", jobs=1, out=out, **SMALL)
+    run = crewplan.load_run(out)
+    assert figures(run) == unbroken
+    assert all(run.record(result).result == result for result in run)
+
+
+def test_a_full_disk_stops_the_run_and_damages_nothing(tmp_path, unbroken):
+    out = tmp_path / "run"
+    crewplan.bench("map-thor", jobs=1, out=out, **SMALL)
+    results = out / "results.jsonl"
+    results.write_bytes(results.read_bytes()[:-1500])
+    missing = sorted({name for name, _ in unbroken} - {result.episode for result in crewplan.load_run(out)})
+    (out / "episodes" / f"{missing[-1]}.partial").symlink_to("/dev/full")
+    with pytest.raises(InputError, match=r"No space left.*repeat the command"):
+        crewplan.bench("map-thor", jobs=1, out=out, **SMALL)
+    (out / "episodes" / f"{missing[-1]}.partial").unlink()
+    crewplan.bench("map-thor", jobs=1, out=out, **SMALL)
+    assert figures(crewplan.load_run(out)) == unbroken
+
+
+def test_only_what_ended_in_an_error_is_played_again(tmp_path):
+    planner = tmp_path / "mine.py"
+    source = "class Mine:\n def reset(self, b): 1 / {}\n def act(self, o): return dict.fromkeys(o, 'Done')"
+    options = {
+        "planners": f"{planner}:Mine",
+        "tasks": "kitchenware",
+        "seeds": 2,
+        "jobs": 1,
+        "out": tmp_path / "run",
+    }
+    planner.write_text(source.format("b.seed"))
+    first = crewplan.bench("map-thor", **options)
+    planner.write_text(source.format("(1 - b.seed)"))
+    second = crewplan.bench("map-thor", **options)
+    assert [[result.status for result in run] for run in (first, second)] == [
+        ["error", "done"],
+        ["done", "done"],
+    ]
+    assert (second[1], lines_in(tmp_path / "run")) == (first[1], 2)
+
+
+def test_a_planner_that_hangs_costs_one_episode():
+    options = {"planners": spec(Sleeper), "tasks": "kitchenware", "seeds": 2}
+    hung, next_one = crewplan.bench("map-thor", jobs=1, time_limit=5, **options)
+    assert (hung.status, hung.success, next_one.status) == ("error", False, "done")
+    assert "time limit of 5 s" in hung.reason
+
+
+def test_a_worker_process_that_overruns_is_replaced():
+    run = crewplan.bench(
+        "map-thor", planners=spec(Sleeper), tasks="kitchenware", seeds=3, jobs=2, time_limit=0.01
+    )
+    assert ["time limit" in result.reason for result in run] == [True] * 3
+
+
+@contextmanager
+def running(folder, *arguments):
+    line = [sys.executable, "-m", "dask", *map(str, arguments), "--host", "127.0.0.1", "--no-dashboard"]
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen([*line, "--dashboard-address", "127.0.0.1:0"], cwd=folder, **quiet) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    """A real scheduler's address, and its two workers. They run in a folder that holds none of the run's files."""
+    distributed = pytest.importorskip("distributed", reason="needs the cluster extra")
+    folder = tmp_path_factory.mktemp("cluster")
+    file = ("--scheduler-file", folder / "scheduler.json")
+    worker = ("worker", *file, "--nthreads", 1, "--no-nanny", "--local-directory", folder)
+    with (
+        running(folder, "scheduler", *file, "--port", 0),
+        running(folder, *worker) as first,
+        running(folder, *worker) as second,
+        distributed.Client(scheduler_file=str(file[1]), timeout=120, set_as_default=False) as client,
+    ):
+        client.wait_for_workers(2, timeout=120)
+        yield client.scheduler.address, (first, second)
+
+
+def test_a_planners_files_travel_with_it(cluster, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "last_word.py").write_text("WORD = 'Done'")
+    (tmp_path / "mine.py").write_text(
+        "from last_word import WORD\nclass Mine:\n def reset(self, b): ...\n"
+        " def act(self, o): return dict.fromkeys(o, WORD)"
+    )
+    run = crewplan.bench("map-thor", planners="mine.py:Mine", tasks="kitchenware", scheduler=cluster[0])
+    assert [(result.planner, result.status) for result in run] == [("mine.py:Mine", "done")]
+
+
+def test_workers_call_the_model_themselves(cluster):
+    with serving(lambda request: {"action": "Done"}) as server:
+        options = {"planners": spec(Asker), "tasks": "kitchenware", "scheduler": cluster[0]}
+        [result] = crewplan.bench("map-thor", model=server.settings(), **options)
+        assert (result.status, result.llm_calls, len(server.requests)) == ("done", 1, 1)
+        with pytest.raises(InputError, match="a budget needs one machine"):
+            crewplan.bench("map-thor", model=server.settings(budget="200k"), **options)
+
+
+def test_a_cluster_gives_the_same_results_though_a_worker_is_killed(cluster, tmp_path, unbroken):
+    address, workers = cluster
+    out = tmp_path / "run"
+    killer = Thread(target=lambda: (wait_until(lambda: lines_in(out) >= 5), workers[0].kill()))
+    killer.start()
+    crewplan.bench("map-thor", scheduler=address, out=out, **SMALL)
+    killer.join()
+    assert workers[0].wait() == -signal.SIGKILL
+    assert figures(crewplan.load_run(out)) == unbroken
+
+
+def test_an_address_that_is_no_scheduler_is_refused(tmp_path):
+    pytest.importorskip("distributed", reason="needs the cluster extra")
+    with pytest.raises(InputError, match="no Dask scheduler answers"):
+        crewplan.bench("map-thor", scheduler="tcp://127.0.0.1:no-port", out=tmp_path / "run")
+    assert not (tmp_path / "run").exists()
