@@ -10,8 +10,8 @@ from crewplan.geometry.sight import points_on
 
 _MAX_COUNT = {"Bowl": 4, "Cup": 3, "Mug": 3, "Pan": 4, "Plate": 4, "Pot": 5, "Box": 8, "Drawer": 8}
 _SHELVES = {"Fridge": 3}
-#: A cabinet's box is often its door alone.
-_LEAST_DEPTH = {"Cabinet": 0.35, "Drawer": 0.25}
+#: A cabinet's box is often its door alone, and a shelf's can be its front edge.
+_LEAST_DEPTH = {"Cabinet": 0.35, "Drawer": 0.25, "Shelf": 0.15}
 #: One thing alone may stick out, up to this many times the receptacle's area.
 _OVERHANG = 4.0
 _SEATS = frozenset({"ArmChair", "Bed", "Chair", "Sofa"})

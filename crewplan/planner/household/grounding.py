@@ -41,6 +41,7 @@ class Grounding:
             if acted_on and (source := self.matcher.groups[group_id].on) in self._found:
                 self._chooser.keep(source, self._found[source].names)
         self._found = {}
+        self.matcher.refresh()
 
     def find(self, group_id: int) -> Found:
         if group_id not in self._found:
@@ -70,6 +71,8 @@ class Grounding:
         """Where the objects chosen are the best match, but not quite what the plan says."""
         group = self.matcher.groups[group_id]
         things = [self._belief.things[name] for name in self.find(group_id).names]
+        if (alike := sum(room.kind == group.room for room in self.matcher.rooms)) > 1:
+            yield f"the house has {alike} {group.room}s, and no one of them was singled out"
         for thing in things:
             if group.on is not None and not self.matcher.lying_on([thing], self.matcher.names(group.on)):
                 yield f"{thing.name} was not on what the plan said, but it is the only match"
@@ -90,7 +93,8 @@ class Grounding:
         )
         if found := len(self.find(group_id).names):
             return f"only {found} of {group.count} {wanted} found"
-        return f"no {wanted} was found " + ("in this room" if group.on is None else "there")
+        where = f"in the {group.room or 'house'}" if self.matcher.rooms else "in this room"
+        return f"no {wanted} was found {where if group.on is None else 'there'}"
 
     def _allowing_for_mislaid(self, group: Group) -> Found:
         found, kinds = self._find(group), self.matcher.kinds[group.id]
@@ -131,11 +135,14 @@ class Grounding:
         if group.on is not None:
             source = self.find(group.on)
             were_there = self.matcher.lying_on(things, source.names)
-            things = [t for t in things if t in were_there or t.place in source.names]
+            brought = self._bound_for(group.on)
+            things = [
+                t for t in things if t in were_there or (t.place in source.names and t.name not in brought)
+            ]
             want = source.want or self._search.within(kinds, source.names)
             return Found(_names(things), want, source.short or bool(group.kinds and not (things or want)))
         want = self._search.for_all(kinds, group.likely, skip=self._arrival_kinds(group))
-        nothing = not any(is_of(thing, kinds) for thing in self._belief.things.values())
+        nothing = not things and not self.matcher.has_any(group.id)
         if nothing and not want:
             want = self._search.for_named(kinds, group.likely)
         return Found(_names(self._near_landmark(group, things)), want, short=nothing and not want)
@@ -164,6 +171,14 @@ class Grounding:
                 return Found(self._chooser.best(group, good, count), want)
         return Found(self._chooser.best(group, things, count), short=len(things) < count)
 
+    def _bound_for(self, place: int) -> set[str]:
+        """What the plan may put in a place of this type, and so must not clear out of it again."""
+        kinds = self.matcher.kinds
+        puts = [
+            s for s in self.matcher.plan.subtasks if s.to is not None and kinds[s.to][:1] == kinds[place][:1]
+        ]
+        return {name for subtask in puts for name in self.matcher.names(subtask.what)}
+
     def _arrival_kinds(self, group: Group) -> Sequence[str]:
         """Closed places that need no search, as whatever is in them is already where it should be."""
         uses = [subtask for subtask in self.matcher.plan.subtasks if subtask.what == group.id]
@@ -174,6 +189,8 @@ class Grounding:
         return [place for kind in self.matcher.kinds[group.id] for place in usual_places(kind)[:1]]
 
     def _near_landmark(self, group: Group, things: list[Sighting]) -> list[Sighting]:
+        if group.near is None:
+            return things
         gaps = [self.matcher.nearness(group, thing) for thing in things]
         limit = min(gaps, default=0) + _ABOUT_AS_NEAR
         return [thing for thing, gap in zip(things, gaps, strict=True) if gap <= limit]

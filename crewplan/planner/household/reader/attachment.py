@@ -3,7 +3,9 @@
 from crewplan.core.errors import RefusalError
 from crewplan.planner.household.lexicon import usual_places
 from crewplan.planner.household.reader.abilities import Abilities, require_present
+from crewplan.planner.household.reader.heads import is_small
 from crewplan.planner.household.reader.places import BESIDE, destination_index, is_part_of, place_of, receives
+from crewplan.planner.household.reader.rooms import room_in_phrase
 from crewplan.planner.household.reader.syntax import Mention, Part, Phrase
 
 
@@ -19,6 +21,7 @@ class Attachment:
         With `loose`, "in" and "next to" can lead to a destination, as they do after "put"; "to" always can.
         """
         self._narrow(part)
+        _nest(part)
         index = destination_index(part.phrases, loose, self._abilities, self._surfaces)
         self.describe(part, part.phrases[:index], carried=index is not None)
         if index is None:
@@ -77,12 +80,13 @@ class Attachment:
         kept: list[Phrase] = []
         for previous, phrase in zip([None, *part.phrases], part.phrases, strict=False):
             for noun in phrase.nouns:
-                if noun.role == "absent" and phrase.relation in BESIDE:
+                on_furniture = phrase.relation == "with" and previous and not self._can_lie(previous.noun)
+                if noun.role == "absent" and (phrase.relation in BESIDE or on_furniture):
                     noun.role = "scenery"
                 require_present(noun)
             if phrase.relation == "in" and phrase.noun.partial and not receives(phrase, self._abilities):
                 phrase.relation = "side"  # "on the left side of the lamp"
-            if phrase.relation == "except":
+            if phrase.relation == "except" or _is_besides(phrase, part):
                 part.spared += phrase.nouns
             elif phrase.relation == "namely" and part.objects:
                 _name_examples(part, phrase.nouns)
@@ -151,15 +155,36 @@ class Attachment:
 
     def _scenery(self, owners: list[Mention], phrase: Phrase) -> None:
         noun = phrase.noun
+        if len(phrase.nouns) == 1 and (room := room_in_phrase(phrase.text)):
+            for owner in owners:
+                owner.room = owner.room or room
         central = noun.which == "middle" or noun.text.endswith(("middle", "center", "centre"))
         if central and owners and not self._can_lie(owners[-1]) and phrase.relation == "in":
             owners[-1].which = "middle"
-        elif not noun.text.endswith(("room", "kitchen", "here")):
+        elif not noun.text.endswith(("room", "rooms", "kitchen", "lounge", "here")):
             self._ignored.append(phrase.text)
 
     def _landmark(self, phrase: Phrase) -> Mention:
         self._ignored += [other.text for other in phrase.nouns[1:]]
         return phrase.noun
+
+
+def _nest(part: Part) -> None:
+    """Apply the ending of "put the fork and the cup in the sink, with the fork in the cup"."""
+    if [phrase.relation for phrase in part.phrases[-2:]] != ["with", "in"]:
+        return
+    by_kind = {noun.kind: noun for noun in part.objects if noun.kinds}
+    inner, outer = (by_kind.get(phrase.noun.kind) for phrase in part.phrases[-2:])
+    if inner and outer and inner is not outer:
+        outer.contents.append(inner)
+        part.objects.remove(inner)
+        del part.phrases[-2:]
+
+
+def _is_besides(phrase: Phrase, part: Part) -> bool:
+    """Whether "besides" means "except", and is no slip for "beside"."""
+    among = (noun.many and (not noun.kinds or phrase.noun.kind in noun.kinds) for noun in part.objects)
+    return phrase.text.startswith("besides") and is_small(phrase.noun.kinds) and any(among)
 
 
 def _narrows_exception(phrase: Phrase, earlier: list[Phrase]) -> bool:
@@ -173,9 +198,10 @@ def _narrows_exception(phrase: Phrase, earlier: list[Phrase]) -> bool:
 def _name_examples(part: Part, examples: list[Mention]) -> None:
     """Apply "such as": the examples add to a category, and stand in place of "things"."""
     general = part.objects.pop()
+    stays = general.kinds and not general.text.startswith(("these", "the following"))
     for noun in examples:
         noun.states = general.states + noun.states
-        if not (general.category and set(noun.kinds) <= set(general.kinds)):
+        if not (stays and general.category and set(noun.kinds) <= set(general.kinds)):
             part.objects.append(noun)
-    if general.kinds:
+    if stays:
         part.objects.append(general)

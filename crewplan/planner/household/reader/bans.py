@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 
 from crewplan.core.errors import RefusalError
-from crewplan.core.things import CONTAINERS, State
+from crewplan.core.things import CONTAINERS, OPPOSITE, State
 from crewplan.planner.household.reader.abilities import require_present
 from crewplan.planner.household.reader.referents import Referent
 from crewplan.planner.household.reader.steps import Step
 from crewplan.planner.household.reader.syntax import Clause, Mention
 
-_MOVING = ("put", "take", "store", "remove", "throw", "gather", "clear", "neaten")
+_MOVING = ("put", "take", "store", "remove", "rid", "throw", "gather", "clear", "neaten")
 
 
 @dataclass(frozen=True)
@@ -40,8 +40,15 @@ def is_ban(clause: Clause, earlier: list[Step]) -> bool:
         return clause.mood != "fact"
     if "alone" in part.particles:
         return True
-    if clause.verb.action != "leave" or part.state or not (part.objects and part.objects[0].kinds):
+    if clause.verb.action != "leave" or not part.objects:
         return False
+    if not part.objects[0].kinds:
+        return part.objects[0].pronoun and "out" in part.particles and not part.phrases
+    if part.state:  # "turn off the lights but keep the lamp on"
+        undone = [step for step in earlier if step.state and step.state == OPPOSITE.get(part.state)]
+        return any(
+            _sweeps_up(step.what, part.objects[0].kinds) and len(step.what.kinds) > 1 for step in undone
+        )
     return (
         clause.link == "but"
         or not part.phrases

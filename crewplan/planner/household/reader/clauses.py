@@ -11,14 +11,20 @@ from crewplan.planner.household.reader.asides import (
     skip_to_boundary,
 )
 from crewplan.planner.household.reader.cursor import Cursor
+from crewplan.planner.household.reader.mentions import mention
 from crewplan.planner.household.reader.modifiers import starts_order
 from crewplan.planner.household.reader.parts import parts
 from crewplan.planner.household.reader.phrases import phrase
 from crewplan.planner.household.reader.statements import fragment, statement
 from crewplan.planner.household.reader.syntax import Clause, Part, Phrase
 from crewplan.planner.household.reader.tokens import MARKS, tokenize
+from crewplan.planner.household.reader.words import Verb
 
 _TELLING = ("or", "before", "after", "then", "by", "but", ".", ":", "and", ",", "(", ")", "")
+
+
+class ConfusedError(RefusalError):
+    """Words that fit in no clause."""
 
 
 def parse(cursor: Cursor) -> list[Clause]:
@@ -34,8 +40,23 @@ def parse(cursor: Cursor) -> list[Clause]:
         if found:
             found[0].link = link if found[0].mood != "aim" else "and"
             clauses += found
-        elif cursor.at == start and not remark(cursor, link, first=previous is None):
-            raise RefusalError(confusion(cursor))
+        elif cursor.at == start:
+            if not remark(cursor, link, first=previous is None):
+                raise ConfusedError(confusion(cursor))
+            if previous is None or previous.mood == "fact" or link == ".":
+                clauses += _topic(cursor, start)
+
+
+def _topic(cursor: Cursor, start: int) -> list[Clause]:
+    """The things that a remark names, as a fact, so that a later "it" can stand for them."""
+    end, named = cursor.mark(), []
+    cursor.at = start
+    while cursor.at < end[0]:
+        noun = mention(cursor) if cursor.length("definite") else None
+        named += [noun] if noun and noun.kinds else []
+        cursor.at += noun is None
+    cursor.back(end)
+    return [Clause(Verb("be"), [Part(named)], mood="fact")] if named else []
 
 
 def _link(cursor: Cursor) -> str:
@@ -63,7 +84,7 @@ def _clause(cursor: Cursor, link: str, previous: Clause | None) -> list[Clause]:
     cursor.word("," if otherwise else "")
     unless = cursor.word("unless")
     asks = unless or cursor.take("if")
-    negated = cursor.take("never")
+    negated = cursor.length("never") >= cursor.verb_length() and cursor.take("never")
     cursor.skip_padding()
     wished = cursor.length("ensure") >= cursor.verb_length() and cursor.take("ensure")
     inner = cursor.mark()
@@ -113,7 +134,9 @@ def _spelt_out(cursor: Cursor, clause: Clause) -> list[Clause]:
         return [clause]
     plain = parse(Cursor(tokenize(clause.verb.plain, cursor.words), cursor.words))
     plain[-1].parts[-1].phrases += clause.parts[0].phrases
-    if clause.parts[0].objects:
+    if clause.parts[0].objects and plain[-1].parts[0].objects[0].category:
+        plain[-1].parts[0].objects = clause.parts[0].objects  # "do the dishes: the pot and the pan"
+    elif clause.parts[0].objects:
         raise RefusalError(f'I could not follow "{clause.text}"; say it another way')
     return [
         replace(one, text=clause.text, mood=clause.mood, negated=clause.negated, implied=True)
@@ -132,6 +155,8 @@ def _order(cursor: Cursor) -> Clause | None:
     start = cursor.at
     if cursor.noun_length() > cursor.verb_length() or (verb := cursor.verb()) is None:
         return None
+    if verb.action == "spare":
+        return Clause(Verb("touch"), parts(cursor, verb, Part()), negated=True)
     negated = verb.action in ("leave", "have") and cursor.word("no")
     found_parts = parts(cursor, verb, Part())
     found_parts[-1].phrases += fronted
@@ -155,7 +180,7 @@ def _skip_directions(cursor: Cursor) -> None:
 def _reason(cursor: Cursor) -> list[Clause]:
     """A purpose or cause. One that the robots can bring about is a clause; any other is passed over."""
     start = cursor.at
-    if cursor.length("never") or cursor.length("if") > cursor.length("reason"):
+    if cursor.length("never") or max(cursor.length("if"), cursor.verb_length()) > cursor.length("reason"):
         return []
     opener = cursor.take("reason") or ("to" if at_purpose(cursor) and cursor.word("to") else None)
     if opener is None:

@@ -51,6 +51,8 @@ class Conditions:
         self._last = Test(replace(things[0]), part.state, on, clause.negated)
         if governed and not clause.negated:
             things[0].state, things[0].on = things[0].state or part.state, things[0].on or on
+        if part.objects[0].pronoun and not (part.state or on):  # "and the book too, if there is one"
+            before = [step for step in before if things[0] in (step.what, step.to)] or before
         for step in before if trails else ():
             step.only_if = self._last
         self.current = None if trails else self._last

@@ -19,13 +19,13 @@ from crewplan.planner.household.reader.words import Verb
 class Discourse:
     """Reads clauses in turn, and ends with their `steps` and `bans`."""
 
-    def __init__(self, vocabulary: Vocabulary, surfaces: tuple[str, ...]) -> None:
+    def __init__(self, vocabulary: Vocabulary, surfaces: tuple[str, ...], in_house: bool) -> None:
         self.ignored: list[str] = []
         self.bans: list[Ban] = []
         #: Why a clause came to nothing. It is the answer if all of them do.
         self.excuse: RefusalError | None = None
         self._abilities = Abilities(vocabulary)
-        collector = Steps(self._abilities, self.ignored)
+        collector = Steps(self._abilities, self.ignored, in_house)
         self.steps, self._referents = collector.all, collector.referents
         self._attachment = Attachment(self._abilities, surfaces, self.ignored)
         self._orders = Orders(collector, self._attachment, self.ignored)
@@ -152,6 +152,8 @@ class Discourse:
                 if (one.state or part.state) in OPPOSITE
             ]
             self._orders.carry_out(replace(clause, verb=Verb("be"), parts=wanted))
+        elif about_the_end and "out" in part.particles:  # "do not leave it out" forbids no work on it
+            self._note(clause)
         elif about_the_end and part.objects[0].role == "anything" and part.phrases:
             # "Leave nothing on the table" asks for it to be cleared, if nothing else has.
             if self.steps:
@@ -185,7 +187,9 @@ class Discourse:
             if part.state in ("dirty", "open", "on") and not clause.negated:
                 for noun in things:
                     noun.found = part.state
-            self._attachment.describe(Part(list(things)), [p for p in part.phrases if p.noun.kinds])
+            self._attachment.describe(
+                Part(list(things)), [p for p in part.phrases if p.noun.kinds or p.noun.role == "scenery"]
+            )
             self._referents.remember(
                 "object", [one for noun in things for one in self._referents.resolve(noun, None, "object")]
             )

@@ -4,13 +4,14 @@ from crewplan.core.things import PIECES_OF
 from crewplan.planner.household.lexicon import usual_places
 from crewplan.planner.household.reader.cursor import Cursor
 from crewplan.planner.household.reader.modifiers import adjectives, starts_order
+from crewplan.planner.household.reader.rooms import room_before_noun
 from crewplan.planner.household.reader.syntax import Mention
 from crewplan.planner.household.reader.words import Noun
 
 _BUILT_IN = ("Drawer", "Cabinet", "Shelf", "Faucet")
 #: Acting on one of these is acting on the whole thing, so nothing is lost.
 _WHOLE_PARTS = ("door", "doors", "lid", "top")
-_PACKAGES = ("roll", "rolls", "container", "containers", "head", "heads", "loaf", "loaves")
+_PACKAGES = ("roll", "rolls", "tube", "tubes", "container", "containers", "head", "heads", "loaf", "loaves")
 
 
 def head(cursor: Cursor, found: Mention) -> bool:
@@ -29,6 +30,8 @@ def head(cursor: Cursor, found: Mention) -> bool:
     elif found.kinds and cursor.peek() in _PACKAGES:
         found.many = cursor.take("measures") == "many"
     start = cursor.at
+    if cursor.peek(1) in cursor.words.small["parts"] and cursor.peek(2) != "of":
+        cursor.word("left")  # "the sofa's left cushion"
     while cursor.length("parts") and not _leads_on(cursor):
         found.many |= cursor.take("parts") == "many"
     if cursor.at > start and cursor.since(start) not in _WHOLE_PARTS:
@@ -73,7 +76,7 @@ def _compound(cursor: Cursor, found: Mention) -> Noun | None:
     noun = cursor.noun()
     while noun and _can_modify(cursor, noun):
         mark = cursor.mark()
-        if noun.role == "scenery":
+        if noun.role == "scenery" or _fitting_follows(cursor):
             adjectives(cursor, found)
         following = cursor.noun()
         if following is None or not _modifies(noun, following):
@@ -88,15 +91,33 @@ def _compound(cursor: Cursor, found: Mention) -> Noun | None:
             found.near = Mention(cursor.quote(range(start, mark[0])), kinds=noun.kinds, also=noun.also)
         else:
             cursor.passed.append(range(start, mark[0]))
+            modifier = cursor.quote(range(start, mark[0]))
+            found.room = found.room or room_before_noun(modifier, in_its_name=False, portable=False)
         noun, start = following, mark[0]
+    if noun and noun.kinds:
+        portable = is_small(noun.kinds)
+        found.room = found.room or room_before_noun(cursor.since(start), in_its_name=True, portable=portable)
     return noun
+
+
+def _fitting_follows(cursor: Cursor) -> bool:
+    """Whether words such as "top shelf" start here, as in "the cart's top shelf"."""
+    mark = cursor.mark()
+    while cursor.take("which") or cursor.take("descriptions"):
+        pass
+    noun = cursor.noun() if cursor.at > mark[0] else None
+    cursor.back(mark)
+    return bool(noun and noun.kinds and noun.kinds[0] in (*_BUILT_IN, "StoveBurner"))
 
 
 def _can_modify(cursor: Cursor, noun: Noun) -> bool:
     if noun.role == "anything" or noun.plural or cursor.peek() == "water" or cursor.length("pieces"):
         return False
+    if _fitting_follows(cursor):
+        return not is_small(noun.kinds)
     part_follows = noun.role == "thing" and cursor.length("parts") >= cursor.noun_length()
-    return not (part_follows or starts_order(cursor))
+    verb_follows = max(map(cursor.length, ("must", "stays", "able"))) > 1  # "the bread can stay"
+    return not (part_follows or verb_follows or starts_order(cursor))
 
 
 def _modifies(noun: Noun, following: Noun) -> bool:

@@ -18,6 +18,8 @@ def mention(cursor: Cursor, depth: int = 0) -> Mention | None:
     """One noun phrase, without the prepositional phrases after it."""
     if cursor.peek() in ("left", "right") and cursor.peek(1) == "of":
         return None
+    if cursor.length("manner") > 2:  # "one at a time"
+        return None
     mark = cursor.mark()
     found = _noun_phrase(cursor, depth)
     if found is None:

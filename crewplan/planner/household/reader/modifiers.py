@@ -12,7 +12,8 @@ from crewplan.planner.household.reader.tokens import is_adverb, is_known
 
 MOST_THINGS = 50
 
-_LIKE_AN_ADJECTIVE = re.compile(r"(?!un|non)[a-z]{3,}(ed|ish|ful|ous|ic|ive|ular|ical|ant|ent|ate|y)")
+#: An unknown word before a noun is taken for its looks, unless it may deny something.
+_LIKE_AN_ADJECTIVE = re.compile(r"(?!un|non)[a-z]{3,}")
 _OPENERS = (
     "articles",
     "definite",
@@ -135,9 +136,10 @@ def _adjective(cursor: Cursor, found: Mention) -> bool:
 
 
 def _description(cursor: Cursor, found: Mention, word: str) -> bool:
-    """Pass over a word for looks: one that is listed, or that has an adjective's ending."""
+    """Pass over a word for looks: a listed one, or an unknown one after a determiner or adjective."""
     start = cursor.at
-    unlisted = not is_known(word, cursor.words) and _LIKE_AN_ADJECTIVE.fullmatch(word)
+    led = any(cursor.peek(-1) in cursor.words.small[name] for name in _OPENERS)
+    unlisted = led and not is_known(word, cursor.words) and _LIKE_AN_ADJECTIVE.fullmatch(word)
     cursor.at += cursor.length("descriptions") or bool(unlisted or is_adverb(word))
     if cursor.at > start:
         cursor.pass_over(start)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from crewplan.core.errors import RefusalError
 from crewplan.core.things import CONTAINERS, State
 from crewplan.planner.household.reader.attachment import Attachment
+from crewplan.planner.household.reader.heads import is_small
 from crewplan.planner.household.reader.steps import MADE_WITH_TOOLS, Steps
 from crewplan.planner.household.reader.syntax import Clause, Mention, Part, Phrase
 from crewplan.planner.household.reader.words import Verb
@@ -43,6 +44,9 @@ class Orders:
         verb = self._sense(clause.verb, part)
         if verb.action == "change":
             self._change(clause, part, verb.states)
+        elif verb.action == "repeat":
+            self._attachment.describe_all(part)
+            self._steps.repeat(part.objects)
         elif verb.action == "load":
             self._load(part)
         elif verb.action == "clear":
@@ -60,12 +64,15 @@ class Orders:
         """What a verb means with these objects: to empty a mug is not what it is to empty a fridge."""
         noun = part.objects[0] if part.objects else Mention()
         is_place = self._abilities.is_place(noun)
+        if verb.states == ("off",):
+            part.results = []  # "stop the water running"
         states = _switched(verb, part) or tuple(part.results[:1]) or verb.states
         cargo = any(
             self._abilities.is_portable(p.noun) or p.noun.role in ("anything", "them")
             for p in part.having("with")
         )
-        if cargo and (states == ("filled",) or (verb.action == "load" and not part.having("in", "to"))):
+        fills = states == ("filled",) and (is_place or noun.pronoun)
+        if cargo and (fills or (verb.action == "load" and not part.having("in", "to"))):
             return Verb("load")
         if states == ("empty",) and is_place and not self._abilities.able([noun.kind], "fill"):
             return Verb("clear")
@@ -79,6 +86,8 @@ class Orders:
             return Verb("change", ("clean",)) if dishes else Verb("clear")
         if verb.action == "store" and is_place and not self._abilities.is_portable(noun):
             return Verb("clear")
+        if verb.action == "rid":
+            return Verb("store") if noun.role == "anything" else Verb("put", place="GarbageCan")
         if verb.action == "throw":
             return Verb("put", place="GarbageCan" if part.particles & {"away", "out"} else "")
         return Verb("put") if verb.action == "load" else verb
@@ -137,7 +146,7 @@ class Orders:
             chain = []
             self._attachment.describe_all(part)
         for noun in part.objects:  # "the box with the keys in it" is one that has them now
-            if noun.contents and not noun.contents[0].new:
+            if noun.contents and not noun.contents[0].new and states != ("on",):
                 noun.contents, noun.near = [], noun.near or noun.contents[0]
         choices: list[tuple[State, ...]] = [(state,) for state in part.results]
         for choice in choices or [states]:
@@ -151,7 +160,7 @@ class Orders:
         """Whether a phrase says how a state comes about: "with a knife", "in the microwave"."""
         if phrase.describes or phrase.relation in ("except", "namely"):
             return False
-        is_tool = state in MADE_WITH_TOOLS or not self._abilities.is_portable(phrase.noun)
+        is_tool = state in (*MADE_WITH_TOOLS, "filled") or not self._abilities.is_portable(phrase.noun)
         if phrase.relation == "using" or (phrase.relation == "with" and is_tool):
             return True
         if state == "empty":
@@ -212,6 +221,8 @@ class Orders:
         shifts = verb.action == "remove" or off or (bool(part.having("from")) and not takes)
         loose = not takes and not _only_locates(clause, part, verb, away)
         chain = self._attachment.destination(part, loose=loose)
+        if chain and chain[0].kind == "Shelf" and not chain[0].near and self._has_just_opened():
+            chain = [Mention("there", role="there")]  # a shelf of the fridge or cabinet
         objects, self._waiting = self._waiting + part.objects, []
         if (
             not chain
@@ -247,7 +258,7 @@ class Orders:
 
 def _only_locates(clause: Clause, part: Part, verb: Verb, away: bool) -> bool:
     """Whether "on the table" says where things are, in an order that needs no destination."""
-    places = [p for p in part.having("in") if p.noun.kinds and not p.describes]
+    places = [p for p in part.having("in") if (p.noun.kinds or p.noun.role == "it") and not p.describes]
     if len(places) != 1:
         return False
     if part is not clause.parts[-1]:
@@ -264,7 +275,8 @@ def _only_locates(clause: Clause, part: Part, verb: Verb, away: bool) -> bool:
 def _switched(verb: Verb, part: Part) -> tuple[State, ...]:
     """The state that a particle gives: "turn it on", "shut it off", "get the lights out"."""
     switches = verb.action in ("switch", "have", "leave", "be") or verb.states in (("closed",), ("on",))
-    if not switches and (verb.action != "put" or part.phrases):
+    fixed = any(noun.kinds and not is_small(noun.kinds) for noun in part.objects)
+    if not switches and (verb.action != "put" or (part.phrases and not fixed)):
         return ()
     if "on" in part.particles:
         return ("on",)

@@ -44,18 +44,29 @@ def _further_part(cursor: Cursor, verb: Verb, found: list[Part]) -> bool:
     if not (part.objects and conjunction(cursor)):
         return False
     cursor.skip_padding()
-    if part.having("from") and not part.having("to") and (onward := phrase(cursor)):
-        if onward.relation in ("to", "in"):  # "off the bed and onto the chair"
-            part.phrases.append(replace(onward, relation="to"))
-        return onward.relation in ("to", "in")
+    if _onward(cursor, part):
+        return True
     if verb.action == "switch" and cursor.length("particles") and cursor.peek(1) != "of":
         found.append(Part())  # "on and then off"
         return True
     objects = mentions(cursor)
-    is_subject = (cursor.length("is") or cursor.length("must")) and not cursor.length("relative")
+    is_subject = any(map(cursor.length, ("is", "must", "stays"))) and not cursor.length("relative")
     if objects and not is_subject:
         found.append(Part(objects))
     return bool(objects) and not is_subject
+
+
+def _onward(cursor: Cursor, part: Part) -> bool:
+    """The second leg of "off the bed and back onto the chair", or of "in a bowl and in the fridge"."""
+    mark = cursor.mark()
+    taken_off = part.having("from") and not part.having("to")
+    if taken_off or (part.phrases and is_small(part.last_noun.kinds)):
+        cursor.word("back", "up", "down")
+        if (onward := phrase(cursor)) and onward.relation in ("to", "in"):
+            part.phrases.append(replace(onward, relation="to") if taken_off else onward)
+            return True
+    cursor.back(mark)
+    return False
 
 
 def _aside(cursor: Cursor, verb: Verb, found: list[Part]) -> bool:
@@ -67,6 +78,8 @@ def _aside(cursor: Cursor, verb: Verb, found: list[Part]) -> bool:
         if cursor.peek() in ("such", "like", "including"):
             cursor.take("relations")
         if nouns := mentions(cursor):
+            if cursor.length("is"):  # a remark, after all
+                return False
             part.phrases.append(Phrase("namely", nouns))
             cursor.skip_padding()
             cursor.word(")", ":")
@@ -169,7 +182,9 @@ def _result(cursor: Cursor, part: Part) -> bool:
     """The state in "leave the door open"."""
     mark = cursor.mark()
     joined = not part.results or (cursor.word("and", ",") and not starts_order(cursor))
-    state = cursor.take("states") if part.objects and joined else None
+    state = None
+    if part.objects and joined:
+        state = cursor.take("states") or ("empty" if cursor.word("clear") else None)
     if state and not (cursor.noun_length() or cursor.length("definite") or cursor.peek() == "it"):
         part.results.append(cast(State, state))
         return True

@@ -8,6 +8,10 @@ from crewplan.planner.household.reader.heads import is_small
 from crewplan.planner.household.reader.mentions import mention, mention_length, mentions
 from crewplan.planner.household.reader.modifiers import starts_order
 from crewplan.planner.household.reader.syntax import Mention, Part, Phrase
+from crewplan.planner.household.reader.tokens import is_known
+
+#: What follows these is no part of the list before them: "in the box, along with the keys".
+_SET_OFF = (", and", ", plus", ", along", ", together", ", as well")
 
 
 def phrase(cursor: Cursor, describes: bool = False) -> Phrase | None:
@@ -23,7 +27,10 @@ def phrase(cursor: Cursor, describes: bool = False) -> Phrase | None:
         cursor.take("lamplight")
     leads_to_verb = relation in ("to", "except") and _is_verb_here(cursor)
     nouns = _phrase_nouns(cursor, relation) if relation and not leads_to_verb else []
-    if relation is None or not nouns:
+    if not nouns and relation in ("near", "side", "under", "above", "from"):
+        nouns = _unknown_landmark(cursor)
+    starts_clause = cursor.tokens[mark[0] - 1].word == "," and max(map(cursor.length, ("must", "stays")))
+    if relation is None or not nouns or (starts_clause and not describes):  # ", but the bread must stay"
         cursor.back(mark)
         return None
     for noun in nouns:
@@ -55,7 +62,7 @@ def relative(cursor: Cursor, part: Part) -> bool:
 
 def describe_subject(cursor: Cursor, subject: Part) -> None:
     """Take what stands between a subject and its verb."""
-    while not cursor.length("must"):
+    while not (cursor.length("must") or cursor.length("stays")):
         cursor.take("afterthoughts")
         if found := phrase(cursor, describes=True):
             subject.phrases.append(found)
@@ -65,6 +72,20 @@ def describe_subject(cursor: Cursor, subject: Part) -> None:
 
 def state_word(cursor: Cursor) -> State | None:
     return cast(State | None, cursor.peek(-1) if cursor.word("on", "off") else cursor.take("states"))
+
+
+def _unknown_landmark(cursor: Cursor) -> list[Mention]:
+    """A neighbour that the reader has no word for is scenery: "by the aquarium"."""
+    start = cursor.at
+    if not (cursor.take("definite") or cursor.take("articles")):
+        return []
+    while cursor.take("descriptions"):
+        pass
+    first = cursor.at
+    cursor.at += cursor.verb_length() == 1  # "the drain"
+    while not is_known(cursor.peek(), cursor.words):
+        cursor.at += 1
+    return [Mention(cursor.since(start), role="scenery")] if cursor.at > first else []
 
 
 def _inside(cursor: Cursor) -> bool:
@@ -103,7 +124,8 @@ def _phrase_nouns(cursor: Cursor, relation: str) -> list[Mention]:
         alike = all(noun.kinds for noun in nouns) and len(small) == 1
         switched = relation != "from" and cursor.length("particles") and not _leads_to_noun(cursor)
         together = alike and not switched and not (goes_on and True in small)
-    if together:
+    set_off = cursor.since(mark[0]).removeprefix(nouns[0].text).startswith(_SET_OFF)
+    if together and not set_off:
         return nouns
     cursor.back(mark)
     return mentions(cursor, only_one=True)

@@ -61,6 +61,9 @@ def place_of(phrase: Phrase, abilities: Abilities, surfaces: tuple[str, ...]) ->
     if phrase.relation in BESIDE:
         high = ("Shelf", "Cabinet") if phrase.relation == "above" else ()
         return Mention(phrase.text, kinds=high + surfaces, new=True, beside=True)
+    has_drawers = noun.kind in ("Desk", "Dresser") or (noun.kind == "SideTable" and "night" in noun.text)
+    if has_drawers and phrase.text.startswith("in") and not (noun.partial or "shelf" in phrase.text):
+        return Mention(noun.text, kinds=("Drawer", *noun.kinds, *noun.also), near=noun, which=noun.which)
     if len(phrase.nouns) == 1:
         return noun
     if not all(other.kinds and other.many for other in phrase.nouns):

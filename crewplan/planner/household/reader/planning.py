@@ -3,6 +3,7 @@
 from crewplan.core.errors import RefusalError
 from crewplan.planner.household.plan import Condition, Group, Plan, Subtask
 from crewplan.planner.household.reader.referents import Referent
+from crewplan.planner.household.reader.rooms import NamedRoom
 from crewplan.planner.household.reader.steps import MADE_WITH_TOOLS, Step
 
 MOST_SUBTASKS = 30
@@ -63,7 +64,8 @@ def _leads_on(step: Step, later: list[Step]) -> bool:
     return bool(same) and same[0].state == step.state
 
 
-def to_plan(steps: list[Step], leave_alone: list[str]) -> Plan:
+def to_plan(steps: list[Step], leave_alone: list[str]) -> tuple[Plan, list[NamedRoom]]:
+    """The plan, and the namings of rooms that went into it."""
     ids: dict[Referent, int] = {}
     groups: list[Group] = []
 
@@ -83,6 +85,7 @@ def to_plan(steps: list[Step], leave_alone: list[str]) -> Plan:
                     near=near,
                     state=referent.state,
                     which=referent.which,
+                    room=referent.room,
                     another=referent.another,
                     but_not=referent.but_not,
                 )
@@ -108,9 +111,14 @@ def to_plan(steps: list[Step], leave_alone: list[str]) -> Plan:
         )
     if len(steps) > MOST_SUBTASKS or len(groups) > MOST_SUBTASKS * 3 // 2:
         raise RefusalError(f"that is too much for one instruction; give at most {MOST_SUBTASKS} things to do")
-    return Plan(groups=groups, subtasks=subtasks, leave_alone=leave_alone)
+    rooms = [room for referent in ids for room in referent.rooms]
+    return Plan(groups=groups, subtasks=subtasks, leave_alone=leave_alone), rooms
 
 
 def _waits_for(step: Step, earlier: Step) -> bool:
-    starts_stove = step.what.kinds == ["StoveKnob"] and earlier.to is not None
-    return earlier.stage < step.stage or step.what in (earlier.to, earlier.what.on) or starts_stove
+    works_it = step.what.kinds == ["StoveKnob"] or (step.what.kinds == ["Faucet"] and step.state == "on")
+    return (
+        earlier.stage < step.stage
+        or step.what in (earlier.to, earlier.what.on)
+        or (works_it and earlier.to is not None)
+    )

@@ -4,9 +4,10 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from crewplan.core.errors import RefusalError
-from crewplan.core.things import ABILITY_FOR, PIECES_OF, Ability, State
+from crewplan.core.things import ABILITY_FOR, PIECES_OF, Ability, RoomKind, State
 from crewplan.planner.household.plan import Which
 from crewplan.planner.household.reader.abilities import Abilities, ImpossibleError, require_present
+from crewplan.planner.household.reader.rooms import NamedRoom
 from crewplan.planner.household.reader.syntax import Mention
 
 Use = Literal["object", "place", "source", "landmark"]
@@ -33,11 +34,17 @@ class Referent:
     held: bool = False
     sliced: bool = False
     inside: "Referent | None" = None
+    #: Each naming of its room.
+    rooms: list[NamedRoom] = field(default_factory=list)
+
+    @property
+    def room(self) -> RoomKind | None:
+        return self.rooms[0].kind if self.rooms else None
 
 
 class Referents:
-    def __init__(self, abilities: Abilities) -> None:
-        self._abilities = abilities
+    def __init__(self, abilities: Abilities, in_house: bool) -> None:
+        self._abilities, self._in_house = abilities, in_house
         #: The groups of each list of nouns so far, with its use; the latest last.
         self._history: list[tuple[Use, list[Referent]]] = []
 
@@ -62,7 +69,12 @@ class Referents:
             return [self._the_rest(mention)]
         kinds = self._kinds(mention, need, use)
         earlier = [one for one in self._spoken_of(mention, kinds, need, use) if one not in besides]
-        return earlier or [self._new(mention, kinds, use)]
+        if not (self._in_house and mention.room):
+            return earlier or [self._new(mention, kinds, use)]
+        found = [one for one in earlier if one.room == mention.room.kind] or [self._new(mention, kinds, use)]
+        for referent in found:
+            referent.rooms.append(mention.room)
+        return found
 
     def can(self, referent: Referent, need: Ability | None) -> bool:
         """Whether it has the ability. Of a single thing, only the likeliest type counts."""
@@ -75,8 +87,11 @@ class Referents:
     def any_is_portable(self) -> bool:
         return any(self.can(one, "pickup") for _, referents in self._history for one in referents)
 
+    def latest(self) -> Referent | None:
+        return self._history[-1][1][-1] if self._history else None
+
     def latest_is_portable(self) -> bool:
-        return bool(self._history) and self.can(self._history[-1][1][-1], "pickup")
+        return (latest := self.latest()) is not None and self.can(latest, "pickup")
 
     def _kinds(self, mention: Mention, need: Ability | None, use: Use) -> list[str]:
         if mention.role == "anything" and use != "object":
@@ -157,7 +172,10 @@ class Referents:
         if mention.another:
             return [Referent(mention.text, list(objects[0][-1].kinds), another=True)]
         if use != "object":
-            return lists[0][1][-1:]
+            # In "put the plate on the table and the bread on it", it is the plate.
+            set_out = use == lists[0][0] == "place" and not self.can(lists[0][1][-1], "open")
+            carriers = [one for _, found in lists[1:2] for one in found if self.can(one, "pickup")]
+            return carriers if set_out and mention.role == "it" and len(carriers) == 1 else lists[0][1][-1:]
         if mention.role == "them" or mention.count == "all" or mention.text.startswith("each"):
             return _several(objects, need)
         if need == "pickup" and (held := [one for referents in objects for one in referents if one.held]):

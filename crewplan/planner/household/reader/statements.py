@@ -8,9 +8,10 @@ from crewplan.planner.household.reader.mentions import mentions
 from crewplan.planner.household.reader.parts import parts
 from crewplan.planner.household.reader.phrases import describe_subject
 from crewplan.planner.household.reader.syntax import Clause, Mention, Part
+from crewplan.planner.household.reader.tokens import MARKS
 from crewplan.planner.household.reader.words import Verb
 
-_BE = Verb("be")
+_BE, _LEAVE = Verb("be"), Verb("leave")
 
 
 def statement(cursor: Cursor) -> Clause | None:
@@ -51,13 +52,20 @@ def _subject_first(cursor: Cursor) -> Clause | None:
     if not subject.objects:
         return None
     subject.objects[0].many |= negated
+    bare = cursor.mark()
     describe_subject(cursor, subject)
     cursor.skip_padding()
+    if cursor.peek() in MARKS and not subject.phrases:  # in "the forks are lying around", that was the verb
+        cursor.back(bare)
+    if cursor.take("stays"):
+        return Clause(_LEAVE, parts(cursor, _LEAVE, subject), negated=negated)
+    if cursor.peek(1) == "not" and cursor.word("do", "does"):
+        negated = cursor.word("not")
     must = cursor.length("must") > cursor.length("is")
     if not cursor.take("must" if must else "is"):
         return None
     negated ^= cursor.word("not")
-    cursor.word("be", "all", "both")
+    cursor.word("be", "go", "all", "both")
     cursor.skip_padding()
     verb = _passive(cursor)
     clause = Clause(verb, parts(cursor, verb, subject), mood="order" if must else "fact", negated=negated)
@@ -71,6 +79,10 @@ def _subject_first(cursor: Cursor) -> Clause | None:
 
 def _passive(cursor: Cursor) -> Verb:
     """The verb of "should be moved". In "should be sliced" the word is read as a state."""
+    if cursor.word("left"):
+        return _LEAVE
     implies_place = cursor.words.verbs.get(cursor.peek(), _BE).place
+    if cursor.peek(1) == "to" and cursor.word("moved", "returned"):  # no journey, unlike "move to"
+        return Verb("put")
     is_verb = implies_place or cursor.length("states") < cursor.verb_length()
     return (cursor.verb() if is_verb and not cursor.length("relations") else None) or _BE

@@ -1,8 +1,10 @@
 """What each clause asks for, as steps on groups of things."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import product
 from typing import Literal
 
+from crewplan.core.errors import RefusalError
 from crewplan.core.things import ABILITY_FOR, PIECES_OF, State
 from crewplan.planner.household.reader.abilities import Abilities, ImpossibleError
 from crewplan.planner.household.reader.referents import FOUND_STATES, Referent, Referents
@@ -13,6 +15,7 @@ MADE_WITH_TOOLS: tuple[State, ...] = ("sliced", "clean", "broken")
 #: The order in which several states are brought about: a potato is cut before it is cooked.
 _PREPARATION: tuple[State, ...] = ("clean", "sliced", "filled", "cooked", "hot", "cold")
 _TAP_STATES: dict[State, State] = {"open": "on", "closed": "off"}
+_SWITCH_OF = {"StoveBurner": "StoveKnob", "SinkBasin": "Faucet", "BathtubBasin": "Faucet"}
 
 
 @dataclass(frozen=True)
@@ -39,16 +42,20 @@ class Step:
 class Steps:
     """Collects steps, resolving mentions as it goes."""
 
-    def __init__(self, abilities: Abilities, ignored: list[str]) -> None:
-        self.abilities, self.referents, self._ignored = abilities, Referents(abilities), ignored
+    def __init__(self, abilities: Abilities, ignored: list[str], in_house: bool) -> None:
+        self.abilities, self.referents, self._ignored = abilities, Referents(abilities, in_house), ignored
         self.all: list[Step] = []
 
     def put(self, objects: list[Mention], chain: list[Mention]) -> None:
         """Put things in the first place of the chain and that in the next, or away if there is none."""
+        away = not chain or chain[0].role == "home"
+        for noun in objects if self._is_about_a_surface() else ():
+            if noun.text == "it all" or (away and noun.role == "anything" and not noun.on):
+                noun.role, noun.many, noun.on = "anything", True, [Mention("there", role="there")]
         things = self._prepared(objects)
         for thing in things:
             thing.held = False
-        if not chain or chain[0].role == "home":
+        if away:
             self.all += [Step("put", thing) for thing in things]
             return
         for mention in chain:
@@ -57,10 +64,35 @@ class Steps:
             )
             self._prepare(mention, places)
             self.referents.remember("place", places)
+            if places[0].kinds[:1] == ["Toaster"] and [thing.kinds for thing in things] == [["Bread"]]:
+                things = self._prepared([Mention("a slice", role="piece")])  # a loaf does not fit
             for thing in things:
                 self.all.append(Step("put", thing, places[0]))
                 thing.inside = places[0] if self.abilities.able(places[0].kinds[:1], "pickup") else None
             things = places
+
+    def repeat(self, objects: list[Mention]) -> None:
+        """Do with these things all that was done with the last one."""
+        done = [step for step in self.all if step.what is self.all[-1].what]
+        if not done:
+            raise RefusalError("there is nothing yet to do again; say what should be done")
+        for noun in objects:
+            if noun.pronoun and not noun.another:
+                raise RefusalError("say which things that should be done with")
+            things = self.referents.resolve(noun, None, "object", (done[0].what,))
+            self.referents.remember("object", things)
+            for step, thing in product(done, things):
+                need = ABILITY_FOR[step.state] if step.state else "pickup"
+                if step.do != "visit" and not self.referents.can(thing, need):
+                    raise ImpossibleError(thing.text, need)
+                self.all.append(replace(step, what=thing))
+
+    def _is_about_a_surface(self) -> bool:
+        """Whether "everything" follows on from "the table is a mess" or "go to the table"."""
+        latest = self.referents.latest()
+        if latest is None or any(step.do != "visit" for step in self.all):
+            return False
+        return self.referents.can(latest, "receptacle") and not self.referents.can(latest, "open")
 
     def last_place(self) -> bool:
         """Whether the last step went to a place, or put something in one."""
@@ -100,7 +132,11 @@ class Steps:
         ]
 
     def _allowed(self, mention: Mention, states: tuple[State, ...]) -> tuple[State, list[Referent]]:
-        if mention.kinds[:1] == ("Faucet",):
+        if mention.kind == "Egg" and states == ("broken",):
+            states = ("sliced",)
+        elif states == ("filled",) and _SWITCH_OF.get(mention.kind) == "Faucet":
+            mention, states = Mention(mention.text, kinds=("Faucet",), near=mention), ("on",)
+        elif mention.kind == "Faucet":
             states = tuple(_TAP_STATES.get(state, state) for state in states)
         if (
             states == ("off",)
@@ -115,6 +151,14 @@ class Steps:
             except ImpossibleError:
                 continue
             return state, referents
+        place = self.referents.latest()
+        if (
+            mention.pronoun
+            and states == ("on",)
+            and place
+            and (switch := _SWITCH_OF.get("".join(place.kinds[:1])))
+        ):
+            mention = Mention(place.text, kinds=(switch,))  # "put the pot on the stove and turn it on"
         return states[0], self.referents.resolve(mention, ABILITY_FOR[states[0]], "object")
 
     def _make(self, referent: Referent, state: State) -> None:
@@ -129,8 +173,16 @@ class Steps:
     def _prepared(self, objects: list[Mention]) -> list[Referent]:
         things = []
         for mention in objects:
+            # "A closed laptop" is one that is closed when it arrives.
+            lid = [state for state in mention.states if state in ("open", "closed") and not mention.many]
+            mention.states = [state for state in mention.states if state not in lid]
             referents = self.referents.resolve(mention, "pickup", "object")
             self._prepare(mention, referents)
+            for referent, state in product(referents, lid):
+                if self.referents.can(referent, "open"):
+                    self._make(referent, state)
+                else:
+                    self._ignored.append(state)
             things += referents
         self.referents.remember("object", things)
         return things

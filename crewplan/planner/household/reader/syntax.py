@@ -5,6 +5,7 @@ from typing import Literal
 
 from crewplan.core.things import Ability, State
 from crewplan.planner.household.plan import Which
+from crewplan.planner.household.reader.rooms import NamedRoom
 from crewplan.planner.household.reader.words import Role, Verb
 
 
@@ -38,6 +39,7 @@ class Mention:
     contents: list["Mention"] = field(default_factory=list)
     #: It stands for whichever surface is nearest to `near`.
     beside: bool = False
+    room: NamedRoom | None = None
 
     @property
     def kind(self) -> str:

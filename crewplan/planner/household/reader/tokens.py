@@ -4,8 +4,10 @@ import difflib
 import re
 import string
 import unicodedata
+from collections.abc import Iterator
 from dataclasses import dataclass
 
+from crewplan.planner.household.reader.rewordings import reworded
 from crewplan.planner.household.reader.words import Words
 
 MARKS = frozenset(",.:()")
@@ -23,6 +25,7 @@ _REWRITES = (
 _SILENT = frozenset("-_'\"\u201c\u201d*[]")
 _ENDINGS = {"n't": "not", "'re": "are", "'m": "am", "'d": "would", "'ve": "have", "'ll": "will", "'s": ""}
 _LONGEST_WORD = 24
+_LONGEST_GUESSED = 30
 
 
 @dataclass(frozen=True)
@@ -37,7 +40,7 @@ def tokenize(text: str, words: Words) -> list[Token]:
     text = "".join(c for c in text if c.isprintable() or c.isspace())
     for pattern, replacement in _REWRITES:
         text = re.sub(pattern, replacement, text)
-    typed = [word for raw in _TOKEN.findall(text.lower()) for word in _spell_out(raw, words)]
+    typed = reworded([word for raw in _TOKEN.findall(text.lower()) for word in _spell_out(raw, words)])
     mended = {word: _mend(word, words) for word in dict.fromkeys(typed) if not is_known(word, words)}
     tokens = []
     for before, word, after in zip(["", *typed], typed, [*typed[1:], ""], strict=False):
@@ -47,6 +50,18 @@ def tokenize(text: str, words: Words) -> list[Token]:
         elif word != before or word.isdigit():
             tokens.append(Token(word))
     return tokens
+
+
+def second_guesses(tokens: list[Token], words: Words) -> Iterator[list[Token]]:
+    """The tokens with one slip put right, for each that they may hold: "form" for "from"."""
+    typed = [token.typed or token.word for token in tokens]
+    if len(typed) > _LONGEST_GUESSED or not words.small["negatives"].keys().isdisjoint(typed[1:]):
+        return  # a wrong guess must not undo a prohibition
+    for slip, meant in words.slips:
+        span = slip.split()
+        for at in range(len(typed)):
+            if typed[at : at + len(span)] == span:
+                yield [*tokens[:at], Token(meant, slip), *tokens[at + len(span) :]]
 
 
 def is_known(word: str, words: Words) -> bool:

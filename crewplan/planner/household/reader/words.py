@@ -55,6 +55,8 @@ class Words:
     #: Each list of grammar.toml, as phrase -> meaning. The phrases of a plain list mean themselves.
     small: Mapping[str, Mapping[str, str]]
     surfaces: tuple[str, ...]
+    #: What may be typed by mistake, with what is then meant.
+    slips: tuple[tuple[str, str], ...]
     #: Every single word of every phrase.
     known: frozenset[str]
     #: The words that a misspelling may be mended to.
@@ -64,11 +66,12 @@ class Words:
 @cache
 def load_words(kinds: tuple[str, ...]) -> Words:
     """The words for a world that has these types of thing."""
-    nouns, verbs, grammar = (_read(name) for name in ("nouns", "verbs", "grammar"))
+    nouns, verbs, grammar = (read_table(name) for name in ("nouns", "verbs", "grammar"))
     small = {
         name: {phrase: phrase for phrase in _phrases(text)} for name, text in grammar.pop("lists").items()
     }
     small["contractions"] = dict(pair.split("=") for pair in small["contractions"])
+    slips = [(phrase, meant) for meant, text in grammar.pop("slips").items() for phrase in _phrases(text)]
     for name, table in grammar.items():
         small[name] = {phrase: meaning for meaning, text in table.items() for phrase in _phrases(text)}
     for name in ("measures", "parts", "pieces"):
@@ -84,12 +87,13 @@ def load_words(kinds: tuple[str, ...]) -> Words:
         verbs=by_verb,
         small=small,
         surfaces=tuple(nouns["surfaces"].split()),
+        slips=tuple(slips),
         known=common | _words_in(by_name, by_verb, small["purposes"]),
         common=common,
     )
 
 
-def _read(name: str) -> dict[str, Any]:
+def read_table(name: str) -> dict[str, Any]:
     return tomllib.loads(Path(__file__).with_name(f"{name}.toml").read_text(encoding="utf-8"))
 
 

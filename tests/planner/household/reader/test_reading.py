@@ -43,6 +43,9 @@ def test_every_type_is_known_by_its_own_name():
         ("slice the mug", "the mug cannot be sliced"),
         ("wash the apple", "never dirty"),
         ("put the mug in the apple", "the apple cannot have things put in"),
+        ("put the mug on the table in the aquarium", "'aquarium'"),
+        ("move the pen form the desk to the bed, but not the book", "could not follow"),
+        ("do the same with the mug", "nothing yet to do again"),
         ("put the mug", "where should it go"),
         ("move the mug to clear the table", "where should it go"),
         ("put it in the sink", 'what does "it" stand for'),
@@ -76,6 +79,7 @@ def test_a_refusal_gives_its_reason(text, reason):
         ("please put the mug in the sink", ()),
         ("gently put the red mug in the sink to soak", ("gently", "red", "to soak")),
         ("put the pen to the left of the laptop", ("to the left of",)),
+        ("put the mug on the rattan table by the aquarium", ("rattan", "by the aquarium")),
         ("rinse the apple and put it in the bowl", ("rinse the apple",)),
         ("put the candle on the desk, away from the curtains", ("away from the curtains",)),
     ],
@@ -88,6 +92,7 @@ def test_misspellings_are_mended_and_reported():
     reading = read("put the spatual in the frdige", VOCABULARY)
     assert plan_text(reading.plan) == "Spatula > Fridge"
     assert reading.respelt == (("spatual", "spatula"), ("frdige", "fridge"))
+    assert read("move the pen form the desk to the bed", VOCABULARY).respelt == (("form", "from"),)
 
 
 @pytest.mark.parametrize(
@@ -97,6 +102,7 @@ def test_misspellings_are_mended_and_reported():
         ("slice the apple, then open the safe", [[], [0]]),
         ("put the keys in the box and put the box on the sofa", [[], [0]]),
         ("put the egg in the microwave and start it", [[], [0]]),
+        ("put the pot in the sink and turn on the tap", [[], [0]]),
     ],
 )
 def test_subtasks_wait_only_where_the_order_needs_it(text, waits):

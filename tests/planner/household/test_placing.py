@@ -1,0 +1,11 @@
+import crewplan
+
+
+def test_what_is_put_on_a_cleared_place_stays_there():
+    episode = crewplan.run("empty the microwave, then put the cup in it", "FloorPlan16", max_steps=30)
+    assert episode.status == "done"
+
+
+def test_a_shelf_with_no_recorded_depth_still_takes_things():
+    episode = crewplan.run("put the pencil on the shelf", "FloorPlan306")
+    assert (episode.status, episode.failed_actions) == ("done", 0)
