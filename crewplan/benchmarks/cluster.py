@@ -42,7 +42,7 @@ class Cluster:
             self._client: Any = Client(address, timeout=_CONNECT_S, set_as_default=False)  # type: ignore[no-untyped-call]
         except (OSError, ValueError):
             raise InputError(
-                f"no Dask scheduler answers at {address}. Start one with `dask scheduler`, and give its address"
+                f"no Dask scheduler answers at {address}. Start one with `dask scheduler`"
             ) from None
         self._model = model
         self._entrants = {entrant.name: _packed(entrant) for entrant in experiment.entrants}

@@ -119,7 +119,7 @@ def running(folder, *arguments):
 
 @pytest.fixture(scope="module")
 def cluster(tmp_path_factory):
-    """A real scheduler's address, and its two workers. They run in a folder that holds none of the run's files."""
+    """A real scheduler's address, and its two workers, in a folder that holds none of the run's files."""
     distributed = pytest.importorskip("distributed", reason="needs the cluster extra")
     folder = tmp_path_factory.mktemp("cluster")
     file = ("--scheduler-file", folder / "scheduler.json")

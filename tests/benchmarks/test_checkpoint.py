@@ -10,6 +10,7 @@ import crewplan
 from crewplan import InputError
 from crewplan.benchmarks.checkpoint import Checkpoint
 from crewplan.core.model import StopRunError
+from crewplan.envs.household.mishaps import Mishaps
 from tests.support.commands import start
 from tests.support.model_server import serving
 from tests.support.planners import Quitter
@@ -126,19 +127,15 @@ def test_a_damaged_checkpoint_is_named_and_left_as_it_was(spoil, message, tmp_pa
     assert crewplan.run(ORDER, out=tmp_path).status == "done"
 
 
-def test_another_command_or_a_changed_world_cannot_take_it_up(tmp_path):
-    rules, out = tmp_path / "rules.yaml", tmp_path / "run"
-    rule = "version: 1\nrules: [{name: no, thing: {kinds: [%s]}, inside: {kinds: [CounterTop]}, why: no}]"
-    rules.write_text(rule % "Pillow")
-    options = {"order": "put the egg on the counter", "hazards": [rules]}
-    cut_short(out, crewplan.run(options["order"]).steps, **options)
-    before = files(out)
-    with pytest.raises(InputError, match="settings.seed 0, and this one 1"):
-        crewplan.run(options["order"], hazards=[rules], seed=1, out=out)
-    rules.write_text(rule % "Egg")
+def test_another_command_or_a_changed_simulator_cannot_take_it_up(tmp_path, monkeypatch):
+    cut_short(tmp_path, crewplan.run(ORDER).steps)
+    before = files(tmp_path)
+    with pytest.raises(InputError, match=r"unfinished run.*settings"):
+        crewplan.run(ORDER, seed=1, out=tmp_path)
+    monkeypatch.setattr(Mishaps, "slip", lambda self: "reported")
     with pytest.raises(InputError, match="went otherwise"):
-        crewplan.run(options["order"], hazards=[rules], out=out)
-    assert files(out) == before
+        crewplan.run(ORDER, out=tmp_path)
+    assert files(tmp_path) == before
 
 
 def test_a_folder_takes_one_run_at_a_time(tmp_path):
