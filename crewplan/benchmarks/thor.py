@@ -19,8 +19,8 @@ class ThorHouseholdWorld(HouseholdWorld):
     def open(self, settings: EpisodeSettings, *, omniscient: bool) -> Environment:
         from crewplan.envs.thor.env import ThorHousehold
 
-        options = household_options(settings) | {"omniscient": omniscient, "name": settings.name}
-        return ThorHousehold(settings.case.scene, settings.case.setup, **options)
+        case, options = settings.case, household_options(settings)
+        return ThorHousehold(case.scene, case.setup, omniscient=omniscient, name=settings.name, **options)
 
     def case_fields(self, scene: str | Path | None) -> dict[str, Any]:
         """A build may have rooms that are not built in here. The player checks their names."""

@@ -93,6 +93,12 @@ def test_a_set_up_moves_things(make, place):
     assert "closed" in robot["Microwave_1"].states
 
 
+def test_a_note_stays_on_a_thing_that_is_moved(make):
+    robot = make(setup=[{"note": "mine", "on": "Apple"}])
+    robot.carry("Apple_1", "Bowl_1")
+    assert robot["Apple_1"].details == {"note": "mine"}
+
+
 def test_a_knob_lights_its_burner_and_puts_it_out(make):
     robot = make()
     for verb, state in (("ToggleObjectOn", "on"), ("ToggleObjectOff", "off")):

@@ -1,14 +1,16 @@
 """Drives the household simulator by hand, as a planner would."""
 
+from pydantic import TypeAdapter
+
 from crewplan.core.actions import Action
-from crewplan.core.setup import MoveThing, SetState
+from crewplan.core.setup import Change
 from crewplan.envs.household.env import Household
 from crewplan.envs.household.pack import load_scene
 from crewplan.envs.household.setup import set_up
 
 
 def changes(*entries):
-    return [SetState(**entry) if "set" in entry else MoveThing(**entry) for entry in entries]
+    return TypeAdapter(list[Change]).validate_python(entries)
 
 
 class Puppet:

@@ -31,7 +31,7 @@ def write_export(scene: Scene, path: Path) -> None:
 
 
 def read_export(data: dict[str, Any]) -> Scene:
-    if data[MARK] != VERSION:
+    if str(data[MARK]) != str(VERSION):
         raise InputError(
             f"it has format {data[MARK]!r:.20}, and this crewplan reads {VERSION}. Upgrade crewplan"
         )
@@ -85,6 +85,8 @@ def _check_size(things: int, lengths: list[float]) -> None:
 
 def _faults(scene: Scene) -> Iterator[str]:
     things = {thing.id: thing for thing in scene.things}
+    if not (scene.name and scene.name.isprintable()):
+        yield "its name is empty, or has a control character"
     if len(things) < len(scene.things):
         yield "two objects have the same id"
     if all(thing.kind != "Floor" for thing in scene.things):

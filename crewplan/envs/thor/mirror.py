@@ -55,6 +55,7 @@ class Mirror:
         if old is not None:
             # A burner or a basin has no flag of its own for being on.
             lit = old.states & {"on", "off"} if "toggle" not in old.abilities else frozenset()
+            new = replace(new, details=old.details)
             same = replace(old, states=new.states | lit, held_by=new.held_by)
             if new.held_by or new.cut_up:
                 return replace(same, place=None)

@@ -1,6 +1,7 @@
 """One room, loaded in a borrowed player."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -65,6 +66,11 @@ class Session:
         if self.film:
             self.film.add(self.views)
         return None
+
+    def annotate(self, things: Iterable[Thing]) -> None:
+        """Keep their details, such as a note, which AI2-THOR has no place for."""
+        now = self.things
+        self._mirror.things = now | {each.id: replace(now[each.id], details=each.details) for each in things}
 
     def ask(self, query: str, agent: int = 0, **arguments: object) -> Any:
         """A query's answer, or an empty list."""

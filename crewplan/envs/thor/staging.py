@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 
 from crewplan.core.errors import InputError
-from crewplan.core.setup import Change, SetState
+from crewplan.core.setup import Change, LeaveNote, SetState
 from crewplan.core.things import ABILITY_FOR, CONTAINERS, HOLDERS, State, Thing
 from crewplan.envs.household.setup import find, set_up
 from crewplan.envs.household.vocabulary import ROBOT_NAMES
@@ -27,6 +27,8 @@ def stage(session: Session, changes: Sequence[Change]) -> None:
                 able = ABILITY_FOR[change.to] in thing.abilities and not thing.cut_up
                 if able and change.to not in thing.states:
                     _set(session, thing, change.to)
+        elif isinstance(change, LeaveNote):
+            session.annotate(find(change.on, wanted))
         else:
             for thing in find(change.move, wanted):
                 if not thing.cut_up:

@@ -61,7 +61,7 @@ class Captions:
         source = f"Planner: {result.planner}. Model: {result.model}. Scene: {result.scene}."
         self._line(draw, _MARGIN, self.size[1] - 36, source, _SMALL, FAINT)
         self._line(
-            draw, _MARGIN, self.size[1] - 20, f"Simulator: {simulator_name(result.env)}.", _SMALL, FAINT
+            draw, _MARGIN, self.size[1] - 20, f"Simulator: {simulator_name(result)}.", _SMALL, FAINT
         )
         return page
 

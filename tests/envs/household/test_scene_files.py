@@ -43,6 +43,7 @@ def test_a_suite_takes_a_file_from_its_own_folder(exported):
     [
         (lambda data: data.update(crewplan_scene=2), "Upgrade"),
         (lambda data: data.pop("crewplan_scene"), "not a scene"),
+        (lambda data: data.update(name="a\tb"), "control character"),
         (lambda data: data.pop("floor"), "floor: Field required"),
         (lambda data: data.update(floor=[]), "the floor is no polygon"),
         (lambda data: data.update(floor=[[[0, 0], [0, 0.1], [0.1, 0]]]), "no room for a robot"),

@@ -61,6 +61,6 @@ function column(episode, drawing, clock) {
 }
 
 const drawingFor = (env) =>
-  import(`drawings/${env}/drawing.js`).catch(() => {
+  import(`drawings/${env === "ai2thor" ? "household" : env}/drawing.js`).catch(() => {
     throw new Error(`this crewplan has no drawing for the environment "${env}". Upgrade crewplan.`);
   });
