@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from crewplan.benchmarks.arms import FAILURES, PRIVILEGE, Arm, arms_of, simulator_name
+from crewplan.benchmarks.arms import FAILURES, PRIVILEGE, REMEMBERS, Arm, arms_of, simulator_name
 from crewplan.benchmarks.run_folder import Run, load_run
 from crewplan.benchmarks.settings import Conditions, case_of
 from crewplan.benchmarks.statistics import Estimate, Summary, paired_difference, summarise
@@ -40,14 +40,14 @@ class Comparison:
 
     def tables(self) -> list[Table]:
         identities = [row.arm.identity for row in self.rows]
-        suites, envs, models = (
-            sorted({str(each[key]) for each in identities}) for key in ("suite", "env", "model")
-        )
+        suites, models = (sorted({str(each[key]) for each in identities}) for key in ("suite", "model"))
+        simulators = simulator_name(*(result for row in self.rows for result in row.arm.results))
         scope = f"the same {counted(self.shared, 'episode')}" if self.shared else "different episodes"
         notes = [
-            f"Simulator: {', '.join(map(simulator_name, envs))}. Model: {', '.join(models)}.",
+            f"Simulator: {simulators}. Model: {', '.join(models)}.",
             "Brackets hold 95% intervals, clustered by task.",
             *sorted({f"{each['planner']} {PRIVILEGE}." for each in identities if each["privileged"]}),
+            *(f"{row.label} {REMEMBERS}." for row in self.rows if row.arm.identity["memory"]),
             *(f"Warning: {warning}." for warning in self.warnings),
         ]
         paired = [row for row in self.rows if row.differences]

@@ -6,10 +6,14 @@ import typer
 
 from crewplan.cli.bench import bench
 from crewplan.cli.compare import compare
+from crewplan.cli.crosscheck import crosscheck
+from crewplan.cli.fly import fly
 from crewplan.cli.list import list_all
+from crewplan.cli.memory import memory
 from crewplan.cli.run import run
 from crewplan.cli.safety import safety
 from crewplan.cli.scenes import scenes
+from crewplan.cli.verify import verify
 from crewplan.cli.view import view
 from crewplan.core.errors import CrewplanError, InputError
 from crewplan.core.text import printable
@@ -24,10 +28,14 @@ app = typer.Typer(
 app.command()(run)
 app.command()(bench)
 app.command()(compare)
+app.command()(crosscheck)
 app.command("list")(list_all)
+app.add_typer(memory)
 app.command()(safety)
-app.command()(scenes)
+app.add_typer(scenes)
+app.command()(verify)
 app.command()(view)
+app.command()(fly)
 
 
 def main() -> None:
