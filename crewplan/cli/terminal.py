@@ -56,6 +56,10 @@ def show_how_to_view(path: Path) -> None:
     say(("Watch it: ", "dim"), f"crewplan view {shlex.quote(str(path))}")
 
 
+def show_how_to_go_on(folder: Path) -> None:
+    say(f"To go on, repeat the command with --out {shlex.quote(str(folder))}", error=True)
+
+
 @contextmanager
 def telling_how_to_go_on(folder: Path) -> Iterator[None]:
     """For a run that is interrupted, or stopped by its model."""
@@ -65,7 +69,7 @@ def telling_how_to_go_on(folder: Path) -> Iterator[None]:
         yield
     except (KeyboardInterrupt, StopRunError) as error:
         if (folder / RUN_FILE).exists() and not isinstance(error, InputError):
-            say(f"To go on, repeat the command with --out {shlex.quote(str(folder))}", error=True)
+            show_how_to_go_on(folder)
         raise
 
 

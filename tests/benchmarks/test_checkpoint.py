@@ -130,7 +130,7 @@ def test_a_damaged_checkpoint_is_named_and_left_as_it_was(spoil, message, tmp_pa
 def test_another_command_or_a_changed_simulator_cannot_take_it_up(tmp_path, monkeypatch):
     cut_short(tmp_path, crewplan.run(ORDER).steps)
     before = files(tmp_path)
-    with pytest.raises(InputError, match=r"unfinished run.*settings"):
+    with pytest.raises(InputError, match=r"settings\.seed"):
         crewplan.run(ORDER, seed=1, out=tmp_path)
     monkeypatch.setattr(Mishaps, "slip", lambda self: "reported")
     with pytest.raises(InputError, match="went otherwise"):

@@ -6,11 +6,11 @@ It is never shown the instruction, a model's reply or a message, so none of them
 import math
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from crewplan.core.briefing import Vocabulary
-from crewplan.core.facts import DeadEnd, Entry, LookedIn, ObjectAt, Visit, is_spoken_in
+from crewplan.core.facts import DeadEnd, Entry, LookedIn, ObjectAt, Visit
 from crewplan.core.observations import Observation, Sighting
 from crewplan.core.things import CONTAINERS, Point
 from crewplan.planner.belief import Belief, is_shut
@@ -45,7 +45,12 @@ class Witness:
         self._tally = Counter[bool]()
 
     def observe(self, observations: Mapping[str, Observation]) -> None:
-        before = self._belief.robots
+        before, kinds = self._belief.robots, self._vocabulary.kinds
+        # A scene's own word for a type is untrusted text, so such a thing goes unnoticed.
+        observations = {
+            robot: replace(each, seen=tuple(thing for thing in each.seen if thing.kind in kinds))
+            for robot, each in observations.items()
+        }
         self._belief.update(observations)
         for robot, observation in observations.items():
             for thing in observation.seen:
@@ -66,8 +71,7 @@ class Witness:
             for name, robot in self._opened.items()
         )
         summary = Entry(fact=visit, robots=tuple(self._belief.robots))
-        found = [*self._whereabouts(), *looks, *self._dead_ends(), summary]
-        return [entry for entry in found if is_spoken_in(entry.fact, self._vocabulary)]
+        return [*self._whereabouts(), *looks, *self._dead_ends(), summary]
 
     def disproved(self) -> list[str]:
         """The subjects of the recalled entries that the robots have seen to be out of date."""

@@ -1,13 +1,17 @@
 import json
 import sqlite3
 from contextlib import closing
+from dataclasses import replace
 
 import pytest
 
 import crewplan
 from crewplan.core.facts import DeadEnd, ObjectAt
+from crewplan.envs.household.env import Household
 from crewplan.envs.household.pack import load_scene
+from crewplan.envs.household.vocabulary import VOCABULARY
 from crewplan.planner.memory.store import Memory
+from crewplan.planner.memory.witness import Witness
 from tests.support.commands import command as command
 from tests.support.planners import Scripted
 
@@ -155,3 +159,13 @@ def test_a_team_that_cannot_open_the_remembered_door_still_looks_round(play):
 def test_a_world_with_no_homes_refuses_a_memory(tmp_path):
     with pytest.raises(crewplan.InputError, match="no memory"):
         crewplan.bench("sar", memory=tmp_path / "memory.db")
+
+
+def test_a_type_that_the_world_does_not_have_is_not_stored():
+    observations, _ = Household(load_scene("FloorPlan1"), 1, 0).start()
+    [(robot, observation)] = observations.items()
+    *plain, odd = observation.seen
+    witness = Witness(VOCABULARY, ())
+    witness.observe({robot: replace(observation, seen=(*plain, replace(odd, kind="MARKER_1a2b, a note")))})
+    stored = {entry.fact.thing for entry in witness.entries() if isinstance(entry.fact, ObjectAt)}
+    assert stored == {thing.id for thing in plain} != set()
