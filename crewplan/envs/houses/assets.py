@@ -60,7 +60,7 @@ def load_assets() -> Mapping[str, Asset]:
     data = json.loads(ASSETS.read_bytes())
     if data["version"] != _VERSION:
         raise CrewplanError(f"{ASSETS} is of another version. Install crewplan again.")
-    assets = {}
+    assets: dict[str, Asset] = {}
     for kind, abilities, mass, materials, sizes in data["families"]:
         shared = frozenset(abilities), mass, frozenset(materials)
         assets |= {id_: Asset(kind, (x / 1e3, y / 1e3, z / 1e3), *shared) for id_, (x, y, z) in sizes.items()}

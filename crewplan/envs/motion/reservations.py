@@ -27,6 +27,8 @@ _DISTURBING = 2.5
 #: Tries, times the square of the team's size: the joint search covers less as a team grows.
 _SHUFFLES = 8
 _SEATINGS = 60
+#: A larger team's puzzle could take minutes. It has a wide floor, so a few plain tries serve.
+_MOST_TO_SEARCH, _LARGE_TEAMS_TRIES = 8, 6
 _NO_MOVES = np.empty((0, 3), np.intp)
 
 
@@ -65,7 +67,20 @@ class _Puzzle:
         plan = self._in_turn(self._start, order, self._ends)
         if plan and self._loss(plan.cells) == least:
             return plan
+        if len(self._robots) > _MOST_TO_SEARCH:
+            return self._goals_first(plan or self._start, order)
         return self._tidy(self._search(plan or self._start, order))
+
+    def _goals_first(self, best: Plan, order: list[int]) -> Plan:
+        """A few more tries, in which the idle give way, until no goal is missed."""
+        order = sorted(order, key=lambda robot: self._ends[robot].max() < _MISSED_GOAL)
+        for _ in range(_LARGE_TEAMS_TRIES):
+            if self._ends[self._robots, best.cells].max() < _MISSED_GOAL:
+                break
+            plan = self._in_turn(self._start, order, self._ends)
+            if plan and self._loss(plan.cells) < self._loss(best.cells):
+                best = plan
+        return best
 
     def _loss(self, cells: list[int]) -> int:
         return int(self._losses[self._robots, cells].sum())

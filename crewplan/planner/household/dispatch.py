@@ -83,7 +83,7 @@ class Dispatcher:
             if seen.holding:
                 costs[row, needs_hand] = np.inf
         for able, columns in by_able.items():
-            costs[np.ix_(np.array([robot not in able for robot in robots]), columns)] = np.inf
+            costs[np.ix_(np.array([robot not in able for robot in robots]), np.array(columns))] = np.inf
         costs += [
             _FOR_EACH_ACTION * len(w.script)
             + _LOADED * w.loaded

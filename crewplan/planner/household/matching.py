@@ -60,6 +60,8 @@ class Matcher:
     def _in_its_room(self, group: Group, thing: Sighting) -> bool:
         if not (group.room and self.rooms):
             return True
+        if thing.kind == "Floor":  # it is one object, for the whole house
+            return False
         return _room_at(self._belief.first[thing.name].box.ground, tuple(self.rooms)) == group.room
 
     def names(self, group_id: int) -> tuple[str, ...]:
