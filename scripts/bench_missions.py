@@ -1,7 +1,6 @@
 """The figures of docs/missions.md: python -m scripts.bench_missions aborts|random|optimum|speed|solver"""
 
 import math
-import statistics
 import sys
 import tempfile
 import time
@@ -13,9 +12,10 @@ import numpy as np
 import crewplan
 from crewplan.benchmarks.airspace.reading import read_mission
 from crewplan.core.files import Document
-from crewplan.planner.airspace.dispatch import search_rounds
+from crewplan.planner.airspace.dispatch import MANY_LEGS, search_rounds
 from crewplan.planner.airspace.routing import hop
 from crewplan.planner.airspace.search import search
+from crewplan.planner.airspace.splitting import split_tour
 from tests.support import missions
 from tests.support.best_routes import earliest_finish, workload
 
@@ -80,9 +80,7 @@ def optimum(count=50):
             found.append(math.inf if flown.unfinished else flown.finish_s / best - 1)
     for deconflict, found in gaps.items():
         over = {seed: f"{gap:.1%}" for seed, gap in enumerate(found) if gap > 0.05}
-        print(
-            f"deconflict={deconflict}: mean {statistics.mean(found):.2%}, worst {max(found):.2%}, over 5%: {over}"
-        )
+        print(f"{deconflict=}: mean {np.mean(found):.2%}, worst {max(found):.2%}, over 5%: {over}")
 
 
 def _large(drones=20, fields=20):
@@ -123,9 +121,10 @@ def solver():
         p = workload(mission).problem
         p = p._replace(waits=np.zeros_like(p.waits), payload=p.payload + 10)
         empty = np.zeros((len(p.speed), len(p.mass) + 2), np.int64)
-        search(p, empty, 1, 0)
+        search(p, split_tour(p), 1, 0)
         began = time.process_time()
-        finish = search(p, empty, search_rounds(len(p.mass)), 0)[1].finish.max()
+        first = split_tour(p) if len(p.mass) > MANY_LEGS else empty
+        finish = search(p, first, search_rounds(len(p.mass)), 0)[1].finish.max()
         print(
             f"{name}, {len(p.mass)} legs: ours {finish:.0f} s in {time.process_time() - began:.2f} s;",
             end=" ",

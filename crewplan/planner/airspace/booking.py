@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from crewplan.geometry.flights import DRIFT, Flight, Move, move_time
-from crewplan.planner.airspace.problem import Workload
+from crewplan.planner.airspace.problem import Variant, Workload
 from crewplan.planner.airspace.routing import Timing
 from crewplan.planner.airspace.timetable import Stage, timetable
 from crewplan.planner.airspace.volumes import Bookings
@@ -16,6 +16,10 @@ from crewplan.planner.airspace.volumes import Bookings
 _GRACE_S = 10.0
 #: Times that the booking is repeated, as delays pass from tasks to those that wait for them.
 _KNOCK_ONS = 6
+#: Levels to try, from the transit height up.
+_RUNGS = 8
+#: Before take-off, a mission this small also tries changes to the way out or back alone.
+_FEW_LEGS = 20
 
 Routes = list[list[int]]
 
@@ -38,15 +42,7 @@ class Booker:
         self._load, self._apart = load, apart
         self._numbers = {leg.id: index for index, leg in enumerate(load.legs)}
         self._task_numbers = {task.id: index for index, task in enumerate(load.mission.tasks)}
-        mission = load.mission
-        step = mission.separation.vertical_m + 2 * DRIFT
-        heights = {mission.transit_m, *(task.alt_m for task in mission.tasks)}
-        ladder = np.arange(mission.transit_m, mission.ceiling_m, step).tolist()
-        self._levels: list[float] = []
-        for level in sorted({*ladder, *(height + step for height in heights), mission.ceiling_m - DRIFT}):
-            spaced = not self._levels or level >= self._levels[-1] + step / 2
-            if spaced and mission.transit_m <= level < mission.ceiling_m:
-                self._levels.append(level)
+        self._variants = _variants(load)
 
     def book(self, routes: Routes, timing: Timing, order: Sequence[int]) -> dict[int, Flight] | Setback:
         p = self._load.problem
@@ -80,7 +76,7 @@ class Booker:
         return bookings
 
     def fly(self, drone: int, route: list[int], ready: np.ndarray, bookings: Bookings) -> Flight | Setback:
-        """The route at whichever level lands first."""
+        """Whichever variant of the route lands first."""
         start = self._load.starts[drone]
         if start.spot[2] == 0 and not route:
             return start.brake
@@ -92,7 +88,7 @@ class Booker:
             if not isinstance(landing, int):
                 return start.brake + landing
         best, setbacks = None, []
-        paths = [self._load.path(drone, route, None)]
+        paths = [self._load.path(drone, route, Variant())]
         for number, path in enumerate(paths):
             if best and start.free_at + _seconds(path) > best[-1].end_s - 1:
                 break
@@ -103,7 +99,7 @@ class Booker:
                 best = flight
             if not number and not (best and best[-1].end_s < start.free_at + _seconds(path) + 1):
                 paths += sorted(
-                    (self._load.path(drone, route, level) for level in self._levels), key=_seconds
+                    (self._load.path(drone, route, variant) for variant in self._variants), key=_seconds
                 )
         return best or min(setbacks, key=lambda setback: (not setback.flight, setback.excess))
 
@@ -149,6 +145,23 @@ class Booker:
                 if working and move.start_s < ready[self._task_numbers[str(move.task)]] - 0.1:
                     return Setback(drone, self._numbers[str(move.leg)])
         return None
+
+
+def _variants(load: Workload) -> list[Variant]:
+    mission = load.mission
+    step = mission.separation.vertical_m + 2 * DRIFT
+    ladder = mission.transit_m + step * np.arange(_RUNGS)
+    levels: list[float] = []
+    top = mission.ceiling_m - DRIFT
+    for level in sorted({*ladder.tolist(), *(task.alt_m + step for task in mission.tasks), top}):
+        if mission.transit_m <= level <= top and (not levels or level >= levels[-1] + step / 2):
+            levels.append(level)
+    variants = [Variant(level) for level in levels]
+    if load.now == 0 and len(load.legs) <= _FEW_LEGS:
+        for where in ("out", "back"):
+            variants += [Variant(level, where=where) for level in levels[:3]]
+            variants += [Variant(swerve=angle, where=where) for angle in (-0.7, 0.7)]
+    return variants
 
 
 def _seconds(path: list[Move]) -> float:

@@ -9,8 +9,10 @@ import numpy as np
 from crewplan.geometry.flights import Flight, Floats
 from crewplan.planner.airspace.booking import Booker, Routes, Setback
 from crewplan.planner.airspace.problem import Workload
+from crewplan.planner.airspace.roadmap import Ints
 from crewplan.planner.airspace.routing import Timing
 from crewplan.planner.airspace.search import search
+from crewplan.planner.airspace.splitting import split_tour
 from crewplan.planner.airspace.volumes import Bookings
 
 #: Setbacks that are met by a new search. After that, the leg at fault is left out.
@@ -18,6 +20,7 @@ _SECOND_THOUGHTS = 6
 #: A plan that lands this much later than its routes alone would is worth another try.
 _HELD_UP = 1.02
 _MOST_TRIES = 24
+MANY_LEGS = 40
 
 
 @dataclass(frozen=True)
@@ -48,7 +51,7 @@ def dispatch(
 
     rounds, rng = search_rounds(len(load.legs)), np.random.default_rng(seed)
     dispatcher = _Dispatcher(load, spare_s, seed, apart)
-    shortest, timing = dispatcher.search(_routes_of(load, earlier), rounds)
+    shortest, timing = dispatcher.search(dispatcher.better_start(_routes_of(load, earlier)), rounds)
     bound = float(timing.finish.max())
     best = dispatcher.book(shortest, timing, timing.finish)
     # Before take-off there is time to try other routes, directions and turns at booking.
@@ -80,12 +83,28 @@ def _routes_of(load: Workload, flights: Mapping[str, Flight]) -> Routes:
     return routes
 
 
+def _as_lists(routes: Ints) -> Routes:
+    return [row[1 : row[0] + 1].tolist() for row in routes]
+
+
 class _Dispatcher:
     def __init__(self, load: Workload, spare_s: float, seed: int, apart: bool) -> None:
         self._load, self._seed, self._booker = load, seed, Booker(load, apart)
         self._problem = load.problem._replace(
             endurance=load.problem.endurance - spare_s, work=load.problem.work.copy()
         )
+
+    def better_start(self, routes: Routes) -> Routes:
+        """A search of many legs stays near where it starts, so it may do better from a tour cut in shares."""
+        p = self._problem
+        if len(p.mass) <= MANY_LEGS:
+            return routes
+
+        def merit(start: tuple[Routes, Timing]) -> tuple[float, float]:
+            flown = sum(p.worth[point // 2] for route in start[0] for point in route)
+            return -round(flown, 6), start[1].finish.max()
+
+        return min((self.search(each, 1) for each in (routes, _as_lists(split_tour(p)))), key=merit)[0]
 
     def book(self, routes: Routes, timing: Timing, precedence: Floats) -> Dispatch:
         """Among equals, the drone with the higher `precedence` is booked first."""
@@ -135,7 +154,7 @@ class _Dispatcher:
         for row, route in zip(first, routes, strict=True):
             row[: len(route) + 1] = len(route), *route
         best, timing = search(self._problem, first, rounds, self._seed)
-        return [row[1 : row[0] + 1].tolist() for row in best], timing
+        return _as_lists(best), timing
 
     def _recall(self, order: list[int]) -> Dispatch:
         """The last resort: all go home, on their reserves if they must. The work waits until they land."""

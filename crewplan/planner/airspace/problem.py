@@ -4,10 +4,12 @@ import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from crewplan.core.missions import HORIZON_S, Mission, Spot
+from crewplan.core.things import Point
 from crewplan.geometry.flights import Move, move_time, shape_of
 from crewplan.planner.airspace.legs import Leg, in_the_way
 from crewplan.planner.airspace.roadmap import Roadmap
@@ -18,6 +20,15 @@ from crewplan.planner.airspace.starts import Start
 _PRIORITY = 20.0
 #: A zone that closes within this many seconds is waited out. One that closes later may be beaten.
 _SOON_S = 60.0
+
+
+class Variant(NamedTuple):
+    """Another way to fly a route, to get past other drones. It changes travel to and from tasks only."""
+
+    level: float | None = None
+    #: Radians by which to bear off at home, round the columns in which the neighbours climb.
+    swerve: float = 0.0
+    where: Literal["everywhere", "out", "back"] = "everywhere"
 
 
 class Workload:
@@ -76,17 +87,21 @@ class Workload:
         )
         return [index for index in zones if self._shapes[index].distance(leg.track) < margin]
 
-    def path(self, drone: int, route: Sequence[int], level: float | None) -> list[Move]:
-        """The moves of a route, untimed. `level` sets the height of all travel to and from tasks."""
+    def path(self, drone: int, route: Sequence[int], variant: Variant) -> list[Move]:
+        """The moves of a route, untimed."""
         p, own = self.problem, self.starts[drone].drone
         moves: list[Move] = []
         here = 2 * (len(self.legs) + drone)
         for point in [*route, here + 1]:
             start, end = self.spots[here], self.spots[point]
             height = cruise_height(p.height, p.task, p.transit, here, point)
-            if level is not None and not (moves and p.task[here] == p.task[point]):
-                height = level
             way = [start[:2], *self._roadmap.corners(here, point), end[:2]]
+            between = not moves or p.task[here] != p.task[point]
+            if {"everywhere": between, "out": not moves, "back": end[2] == 0}[variant.where]:
+                height = variant.level or height
+                if variant.swerve:
+                    outwards = -1 if moves else 1
+                    way = self._swerved(way[::outwards], variant.swerve)[::outwards]
             above: list[Spot] = [(x, y, height) for x, y in way] if p.lengths[here, point] >= 0.01 else []
             for one, other in pairwise([start, *above, end]):
                 if (length := math.dist(one, other)) >= 0.01:
@@ -98,6 +113,11 @@ class Workload:
                 seconds = float(p.work[drone, point // 2])
                 moves.append(Move(end, self.spots[here], 0.0, seconds, leg.task.id, leg.id))
         return moves
+
+    def _swerved(self, way: list[Point], angle: float) -> list[Point]:
+        (x, y), (to_x, to_y), reach = way[0], way[1], 3 * self.mission.separation.horizontal_m
+        bearing = math.atan2(to_y - y, to_x - x) + angle
+        return [way[0], (x + reach * math.cos(bearing), y + reach * math.sin(bearing)), *way[1:]]
 
     def _work(self, start: Start, leg: Leg) -> float:
         task, drone = leg.task, start.drone

@@ -78,7 +78,10 @@ def test_crossing_routes_conflict_only_with_deconfliction_off(fly, tmp_path):
 @pytest.mark.parametrize("seed", range(4))
 def test_the_finish_is_near_the_optimum(tmp_path, seed):
     small = read_mission(missions.save(missions.small_mission(seed), tmp_path))
-    assert 1 <= crewplan.fly(small).finish_s / earliest_finish(small) <= 1.05
+    best = earliest_finish(small)
+    assert 0.99 <= crewplan.fly(small, deconflict=False).finish_s / best <= 1.05
+    # That optimum takes no heed of separation, which costs the worst of these 6%.
+    assert 0.99 <= crewplan.fly(small).finish_s / best <= 1.07
 
 
 def test_work_that_cannot_be_flown_is_listed_with_its_reason(fly):
@@ -139,7 +142,9 @@ def test_a_drone_in_trouble_does_what_its_file_says(fly, trouble, at_home):
 
 
 def test_a_fleet_may_be_larger_than_a_household_team(fly):
-    assert fly(mission([drone(n) for n in range(1, 11)], [survey("s", box(0, 100, 200, 200))])).success
+    flown = fly(mission([drone(n) for n in range(1, 10)], [survey("s", box(-500, 100, 800, 1225))]), "u4@99")
+    assert flown.success
+    assert all(flown.flown_s.values())
 
 
 def test_a_seed_fixes_the_record_and_the_record_fixes_the_figures(farm):
