@@ -2,7 +2,7 @@
 
 from crewplan.core.errors import RefusalError, nearest
 from crewplan.planner.household.reader.cursor import Cursor
-from crewplan.planner.household.reader.mentions import mention
+from crewplan.planner.household.reader.mentions import conjunction, mention, mentions
 from crewplan.planner.household.reader.modifiers import starts_order
 from crewplan.planner.household.reader.tokens import MARKS, is_known
 
@@ -37,12 +37,24 @@ def remark(cursor: Cursor, link: str, first: bool) -> bool:
     about_a_thing = bool(cursor.length("definite"))
     cursor.at += 1
     skip_to_boundary(cursor, mark[0])
+    cuts_a_list = _finish_list(cursor) and cursor.peek() != "."
     span = range(mark[0], cursor.at)
-    may_be_an_order = _has(cursor, span, "wishes") or about_a_thing or (manner and first)
-    if may_be_an_order and things_named(cursor, span):
+    addresses = chat and "you" in cursor.quote(span).split()
+    may_be_an_order = _has(cursor, span, "wishes") or about_a_thing or addresses or (manner and first)
+    if (may_be_an_order and things_named(cursor, span)) or cuts_a_list:
         cursor.back(mark)
         return False
     return True
+
+
+def _finish_list(cursor: Cursor) -> bool:
+    """Pass over the rest of a list of things, if a remark has stopped after the first."""
+    mark = cursor.mark()
+    if cursor.names_thing(-1) and conjunction(cursor) and any(noun.kinds for noun in mentions(cursor)):
+        cursor.pass_over(mark[0])
+        return True
+    cursor.back(mark)
+    return False
 
 
 def skip_to_boundary(cursor: Cursor, start: int) -> None:

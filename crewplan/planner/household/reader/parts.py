@@ -166,6 +166,9 @@ def _objects(cursor: Cursor, part: Part) -> bool:
         part.phrases += [Phrase("to", [home], home.text)] if home else []
     elif not (part.phrases and starts_order(cursor)):
         part.objects = mentions(cursor)
+        if len(part.objects) == 2 and cursor.length("must") and "," in cursor.since(mark[0]):
+            cursor.back(mark)  # the second is a subject: "forget the pen, the book goes on the bed"
+            part.objects = mentions(cursor, only_one=True)
         for noun in part.objects:
             noun.role = "it" if noun.role == "lid" else noun.role
     return cursor.at > mark[0]

@@ -46,7 +46,10 @@ def read(text: str, vocabulary: Vocabulary, house: Collection[RoomKind] = ()) ->
         readings = []
         for guess in second_guesses(tokens, words):
             with suppress(RefusalError):
-                readings.append(_interpret(Cursor(guess, words), vocabulary, house))
+                reading = _interpret(Cursor(guess, words), vocabulary, house)
+                # A guess that only lets words be passed over has mended nothing.
+                if all((t.typed, t.word) in reading.respelt for t in guess if t not in tokens):
+                    readings.append(reading)
         if not readings or any(reading.plan != readings[0].plan for reading in readings):
             raise
         return readings[0]

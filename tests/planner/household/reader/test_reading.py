@@ -45,6 +45,8 @@ def test_every_type_is_known_by_its_own_name():
         ("put the mug in the apple", "the apple cannot have things put in"),
         ("put the mug on the table in the aquarium", "'aquarium'"),
         ("move the pen form the desk to the bed, but not the book", "could not follow"),
+        ("it would help to have the plate, the mug and the bowl in the fridge", "could not follow"),
+        ("open the fridge. You might put the plate in it", "'might'|could not follow"),
         ("do the same with the mug", "nothing yet to do again"),
         ("put the mug", "where should it go"),
         ("move the mug to clear the table", "where should it go"),
