@@ -70,9 +70,8 @@ def _refusals(record: EpisodeRecord) -> Iterator[_Row]:
         for outcome in step.report.outcomes.values():
             if outcome.reason and "AI2-THOR" in outcome.reason:
                 yield outcome.action, "has no rule against it", outcome.reason
-        for event in step.report.events:
-            if "was forced" in event:
-                yield "forcing", "needs none", event
+        for account in step.report.forced:
+            yield "forcing", "needs none", account
 
 
 def _floors(*scenes: Scene) -> Iterator[_Row]:

@@ -72,6 +72,8 @@ class Narrator(Watcher):
             say((margin, "bold"), (f"{robot:<{_WIDTH}} ", "bold"), action, (failure, "red"))
         for event in report.events:
             say(_MARGIN, (f"{'fault':<{_WIDTH}} ", "red"), event)
+        for account in report.forced:
+            say(_MARGIN, (f"{'forced':<{_WIDTH}} ", "yellow"), account)
 
 
 def tell_ending(result: Result) -> None:

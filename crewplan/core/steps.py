@@ -62,6 +62,8 @@ class StepReport:
     contacts: int | None = None
     #: What befell the team, such as a breakdown, in words.
     events: tuple[str, ...] = ()
+    #: What the simulator would have refused, and was made to do, in words.
+    forced: tuple[str, ...] = ()
 
 
 class Environment(Protocol):

@@ -65,7 +65,8 @@ def _playable(record: EpisodeRecord, path: Path) -> EpisodeRecord:
         )
     for number, report in enumerate([record.start, *(step.report for step in record.steps)]):
         placed = {robot for robot, track in report.tracks.items() if track.poses}
-        if placed != robots or (number and set(report.outcomes) != robots):
+        # A robot that has broken down keeps its track, but has no outcome.
+        if placed != robots or not robots.issuperset(report.outcomes):
             raise InputError(f"{path} is damaged: step {number} does not account for every robot")
     return record
 

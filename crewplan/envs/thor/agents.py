@@ -53,7 +53,7 @@ class Agents:
         if refusal := self.take(agent, stance):
             if again := self._teleport(agent, stance, force=True):
                 raise PlayerError(f"AI2-THOR would not move {ROBOT_NAMES[agent]}: {again}")
-            self._session.remarks.append(f"{ROBOT_NAMES[agent]}'s move was forced: {refusal}")
+            self._session.forced.append(f"{ROBOT_NAMES[agent]}'s move was forced: {refusal}")
 
     def open_cells(self) -> NDArray[np.bool_]:
         """Which cells no open door covers. AI2-THOR is asked again only after a door has moved."""

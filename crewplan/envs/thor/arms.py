@@ -49,7 +49,7 @@ class Arms:
             if verb == "PutObject" and _BY_THE_TABLE in refusal:
                 remark = f"{ROBOT_NAMES[agent]}'s put was forced past AI2-THOR's table of types: {refusal}"
                 if (refusal := session.send(verb, agent, forceAction=True, **arguments)) is None:
-                    session.remarks.append(remark)
+                    session.forced.append(remark)
                     return
                 break  # A forced put has tried every spot already.
         raise ActionFailedError(f"AI2-THOR refused: {refusal}")

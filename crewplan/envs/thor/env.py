@@ -65,11 +65,11 @@ class ThorHousehold(Household):
     def start(self) -> tuple[dict[str, Observation], StepReport]:
         observations, report = super().start()
         self.scene = self._session.scene  # Things may have settled meanwhile.
-        return observations, self._with_remarks(report)
+        return observations, self._with_forced(report)
 
     def step(self, actions: Mapping[str, Action]) -> tuple[dict[str, Observation], StepReport]:
         observations, report = super().step(actions)
-        return observations, self._with_remarks(report)
+        return observations, self._with_forced(report)
 
     def close(self) -> None:
         super().close()
@@ -81,9 +81,9 @@ class ThorHousehold(Household):
     def _open_world(self, hazards: Hazards | None) -> ThorWorld:
         return ThorWorld(self._session, self.scene, hazards, self._shift)
 
-    def _with_remarks(self, report: StepReport) -> StepReport:
-        remarks, self._session.remarks = self._session.remarks, []
-        return replace(report, events=(*report.events, *remarks))
+    def _with_forced(self, report: StepReport) -> StepReport:
+        forced, self._session.forced = self._session.forced, []
+        return replace(report, forced=tuple(forced))
 
     def _pictured(self, observations: dict[str, Observation]) -> dict[str, Observation]:
         if not self._pictures:

@@ -26,7 +26,7 @@ class Session:
             )
         self.settings = settings
         #: What had to be forced, in words, until the step's report takes it.
-        self.remarks: list[str] = []
+        self.forced: list[str] = []
         self.film: Film | None = None
         self._player: Player | None = Player.borrow(settings)
         try:

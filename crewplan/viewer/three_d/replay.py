@@ -37,7 +37,7 @@ class Moment:
         """The robot's action, and how it failed if it did."""
         outcome = self.outcomes.get(robot)
         if outcome is None:
-            return ""
+            return "broken down" if self.step else ""
         return outcome.action if outcome.success else f"{outcome.action} failed: {outcome.reason}"
 
 

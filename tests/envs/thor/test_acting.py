@@ -68,8 +68,14 @@ def test_a_put_is_forced_past_the_table_alone_and_the_record_says_so(player, mak
         robot.step("NavigateTo(Fridge_1)")
         puts = [each for each in sent(player, robot, "PutObject(Fridge_1)") if each["action"] == "PutObject"]
         assert ["forceAction" in each for each in puts] == forced
-        assert ["table of types" in event for event in robot.report.events] == forced[1:]
+        assert ["table of types" in account for account in robot.report.forced] == forced[1:]
         assert robot[name].place == robot.ids["Fridge_1"]
+
+
+def test_a_forced_put_is_not_told_as_a_fault(command):
+    told = command("run", "put the salt shaker in the fridge", "--env", "ai2thor").out
+    labels = [line.split()[0] for line in told.splitlines() if "was forced" in line]
+    assert labels == ["forced"]
 
 
 def test_a_put_with_no_spot_in_view_is_tried_from_a_pose_that_the_robot_drives_to(player, make):
@@ -78,7 +84,7 @@ def test_a_put_with_no_spot_in_view_is_tried_from_a_pose_that_the_robot_drives_t
     before = robot.step("Explore(-0.5, 1.25)").position
     heard = sent(player, robot, "PutObject(Fridge_1)")
     errors = [each["error"] for each in heard if each["action"] == "PutObject"]
-    assert "No valid positions" in errors[0] and errors[-1] == "" and not robot.report.events
+    assert "No valid positions" in errors[0] and errors[-1] == "" and not robot.report.forced
     poses = robot.report.tracks["Alice"].poses
     assert math.dist(before, robot.seen.position) > 0.2
     assert max(math.dist(one[:2], other[:2]) for one, other in pairwise(poses)) <= 0.101

@@ -142,7 +142,7 @@ def test_too_few_agents_a_refused_move_and_death_while_idle(tmp_path, make):
         os.kill(player.pids()[0], signal.SIGKILL)
         assert all_gone(player.pids())
         robot = make()
-        assert robot.report.events == ("Alice's move was forced: refused on request",)
+        assert robot.report.forced == ("Alice's move was forced: refused on request",)
         robot.env.close()
 
 

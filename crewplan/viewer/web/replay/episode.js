@@ -91,6 +91,11 @@ export class Episode {
     return this.sightings.get(thing.id)?.name ?? thing.kind;
   }
 
+  /** A robot that has broken down acts no more, so it has no outcome. */
+  isBroken(robot, step) {
+    return step.number > 0 && !step.outcomes[robot.name];
+  }
+
   heldBy(robot, step) {
     return [...this.things(step).values()].find((thing) => thing.held_by === robot.name);
   }

@@ -7,6 +7,8 @@ import { eventsOf, hasHappened } from "replay/story.js";
 
 const TONES = {
   failed: "bad",
+  fault: "bad",
+  forced: "warn",
   dropped: "bad",
   verified: "good",
   confirmed: "good",
@@ -17,7 +19,7 @@ const TONES = {
 };
 const FILTERS = {
   All: () => true,
-  Failures: ({ kind }) => ["failed", "corrected", "dropped"].includes(kind),
+  Failures: ({ kind }) => ["failed", "fault", "forced", "corrected", "dropped"].includes(kind),
   Checks: ({ kind }) => ["verified", "reopened", "claimed", "confirmed", "refuted"].includes(kind),
   Model: ({ kind }) => kind === "model",
 };

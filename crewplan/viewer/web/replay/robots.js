@@ -42,7 +42,18 @@ function figure(episode, robot, view, sight, id) {
   const turning = svg("g", {}, nose, svg("circle", { class: "body", r: radius }), load);
   const size = Math.max(11, Math.min(0.9 * radius, 20));
   const mark = svg("text", { y: 0.36 * size, "font-size": size }, robot.mark);
-  const body = svg("g", { class: "robot", style: robot.hue, "data-robot": robot.name }, halo, turning, mark);
+  const cross = svg("path", {
+    class: "broken",
+    d: `M${-radius} ${-radius}L${radius} ${radius}m0 ${-2 * radius}L${-radius} ${radius}`,
+  });
+  const body = svg(
+    "g",
+    { class: "robot", style: robot.hue, "data-robot": robot.name },
+    halo,
+    cross,
+    turning,
+    mark,
+  );
 
   function update(moment) {
     const { step, tick } = moment;
@@ -54,10 +65,12 @@ function figure(episode, robot, view, sight, id) {
     const held = episode.heldBy(robot, step);
     const target = !poses.some(isAway) && episode.things(step).get(outcome?.target);
     const failed = outcome?.success === false;
+    const broken = episode.isBroken(robot, step);
     const [cx, cy] = view.at(...end);
     set(body, { transform: view.place(x, z) });
     set(turning, { transform: `rotate(${heading.toFixed(1)})` });
-    set(cone, { transform: view.place(x, z, heading) });
+    set(cone, { transform: view.place(x, z, heading), display: broken && "none" });
+    set(cross, { display: !broken && "none" });
     set(halo, { display: !onBaseline && "none" });
     set(load, { display: !held && "none" });
     set(trail, { d: view.line([...poses.slice(0, passed), [x, z]]) });
@@ -74,7 +87,12 @@ function figure(episode, robot, view, sight, id) {
         : "",
     });
     const aloft = height >= 0.5 && `${Math.round(height)} m`;
-    const remarks = [aloft, held && `holds ${episode.nameOf(held)}`, failed && "failed"].filter(Boolean);
+    const remarks = [
+      aloft,
+      held && `holds ${episode.nameOf(held)}`,
+      failed && "failed",
+      broken && "broken down",
+    ].filter(Boolean);
     return {
       text: [robot.name, ...remarks].join(" · "),
       point: view.at(x, z),

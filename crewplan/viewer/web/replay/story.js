@@ -1,4 +1,4 @@
-// The planner's notes, the failures and the model's calls, each tied to the step from which it is known.
+// The planner's notes, the faults, the failures and the model's calls, each tied to the step from which it is known.
 
 /** What is noted before the first step shows from the start, and closing notes once all is over. */
 export function notesOf(episode) {
@@ -10,7 +10,7 @@ export function notesOf(episode) {
 }
 
 export const hasHappened = (event, moment) =>
-  moment.over || event.step <= moment.step.number || (event.step === 1 && event.kind !== "failed");
+  moment.over || event.step <= moment.step.number || (event.step === 1 && !event.inStep);
 
 /** In the order that they came about. A failure carries the corrections that answered it. */
 export function eventsOf(episode) {
@@ -29,5 +29,10 @@ export function eventsOf(episode) {
     for (const failure of answered) failure.corrections.push(note.text);
     if (answered.length === 0 && note.kind !== "planned") notes.push(note);
   }
-  return [...calls, ...notes, ...failures].sort((one, other) => one.step - other.step);
+  const befell = steps.flatMap(({ number, events = [], forced = [] }) => [
+    ...events.map((text) => ({ kind: "fault", step: number, text })),
+    ...forced.map((text) => ({ kind: "forced", step: number, text })),
+  ]);
+  const inSteps = [...befell, ...failures].map((event) => ({ ...event, inStep: true }));
+  return [...calls, ...notes, ...inSteps].sort((one, other) => one.step - other.step);
 }

@@ -36,13 +36,15 @@ export function timeline(episode, clock) {
   const key = Object.entries(KEY).map(([name, words]) =>
     html("span", {}, html("i", { class: `bar ${name}` }), words),
   );
-  if (body.querySelector(".pledge")) key.push(html("span", {}, html("i", { class: "pledge kept" }), "commits"));
+  if (body.querySelector(".pledge"))
+    key.push(html("span", {}, html("i", { class: "pledge kept" }), "commits"));
   return { element: card("timeline", "Robots", html("div", { class: "key" }, key), body), update };
 }
 
 function lane(episode, robot, span) {
   const { period } = episode.record;
-  const bars = episode.steps.slice(1).map((step) => {
+  const working = episode.steps.slice(1).filter((step) => !episode.isBroken(robot, step));
+  const bars = working.map((step) => {
     const { poses, baseline } = step.tracks[robot.name];
     const { action, success, reason } = step.outcomes[robot.name];
     const drives = poses.some(
@@ -67,7 +69,7 @@ function lane(episode, robot, span) {
     ];
   });
   const [doing, holding] = [html("code"), html("span", { class: "muted" })];
-  const failed = html("span", { class: "pill bad" }, "failed");
+  const failed = html("span", { class: "pill bad" });
   const guarded = html("span", { class: "pill warn" }, "on baseline");
   const word = trust(episode, robot, span);
 
@@ -76,7 +78,9 @@ function lane(episode, robot, span) {
     const held = episode.heldBy(robot, moment.step);
     setText(doing, outcome?.action ?? "");
     setText(holding, held ? `holds ${episode.nameOf(held)}` : "");
-    failed.hidden = outcome?.success !== false;
+    const broken = episode.isBroken(robot, moment.step);
+    setText(failed, broken ? "broken down" : "failed");
+    failed.hidden = !broken && outcome?.success !== false;
     guarded.hidden = !episode.pose(robot, moment).onBaseline;
     word?.update(moment);
   }
