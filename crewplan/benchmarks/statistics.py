@@ -77,17 +77,26 @@ def success_rate(results: Sequence[Result]) -> Estimate:
     return Estimate(rate, float(low), float(high))
 
 
+def mean_count(results: Sequence[Result], figure: str) -> Estimate:
+    """The mean of a figure that is never negative, such as steps, with a cluster-robust t interval."""
+    return _t_interval([float(getattr(result, figure)) for result in results], results, 0.0, math.inf)
+
+
 def paired_difference(results: Sequence[Result], baseline: Sequence[Result], figure: str) -> Estimate:
     """The mean of `results` less `baseline`, episode by episode, with a cluster-robust t interval."""
     pairs = zip(results, baseline, strict=True)
     values = [float(getattr(one, figure)) - float(getattr(other, figure)) for one, other in pairs]
+    bound = 1.0 if figure == "success" else math.inf
+    return _t_interval(values, results, -bound, bound)
+
+
+def _t_interval(values: Sequence[float], results: Sequence[Result], least: float, most: float) -> Estimate:
     mean = fmean(values)
     variance, clusters = _clustered_variance(values, results)
     if clusters < 2:
         return Estimate(mean)
     margin = float(stdtrit(clusters - 1, _UPPER)) * math.sqrt(variance)
-    bound = 1.0 if figure == "success" else math.inf
-    return Estimate(mean, max(mean - margin, -bound), min(mean + margin, bound))
+    return Estimate(mean, max(mean - margin, least), min(mean + margin, most))
 
 
 def _clustered_variance(values: Sequence[float], results: Sequence[Result]) -> tuple[float, int]:

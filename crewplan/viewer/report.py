@@ -9,7 +9,7 @@ from crewplan.benchmarks.arms import arms_of, tier_table
 from crewplan.benchmarks.comparison import compare
 from crewplan.benchmarks.run_folder import Run
 from crewplan.benchmarks.settings import case_of
-from crewplan.benchmarks.statistics import Estimate, paired_difference, success_rate, summarise
+from crewplan.benchmarks.statistics import Estimate, mean_count, success_rate, summarise
 from crewplan.core.records import Result
 from crewplan.core.text import counted
 
@@ -114,10 +114,7 @@ def _estimates(
 
 
 def _estimate(results: Sequence[Result], figure: str) -> Estimate:
-    if figure == "success":
-        return success_rate(results)
-    zero = results[0].model_copy(update={figure: 0})
-    return paired_difference(results, [zero] * len(results), figure)
+    return success_rate(results) if figure == "success" else mean_count(results, figure)
 
 
 def _notices(run: Run) -> Iterator[str]:

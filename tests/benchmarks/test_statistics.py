@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from crewplan.benchmarks.statistics import paired_difference, success_rate
+from crewplan.benchmarks.statistics import mean_count, paired_difference, success_rate
 
 
 def results(tasks, seeds=1):
@@ -47,6 +47,14 @@ def test_a_paired_difference_is_a_t_test_on_the_tasks_means():
     estimate = paired_difference(results(first), results(second), "steps")
     expected = stats.ttest_rel(first.mean(axis=1), second.mean(axis=1)).confidence_interval()
     assert (estimate.low, estimate.high) == pytest.approx(expected)
+
+
+def test_a_mean_count_is_a_t_test_on_the_tasks_means_and_never_negative():
+    counts = np.random.default_rng(1).integers(5, 30, (9, 4))
+    estimate = mean_count(results(counts), "steps")
+    expected = stats.ttest_1samp(counts.mean(axis=1), 0).confidence_interval()
+    assert (estimate.low, estimate.high) == pytest.approx(expected)
+    assert mean_count(results([[1], [40]]), "steps").low == 0
 
 
 def test_one_pair_has_no_interval():

@@ -99,7 +99,7 @@ function chart(series, name, grouping) {
 
   function point({ group, index, count, mean, low, high }) {
     const x = across(group, index);
-    const range = low === null ? "" : ` [${format(Math.max(low, 0))}, ${format(high)}]`;
+    const range = low === null ? "" : ` [${format(low)}, ${format(high)}]`;
     return svg(
       "g",
       { class: "point", style: hue(index) },
