@@ -37,8 +37,13 @@ def world_of(env: str) -> World:
 
 
 def env_of_scene(scene: str | Path | None) -> str:
-    """A built-in scene's name begins with its environment's, as in Rescue3, unless that is the default."""
+    """A built-in scene's name begins with its environment's, as in Rescue3, unless that is the default.
+
+    Of scene files, only those of the rescue world are YAML.
+    """
     name = str(scene).casefold()
+    if name.endswith((".yaml", ".yml")):
+        return "rescue"
     return next((env for env in ENVIRONMENTS if name.startswith(env) and name.isalnum()), DEFAULT)
 
 

@@ -32,6 +32,7 @@ def run(
     from numba.core.event import install_listener
 
     from crewplan.benchmarks import single
+    from crewplan.benchmarks.environments import env_of_scene
     from crewplan.benchmarks.models import NO_MODEL
     from crewplan.benchmarks.run_folder import fresh_folder
     from crewplan.cli import terminal
@@ -39,11 +40,12 @@ def run(
     from crewplan.viewer.three_d.window import watching
 
     out = out or fresh_folder()
+    env = shared["conditions"].get("env", env_of_scene(scene)).casefold()
     with (
         terminal.stdout_reserved(as_json),
         terminal.telling_how_to_go_on(out),
         install_listener("numba:compile", CompileNotice()),
-        watching(Narrator()) if watch else nullcontext(Narrator()) as watcher,
+        watching(env, Narrator()) if watch else nullcontext(Narrator()) as watcher,
     ):
         episode = single.run(
             instruction,

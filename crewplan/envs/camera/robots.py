@@ -1,7 +1,8 @@
 """What a robot looks like: a round base, a mast with the camera on top, and an arm."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import cycle
 
 import numpy as np
 import shapely
@@ -34,6 +35,11 @@ class Figure:
     pitch: float
     on_baseline: bool = False
     route: tuple[Point, ...] = ()
+
+
+def painted(team: Iterable[Figure]) -> Iterator[tuple[Figure, Colour]]:
+    """Each robot with its colour. In a large team the colours come round again."""
+    return zip(team, cycle(COLOURS))
 
 
 def robot_model(paint: Colour, radius: float, lit: bool, arm_out: bool) -> Iterator[Piece]:

@@ -12,7 +12,7 @@ from crewplan.core.things import Scene, Thing, supports
 from crewplan.envs.bullet import Bullet
 from crewplan.envs.camera.layout import SEATS, Frame, Layout
 from crewplan.envs.camera.models import model_of
-from crewplan.envs.camera.robots import COLOURS, HAND, Figure, robot_model, route_model
+from crewplan.envs.camera.robots import HAND, Figure, painted, robot_model, route_model
 from crewplan.envs.camera.shapes import Colour, Piece, turned
 from crewplan.envs.camera.walls import Cutaway, Walls
 from crewplan.envs.household.vision import closed_around
@@ -84,7 +84,7 @@ class Stage:
     def _robots(
         self, team: Sequence[Figure], holders: set[str | None], without: str
     ) -> Iterator[tuple[Hashable, _Prop]]:
-        for robot, paint in zip(team, COLOURS, strict=False):
+        for robot, paint in painted(team):
             if len(robot.route) > 1:
                 yield (robot.name, "route"), _Prop(robot.route, partial(route_model, paint, robot.route))
             if robot.name != without:

@@ -7,7 +7,7 @@ from crewplan.benchmarks.arms import simulator_name
 from crewplan.core.records import EpisodeRecord
 from crewplan.core.text import printable
 from crewplan.envs.camera.lens import Lens
-from crewplan.envs.camera.robots import ALERT, COLOURS
+from crewplan.envs.camera.robots import ALERT, painted
 from crewplan.envs.camera.shapes import Colour
 from crewplan.envs.household.vision import carrier
 from crewplan.geometry.sight import EYE_HEIGHT
@@ -48,7 +48,7 @@ class Captions:
         progress += [result.status.replace("_", " ")] if moment.ended else []
         progress += [f"{self._viewpoint}'s camera"] if self._viewpoint else []
         self._line(draw, _MARGIN, 33, "  ·  ".join(progress), _SMALL, FAINT)
-        for row, (robot, paint) in enumerate(zip(moment.team, COLOURS, strict=False)):
+        for row, (robot, paint) in enumerate(painted(moment.team)):
             top, outcome = self._below + row * _LINE, moment.outcomes.get(robot.name)
             self._pill(draw, (_MARGIN, top, _MARGIN + _NAME_WIDTH, top + _LINE - 3), robot.name, paint, PAPER)
             words = [moment.doing(robot.name)]
@@ -60,14 +60,12 @@ class Captions:
             self._line(draw, _MARGIN + _NAME_WIDTH + 8, top, "  ·  ".join(filter(None, words)), _TEXT, ink)
         source = f"Planner: {result.planner}. Model: {result.model}. Scene: {result.scene}."
         self._line(draw, _MARGIN, self.size[1] - 36, source, _SMALL, FAINT)
-        self._line(
-            draw, _MARGIN, self.size[1] - 20, f"Simulator: {simulator_name(result)}.", _SMALL, FAINT
-        )
+        self._line(draw, _MARGIN, self.size[1] - 20, f"Simulator: {simulator_name(result)}.", _SMALL, FAINT)
         return page
 
     def _tag(self, draw: ImageDraw.ImageDraw, moment: Moment, lens: Lens) -> None:
         tags, targets = [], {}
-        for robot, paint in zip(moment.team, COLOURS, strict=False):
+        for robot, paint in painted(moment.team):
             held, (x, z) = moment.held_by(robot.name), robot.position
             words = f"{robot.name} + {held.kind}" if held else robot.name
             fill, ink = (ALERT, INK) if robot.on_baseline else (paint, PAPER)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from crewplan.benchmarks.environments import DEFAULT, world_of
 from crewplan.core.errors import InputError, UnknownNameError
 from crewplan.core.records import EpisodeRecord
 from crewplan.envs.bullet import Bullet, require
@@ -37,6 +38,7 @@ def write_picture(
     kind = out.suffix.lower()
     if kind not in FORMATS:
         raise InputError(f"{out}: the name must end in .gif, .mp4 or .png for 3D, or in .html for a page")
+    check_drawable(record.result.env)
     require(f"A {kind} file", "PIL", *(["av"] if kind == ".mp4" else []))
     from crewplan.viewer.three_d import encoders
     from crewplan.viewer.three_d.replay import Replay
@@ -62,6 +64,13 @@ def write_picture(
     finally:
         bullet.disconnect()
     return out
+
+
+def check_drawable(env: str) -> None:
+    if (world := world_of(env).name) != DEFAULT:
+        raise InputError(
+            f"3D shows households, not the {world} world. For a replay, use: crewplan view EPISODE"
+        )
 
 
 def robot_behind(camera: str, record: EpisodeRecord) -> str | None:

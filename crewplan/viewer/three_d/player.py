@@ -18,7 +18,7 @@ from crewplan.core.steps import StepReport
 from crewplan.core.things import Point, Scene
 from crewplan.envs.bullet import Bullet
 from crewplan.envs.camera.lens import Lens
-from crewplan.envs.camera.robots import COLOURS
+from crewplan.envs.camera.robots import painted
 from crewplan.envs.camera.shapes import Colour, turned
 from crewplan.envs.camera.stage import TO_BULLET, Stage
 from crewplan.envs.camera.walls import WALL_HEIGHT
@@ -115,7 +115,7 @@ class Player:
     def _draw(self, moment: Moment) -> None:
         with self._drawing_held():
             self._stage.show(moment.things, moment.team, without=self._robot or "")
-            for row, (robot, paint) in enumerate(zip(moment.team, COLOURS, strict=False)):
+            for row, (robot, paint) in enumerate(painted(moment.team)):
                 if robot.name == self._robot:
                     lens = Lens.of_robot(robot, 1)
                     ahead = (lens.eye + lens.axes[2])[TO_BULLET]

@@ -16,7 +16,7 @@ from crewplan.core.records import EpisodeRecord
 from crewplan.core.steps import StepReport
 from crewplan.envs.bullet import require
 from crewplan.envs.household.env import Household
-from crewplan.viewer.three_d.pictures import ABOVE, check_moment, robot_behind
+from crewplan.viewer.three_d.pictures import ABOVE, check_drawable, check_moment, robot_behind
 
 KEYS = (
     "Space pauses, the left and right arrows step, Q closes. Ctrl and drag turns the room; the wheel zooms."
@@ -66,6 +66,7 @@ def show(
     opened: Callable[[], None] = lambda: None,
 ) -> None:
     """Replay an episode over and over, until the window is closed. With `at`, it starts paused there."""
+    check_drawable(record.result.env)
     robot = robot_behind(camera, record)
     check_moment(at, record)
     with _open_window() as window:
@@ -74,8 +75,9 @@ def show(
 
 
 @contextmanager
-def watching(also: Watcher | None = None) -> Iterator[Watcher]:
+def watching(env: str, also: Watcher | None = None) -> Iterator[Watcher]:
     """A watcher that plays each step in a window as it is taken, and passes everything on to `also`."""
+    check_drawable(env)
     with _open_window() as window:
         yield _Live(window, also or Watcher())
         window.do("linger")
@@ -88,6 +90,9 @@ class _Live(Watcher):
     def began(self, settings: EpisodeSettings, model: str) -> None:
         self._also.began(settings, model)
         self._window.do("begin", settings.case.build_scene(), Household.period, Household.radius)
+
+    def resumed(self, steps: int) -> None:
+        self._also.resumed(steps)
 
     def noted(self, note: Note) -> None:
         self._also.noted(note)

@@ -19,7 +19,7 @@ from PIL import Image
 
 import crewplan
 from crewplan.envs.bullet import Bullet
-from crewplan.envs.camera.robots import COLOURS
+from crewplan.envs.camera.robots import COLOURS, Figure
 from crewplan.envs.camera.stage import Stage
 from crewplan.envs.household.pack import load_scene
 from crewplan.viewer.three_d.captions import free_place
@@ -164,3 +164,25 @@ def test_a_missing_extra_gives_the_install_command(command, episode, monkeypatch
     monkeypatch.setitem(sys.modules, module, None)
     done = command(*arguments, episode.path if arguments[0] == "view" else "open the fridge")
     assert done.code == 2 and "uv sync --extra physics" in done.err
+
+
+def test_only_a_household_is_drawn(command, tmp_path):
+    order = "run", "put out the fires", "--scene", "Rescue1"
+    assert command(*order, "--out", "fires").code == 0
+    for arguments in (
+        (*order, "--watch"),
+        ("view", "fires", "--3d"),
+        *(("view", "fires", "--out", name) for name in ("it.png", "it.gif", "it.mp4")),
+    ):
+        done = command(*arguments)
+        assert done.code == 2 and "not the rescue world" in done.err
+    assert [path.name for path in tmp_path.iterdir()] == ["fires"]
+
+
+def test_a_team_larger_than_the_palette_is_drawn_whole(bullet):
+    team = [Figure(f"R{n}", (n / 2 - 2, 0.0), 0, 0, False, ()) for n in range(len(COLOURS) + 1)]
+    stage = Stage(bullet, load_scene("FloorPlan401"), 0.2)
+    stage.show({}, team[:-1])
+    bodies = bullet.getNumBodies()
+    stage.show({}, team)
+    assert bullet.getNumBodies() > bodies
