@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from crewplan.core.actions import Action
 from crewplan.envs.household.vocabulary import VOCABULARY
 from crewplan.planner.wording import WordingError, parse_wording
-from tests.support.rescue_words import RESCUE
+from tests.support.rescue import RESCUE
 
 KNOWN = ["Mug_1", "Mug_2", "Fridge_1", "CounterTop_1", "Faucet_1", "AppleSliced_1", "Knife_1", "Bread_1"]
 

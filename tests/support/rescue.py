@@ -15,6 +15,9 @@ YARD = {
     "starts": [[0, 1], [2, 1], [5, 9]],
 }
 
+#: The vocabulary under the published rules.
+RESCUE = Rescue(Layout.model_validate(YARD | {"rules": "published"}), 2, 0).vocabulary
+
 
 class Game:
     def __init__(self, layout=None, robots=2, seed=0, **changes):

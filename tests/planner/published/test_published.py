@@ -9,12 +9,9 @@ from crewplan.core.observations import Message, Observation, Sighting
 from crewplan.core.things import Box
 from crewplan.planner.registry import load_planner
 from crewplan.testing import ScriptedModel
-from tests.support.rescue_words import RESCUE
+from tests.support.rescue import RESCUE
 from tests.support.scripted.situation import Situation
 
-TALKATIVE = replace(
-    RESCUE, verbs=(*RESCUE.verbs, replace(RESCUE.verbs[0], name="SendMessage", forms=(("text",),)))
-)
 PUBLISHED = ["llamar", "act", "react", "cot", "smart-llm", "coela"]
 
 
@@ -24,9 +21,9 @@ def view(robot, *names, step=0, **changes):
     return replace(Observation(robot, step, (0, 0), 0, None, seen, (), 0.5), **changes)
 
 
-def start(spec, script, robots=("Alice",), vocabulary=RESCUE):
+def start(spec, script, robots=("Alice",)):
     model, planner = ScriptedModel(script), load_planner(spec)()
-    planner.reset(Briefing("rescue Timmy", robots, vocabulary, max_steps=99, model=model))
+    planner.reset(Briefing("rescue Timmy", robots, RESCUE, max_steps=99, model=model))
     return planner, model
 
 
@@ -167,7 +164,7 @@ def test_a_coela_robot_learns_of_a_teammates_find_only_by_message():
     def bobs_prompts():
         return "".join(shown(call) for call in model.calls if "\nBob @" in shown(call))
 
-    planner, model = start("coela", script, robots=("Alice", "Bob"), vocabulary=TALKATIVE)
+    planner, model = start("coela", script, robots=("Alice", "Bob"))
     actions = planner.act({"Alice": view("Alice", "PersonTimmy"), "Bob": view("Bob")})
     assert actions == {"Alice": Action("SendMessage", ("PersonTimmy is here",)), "Bob": IDLE}
     assert "PersonTimmy" not in bobs_prompts()
