@@ -22,6 +22,7 @@ from crewplan.geometry.sight import (
 )
 
 _SMALL = 0.3
+_HOLLOWS = CONTAINERS | {"BathtubBasin", "SinkBasin"}
 _MIDDLE_AND_TOP = np.array([(0, 0, 0), (0, 0.5, 0)], dtype=float)
 _NEAR_CORNERS = np.array([(0, 0, 0), (0, 0.5, 0), *product((-0.45, 0.45), repeat=3)], dtype=float)
 
@@ -90,9 +91,9 @@ class Vision:
         return np.where(np.logical_or.reduceat(clear, batch.point_starts, axis=1), away, np.inf)
 
     def _marks_of(self, thing: Thing, things: Mapping[str, Thing]) -> _Marks:
-        # What is in a drawer or a fridge shows whenever the open drawer or fridge does.
+        # What is in a drawer, a fridge or a basin shows whenever that does, and is open.
         chain = [thing, *supports(thing, things)]
-        shown = next((host for host in reversed(chain) if host.kind in CONTAINERS), thing)
+        shown = next((host for host in reversed(chain) if host.kind in _HOLLOWS), thing)
         owner = self._room.owner
         marks = _marks(shown.shape, thing.shape, owner.get(shown.id, -1), owner.get(chain[-1].id, -1))
         return _Marks(self._room.off_walls(marks.points, shown.box.ground), marks.exempt, marks.boxes)

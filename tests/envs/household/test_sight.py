@@ -43,6 +43,13 @@ def test_furniture_hides_what_is_on_the_floor_behind_it():
     assert not sees_apple([-0.9, 0])  # the island is in between
 
 
+def test_what_lies_deep_in_a_sink_shows_with_the_sink():
+    kitchen = Puppet("FloorPlan3", robots=2, omniscient=False)
+    look_round(kitchen)
+    kitchen.step("NavigateTo(SinkBasin_1)")
+    assert kitchen["Mug_1"].place == kitchen["SinkBasin_1"].id
+
+
 def test_names_follow_the_order_seen_and_ids_do_not():
     ids = []
     for seed in (0, 1, 2):
