@@ -57,8 +57,8 @@ def _is_episode(source: Path) -> bool:
     """A model may be JSON too, but a record leads with its result."""
     if source.suffix.casefold() != ".json" or not source.is_file():
         return source.is_dir()
-    with suppress(OSError, ValueError, RecursionError), source.open("rb") as file:
-        return re.search(rb'"result"\s*:\s*{', file.read(200)) is not None
+    with suppress(OSError), source.open("rb") as file:
+        return re.match(rb'[^{]*{[^{]*"result"\s*:', file.read(200)) is not None
     return False
 
 

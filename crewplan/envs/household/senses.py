@@ -36,7 +36,8 @@ class Senses:
     ) -> Sensed:
         world = self._world
         working = [(robot, attempts[robot.index]) for robot in team if not robot.broken]
-        sights, close, revealed = {}, set(), []
+        close: set[str] = set()
+        sights, revealed = {}, []
         cameras = world.look(team, attempts, poses)
         for robot, attempt in working:
             views, ticks, in_view = cameras[robot.index]

@@ -34,7 +34,7 @@ closed place, report that. Reply in JSON with hints, each with kind (one of: {ki
 
 
 class Hint(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
     kind: str
     place: str
@@ -42,7 +42,7 @@ class Hint(BaseModel):
 
 
 class Reading(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
     hints: list[Hint] = Field(max_length=4)
 

@@ -12,7 +12,7 @@ const STANDING = {
 };
 
 export function subtasks(episode) {
-  const notes = notesOf(episode).filter((note) => note.kind in STANDING);
+  const notes = notesOf(episode).filter((note) => note.kind in STANDING || note.kind === "refuted");
   const list = html("ol", { tabindex: 0 });
   const tally = html("span", { class: "muted" });
   let shown;
@@ -40,12 +40,18 @@ export function subtasks(episode) {
 
 function standings(notes) {
   const tasks = new Map();
-  for (const { kind, subtask, text, robot } of notes.filter((note) => note.subtask !== null)) {
+  for (const { kind, subtask, text, robot, terms } of notes) {
+    for (const task of kind === "refuted" ? tasks.values() : []) {
+      const broken = task.kind === "assigned" && task.robot === robot && task.thing === terms?.thing;
+      if (broken) Object.assign(task, { kind: "planned", robot: null });
+    }
+    if (subtask === null || kind === "refuted") continue;
     const before = tasks.get(subtask);
     const holder = robot ?? (kind === "verified" ? before?.robot : null);
     tasks.set(subtask, {
       kind,
       robot: holder,
+      thing: terms?.thing,
       text: ["planned", "assigned"].includes(kind) || !before ? text : before.text,
     });
   }
