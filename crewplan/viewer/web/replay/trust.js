@@ -37,4 +37,6 @@ export function trust(episode, robot, span) {
 }
 
 const endsWork = (note, made) =>
-  note.kind === "refuted" ? note.terms?.thing === made.terms?.thing : note.kind === "assigned" && note.subtask;
+  note.kind === "refuted"
+    ? note.terms?.thing === made.terms?.thing
+    : note.kind === "assigned" && note.subtask;
