@@ -112,14 +112,14 @@ def speed():
 
 
 def solver():
-    """Our search against OR-Tools, which gets the time allowed for planning again."""
+    """Our search against OR-Tools, which starts from the split tour and gets the time allowed."""
     for name, mission, limit_s in (
         ("farm", read_mission(missions.FARM), 0.2),
         ("5 drones", _large(5, 4), 5),
         ("20 drones", _large(), 5),
     ):
         p = workload(mission).problem
-        p = p._replace(waits=np.zeros_like(p.waits), payload=p.payload + 10)
+        p = p._replace(waits=np.zeros_like(p.waits), mass=0 * p.mass, deadline=p.deadline * 0 + 1e4)
         empty = np.zeros((len(p.speed), len(p.mass) + 2), np.int64)
         search(p, split_tour(p), 1, 0)
         began = time.process_time()
@@ -153,11 +153,13 @@ def _or_tools(p, limit_s):
     for point in range(0, ends, 2):
         model.AddDisjunction([nodes.NodeToIndex(point), nodes.NodeToIndex(point + 1)])
     settings = pywrapcp.DefaultRoutingSearchParameters()
-    settings.first_solution_strategy = routing_enums_pb2.FirstSolutionStrategy.LOCAL_CHEAPEST_INSERTION
+    settings.time_limit.seconds = 600
     settings.local_search_metaheuristic = routing_enums_pb2.LocalSearchMetaheuristic.GUIDED_LOCAL_SEARCH
-    began = time.process_time()
     model.AddAtSolutionCallback(lambda: time.process_time() - began > limit_s and model.CancelSearch())
-    found = model.SolveWithParameters(settings)
+    model.CloseModelWithParameters(settings)
+    first = [[nodes.NodeToIndex(point) for point in row[1 : row[0] + 1].tolist()] for row in split_tour(p)]
+    began = time.process_time()
+    found = model.SolveFromAssignmentWithParameters(model.ReadAssignmentFromRoutes(first, True), settings)
     return max(found.Value(clock.CumulVar(model.End(d))) for d in drones) / 10, time.process_time() - began
 
 

@@ -53,7 +53,7 @@ def fly(
             raise InputError("a model only drafts a mission from a sentence. To fly a file, leave it out")
         path = _draft(mission, model, api_base, out) if is_sentence else Path(mission)
         flown = flying.fly(path, aborts=abort or (), out=out, seed=seed, watcher=Brief())
-        _tell_ending(flown)
+        _tell_ending(flown, len(abort or ()))
         terminal.say(("Flight plans: ", "dim"), str(out))
         terminal.say(("Replay: ", "dim"), str(write_page(out)))
         terminal.say(("This was a kinematic simulation. It authorises no flight.", "dim"))
@@ -83,7 +83,7 @@ def _draft(sentence: str, model: str | None, api_base: str | None, out: Path) ->
     return path
 
 
-def _tell_ending(flown: "FlownMission") -> None:
+def _tell_ending(flown: "FlownMission", aborts: int) -> None:
     from crewplan.cli.terminal import say
 
     say()
@@ -95,6 +95,9 @@ def _tell_ending(flown: "FlownMission") -> None:
         (ending, "bold green" if flown.success else "bold yellow"),
         f", with {counted(flown.replans, 'new plan')}.",
     )
+    reports = [flown.record.start, *(step.report for step in flown.record.steps)]
+    if late := aborts - sum(len(report.events) for report in reports):
+        say((f"The mission ended before the time of {counted(late, 'abort')}.", "yellow"))
     for task in flown.unfinished:
         say(("Unfinished ", "yellow"), f"{task['id']}: {task['reason']}")
     for name, survey in flown.surveys.items():

@@ -26,8 +26,10 @@ def test_it_flies_and_writes_every_output(command):
 
 
 def test_unfinished_work_is_told_and_fails_the_command(command, tmp_path):
-    ran = command("fly", missions.save(mission([drone(1)], [inspect("a", (0, 90), needs="lidar")]), tmp_path))
+    path = missions.save(mission([drone(1)], [inspect("a", (0, 90), needs="lidar")]), tmp_path)
+    ran = command("fly", path, "--abort", "u1@999")
     assert ran.code == 1
+    assert "ended before the time of 1 abort" in ran.out
     assert "Unfinished a: no drone has lidar" in ran.out
 
 

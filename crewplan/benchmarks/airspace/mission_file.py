@@ -1,7 +1,7 @@
 """The mission file, as it is written. See docs/missions.md."""
 
 from datetime import datetime
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
@@ -157,7 +157,7 @@ class AirspaceEntry(FileModel):
 
 
 class MissionFile(FileModel):
-    version: Literal[1] = 1
+    version: Annotated[int, Field(ge=1, le=1)] = 1
     origin: Origin | None = None
     start: Annotated[datetime, AfterValidator(_zoned)] | None = None
     separation: SeparationEntry = Field(default_factory=SeparationEntry)

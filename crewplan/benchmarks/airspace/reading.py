@@ -17,6 +17,7 @@ from crewplan.core.errors import InputError, UnknownNameError
 from crewplan.core.files import Document
 from crewplan.core.missions import Area, Drone, Mission, Separation, Task, Zone
 from crewplan.core.things import Point
+from crewplan.envs.airspace.env import top_speed
 from crewplan.geometry.flights import shape_of
 from crewplan.planner.airspace.legs import MOST_LEGS, grown, legs_of
 
@@ -84,7 +85,10 @@ class _Checker:
 
     def _drone(self, entry: written.DroneEntry, where: Where) -> Drone:
         home = self._point(entry.home.lat, entry.home.lon, (*where, "home"))
-        limits = entry.speed_mps, entry.climb_mps, entry.endurance_s * (1 - entry.reserve), entry.payload_kg
+        speed = entry.speed_mps
+        if any(zone.permanent for zone in self._zones):
+            speed = min(speed, top_speed(self._file.separation.horizontal_m))
+        limits = speed, entry.climb_mps, entry.endurance_s * (1 - entry.reserve), entry.payload_kg
         mitigations: Any = entry.mitigations.model_dump()
         return Drone(entry.id, home, *limits, tuple(entry.sensors), mitigations)
 

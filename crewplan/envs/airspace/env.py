@@ -12,7 +12,7 @@ from crewplan.core.observations import Observation
 from crewplan.core.steps import Outcome, StepReport, Track
 from crewplan.envs.airspace.aircraft import Aircraft
 from crewplan.envs.airspace.scene import flight_thing, scene_of, work_thing
-from crewplan.geometry.flights import Floats, Move, Work, shape_of
+from crewplan.geometry.flights import ACCEL, Floats, Move, Work, shape_of
 from crewplan.safety import Limits, Monitor
 from crewplan.safety.plant import IdealPlant
 
@@ -34,6 +34,14 @@ VOCABULARY = Vocabulary(
 _MOST_ACCEL, _OVERSPEED = 6.0, 1.15
 #: The share of its distance from its course that a drone makes up in a second.
 _GAIN = 0.8
+
+
+def top_speed(margin: float) -> float:
+    """The fastest that a drone can come to a stop this far from a zone, without its monitor stepping in.
+
+    The monitor counts on a gentler brake than a flight uses, so its stop point runs on past the flight's.
+    """
+    return math.sqrt(2 * (margin - 2 * Airspace.radius) / ACCEL) * _MOST_ACCEL / _OVERSPEED
 
 
 class Airspace:

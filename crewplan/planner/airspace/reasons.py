@@ -41,7 +41,8 @@ def why_left_out(load: Workload, number: int, unfinished: Container[str], unbook
     if needed == math.inf:
         return "zones close every way to it"
     if needed > endurance:
-        return f"out of range: it takes {needed:.0f} s, with {max(endurance, 0):.0f} s left above the reserve"
+        cause = "out of range" if all(needed > d.usable_s for d in equipped) else "too little battery"
+        return f"{cause}: a leg takes {needed:.0f} s, with {max(endurance, 0):.0f} s left above the reserve"
     soonest = max(min(trip[2] for trip in trips), p.release[number])
     if soonest > p.deadline[number]:
         limit = task.deadline_s or HORIZON_S

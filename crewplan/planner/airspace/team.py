@@ -38,7 +38,7 @@ class Outlook:
 
 
 class Team:
-    """A `crewplan.planner.roles.Team` for a declared mission, which leaves a model no seat to fill."""
+    """A `crewplan.planner.roles.Team`, less what a model's seat needs: the mission is already declared."""
 
     def __init__(self, briefing: Briefing, *, thorough: bool, corrects: bool, verifies: bool) -> None:
         if briefing.model is not None or not (corrects and verifies):

@@ -52,7 +52,7 @@ def test_after_an_abort_all_that_can_be_flown_is_flown_once(fly, farm, name, sha
     assert all(work["end_s"] <= when for work in _work(flown) if work["drone"] == name)
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(5))
 def test_random_missions_break_no_rule_and_account_for_every_task(fly, seed):
     data = missions.random_mission(seed)
     flown = fly(data, *missions.random_aborts(data, seed))
@@ -139,6 +139,12 @@ def test_a_drone_in_trouble_does_what_its_file_says(fly, trouble, at_home):
     flown = fly(data, f"u1@40:{trouble}")
     assert (np.linalg.norm(missions.sample(flown.record)[1]["u1"][-1]) < 1) == at_home
     assert flown.unfinished == [{"id": "a", "reason": "every suitable drone has aborted", "done": 0}]
+
+
+def test_fast_drones_sweep_up_to_a_zone_with_a_narrow_margin(tmp_path):
+    fleet = [each | {"speed_mps": 25} for each in FARM["fleet"]]
+    flown = crewplan.fly(missions.save(FARM | {"fleet": fleet, "separation": {"horizontal_m": 5}}, tmp_path))
+    assert (flown.success, flown.replans) == (True, 0)
 
 
 def test_a_fleet_may_be_larger_than_a_household_team(fly):

@@ -3,6 +3,7 @@
 // `drawings/ENV/drawing.js` exports:
 //   sight: { degrees, metres }   how a robot's view is shown
 //   cell: metres                 only for a grid, whose rows run down the page and are revealed by the cell
+//   allKnown: true               only where nothing is unseen, so that nothing is shaded
 //   legend: [[shape, words]]     where a shape is a function that returns an SVG element about the origin
 //   draw(episode, view): { ground, above, walls, update(moment) }
 // `ground` lies under the shading of the unseen, and `above` over it. `walls` are boxes for labels to
@@ -49,7 +50,7 @@ export function stage(episode, drawing) {
     if (!width) return;
     const view = new View(outline, width, height, Boolean(drawing.cell));
     const world = drawing.draw(episode, view);
-    const unseen = fog(episode, view, drawing.cell);
+    const unseen = drawing.allKnown ? null : fog(episode, view, drawing.cell);
     const team = robots(episode, view, drawing.sight, id);
     const ruler = scaleBar(view);
     const names = labels(view, detail, [ruler.box], world.walls);
@@ -57,14 +58,14 @@ export function stage(episode, drawing) {
     picture.replaceChildren(
       svg("clipPath", { id }, svg("path", { d: view.rings([outline]) })),
       world.ground,
-      svg("g", { "clip-path": `url(#${id})` }, unseen.element, team.below),
+      svg("g", { "clip-path": `url(#${id})` }, unseen?.element, team.below),
       world.above,
       team.element,
       names.element,
       ruler.element,
     );
     paint = (moment) => {
-      unseen.update(moment);
+      unseen?.update(moment);
       names.update(world.update(moment), team.update(moment));
     };
     paint(latest);
@@ -98,6 +99,6 @@ export function stage(episode, drawing) {
     button("+", () => zoomBy(2), { "aria-label": "Zoom in" }),
     saveButton(picture, () => provenance(episode.record.result, latest)),
   );
-  const element = card("stage", "From above", tools, frame, legend(drawing.legend));
+  const element = card("stage", "From above", tools, frame, legend(drawing));
   return { element, update };
 }

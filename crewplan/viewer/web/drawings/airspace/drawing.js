@@ -27,12 +27,15 @@ export function draw(episode, view) {
 
   const surveys = tasks.filter((task) => task.kind === "survey");
   const closed = zones.map((zone) => area("air-zone", zone));
-  const swaths = surveys.map((task) => svg("path", { class: "air-swath", "stroke-width": task.spacing_m * view.scale }));
+  const swaths = surveys.map((task) =>
+    svg("path", { class: "air-swath", "stroke-width": task.spacing_m * view.scale }),
+  );
   const plans = episode.robots.map((robot) => svg("path", { class: "air-plan", style: robot.hue }));
   const targets = tasks.flatMap((task) =>
     task.points.map((point) => {
       const [cx, cy] = view.at(...point);
-      const isHere = ({ task: id, end }) => id === task.id && Math.hypot(end[0] - point[0], end[1] - point[1]) < 1;
+      const isHere = ({ task: id, end }) =>
+        id === task.id && Math.hypot(end[0] - point[0], end[1] - point[1]) < 1;
       return { dot: svg("circle", { class: "air-target", cx, cy, r: 5 }), visit: work.find(isHere) };
     }),
   );
@@ -63,7 +66,9 @@ export function draw(episode, view) {
     };
     for (const [index, task] of surveys.entries()) {
       const begun = work.filter((each) => each.task === task.id && each.start_s < time);
-      const lines = begun.map((each) => view.line([each.start, each.end_s <= time ? each.end : here(each.drone)]));
+      const lines = begun.map((each) =>
+        view.line([each.start, each.end_s <= time ? each.end : here(each.drone)]),
+      );
       set(swaths[index], { d: lines.join("") });
     }
     for (const [index, { name }] of episode.robots.entries()) {
