@@ -7,7 +7,7 @@ tasks:
     goal:
       - {make: [Plate, Bowl, Mug], state: clean, count: all}
       - {put: [Plate, Bowl, Mug], in: DiningTable, count: all}
-      - {make: [LightSwitch], state: "off", count: all}
+      - {make: [LightSwitch, DeskLamp, FloorLamp], state: "off", count: all}
     scenes: [House8, House12]
 
   - id: reading-matter

@@ -38,7 +38,8 @@ class Matcher:
 
     def _match(self, group_id: int) -> list[Sighting]:
         group, kinds, first = self.groups[group_id], self.kinds[group_id], self._belief.first
-        spared = self.plan.leave_alone if self.is_acted_on(group_id) else ()
+        touched = any(subtask.what == group_id and subtask.do != "visit" for subtask in self.plan.subtasks)
+        spared = self.plan.leave_alone if touched else ()
         pieces = [PIECES_OF[kind] for kind in kinds if kind in PIECES_OF]
         return [
             thing

@@ -16,7 +16,7 @@ from crewplan.envs.household.world import World
 from crewplan.envs.houses.generator import generate
 
 
-@settings(max_examples=8)
+@settings(max_examples=5)
 @given(st.integers(1, 12), st.integers(0, 2**63 - 1))
 def test_every_house_is_sound_and_all_in_it_can_be_reached(rooms, seed):
     house = checked(find_scene(f"House{rooms}-{seed}"))

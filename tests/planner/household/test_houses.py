@@ -92,3 +92,8 @@ def test_a_fresh_house_in_which_the_goal_already_holds_is_not_scored(tmp_path):
     with pytest.warns(UserWarning, match=f"House2-{seed}, the goal is already true"):
         run = crewplan.bench(tmp_path / "tv.json", seeds=seed + 1, jobs=1)
     assert len(run) == seed
+
+
+def test_a_crowd_takes_turns_at_one_sink():
+    episode = crewplan.run("put all the pens and CDs in the kitchen sink", scene="House6-5", robots=14)
+    assert (episode.status, episode.collisions) == ("done", 0)
