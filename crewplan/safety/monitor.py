@@ -79,12 +79,8 @@ class Monitor(Simplex):
         True in `broken` stop and stay. `sensed` is the positions and velocities as the other robots measure
         them, where that differs from each robot's own knowledge. An unsafe start raises `InputError`.
         """
-        layers = (
-            (positions, velocities, requested)
-            if sensed is None
-            else (positions, velocities, requested, *sensed)
-        )
-        self._load(layers)
+        measured = () if sensed is None else _as_pair(sensed, "sensed")
+        self._load((positions, velocities, requested, *measured))
         robots = self._state.shape[1]
         if broken is None:
             return self._command(robots, sensed is not None)
@@ -107,7 +103,8 @@ class Monitor(Simplex):
 
         With limits for each robot, the first are its own and the rest its neighbours', in order.
         """
-        positions, velocities = zip((position, velocity), *neighbours, strict=True)
+        others = (_as_pair(each, "each neighbour") for each in neighbours)
+        positions, velocities = zip((position, velocity), *others, strict=True)
         self._load((positions, velocities, [requested] * len(positions)))  # type: ignore[arg-type]
         command: Floats = self._command(1, sensed=False)[0]
         return command
@@ -178,6 +175,14 @@ class Monitor(Simplex):
             return
         self.reset()
         raise InputError(f"unsafe start: {cause}. Robots at rest that touch nothing are always a safe start.")
+
+
+def _as_pair(given: tuple[ArrayLike, ArrayLike], name: str) -> tuple[ArrayLike, ArrayLike]:
+    try:
+        place, motion = given
+    except (TypeError, ValueError):
+        raise InputError(f"{name} must be a pair: (position, velocity)") from None
+    return place, motion
 
 
 def _as_list(limits: Limits | Sequence[Limits]) -> list[Limits]:

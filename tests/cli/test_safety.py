@@ -53,6 +53,7 @@ def test_a_users_controller_is_guarded_and_its_prints_stay_out_of_the_json(safet
         ("swap --out mine.py/picture.svg", "cannot write"),
         ("yard --baseline barrier", "knows no obstacles"),
         ("swap --controller mine.py:Raises", "line 2: ZeroDivisionError"),
+        ("swap --controller mine.py:Quits", "SystemExit"),
         ("swap --controller mine.py:Short", "shape (8, 2), not (1,)"),
         ("swap --controller mine.py:Empty", "needs a method act"),
     ],
@@ -60,6 +61,7 @@ def test_a_users_controller_is_guarded_and_its_prints_stay_out_of_the_json(safet
 def test_bad_input_is_refused_with_its_cause(safety, tmp_path, words, message):
     (tmp_path / "mine.py").write_text(
         "class Raises:\n def act(self, view): 1 / 0\n"
+        "class Quits:\n def act(self, view): raise SystemExit(0)\n"
         "class Short:\n def act(self, view): return [1]\nclass Empty: pass"
     )
     code, out, err = safety(words)

@@ -239,3 +239,13 @@ def test_any_array_layout_gives_the_same_commands_and_is_left_as_it_was():
 def test_importing_the_package_does_not_load_numba():
     code = "import sys, crewplan.safety.hazards; sys.exit('numba' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+@pytest.mark.parametrize("parts", [0, 1, 3])
+def test_what_is_sensed_must_be_a_position_and_a_velocity(parts):
+    monitor = Monitor(Limits(radius=0.2, max_speed=1.0, max_accel=2.0, period=0.1))
+    places, still = np.eye(2), np.zeros((2, 2))
+    with pytest.raises(InputError, match="sensed must be a pair"):
+        monitor.filter(places, still, still, sensed=(places,) * parts)
+    with pytest.raises(InputError, match="each neighbour must be a pair"):
+        monitor.filter_one(places[0], still[0], still[0], [(places[1],) * parts])

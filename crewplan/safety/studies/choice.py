@@ -34,13 +34,13 @@ class _UsersController:
             raise InputError(f"{spec} needs a method act(self, view) that returns an array of shape {shape}")
         try:
             self._inner = made_by()
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             raise InputError(f"cannot make the controller: {describe_failure(error, self._file)}") from error
 
     def act(self, view: Any) -> Floats:
         try:
             requests = np.array(self._inner.act(view), dtype=float, order="C")
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             where = describe_failure(error, self._file)
             raise InputError(f"the controller failed at {view.time:g} s: {where}") from error
         if requests.shape != self._shape:
