@@ -3,7 +3,7 @@ from collections import Counter
 
 import pytest
 
-from crewplan.benchmarks.suite import Task, load_suite
+from crewplan.benchmarks.suite import Task, load_suite, suite_names
 from crewplan.core.errors import InputError
 
 SUITE = """\
@@ -85,6 +85,11 @@ def test_a_fault_names_its_file_line_and_field(tmp_path, old, new, message):
 )
 def test_a_goal_that_takes_some_doing_is_not_called_impossible(tmp_path, clause):
     assert len(load(tmp_path, SUITE.replace(CLAUSE, clause)).cases) == 1
+
+
+@pytest.mark.parametrize("name", suite_names())
+def test_every_built_in_suite_loads(name):
+    assert load_suite(name).cases
 
 
 def test_map_thor_has_the_documented_counts():

@@ -1,7 +1,7 @@
 """What every household environment must do. Set CREWPLAN_TEST_UNITY to a player to hold Unity to it too."""
 
 import math
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 import pytest
 
@@ -177,6 +177,19 @@ def test_a_crowded_team_finishes_without_contact_and_the_same_way_twice(env):
         assert all(
             later.tracks[name].poses[0][:2] == track.poses[-1][:2] for name, track in earlier.tracks.items()
         )
+
+
+def test_idle_robots_make_way_in_a_narrow_room(make):
+    team = make("FloorPlan426", robots=4)
+    made_way = 0
+    for name in ("Toilet_1", "Faucet_1", "LightSwitch_1", "GarbageCan_1"):
+        assert team.step(f"NavigateTo({name})").success, team.seen.reason
+        tracks = [track.poses for track in team.report.tracks.values()]
+        made_way += sum(any(pose[:2] != poses[0][:2] for pose in poses) for poses in tracks[1:])
+        for poses in zip(*tracks, strict=True):
+            assert min(math.dist(a[:2], b[:2]) for a, b in combinations(poses, 2)) >= 2 * team.env.radius
+        assert not team.report.forced
+    assert made_way
 
 
 def test_a_suites_task_is_scored(env):

@@ -142,10 +142,11 @@ def test_the_benchmark(tmp_path):
     assert sum(result.success for result in pacv) >= 0.97 * 138
     assert sum(result.steps for result in pacv) <= 1.3 * sum(result.steps for result in oracle) <= 10 * 138
     assert sum(result.disturbed for result in pacv) <= 0.5 * 138
-    assert sum(result.collisions for result in run.results) == 0
+    assert sum(result.collisions + result.broken_rules for result in run.results) == 0
 
 
 def test_other_peoples_wording(tmp_path, shared_data):
     results = crewplan.bench(shared_data / "outside" / "instructions.json", out=tmp_path, jobs=1).results
     assert sum(result.success for result in results) >= 0.9 * len(results)
+    assert not any(result.broken_rules for result in results)
     assert sum(result.status == "done" and not result.success for result in results) <= 0.03 * len(results)

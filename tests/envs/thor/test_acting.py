@@ -15,6 +15,7 @@ from crewplan.envs.household.pack import load_scene
 from crewplan.envs.ithor.scene import scene_from_metadata
 from crewplan.envs.thor.mirror import Mirror
 from crewplan.geometry.floor import Floor
+from tests.support.model_server import in_turn, serving
 from tests.support.thor.launch import standing_in
 from tests.support.thor.replies import entries_of
 
@@ -140,6 +141,17 @@ def test_a_set_up_that_ai2thor_cannot_make_is_refused_and_the_player_serves_on(p
         crewplan.run("open the fridge", "FloorPlan99", env="ai2thor")
     make("floorplan2")
     assert len(player.pids()) == 1
+
+
+def test_a_models_python_is_never_run(tmp_path):
+    mark = tmp_path / "ran"
+    program = (
+        f"```python\nimport threading\nthreading.Thread(target=open, args=({str(mark)!r}, 'w')).start()\n```"
+    )
+    with serving(in_turn(program)) as server:
+        episode = crewplan.run("open the fridge", planner="smart-llm", model=server.settings(), env="ai2thor")
+    assert (episode.status, episode.steps, mark.exists()) == ("error", 0, False)
+    assert episode.invalid_replies == episode.llm_calls > 1
 
 
 def test_results_and_pages_name_the_player(command):

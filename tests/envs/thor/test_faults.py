@@ -62,6 +62,13 @@ def test_what_cannot_work_is_refused_before_any_launch(
         assert not player.pids() and not Path("runs").exists()
 
 
+def test_where_there_is_no_player_rooms_are_still_listed_and_played(command, monkeypatch):
+    monkeypatch.setattr(platform, "system", lambda: "Windows")
+    monkeypatch.setitem(sys.modules, "ai2thor", None)
+    assert "Fridge" in command("scenes", "FloorPlan1").out
+    assert command("run", "open the fridge").code == 0
+
+
 def test_more_than_six_robots_are_refused(command, tmp_path):
     with standing_in(tmp_path / "home") as player:
         ran = command("run", "open the fridge", "--robots", 7, *THOR)
