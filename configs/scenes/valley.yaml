@@ -1,5 +1,5 @@
 # A rescue scene to copy and edit. Try it with:
-#   crewplan run "put out every fire and rescue everyone" --env rescue --scene configs/scenes/valley.yaml
+#   crewplan run "put out every fire and rescue everyone" --scene configs/scenes/valley.yaml
 size: [32, 24]
 rules: {like: hard, speed: 5}
 walls:

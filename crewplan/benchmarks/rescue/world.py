@@ -89,7 +89,7 @@ class RescueWorld:
 
     def scene_sheet(self, name: str) -> SceneSheet:
         layout = _sample(name)
-        heading = "{name}: {size} cells, {rules} rules, {fires} fires, {people} people".format_map(
+        heading = "{name}: {size} cells, {rules} rules, fires: {fires}, people: {people}".format_map(
             _summary(layout)
         )
         if GENERATED in heading:

@@ -69,7 +69,7 @@ def test_order_and_exceptions_are_obeyed():
 
 
 def test_pacv_gives_up_with_the_reason(tmp_path):
-    episode = crewplan.run("rescue Zed", VALLEY, env="rescue")
+    episode = crewplan.run("rescue Zed", VALLEY)
     assert (episode.status, episode.reason) == ("gave_up", "cannot rescue Zed: the whole map has none")
     far = {"name": "BarnFire", "at": [14, 0], "size": [9, 9], "supply": "Water", "sources": 4}
     scene = YARD | {"fires": [far], "reservoirs": [YARD["reservoirs"][0] | {"stock": 1}]}
