@@ -2,14 +2,11 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from crewplan.core.actions import Action
-from crewplan.planner.belief import Belief
-from crewplan.planner.household.schedule import METRE, Work
+from crewplan.planner.household.schedule import METRE, Sharer, Work
 
 # All in steps. Long work starts early, so that the team finishes together.
 _FOR_EACH_ACTION = -0.3
@@ -20,18 +17,11 @@ _QUEUEING = 0.15
 _CROWD = 5
 
 
-class Dispatcher:
-    def __init__(
-        self,
-        belief: Belief,
-        works: Sequence[Work],
-        handicap: Callable[[str, Action], int],
-        pace: Callable[[str], float],
-    ) -> None:
-        self._belief, self._handicap, self._pace = belief, handicap, pace
-        self._robots = list(belief.robots)
-        self._works = [work for work in works if work.job]
-        self._exploring = next((work for work in works if not work.job), None)
+class Dispatcher(Sharer):
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self._exploring = next((work for work in self._works if not work.job), None)
+        self._works = [work for work in self._works if work.job]
         self._firsts = [work.script[0].args[0] for work in self._works]
 
     def assign(self) -> dict[str, Work | None]:

@@ -41,17 +41,24 @@ class Work:
         return any(action.verb == "PickupObject" for action in self.script)
 
 
-class Scheduler:
-    def __init__(
-        self,
-        belief: Belief,
-        works: Sequence[Work],
-        handicap: Callable[[str, Action], int],
-        pace: Callable[[str], float],
-    ) -> None:
-        self._belief, self._works, self._handicap, self._pace = belief, works, handicap, pace
-        self._robots = list(belief.robots)
-        self._reach = {robot: set(seen.in_reach) for robot, seen in belief.robots.items()}
+@dataclass
+class Sharer:
+    """What a way of sharing out one step's work is given."""
+
+    _belief: Belief
+    _works: Sequence[Work]
+    #: The steps to add for a robot that keeps failing at an action.
+    _handicap: Callable[[str, Action], int]
+    _pace: Callable[[str], float]
+
+    def __post_init__(self) -> None:
+        self._robots = list(self._belief.robots)
+
+
+class Scheduler(Sharer):
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self._reach = {robot: set(seen.in_reach) for robot, seen in self._belief.robots.items()}
         self._trips: dict[tuple[str, str | None, str], float] = {}
 
     def assign(self) -> dict[str, Work | None]:
