@@ -108,6 +108,8 @@ class Corrector:
 
     def wariness(self, name: str) -> int:
         """The doubts, with those of earlier visits. They only order a choice."""
+        if not (self._failures or self._recalled):
+            return 0
         return self.doubts(name) + _SUSPICIOUS * any(action.args[0] == name for action, _ in self._recalled)
 
     def needs_new_pose(self, robot: str, action: Action) -> bool:

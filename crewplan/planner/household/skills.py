@@ -30,7 +30,7 @@ def appliance_for(state: State | None, kind: str) -> str | None:
     if state == "cold":
         return "Fridge"
     if state in ("hot", "cooked"):
-        return "Toaster" if kind in HOLDERS["Toaster"] else "Microwave"
+        return next((own for own in ("Toaster", "StoveBurner") if kind in HOLDERS[own]), "Microwave")
     return None
 
 
@@ -41,9 +41,19 @@ def can_hold(place: Sighting, thing: Sighting) -> bool:
 class Skills:
     def __init__(self, belief: Belief, corrector: Corrector) -> None:
         self._belief, self._corrector = belief, corrector
+        self._scripts: dict[Job, list[Action]] = {}
+
+    def refresh(self) -> None:
+        """The belief has changed."""
+        self._scripts = {}
 
     def script(self, job: Job) -> list[Action]:
         """The job's remaining actions, driving aside, as far as the places that it needs are known."""
+        if (script := self._scripts.get(job)) is None:
+            script = self._scripts[job] = self._work_out(job)
+        return script
+
+    def _work_out(self, job: Job) -> list[Action]:
         thing = self._belief.things[job.thing]
         match job.do:
             case "visit":
@@ -83,7 +93,7 @@ class Skills:
         fetch = self._fetch(thing)
         if not known:
             return fetch
-        place = min(known, key=lambda place: self._effort(thing, place))
+        place = min(known, key=lambda place: self._effort(thing, place)) if known[1:] else known[0]
         opening = self._uncover(place) + (self._open(place) if is_shut(place) else [])
         return [*fetch, *(action for action in opening if action not in fetch), _on("PutObject", place)]
 
@@ -92,18 +102,28 @@ class Skills:
         gap = between(thing.box, place.box)
         holder = self._belief.robots.get(thing.held_by or "")
         near = place.name in holder.in_reach if holder else gap < SAME_SPOT
-        return (not near) + 2 * is_shut(place) + 4 * self._corrector.doubts(place.name) + gap / 100
+        return (not near) + 2 * is_shut(place) + 4 * self._corrector.wariness(place.name) + gap / 100
 
     def _treat(self, thing: Sighting, kind: str) -> list[Action]:
         appliance = next((s for s in self._belief.supports(thing.name) if s.kind == kind), None)
         if appliance is None:
-            return self._put(thing, tuple(t.name for t in self._belief.things.values() if t.kind == kind))
+            return self._put(thing, self._free(kind))
+        if kind == "StoveBurner":
+            knobs = [knob for knob in self._belief.of_kinds(["StoveKnob"]) if knob.controls == appliance.name]
+            unlit = [knob for knob in knobs if "on" not in knob.states]
+            return [_on("ToggleObjectOn", unlit[0]) if unlit else _on("NavigateTo", thing)]
         has_run = kind == "Fridge" or self._belief.was_since_seeing(appliance.name, "on", thing.name)
         if has_run or "on" in appliance.states:  # only a look can confirm it
             return self._uncover(thing) or [_on("NavigateTo", thing)]
         return [_on("CloseObject", appliance)] * ("open" in appliance.states) + [
             _on("ToggleObjectOn", appliance)
         ]
+
+    def _free(self, kind: str) -> tuple[str, ...]:
+        """The appliances of a type that have nothing in them, or else all."""
+        names = [appliance.name for appliance in self._belief.of_kinds([kind])]
+        taken = {thing.place for thing in self._belief.things.values()}
+        return tuple([name for name in names if name not in taken] or names)
 
     def _uncover(self, thing: Sighting) -> list[Action]:
         shut = [support for support in reversed(self._belief.supports(thing.name)) if is_shut(support)]
