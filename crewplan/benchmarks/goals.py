@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, ConfigDict, Discriminator, Field, Tag
 
-from crewplan.core.files import FileModel
+from crewplan.core.files import AnyCase, FileModel, folded
 from crewplan.core.things import State
 
 
@@ -12,12 +12,8 @@ def _as_list(value: object) -> object:
     return [value] if isinstance(value, str | int) else value
 
 
-def _folded(value: object) -> object:
-    return value.strip().casefold() if isinstance(value, str) else value
-
-
 def _count(value: object) -> object:
-    value = _folded(value)
+    value = folded(value)
     if value == "all" or (str(value).removesuffix(".0").isdecimal() and value not in (0, "0")):
         return value
     raise ValueError(f"should be a whole number from 1, or 'all' (found {value!r:.40})")
@@ -36,8 +32,6 @@ def one_of(*keys: str) -> Discriminator:
 
 #: Lets a single value stand for a list of one.
 OneOrMore = BeforeValidator(_as_list)
-#: Lets a keyword be written in any letter case.
-AnyCase = BeforeValidator(_folded)
 #: Types or object ids.
 Names = Annotated[list[str], Field(min_length=1), OneOrMore]
 #: How many of each name. "all" passes over types that the scene lacks.

@@ -15,11 +15,11 @@ from pydantic import (
     model_validator,
 )
 
-from crewplan.benchmarks.goals import AnyCase, Clause
+from crewplan.benchmarks.goals import Clause
 from crewplan.benchmarks.seal import Seal, seal_of
 from crewplan.core.builds import Build
 from crewplan.core.faults import Faults
-from crewplan.core.files import FileModel
+from crewplan.core.files import AnyCase, FileModel
 from crewplan.core.setup import Change
 from crewplan.core.things import Scene
 from crewplan.envs.household.library import find_scene

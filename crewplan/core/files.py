@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
 from pydantic_core import ErrorDetails
 from ruamel.yaml import YAML
 from ruamel.yaml.composer import MaxDepthExceededError
@@ -25,6 +25,14 @@ MAX_VALUES = 500_000
 #: The keys and list indices that lead to a value, such as `("tasks", 0, "goal")`.
 Location = Sequence[str | int]
 Parsed = TypeVar("Parsed", bound=BaseModel)
+
+
+def folded(value: object) -> object:
+    return value.strip().casefold() if isinstance(value, str) else value
+
+
+#: Lets a keyword be written in any letter case.
+AnyCase = BeforeValidator(folded)
 
 
 class FileModel(BaseModel):

@@ -1,7 +1,10 @@
 """Changes made to a scene before an episode starts."""
 
+from typing import Annotated
+
 from pydantic import BaseModel, ConfigDict, Field
 
+from crewplan.core.files import AnyCase
 from crewplan.core.things import Point, State
 
 LONGEST_NOTE = 2000
@@ -13,7 +16,7 @@ class SetState(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     set: str
-    to: State
+    to: Annotated[State, AnyCase]
 
 
 class MoveThing(BaseModel):

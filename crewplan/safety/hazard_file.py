@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self, TypeVar
 
 from pydantic import BeforeValidator, Field, StringConstraints, model_validator
 
-from crewplan.core.files import FileModel
+from crewplan.core.files import AnyCase, FileModel
 from crewplan.core.things import Ability, State
 
 #: AI2-THOR's salient materials.
@@ -17,7 +17,6 @@ Item = TypeVar("Item")
 OneOrMore = Annotated[
     tuple[Item, ...], BeforeValidator(lambda value: value if isinstance(value, list) else [value])
 ]
-_FOLDED = BeforeValidator(lambda value: value.strip().casefold() if isinstance(value, str) else value)
 
 
 class Selector(FileModel):
@@ -25,8 +24,8 @@ class Selector(FileModel):
 
     kinds: OneOrMore[str] = ()
     materials: OneOrMore[str] = ()
-    can: OneOrMore[Annotated[Ability, _FOLDED]] = ()
-    state: Annotated[State | None, _FOLDED] = None
+    can: OneOrMore[Annotated[Ability, AnyCase]] = ()
+    state: Annotated[State | None, AnyCase] = None
     except_: "Selector | None" = Field(None, alias="except")
 
     @model_validator(mode="after")

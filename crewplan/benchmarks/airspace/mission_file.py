@@ -5,8 +5,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from crewplan.benchmarks.goals import AnyCase
-from crewplan.core.files import FileModel
+from crewplan.core.files import AnyCase, FileModel
 from crewplan.core.missions import HORIZON_S, Mitigation
 
 

@@ -10,7 +10,7 @@ def test_changes_apply_in_order_and_have_their_effects():
             {"move": "apple", "to": "BOWL"},
             {"move": "Bowl", "to": "Fridge"},
             {"move": "Mug", "to": "Floor", "at": [1.25, 0.5]},
-            {"set": "Bread", "to": "sliced"},
+            {"set": "Bread", "to": "Sliced"},
         ]
     )
     assert kitchen["Apple_1"].place == kitchen["Bowl_1"].id
