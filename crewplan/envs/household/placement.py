@@ -14,6 +14,8 @@ _SHELVES = {"Fridge": 3}
 _LEAST_DEPTH = {"Cabinet": 0.35, "Drawer": 0.25, "Shelf": 0.15}
 #: One thing alone may stick out, up to this many times the receptacle's area.
 _OVERHANG = 4.0
+#: Nothing is balanced on these: it must go in.
+_NARROW = frozenset({"Cup", "Mug"})
 _SEATS = frozenset({"ArmChair", "Bed", "Chair", "Sofa"})
 _SEAT_HEIGHT = 0.5
 _HOLLOW = CONTAINERS | {
@@ -34,7 +36,8 @@ def lack_of_room(thing: Thing, receptacle: Thing, things: Mapping[str, Thing]) -
         return "is full" if contents else None
     area = _area(receptacle)
     if not contents:
-        return "is too small" if _footprint(thing) > area * _OVERHANG else None
+        most = area if receptacle.kind in _NARROW else area * _OVERHANG
+        return "is too small" if _footprint(thing) > most else None
     crowded = len(contents) >= _MAX_COUNT.get(receptacle.kind, len(things))
     return "is full" if crowded or sum(map(_footprint, [thing, *contents])) > area else None
 

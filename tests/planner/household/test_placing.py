@@ -1,9 +1,16 @@
+import pytest
+
 import crewplan
 
 
 def test_what_is_put_on_a_cleared_place_stays_there():
     episode = crewplan.run("empty the microwave, then put the cup in it", "FloorPlan16", max_steps=30)
     assert episode.status == "done"
+
+
+@pytest.mark.parametrize(("thing", "status"), [("spatula", "done"), ("egg", "done"), ("pot", "gave_up")])
+def test_a_mug_takes_only_what_goes_into_it(thing, status):
+    assert crewplan.run(f"put the {thing} in the mug").status == status
 
 
 def test_a_shelf_with_no_recorded_depth_still_takes_things():
