@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from crewplan.core.observations import Sighting
+from crewplan.core.things import OPPOSITE
 from crewplan.planner.belief import Belief
 from crewplan.planner.household.corrector import Corrector
 from crewplan.planner.household.crew import Crew
@@ -13,6 +14,10 @@ from crewplan.planner.household.plan import Plan, Subtask
 from crewplan.planner.household.search import Search, Want
 from crewplan.planner.household.skills import Skills, appliance_for
 from crewplan.planner.household.verifier import Verifier
+
+_DOOR_STATES = ("open", "closed")
+#: How an action needs the door of its object, or leaves it.
+_DOOR_STATE_FOR = {"PutObject": "open", "OpenObject": "open", "CloseObject": "closed"}
 
 
 @dataclass
@@ -53,10 +58,12 @@ class Agenda:
         self._skills, self._corrector, self._verifier = skills, corrector, verifier
         self._destinations = Destinations(plan, belief, grounding, corrector)
         self._conditions: dict[int, bool] = {}
+        #: Doors that were seen to, and have been moved again since. Nothing waits for them a second time.
+        self._doors_to_redo: list[Job] = []
 
     def review(self) -> Outlook:
         self._skills.refresh()
-        outlook = Outlook()
+        outlook, self._doors_to_redo = Outlook(), []
         unfinished: list[int] = []
         failed: list[int] = []
         for index, subtask in enumerate(self._plan.subtasks):
@@ -71,8 +78,27 @@ class Agenda:
                 unfinished.append(index)
             elif len(outlook.problems) > problems:
                 failed.append(index)
+        outlook.ready += self._doors_to_redo
+        self._hold_back_doors(outlook)
         self._verifier.close_review()
         return outlook
+
+    def _hold_back_doors(self, outlook: Outlook) -> None:
+        """A door is not opened or shut against a job that is using it, or each would undo the other."""
+        doors = [job for job in outlook.ready if job.state in _DOOR_STATES]
+        others = [job for job in outlook.ready if job.state not in _DOOR_STATES] if doors else []
+        needed: set[tuple[str, str]] = set()
+        for action in (action for job in others for action in self._skills.script(job)):
+            name = action.args[0]
+            needed.update((outer.name, "open") for outer in self._belief.supports(name))
+            if action.verb in _DOOR_STATE_FOR:
+                needed.add((name, _DOOR_STATE_FOR[action.verb]))
+            elif action.verb == "ToggleObjectOn" and self._belief.things[name].kind == "Microwave":
+                needed.add((name, "closed"))
+        for job in doors:
+            if job.state and (job.thing, OPPOSITE[job.state]) in needed:
+                outlook.ready.remove(job)
+                outlook.waiting.append(job)
 
     def _follows(self, subtask: Subtask, earlier: int) -> bool:
         return earlier in subtask.after or self._plan.subtasks[earlier].to == subtask.what
@@ -112,6 +138,8 @@ class Agenda:
                 outlook.problems.append(f"cannot {job}: {problem}")
                 outlook.abandoned.add(thing.name)
                 self._verifier.drop(job, problem)
+            elif job.state in _DOOR_STATES and not waits and job in self._verifier.history:
+                self._doors_to_redo.append(job)
             else:
                 if waits:
                     outlook.after[job.label] = tuple(dict.fromkeys(followed + earlier.clashing(job)))

@@ -35,7 +35,9 @@ def tidying_jobs(outlook: Outlook, belief: Belief, skills: Skills, finished: Seq
     asked_states = {(job.thing, job.state) for job in finished}
     in_use = set(outlook.expecting)
     for job in outlook.open_jobs:
-        in_use.update((job.thing, *job.places), (support.name for support in belief.supports(job.thing)))
+        in_use.update((job.thing, *job.places))
+    in_use.update([outer.name for name in in_use & belief.things.keys() for outer in belief.supports(name)])
+    for job in outlook.open_jobs:
         if appliance_for(job.state, ""):
             in_use.update(action.args[0] for action in skills.script(job))
     filled = {place for job in finished for place in job.places}
@@ -59,7 +61,8 @@ def _left_open(thing: Sighting, belief: Belief, filled: set[str]) -> bool:
 
 
 def _left_on(thing: Sighting, belief: Belief) -> bool:
-    return thing.kind == "Toaster" and "on" in thing.states and "off" in belief.first[thing.name].states
+    heats = thing.kind in ("StoveKnob", "Toaster")
+    return heats and "on" in thing.states and "off" in belief.first[thing.name].states
 
 
 def _meant_to_hold(thing: Sighting, finished: Sequence[Job]) -> bool:

@@ -81,11 +81,12 @@ class Verifier:
             other for other in self._started.values() if other.thing == job.thing and other.label != job.label
         ]
         if job.do == "make":
-            undoing = OPPOSITE.get(job.state or "open")
-            opened_for_use = (
-                job.state in ("closed", "on") and self._belief.things[job.thing].kind == "Microwave"
-            )
-            return opened_for_use or any(other.state in (undoing, "broken") for other in later)
+            undoing = [OPPOSITE.get(job.state or "open"), "broken"]
+            if self._belief.things[job.thing].kind == "Microwave":  # it is stopped to open, and shut to start
+                if job.state == "on":
+                    return True
+                undoing += ["on"] if job.state == "open" else []
+            return any(other.state in undoing for other in later)
         return any(
             other.do != "make" or other.state in ("sliced", "broken") or appliance_for(other.state, "")
             for other in later
