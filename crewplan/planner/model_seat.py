@@ -33,9 +33,9 @@ instruction is too unclear to act on.
 
 _JUDGE = guidance("""
 A team of robots believes that it has finished. The facts below were observed and are certain. \
-Judge whether the work does all that the instruction asks, and ask for nothing beyond it. Reply in JSON \
-with verdict ("finished" or "unfinished") and overlooked (the names or types of objects that still need \
-work).
+Judge whether the work does all that the instruction asks, as far as robots can by moving things and \
+changing their states, and ask for nothing beyond it. If it is unfinished, list under overlooked the names \
+or types of the objects that still need work.
 """)
 
 
@@ -62,6 +62,9 @@ class ModelSeat(Seat):
         self._briefing, self._model = briefing, model
         self._news_left, self._advice_left, self._checks_left = _MOST_NEWS, _MOST_ADVICE, _MOST_CHECKS
         self._kinds_known: set[str] = set()
+        #: Whether the last plan was asked for before the look round had ended.
+        self._asked_early = True
+        self._spared: list[str] = []
         self._current: PlanReply
 
     def plan(self, team: Team) -> Plan:
@@ -74,7 +77,7 @@ class ModelSeat(Seat):
         if not (self._current.depends_on_room and self._news_left and team.belief.looked_round):
             return None
         news = sorted(_kinds_seen(team) - self._kinds_known)
-        if not news and self._current.subtasks:
+        if not (news or self._asked_early):
             return None
         self._news_left -= 1
         return self._plan_again("planner", team, facts("Newly seen types", [" ".join(news)]))
@@ -84,8 +87,7 @@ class ModelSeat(Seat):
             return None
         self._advice_left -= 1
         obstacles = [*outlook.problems, *team.dead_ends()]
-        plan = self._plan_again("corrector", team, _ADVISE, facts("Obstacles", _latest(obstacles)))
-        return plan if plan and plan.subtasks else None
+        return self._plan_again("corrector", team, _ADVISE, facts("Obstacles", _latest(obstacles)))
 
     def judge(self, team: Team) -> Plan | None:
         known = {*team.belief.things, *self._briefing.vocabulary.kinds}
@@ -110,13 +112,14 @@ class ModelSeat(Seat):
         reply = self._ask_for_plan(role, team, *occasion, _plan_part("The plan so far", self._current))
         if reply.refusal and not self._current.subtasks:
             raise RefusalError(f"the model refused: {reply.refusal}")
-        if reply.refusal or _work(reply) == _work(self._current):
+        if reply.refusal:
+            self._briefing.note(Note("report", f"the {role} gave no new plan: {reply.refusal}"))
+        no_advice = role == "corrector" and not reply.subtasks
+        if reply.refusal or no_advice or _work(reply) == _work(self._current):
             self._current = self._current.model_copy(update={"depends_on_room": reply.depends_on_room})
             return None
         self._briefing.note(Note("report", f"the {role} made a new plan"))
-        # A prohibition is the user's, so no later plan may lift it.
-        spared = list(dict.fromkeys([*self._current.leave_alone, *reply.leave_alone]))
-        return self._adopt(reply.model_copy(update={"leave_alone": spared}), team)
+        return self._adopt(reply, team)
 
     def _adopt(self, reply: PlanReply, team: Team) -> Plan:
         if reply.subtasks and reply.confidence < SURE_ENOUGH:
@@ -136,20 +139,27 @@ class ModelSeat(Seat):
         return second
 
     def _ask_for_plan(self, role: str, team: Team, *occasion: Part) -> PlanReply:
-        self._kinds_known = _kinds_seen(team)
-        may_be_empty = role == "corrector" or bool(team.work_done())
+        self._kinds_known, self._asked_early = _kinds_seen(team), not team.belief.looked_round
+        may_be_empty = role == "corrector" or team.belief.looked_round or bool(team.work_done())
 
         def check(reply: PlanReply) -> None:
             if reply.refusal:
                 return
-            team.check(reply)
-            waits_to_see = reply.depends_on_room and not team.belief.looked_round
-            if not (reply.subtasks or waits_to_see or may_be_empty):
-                raise ValueError("give at least one subtask, or a refusal")
+            team.check(self._with_prohibitions(reply))
+            if not (reply.subtasks or reply.depends_on_room or may_be_empty):
+                raise ValueError("give at least one subtask, set depends_on_room, or refuse")
 
         parts = [*team.how_to_plan(), *self._situation(team), *occasion]
         reply: PlanReply = self._model.ask(build_prompt(role, parts), _reply_type(team.plan_type), check)
+        if not reply.refusal:
+            reply = self._with_prohibitions(reply)
+            self._spared = list(reply.leave_alone)
         return reply
+
+    def _with_prohibitions(self, reply: PlanReply) -> PlanReply:
+        """A prohibition is the user's, so no later plan may lift it."""
+        spared = list(dict.fromkeys([*self._spared, *reply.leave_alone]))
+        return reply.model_copy(update={"leave_alone": spared})
 
     def _situation(self, team: Team) -> list[Part]:
         done = _latest(team.work_done())

@@ -1,6 +1,9 @@
 """`pacv` with a scripted model, through litellm and a server on loopback."""
 
+from pathlib import Path
+
 import pytest
+from ruamel.yaml import YAML
 
 import crewplan
 from tests.support.episodes import actions, notes, of_kind, places
@@ -14,6 +17,10 @@ def plan_to_put(what, where, **more):
     return {"groups": groups, "subtasks": [{"do": "put", "what": 0, "to": 1}], **more}
 
 
+def plan_to_hold(**group):
+    return {"groups": [{"id": 0, **group}], "subtasks": [{"do": "hold", "what": 0}]}
+
+
 def run(instruction, *replies, role_models=None, **options):
     with serving(in_turn(*replies)) as server:
         return crewplan.run(instruction, model=server.settings(role_models=role_models or {}), **options)
@@ -25,6 +32,18 @@ def roles(episode):
 
 def prompts(episode):
     return ["\n".join(message["content"] for message in call.messages) for call in episode.record.model_calls]
+
+
+@pytest.mark.parametrize(
+    "case",
+    YAML(typ="safe").load(Path(__file__).with_name("model_replies.yaml")),
+    ids=lambda case: case["instruction"],
+)
+def test_replies_that_a_model_wrote_lead_to_the_work_meant(case):
+    episode = run(case["instruction"], *case["replies"], scene=case["scene"])
+    work = [each for each in actions(episode.record) if not each.startswith(("Navigate", "Explore", "Idle"))]
+    assert (episode.status, sorted(work)) == (case["status"], sorted(case["work"]))
+    assert (episode.llm_calls, episode.invalid_replies) == (len(case["replies"]), 0)
 
 
 def test_a_plan_and_a_closing_check_carry_an_open_ended_instruction():
@@ -79,6 +98,28 @@ def test_a_model_that_has_no_advice_ends_in_giving_up():
     assert (episode.status, roles(episode)) == ("gave_up", ["planner", "corrector"])
 
 
+@pytest.mark.parametrize(
+    ("refusal", "told"), [(None, []), ("no bed", ["the corrector gave no new plan: no bed"])]
+)
+def test_no_advice_is_not_reported_as_a_new_plan(refusal, told):
+    nothing = {"groups": [], "subtasks": [], "refusal": refusal}
+    assert (
+        notes(run("put the apple on the bed", plan_to_put("Apple", "Bed"), nothing).record, "report") == told
+    )
+
+
+def test_a_second_opinion_cannot_lift_a_prohibition():
+    unsure = plan_to_put("Egg", "SinkBasin", confidence=0.2, leave_alone=["Fridge"])
+    episode = run("egg in the sink, fridge stays shut", unsure, plan_to_put("Egg", "SinkBasin"))
+    assert "OpenObject(Fridge_1)" not in actions(episode.record)
+    assert episode.reason == "no Egg was found in this room, without opening Fridge_1"
+
+
+def test_what_is_left_alone_can_still_be_visited():
+    plan = {"groups": [{"id": 0, "kinds": ["Vase"]}], "subtasks": [{"do": "visit", "what": 0}]}
+    assert run("go to a vase but touch none", plan | {"leave_alone": ["Vase"]}, FINISHED).status == "done"
+
+
 def test_the_closing_check_sends_the_team_back_to_work():
     unfinished = {"verdict": "unfinished", "overlooked": ["Tomato_1"]}
     replies = plan_to_put("Apple", "SinkBasin"), unfinished, plan_to_put("Tomato", "SinkBasin"), FINISHED
@@ -129,14 +170,19 @@ def test_a_models_claim_never_overrides_an_observation():
         plan_to_put("Piano", "Fridge"),
         plan_to_put("Fridge", "SinkBasin"),
         plan_to_put("Apple", "Tomato"),
-        {"groups": [{"id": 0, "kinds": [], "names": ["Apple_9"]}], "subtasks": [{"do": "hold", "what": 0}]},
-        {"groups": [{"id": 0, "kinds": ["Apple"], "on": 0}], "subtasks": [{"do": "hold", "what": 0}]},
+        plan_to_put("Vase", "SinkBasin", leave_alone=["Vase"]),
+        plan_to_hold(kinds=["Vase"], count="any"),
+        plan_to_hold(kinds=["Mug"], names=["Bowl_1"]),
+        plan_to_hold(kinds=[], names=["Bowl_1", "Toaster_1"]),
+        plan_to_hold(kinds=[], names=["Apple_9"]),
+        plan_to_hold(kinds=["Apple"], on=0),
         {"groups": [], "subtasks": [{"do": "hold", "what": 3}]},
         {"groups": [], "subtasks": []},
     ],
 )
 def test_a_faulty_plan_is_repaired_or_recorded_and_never_acted_on(wrong):
-    assert run("bin the apple", wrong, plan_to_put("Apple", "GarbageCan"), FINISHED).status == "done"
+    repaired = run("bin the apple", wrong, plan_to_put("Apple", "GarbageCan"), FINISHED)
+    assert (repaired.status, repaired.invalid_replies) == ("done", 1)
     stuck = run("bin the apple", wrong)
     assert (stuck.status, stuck.steps) == ("error", 0)
 

@@ -9,7 +9,9 @@ from crewplan.planner.prompts import MOST_OBJECTS, Part, facts, guidance
 
 PLAN = guidance("""
 Turn a household instruction into a JSON plan for a team of robots. They search, drive, carry, open and \
-re-close containers, and share out the work by themselves, so state only the effects wanted.
+re-close containers, and share out the work by themselves, so state only the effects wanted. They need no \
+knife or tap, and pick the appliance that heats or chills. For a wish or a complaint, plan the few effects \
+that would help most.
 
 groups: the objects meant, each with an integer id.
 - kinds: types from the list below. [] means whatever fits the subtask.
@@ -17,19 +19,19 @@ groups: the objects meant, each with an integer id.
  kind listed, seen yet or not), or "any" for a destination where any will do.
 - Optional: on, near (id of the group that they start on or beside); state (that they start in); which \
 (middle, largest, smallest, highest, lowest); another (true: not an earlier group's); \
-but_not (types); names (particular objects already seen); \
+but_not (types); names (objects already seen, all of them meant); \
 likely (types of container to search first).
 subtasks: each applies to every object of the group `what`. Those that share an object run in order.
 - do "put", with to (a group id; leave it out to put things away where they belong).
 - do "make", with state: open closed on off sliced clean broken filled empty cooked hot cold.
-- do "hold" or "visit", only where that is the final aim.
+- do "hold" (as in "bring me") or "visit", only where that is the final aim.
 - Optional: after (indices of earlier subtasks); only_if {what, state, on, negate}, tested by looking.
 leave_alone: types that the instruction says not to touch.
 depends_on_room: true if what to do turns on what this room holds. You are then asked again after a look \
-round, and may give no subtasks until then.
+round. You may give no subtasks until then, or afterwards if nothing needs doing.
 confidence: 0 to 1, that this is what the person wants.
-refusal: null, or a short reason if the instruction makes no sense, needs a type that is not listed, or is\
- dangerous. Never drop a part of it or swap in another object.
+refusal: null, or a short reason if the instruction makes no sense, is dangerous, or asks for a type that \
+is not listed. Never drop a part of it or swap in another object.
 
 Things go in a SinkBasin, not a Sink. StoveKnobs work the stove. When asked again, give a whole plan for \
 what is still to do.

@@ -94,7 +94,9 @@ class Grounding:
         if found := len(self.find(group_id).names):
             return f"only {found} of {group.count} {wanted} found"
         where = f"in the {group.room or 'house'}" if self.matcher.rooms else "in this room"
-        return f"no {wanted} was found {where if group.on is None else 'there'}"
+        barred = [thing.name for thing in self._belief.unopened() if thing.kind in self._search.off_limits]
+        unseen = f", without opening {' or '.join(barred)}" if barred else ""
+        return f"no {wanted} was found {where if group.on is None else 'there'}{unseen}"
 
     def _allowing_for_mislaid(self, group: Group) -> Found:
         found, kinds = self._find(group), self.matcher.kinds[group.id]

@@ -3,9 +3,9 @@
 It holds no free text, so nothing that a model wrote can find its way back into a prompt.
 """
 
-from typing import Literal
+from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from crewplan.core.things import RoomKind, State
 
@@ -41,6 +41,12 @@ class Group(_Typed):
     but_not: list[str] = Field([], max_length=130)
     #: The types of closed place to search first. Empty: the usual ones for the type.
     likely: list[str] = Field([], max_length=4)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _every_name_is_meant(cls, fields: Any) -> Any:
+        """With the usual count of one, all but one of the objects named would be dropped."""
+        return {"count": "all", **fields} if isinstance(fields, dict) and fields.get("names") else fields
 
 
 class Condition(_Typed):

@@ -26,6 +26,10 @@ def check_plan(plan: Plan, vocabulary: Vocabulary, seen: Collection[str]) -> Non
             set(group.names) <= set(seen),
             f"{where} names an object that has not been seen; use kinds instead",
         )
+        _need(
+            not group.kinds or set(_kinds_named(group)) <= set(group.kinds),
+            f"{where} names an object that is not of its kinds",
+        )
         _need(not isinstance(group.count, int) or group.count > 0, f"{where}: count must be at least 1")
         _need({group.on, group.near} <= {None, *groups}, f"{where} refers to a group that does not exist")
     for group in plan.groups:
@@ -38,6 +42,11 @@ def check_plan(plan: Plan, vocabulary: Vocabulary, seen: Collection[str]) -> Non
         )
     for index, subtask in enumerate(plan.subtasks):
         _check_subtask(index, subtask, groups, vocabulary)
+        kinds = set(_kinds_named(groups[subtask.what]) or groups[subtask.what].kinds)
+        _need(
+            subtask.do == "visit" or not kinds or not kinds <= set(plan.leave_alone),
+            f"subtask {index} acts on a type that must be left alone; leave_alone covers all of a type",
+        )
 
 
 def with_slicing(plan: Plan, vocabulary: Vocabulary) -> Plan:
@@ -66,6 +75,10 @@ def _need(holds: bool, fault: str) -> None:
         raise ValueError(fault)
 
 
+def _kinds_named(group: Group) -> list[str]:
+    return [name.rpartition("_")[0] for name in group.names]
+
+
 def _rests_on_itself(group: Group, groups: dict[int, Group]) -> bool:
     for _ in groups:
         if group.on is None:
@@ -88,10 +101,13 @@ def _check_subtask(index: int, subtask: Subtask, groups: dict[int, Group], vocab
     _need(subtask.to is None or subtask.do == "put", f"{where}: only put takes to")
     _need(subtask.to != subtask.what, f"{where} puts a group into itself")
     _need(subtask.state != "dirty", f"{where}: no action makes things dirty")
+    _need(groups[subtask.what].count != "any", f'{where}: count "any" is for destinations; use 1 or "all"')
 
     def able(group: Group, ability: Ability) -> bool:
-        kinds = [*group.kinds, *(PIECES_OF[kind] for kind in group.kinds if kind in PIECES_OF)]
-        return not kinds or any(ability in vocabulary.kinds[kind] for kind in kinds)
+        def has(kind: str) -> bool:
+            return ability in vocabulary.kinds[kind] | vocabulary.kinds[PIECES_OF.get(kind, kind)]
+
+        return all(map(has, _kinds_named(group))) and (not group.kinds or any(map(has, group.kinds)))
 
     if subtask.do != "visit":
         ability = ABILITY_FOR[subtask.state] if subtask.state else "pickup"
