@@ -31,9 +31,11 @@ Where = tuple[str | int, ...]
 
 
 class FieldError(ValueError):
-    def __init__(self, where: Where, message: str) -> None:
-        super().__init__(f"{'.'.join(map(str, where))}: {message}")
-        self.where, self.message = where, message
+    """Its own text may go back to a model that drafted the file, so only `message` quotes the file."""
+
+    def __init__(self, where: Where, fault: str, quoting: str | None = None) -> None:
+        super().__init__(f"{'.'.join(map(str, where))}: {fault}")
+        self.where, self.message = where, quoting or fault
 
 
 def read_mission(path: Path | str) -> Mission:
@@ -134,9 +136,8 @@ class _Checker:
     def _outside_zones(self, target: BaseGeometry, height: float, where: Where) -> None:
         for zone in self._zones:
             if zone.permanent and zone.reaches(height) and shape_of(zone.area).covers(target):
-                raise FieldError(
-                    where, f"it is inside the zone {zone.id!r}, which never opens. Move one of them"
-                )
+                message = f"it is inside the zone {zone.id!r}, which never opens. Move one of them"
+                raise FieldError(where, "it is inside a zone that never opens", message)
 
     def _point(self, lat: float, lon: float, where: Where) -> Point:
         point = self._chart.metres(lat, lon)
@@ -186,7 +187,8 @@ def _distinct(entries: Sequence[Any], where: Where) -> Sequence[Any]:
     names = [entry.id.casefold() for entry in entries]
     for index, name in enumerate(names):
         if name in names[:index]:
-            raise FieldError((*where, index, "id"), f"the id {entries[index].id!r} is used twice. Rename one")
+            message = f"the id {entries[index].id!r} is used twice. Rename one"
+            raise FieldError((*where, index, "id"), "this id is used twice", message)
     return entries
 
 
@@ -194,9 +196,8 @@ def _in_order(tasks: list[Task]) -> tuple[Task, ...]:
     numbers = {task.id: index for index, task in enumerate(tasks)}
     for index, task in enumerate(tasks):
         if unknown := [name for name in task.after if name not in numbers]:
-            raise FieldError(
-                ("operation", index, "after"), str(UnknownNameError("task", unknown[0], numbers))
-            )
+            message = str(UnknownNameError("task", unknown[0], numbers))
+            raise FieldError(("operation", index, "after"), "it names an unknown task", message)
     try:
         return tuple(
             tasks[numbers[name]] for name in TopologicalSorter({t.id: t.after for t in tasks}).static_order()
@@ -204,7 +205,9 @@ def _in_order(tasks: list[Task]) -> tuple[Task, ...]:
     except CycleError as error:
         cycle = error.args[1][::-1]
         message = f"the order has a cycle: {' after '.join(cycle)}. Remove one link"
-        raise FieldError(("operation", numbers[cycle[0]], "after"), message) from None
+        raise FieldError(
+            ("operation", numbers[cycle[0]], "after"), "the order has a cycle", message
+        ) from None
 
 
 def _check_homes(mission: Mission) -> None:
@@ -221,7 +224,7 @@ def _check_homes(mission: Mission) -> None:
             message = (
                 f"too near {near[0]} for the separation of {apart.horizontal_m:g} m. Move it farther away"
             )
-            raise FieldError(("fleet", index, "home"), message)
+            raise FieldError(("fleet", index, "home"), "too near another home or a zone", message)
 
 
 def _check_size(mission: Mission, tasks: list[Task]) -> None:
