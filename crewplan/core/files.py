@@ -118,9 +118,12 @@ class Document:
         if fault["type"] == "missing" and isinstance(fault["loc"][-1], str):
             return f"the key {fault['loc'][-1]!r} is missing"
         if fault["type"] == "extra_forbidden":
-            siblings = {key.value for key, _ in self._follow(fault["loc"][:-1])[0].value}
-            valid = max(_key_sets(model), key=lambda keys: len(siblings.intersection(keys)))
-            return f"unknown key. Nearest: {', '.join(nearest(str(fault['loc'][-1]), valid))}"
+            unknown = str(fault["loc"][-1])
+            siblings = {key.value for key, _ in self._follow(fault["loc"][:-1])[0].value} - {unknown}
+            fits = [(len(siblings.intersection(keys)), keys) for keys in _key_sets(model)]
+            best = max(fit for fit, _ in fits)
+            valid = [key for fit, keys in fits if fit == best for key in keys if key != unknown]
+            return f"unknown key. Nearest: {', '.join(nearest(unknown, valid))}"
         return _describe_value(fault)
 
 

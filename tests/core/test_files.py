@@ -97,3 +97,12 @@ def test_a_slip_of_the_keys_never_crashes(tmp_path_factory, index, slip):
         assert isinstance(read_yaml(path, Room), Room)
     except InputError as error:
         assert str(error).startswith(str(path))
+
+
+def test_a_misspelt_key_with_no_sibling_gets_the_right_suggestion(tmp_path):
+    class Home(FileModel):
+        address: str = ""
+        lamp: Lamp
+
+    with pytest.raises(InputError, match=r"lamp\.nmae: unknown key\. Nearest: name"):
+        read_yaml(write(tmp_path, "lamp: {nmae: a}"), Home)
