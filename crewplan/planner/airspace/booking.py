@@ -80,13 +80,8 @@ class Booker:
         start = self._load.starts[drone]
         if start.spot[2] == 0 and not route:
             return start.brake
-        if start.mitigation == "land":
-            down = Move(
-                start.spot, (*start.spot[:2], 0.0), 0.0, move_time(start.spot[2], start.drone.climb_mps)
-            )
-            landing = timetable(start.drone.id, [Stage(down)], start.free_at, bookings)
-            if not isinstance(landing, int):
-                return start.brake + landing
+        if start.mitigation == "land" and (landing := self.land(drone, bookings)):
+            return landing
         best, setbacks = None, []
         paths = [self._load.path(drone, route, Variant())]
         for number, path in enumerate(paths):
@@ -103,12 +98,24 @@ class Booker:
                 )
         return best or min(setbacks, key=lambda setback: (not setback.flight, setback.excess))
 
+    def land(self, drone: int, bookings: Bookings) -> Flight:
+        """Straight down, or no flight if that is closed."""
+        start = self._load.starts[drone]
+        down = Move(start.spot, (*start.spot[:2], 0.0), 0.0, move_time(start.spot[2], start.drone.climb_mps))
+        landing = timetable(start.drone.id, [Stage(down)], start.free_at, bookings)
+        return () if isinstance(landing, int) else start.brake + landing
+
     def _time(
         self, drone: int, route: list[int], path: list[Move], ready: np.ndarray, bookings: Bookings
     ) -> Flight | Setback:
         start, p = self._load.starts[drone], self._load.problem
         stages = [self._stage(move, ready) for move in path]
         timed = timetable(start.drone.id, stages, start.free_at, bookings)
+        if start.grounded and not isinstance(timed, int) and self._waits_for_a_zone(timed):
+            # No flight lands sooner, so one that the battery lasts for cannot leave before this.
+            launch = max(timed[-1].end_s - start.endurance, start.free_at)
+            if launch > timed[0].start_s and _seconds(path) <= start.endurance:
+                timed = timetable(start.drone.id, stages, launch, bookings)
         last = route[-1] // 2 if route else None
         if isinstance(timed, int):
             return Setback(drone, next((self._numbers[move.leg] for move in path[timed:] if move.leg), last))
@@ -117,6 +124,11 @@ class Booker:
                 return Setback(drone, self._numbers[move.leg])
         excess = timed[-1].end_s - timed[0].start_s - start.endurance
         return Setback(drone, last, excess, start.brake + timed) if excess > 0 else start.brake + timed
+
+    def _waits_for_a_zone(self, flight: Flight) -> bool:
+        """Whether a zone closes and opens again while the flight is in the air."""
+        hours = (zone.active_s for zone in self._load.mission.zones if zone.active_s)
+        return any(flight[0].start_s < closes and opens < flight[-1].end_s for closes, opens in hours)
 
     def _stage(self, move: Move, ready: np.ndarray) -> Stage:
         if not (move.leg and move.task):

@@ -141,7 +141,9 @@ class Team:
         self._left_out = {
             task: "its drones could not hold their course"
             if hopeless[number]
-            else why_left_out(load, number, missing, legs[number].id in planned.unbookable)
+            else why_left_out(
+                load, number, missing, legs[number].id in planned.unbookable or not planned.legs
+            )
             for task, number in missing.items()
         }
         if any(planned.flights.values()):
@@ -149,9 +151,7 @@ class Team:
             text = f"{again} at {self._now:g} s: the last drone lands at {planned.finish:.0f} s"
             self._note(Note("report", text))
         for name in planned.unguarded:
-            self._note(
-                Note("report", "no clear way home: only its monitor keeps it from the others", robot=name)
-            )
+            self._note(Note("report", "no way is clear, so it lands under its monitor alone", robot=name))
         self._flights, self._plans = planned.flights, self._plans + 1
         for name in self._flights:
             self.ledger.release(name)

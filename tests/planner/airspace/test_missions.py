@@ -127,6 +127,12 @@ def test_a_zone_with_hours_is_waited_out_on_the_ground(fly):
     assert flown.finish_s > 400
 
 
+def test_a_drone_whose_home_would_close_behind_it_leaves_once_it_has_opened(fly):
+    zone = {"id": "fair", "circle": at(0, 0) | {"radius_m": 30}, "active_s": [100, 3000]}
+    flown = fly(mission([drone(1)], [inspect("a", (0, 900))], zone))
+    assert flown.success and flown.finish_s > 3000
+
+
 def test_a_survey_passes_over_a_low_zone(fly):
     zone = {"id": "crowd", "circle": at(50, 200) | {"radius_m": 30}, "alt_m": [0, 25]}
     flown = fly(mission([drone(1)], [survey("s", box(-50, 150, 150, 250), alt_m=50)], zone))
