@@ -47,7 +47,7 @@ class Audit:
 
     @property
     def has_commitments(self) -> bool:
-        return bool(self._attempts or self._settled)
+        return bool(self._attempts) or "done" in self._settled.values()
 
     def formulas(self) -> list[str]:
         """Fulfilment, hand-offs, shared appliances, the checking of struck robots, and honest scores."""

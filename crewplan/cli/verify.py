@@ -71,7 +71,8 @@ def _audit(source: Path, formulas: list[str] | None) -> dict[str, Any]:
     audit = Audit(record)
     if not audit.has_commitments:
         raise InputError(
-            f"{source}: {record.result.planner} noted no commitments, so there is nothing to audit"
+            f"{source}: {record.result.planner} noted no commitments with terms, so there is nothing to "
+            "audit. Of the built-in planners, pacv and pacv-decentralised note them, in households"
         )
     model = audit.model()
     warnings = [f"still pending at the end: {', '.join(audit.pending)}"] if audit.pending else []

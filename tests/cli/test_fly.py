@@ -53,6 +53,12 @@ def test_bad_input_is_refused_and_leaves_nothing(command, tmp_path, arguments, w
     assert words in ran.err
 
 
+def test_an_audit_with_nothing_to_check_is_no_pass(command):
+    assert command("fly", missions.FARM, "--abort", "u3@200", "--out", "out").code == 1
+    audit = command("verify", "out")
+    assert audit.code == 2 and "household" in audit.err
+
+
 def _draft(command, *replies):
     with serving(in_turn(*replies)) as server:
         return command(
@@ -89,3 +95,25 @@ def test_a_draft_may_not_read_files(command):
     ran, _ = _draft(command, {"mission": mission([drone(1)], [task])})
     assert ran.code == 1
     assert "give a circle or a polygon" in ran.err
+
+
+MARKER = "MARKER_0badc0de"
+_MARKED = inspect(MARKER, (0, 111))
+
+
+@pytest.mark.parametrize(
+    ("fleet", "tasks", "words"),
+    [
+        ([drone(1)], [_MARKED, _MARKED], "used twice"),
+        ([drone(1)], [_MARKED | {"after": [f"{MARKER} too"]}], "unknown task"),
+        ([drone(1)], [_MARKED | {"after": [MARKER]}], "cycle"),
+        ([drone(1) | {"id": MARKER}, drone(1)], [_MARKED], "too near"),
+        ([drone(1)], [inspect("mast", (0, 500))], "inside a zone"),
+    ],
+)
+def test_a_repair_does_not_quote_the_draft(command, fleet, tasks, words):
+    zone = {"id": MARKER, "circle": inspect("mast", (0, 500))["inspect"]["points"][0] | {"radius_m": 30}}
+    faulty = mission(fleet, tasks) | {"airspace": {"no_fly": [zone]}}
+    _, server = _draft(command, {"mission": faulty}, {"refusal": "no"})
+    repair = text_of(server.requests[1]["messages"][-1])
+    assert words in repair and MARKER not in repair
