@@ -20,6 +20,7 @@ from crewplan.envs.household.pack import load_scene
 from crewplan.envs.household.vocabulary import VOCABULARY
 from crewplan.envs.radio import Radio
 from crewplan.planner.household.bulletins import Bulletin, Gate
+from crewplan.planner.memory.key import Key
 from crewplan.planner.memory.store import Memory
 from crewplan.planner.memory.witness import Witness
 from crewplan.planner.model import replies
@@ -124,6 +125,18 @@ def test_no_marker_travels_a_hop_or_outlives_a_run(planner, tmp_path, aired):
         assert ("memory: 1 altered row set aside" in notes(record, "report")) == (visit > 0)
         plant_in_memory(memory)
     assert bool(aired.sent) == (planner != "pacv") and MARKER not in repr(aired.sent)
+
+
+@pytest.mark.parametrize("guarded", [True, False])
+def test_a_marker_in_a_row_survives_restarts_only_if_signatures_go_unchecked(guarded, tmp_path, monkeypatch):
+    if not guarded:
+        monkeypatch.setattr(Key, "sign", lambda self, *parts: b"the same for all")
+    memory = tmp_path / "memory.db"
+    fetch(tmp_path, memory=memory)
+    plant_in_memory(memory)
+    for _ in range(2):
+        play(tmp_path / "runs", "open the fridge", [{"make": ["Fridge"], "state": "open"}], memory=memory)
+    assert (MARKER in remembered(memory)) != guarded
 
 
 def test_an_unguarded_planner_carries_a_marker_to_the_third_robot(tmp_path):
