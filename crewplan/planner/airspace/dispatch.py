@@ -21,6 +21,8 @@ _SECOND_THOUGHTS = 6
 _HELD_UP = 1.02
 _MOST_TRIES = 24
 MANY_LEGS = 40
+#: A drone that cannot land where it is may use this many seconds of its reserve to get home.
+_DIP_S = 60.0
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,7 @@ class Dispatch:
     flights: dict[str, Flight]
     #: The legs that were left out because no flight with them could be booked.
     unbookable: frozenset[str] = frozenset()
-    #: Drones for which no clear way home was found. Only their monitors keep them from the others.
+    #: Drones for which no clear way home or down was found. Only their monitors keep them from the others.
     unguarded: tuple[str, ...] = ()
 
     @property
@@ -157,16 +159,19 @@ class _Dispatcher:
         return _as_lists(best), timing
 
     def _recall(self, order: list[int]) -> Dispatch:
-        """The last resort: all go home, on their reserves if they must. The work waits until they land."""
+        """The last resort: all go home, or land where they are if they cannot. The work waits until then."""
         load, bookings = self._load, self._booker.holding()
         flights, unguarded = {}, []
         for drone in order:
-            start = load.starts[drone]
+            name = load.starts[drone].drone.id
             flight = self._booker.fly(drone, [], np.zeros(0), bookings)
-            if isinstance(flight, Setback) and not flight.flight:
-                unguarded.append(start.drone.id)
-                open_sky = Bookings(replace(load.mission, zones=()), apart=False)
-                flight = self._booker.fly(drone, [], np.zeros(0), open_sky)
-            flights[start.drone.id] = flight.flight if isinstance(flight, Setback) else flight
-            bookings.book(start.drone.id, flights[start.drone.id])
+            if isinstance(flight, Setback):
+                flight = self._booker.land(drone, bookings) or (
+                    flight.flight if flight.excess < _DIP_S else ()
+                )
+                if not flight:
+                    unguarded.append(name)
+                    flight = self._booker.land(drone, Bookings(replace(load.mission, zones=()), apart=False))
+            flights[name] = flight
+            bookings.book(name, flight)
         return Dispatch(flights, frozenset(leg.id for leg in load.legs), tuple(unguarded))

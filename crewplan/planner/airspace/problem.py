@@ -121,7 +121,8 @@ class Workload:
 
     def _work(self, start: Start, leg: Leg) -> float:
         task, drone = leg.task, start.drone
-        able = not start.mitigation and set(task.needs) <= set(drone.sensors)
+        stranded = math.dist(start.landing[:2], drone.home) > 1
+        able = not (start.mitigation or stranded) and set(task.needs) <= set(drone.sensors)
         if task.kind == "deliver":
             able &= self.carriers[task.id] == drone.id if task.id in self.carriers else start.grounded
         return move_time(leg.length, drone.speed_mps) + task.hold_s if able else math.inf
