@@ -28,8 +28,12 @@ def ground_station():
         carrier.start()
         try:
             server = MissionRawServer(autopilot.server_component())
-            yield MissionRaw(station.first_autopilot(30))
-            server.destroy()
+            client = MissionRaw(station.first_autopilot(30))
+            yield client
+            # MAVSDK can crash if it is torn down amid traffic, so one more exchange drains the wire first.
+            client.clear_mission()
         finally:
             wire.put(None)
             carrier.join()
+        client.destroy()
+        server.destroy()
