@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import cache
 from typing import Any, Literal, Protocol
 
-from pydantic import BaseModel, ConfigDict, Field, create_model
+from pydantic import BaseModel, ConfigDict, Field, create_model, model_validator
 
 from crewplan.core.briefing import Briefing, Note
 from crewplan.core.errors import GiveUpError, RefusalError
@@ -46,7 +46,16 @@ class PlanReply(Plan, Protocol):
 
 @cache
 def _reply_type(plan_type: type[BaseModel]) -> type[Any]:
-    return create_model("PlanReply", __base__=plan_type, refusal=(str | None, Field(None, max_length=300)))
+    no_work: dict[str, Any] = {
+        key: [] for key, field in plan_type.model_fields.items() if field.is_required()
+    }
+
+    def refusal_is_enough(cls: type, reply: Any) -> Any:
+        return no_work | reply if isinstance(reply, dict) and reply.get("refusal") else reply
+
+    validators: dict[str, Any] = {"refusal_is_enough": model_validator(mode="before")(refusal_is_enough)}
+    refusal: Any = str | None, Field(None, max_length=300)
+    return create_model("PlanReply", __base__=plan_type, __validators__=validators, refusal=refusal)
 
 
 class Verdict(BaseModel):

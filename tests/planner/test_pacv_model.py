@@ -188,7 +188,7 @@ def test_a_faulty_plan_is_repaired_or_recorded_and_never_acted_on(wrong):
 
 
 def test_a_refusal_is_passed_on():
-    episode = run("play the piano", {"groups": [], "subtasks": [], "refusal": "there is no piano"})
+    episode = run("play the piano", {"refusal": "there is no piano"})
     assert (episode.status, episode.steps) == ("refused", 0)
     assert "there is no piano" in episode.reason
 

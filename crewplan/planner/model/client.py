@@ -27,6 +27,10 @@ LONGEST_WAIT_S = 120.0
 Keeper = Callable[[str, type[Exchange], Callable[[], Exchange]], Exchange]
 
 
+class ModelRefusedError(InputError, StopRunError):
+    """The key, name or address given has not worked even once."""
+
+
 class ModelClient:
     """Thread-safe. An unknown provider, a missing key or an unusable cache raises `InputError` at once."""
 
@@ -48,6 +52,7 @@ class ModelClient:
         self._lock = Lock()
         self._stopped = Event()
         self._stop_reason = ""
+        self._stop_error = StopRunError
 
     def for_episode(self, seed: int, keep: Keeper = lambda key, form, ask: ask()) -> EpisodeModel:
         asked: Counter[str] = Counter()
@@ -62,10 +67,11 @@ class ModelClient:
 
         return EpisodeModel(self.settings, send)
 
-    def stop(self, reason: str) -> None:
+    def stop(self, reason: str, error: type[StopRunError] = StopRunError) -> None:
         """Make every waiting and later request raise `StopRunError`, as after an interrupt."""
         with self._lock:
-            self._stop_reason = self._stop_reason or reason
+            if not self._stop_reason:
+                self._stop_reason, self._stop_error = reason, error
         self._stopped.set()
 
     def _exchange(self, request: Request, key: str) -> Exchange:
@@ -89,7 +95,7 @@ class ModelClient:
         with self._slots:
             while True:
                 if self._stopped.is_set():
-                    raise StopRunError(self._stop_reason)
+                    raise self._stop_error(self._stop_reason)
                 self._budget.check(self.spent_dollars, self.spent_tokens)
                 result = self._providers[request.model].complete(request)
                 if isinstance(result, Answer):
@@ -118,5 +124,5 @@ class ModelClient:
             self.spent_dollars += answer.cost_usd or 0.0
 
     def _stop_run(self, reason: str) -> NoReturn:
-        self.stop(reason)
-        raise StopRunError(reason)
+        self.stop(reason, StopRunError if self.spent_tokens else ModelRefusedError)
+        raise self._stop_error(self._stop_reason)

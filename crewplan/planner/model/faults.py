@@ -53,6 +53,8 @@ def diagnose(error: Exception, optional_sent: Collection[str]) -> Fault:
         return Fault("retry", "the request timed out")
     if _never_connected(error):
         return Fault("reconnect", "cannot connect to the server")
+    if not hasattr(error, "status_code") or "[200 ok]" in folded:
+        return Fault("retry", "the server's answer was not a chat completion. Check the API base")
     if status in (409, 429) or status >= 500:
         headers = getattr(error, "litellm_response_headers", None) or {}
         return Fault("retry", f"the server failed with status {status} ({said})", _wait_asked(headers))

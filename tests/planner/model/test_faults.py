@@ -60,6 +60,15 @@ def test_a_wait_of_hours_is_an_error_and_not_a_hang():
         assert len(server.requests) == 1
 
 
+@pytest.mark.parametrize("body", ["<html>Sign in</html>", '{"choices": []}'])
+def test_an_answer_that_is_no_completion_is_not_called_a_server_error(body):
+    with (
+        serving(in_turn(Http(200, body))) as server,
+        pytest.raises(ModelServerError, match="Check the API base"),
+    ):
+        colour_from(episode_on(server, retries=0))
+
+
 @pytest.mark.parametrize(("answer", "delay_s"), [(GREEN, 2), (Http(200, " " * 200, trickle_s=0.05), 0)])
 def test_a_silent_or_trickling_server_times_out(answer, delay_s):
     with serving(in_turn(answer), delay_s) as server, pytest.raises(ModelServerError, match="timed out"):
