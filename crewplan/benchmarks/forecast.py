@@ -8,6 +8,7 @@ from crewplan.benchmarks.experiment import Experiment
 from crewplan.benchmarks.tables import Table, number
 from crewplan.core.text import counted
 from crewplan.planner.model.settings import ModelSettings
+from crewplan.planner.published.llamar import Llamar
 
 #: How often a planner that makes few mistakes is asked to act in an episode of map-thor.
 _GOOD_ROUNDS = 12
@@ -26,7 +27,7 @@ class _Appetite:
 
 
 _APPETITES = {
-    "pacv": _Appetite(2, 3200, 100, each_round=False),
+    "pacv": _Appetite(2, 3300, 100, each_round=False),
     "smart-llm": _Appetite(3, 5400, 340, each_round=False),
     "llamar": _Appetite(3, 6800, 100),
     "act": _Appetite(1, 2300, 25),
@@ -85,12 +86,22 @@ def forecast(experiment: Experiment, model: ModelSettings | None) -> Forecast:
     return Forecast(experiment, [_demand(each, experiment, with_model) for each in experiment.entrants])
 
 
+def _appetite(entrant: Entrant) -> _Appetite | None:
+    name = entrant.name.partition("[")[0].strip().casefold()
+    if name == "pacv" and entrant.needs_model:
+        return _PACV_WITHOUT_SKILLS
+    whole = _APPETITES.get(name)
+    if whole and entrant.factory and isinstance(planner := entrant.factory(), Llamar):
+        # The corrector speaks only after a failure.
+        calls = 1 + planner.planner + planner.verifier
+        share = calls / whole.calls
+        return _Appetite(calls, round(whole.prompt_tokens * share), round(whole.completion_tokens * share))
+    return whole
+
+
 def _demand(entrant: Entrant, experiment: Experiment, with_model: bool) -> Demand:
     episodes = len(experiment) // len(experiment.entrants)
-    name = entrant.name.partition("[")[0].strip().casefold()
-    appetite = _PACV_WITHOUT_SKILLS if name == "pacv" and entrant.needs_model else _APPETITES.get(name)
-    if entrant.privileged or not with_model:
-        appetite = _NOTHING
+    appetite = _NOTHING if entrant.privileged or not with_model else _appetite(entrant)
     if appetite is None:
         return Demand(entrant.name, episodes)
     teams = experiment.settings.seeds * sum(

@@ -86,8 +86,13 @@ def paired_difference(results: Sequence[Result], baseline: Sequence[Result], fig
     """The mean of `results` less `baseline`, episode by episode, with a cluster-robust t interval."""
     pairs = zip(results, baseline, strict=True)
     values = [float(getattr(one, figure)) - float(getattr(other, figure)) for one, other in pairs]
-    bound = 1.0 if figure == "success" else math.inf
-    return _t_interval(values, results, -bound, bound)
+    if figure != "success":
+        return _t_interval(values, results, -math.inf, math.inf)
+    if len(set(values)) > 1:
+        return _t_interval(values, results, -1.0, 1.0)
+    # With no spread a t interval has no width. Up to this share of pairs could still go another way.
+    share, mean = 1 - (1 - _UPPER) ** (1 / len({case_of(result.episode) for result in results})), values[0]
+    return Estimate(mean, mean - share * (1 + mean), mean + share * (1 - mean))
 
 
 def _t_interval(values: Sequence[float], results: Sequence[Result], least: float, most: float) -> Estimate:

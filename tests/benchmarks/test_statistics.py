@@ -49,6 +49,13 @@ def test_a_paired_difference_is_a_t_test_on_the_tasks_means():
     assert (estimate.low, estimate.high) == pytest.approx(expected)
 
 
+@pytest.mark.parametrize(("other", "ends"), [(True, (-1, 1)), (False, (-2, 0))])
+def test_pairs_that_all_agree_on_success_do_not_make_it_certain(other, ends):
+    estimate = paired_difference(results([[True]] * 5, 3), results([[other]] * 5, 3), "success")
+    unseen = stats.binomtest(0, 5).proportion_ci().high
+    assert (estimate.low, estimate.high) == pytest.approx([estimate.mean + end * unseen for end in ends])
+
+
 def test_a_mean_count_is_a_t_test_on_the_tasks_means_and_never_negative():
     counts = np.random.default_rng(1).integers(5, 30, (9, 4))
     estimate = mean_count(results(counts), "steps")

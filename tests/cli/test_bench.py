@@ -4,8 +4,11 @@ import re
 import signal
 from pathlib import Path
 
+import pytest
+
 import crewplan
 from tests.support.commands import start
+from tests.support.model_server import failure, in_turn, serving
 from tests.support.planners import Noisy, Scripted, spec
 
 CONFIGS = Path(__file__).parents[2] / "configs"
@@ -65,6 +68,19 @@ def test_a_dry_run_needs_no_model_and_writes_nothing(command, tmp_path):
     assert 0 < tokens["pacv"] < tokens["llamar"]
     assert f"{tokens['llamar']:,}" in command(*arguments).out
     assert not list(tmp_path.iterdir())
+
+
+def test_a_dry_run_counts_only_the_modules_that_are_on(command):
+    planners = ["--planner", "llamar", "--planner", "llamar[planner=false,verifier=false]"]
+    whole, actor = json.loads(command("bench", "map-thor", *planners, "--dry-run", "--json").out)["planners"]
+    assert whole["calls"] == 3 * actor["calls"]
+
+
+@pytest.mark.parametrize("line", [("run", "slice the bread"), ("bench", "map-thor", "--task", "groceries")])
+def test_a_wrong_key_is_bad_input(command, line):
+    with serving(in_turn(failure(401))) as server:
+        ended = command(*line, "--model", "openai/any", "--api-base", server.url)
+    assert (ended.code, ended.err.count("refused the key")) == (2, 1)
 
 
 def test_planners_that_need_a_model_are_refused_without_one(command, tmp_path):
