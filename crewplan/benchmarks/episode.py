@@ -5,7 +5,7 @@ import time
 import traceback
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import cache
 from itertools import cycle
 from pathlib import Path
@@ -125,7 +125,7 @@ class EpisodeLoop:
             planner.reset(self._briefing())
         while True:
             with _planner_at_work():
-                actions = read_actions(planner.act(observations), self._env.robots)
+                actions = read_actions(planner.act(dict(observations)), self._env.robots)
             actions = self._checkpoint.actions(len(self._steps) + 1, actions)
             if all(actions[robot] == DONE for robot in observations):
                 return
@@ -166,7 +166,7 @@ class EpisodeLoop:
         if not isinstance(note, Note):
             raise CrewplanError(f"briefing.note takes a crewplan.Note, not {reprlib.repr(note)}")
         # A note that could not be read back would spoil the whole record.
-        self._notes.append(_note_format().validate_python(asdict(note)))
+        self._notes.append(_note_format().validate_json(_note_format().dump_json(note, warnings=False)))
         self._watcher.noted(note)
 
 
@@ -193,6 +193,7 @@ def read_actions(answer: object, robots: tuple[str, ...]) -> dict[str, Action]:
             raise CrewplanError(
                 f"act() gave {robot} {action!r:.80}, which is not text or Action(verb, (args,))"
             )
+        str(actions[robot]).encode()  # Half a surrogate pair could not be stored in the record.
     return actions
 
 
@@ -200,7 +201,7 @@ def read_actions(answer: object, robots: tuple[str, ...]) -> dict[str, Action]:
 def _planner_at_work() -> Iterator[None]:
     try:
         yield
-    except StopRunError:
+    except (StopRunError, KeyboardInterrupt):
         raise
     except RefusalError as error:
         raise _EndingError("refused", str(error)) from error
@@ -208,7 +209,7 @@ def _planner_at_work() -> Iterator[None]:
         raise _EndingError("gave_up", str(error)) from error
     except ModelServerError as error:
         raise _EndingError("error", f"the model's server failed: {error}", excused=True) from error
-    except (Exception, SystemExit) as error:
+    except BaseException as error:
         raise _EndingError("error", f"the planner failed: {describe(error)}") from error
 
 

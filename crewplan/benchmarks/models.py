@@ -17,6 +17,10 @@ def choose_model(model: str | ModelSettings | None, **options: object) -> ModelS
     given = {key: value for key, value in options.items() if value not in (None, {}) and value is not False}
     if isinstance(model, ModelSettings):
         return ModelSettings.model_validate(model.model_dump() | given)
+    if not isinstance(model, str | None):
+        raise InputError(
+            f"model: give a name, such as 'gpt-4o', or ModelSettings, not {type(model).__name__}"
+        )
     name = (os.environ.get(DEFAULT_MODEL_VARIABLE) or NO_MODEL) if model is None else model
     if name.strip().casefold() != NO_MODEL:
         return ModelSettings.model_validate({"name": name, **given})

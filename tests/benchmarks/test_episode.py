@@ -1,3 +1,5 @@
+from asyncio import CancelledError
+
 import pytest
 
 import crewplan
@@ -35,6 +37,8 @@ def test_a_bad_action_fails_and_the_episode_goes_on():
         ({"Alice": Action("Rotate", "Left")}, "error", "Action(verb, (args,))"),
         (KeyError("mug"), "error", "KeyError: 'mug' (planners.py:"),
         (SystemExit(0), "error", "SystemExit"),
+        (CancelledError(), "error", "CancelledError"),
+        ({"Alice": "SendMessage(\udcff)"}, "error", "surrogates not allowed"),
         (BadReplyError("no usable reply"), "error", "no usable reply"),
         (RefusalError("there is no piano"), "refused", "no piano"),
         (GiveUpError("it is\nstuck \udcff"), "gave_up", "it is stuck"),
@@ -47,10 +51,24 @@ def test_whatever_a_planner_does_is_an_ending(tmp_path, answer, status, reason):
     assert crewplan.load_record(episode.path) == episode.record
 
 
-def test_a_note_that_could_not_be_stored_is_the_planners_error():
+def test_a_planner_may_use_up_its_observations():
+    class Hungry(Quitter):
+        def act(self, observations):
+            return {observations.pop(robot).robot: "Idle" for robot in list(observations)}
+
+    assert crewplan.run("look around", planner=Hungry, max_steps=2).status == "step_limit"
+
+
+def test_a_model_is_a_name_or_settings():
+    with pytest.raises(InputError, match="give a name"):
+        crewplan.run("look around", model=object())
+
+
+@pytest.mark.parametrize("note", [("gossip", "hello"), ("report", "\udcff"), ("report", 7)])
+def test_a_note_that_could_not_be_stored_is_the_planners_error(note):
     class Chatty(Quitter):
         def reset(self, briefing):
-            briefing.note(crewplan.Note("gossip", "hello"))
+            briefing.note(crewplan.Note(*note))
 
     assert crewplan.run("look around", planner=Chatty).status == "error"
 
@@ -92,7 +110,7 @@ def test_collisions_are_measured_from_the_tracks_or_taken_from_the_engine():
         ({"planner": "oracle"}, "needs a task's goal"),
         ({"planner": "llamar"}, "--model"),
         ({"planner": 7}, "not a planner"),
-        ({"robots": 9}, "robots: .* 8"),
+        ({"robots": 9}, "this room holds 8"),
         ({"seed": -1}, "seed"),
         ({"max_steps": 0}, "max_steps"),
         ({"env": "houshold"}, "Nearest: household"),
