@@ -18,6 +18,7 @@ _APPLIANCES: dict[State, tuple[str, ...]] = {
     "cold": ("Fridge",),
     "filled": ("Faucet", "SinkBasin", "CoffeeMachine"),
 }
+_SHELVED = frozenset({"Cabinet", "Fridge", "Safe"})
 
 
 class VagueError(RefusalError):
@@ -221,7 +222,7 @@ class Orders:
         shifts = verb.action == "remove" or off or (bool(part.having("from")) and not takes)
         loose = not takes and not _only_locates(clause, part, verb, away)
         chain = self._attachment.destination(part, loose=loose)
-        if chain and chain[0].kind == "Shelf" and not chain[0].near and self._has_just_opened():
+        if chain and chain[0].kind == "Shelf" and not chain[0].near and self._has_just_opened(_SHELVED):
             chain = [Mention("there", role="there")]  # a shelf of the fridge or cabinet
         objects, self._waiting = self._waiting + part.objects, []
         if (
@@ -244,8 +245,8 @@ class Orders:
         else:
             self._steps.put(objects, [self._last_place(clause, objects)])
 
-    def _has_just_opened(self) -> bool:
-        return any(s.state == "open" and CONTAINERS.intersection(s.what.kinds) for s in self._steps.all[-1:])
+    def _has_just_opened(self, kinds: frozenset[str] = CONTAINERS) -> bool:
+        return any(s.state == "open" and kinds.intersection(s.what.kinds) for s in self._steps.all[-1:])
 
     def _last_place(self, clause: Clause, objects: list[Mention]) -> Mention:
         """Where "put it down" means: at the place last gone to, if the order names one."""
