@@ -10,7 +10,7 @@ import numpy as np
 from crewplan.benchmarks.conduct import conduct_parts
 from crewplan.benchmarks.progress import count_disturbed, goal_parts
 from crewplan.benchmarks.scoring import final_state
-from crewplan.benchmarks.settings import Case, Conditions, EpisodeSettings
+from crewplan.benchmarks.settings import Case, Conditions, EpisodeSettings, case_of
 from crewplan.benchmarks.suite import Suite, check_suite
 from crewplan.benchmarks.worlds import Figures, Row, SceneSheet
 from crewplan.core.actions import Action
@@ -135,6 +135,7 @@ def household_options(settings: EpisodeSettings) -> dict[str, Any]:
         "pictures": conditions.pictures,
         "faults": settings.case.faults,
         "builds": settings.case.team,
+        "case": case_of(settings.name),
         "hazards": None if conditions.hazards is False else conditions.hazards,
     }
 

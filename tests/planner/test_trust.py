@@ -64,7 +64,7 @@ def test_a_liar_is_caught_and_its_work_goes_to_others(tmp_path):
     ],
 )
 def test_other_work_is_checked_too(order, setup, tmp_path):
-    records = [with_a_liar(tmp_path, order, setup=setup, scene=f"FloorPlan{n}") for n in (1, 2, 10)]
+    records = [with_a_liar(tmp_path, order, setup=setup, scene=f"FloorPlan{n}") for n in (1, 2, 3, 4, 10)]
     assert all(record.result.success for record in records) and any(map(lies, records))
 
 

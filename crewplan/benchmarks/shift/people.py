@@ -4,8 +4,6 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from random import Random
 
-import numpy as np
-
 from crewplan.benchmarks.goals import Make, Put
 from crewplan.benchmarks.progress import find_all
 from crewplan.benchmarks.settings import Case
@@ -13,7 +11,7 @@ from crewplan.core.things import OPPOSITE, Scene, Thing, supports
 from crewplan.envs.household.effects import brought_into
 from crewplan.envs.household.placement import free_spot, lack_of_room, set_down
 from crewplan.envs.household.room import room_of
-from crewplan.envs.household.vocabulary import REACH
+from crewplan.envs.household.vision import is_easy_to_reach
 
 _STORAGE = frozenset({
     "Bed", "Cabinet", "CoffeeTable", "CounterTop", "Desk", "DiningTable", "Drawer", "Dresser", "Fridge",
@@ -37,7 +35,8 @@ def has_room(cargo: Sequence[Thing], place: Thing, things: Mapping[str, Thing]) 
 class People:
     def __init__(self, scene: Scene, luck: Random) -> None:
         self.things = {thing.id: thing for thing in scene.things}
-        self._luck, self._cells = luck, room_of(scene).floor.cells
+        self._luck, self._room = luck, room_of(scene)
+        self._cells = self._room.floor.cells
 
     def live(self, moves: int) -> None:
         """Move some things anywhere, behind doors too."""
@@ -77,9 +76,9 @@ class People:
         turn = {kind: luck.random() for kind in sorted(_STORAGE)}
         for place in sorted(places, key=lambda place: (turn[place.kind], luck.random())):
             at = free_spot(place, things, self._cells[luck.randrange(len(self._cells))])
-            in_reach = np.linalg.norm(self._cells - at, axis=1).min() < REACH / 1.25
-            if in_reach and has_room([things[key]], place, things):
-                self._update(set_down(things[key], place, at, things))
+            moved = set_down(things[key], place, at, things)
+            if has_room([things[key]], place, things) and is_easy_to_reach(moved[0], things, self._room):
+                self._update(moved)
                 return
         self._update(set_down(things[key], self._all(["Floor"])[0], tuple(self._cells[0].tolist()), things))
 

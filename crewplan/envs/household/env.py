@@ -58,6 +58,7 @@ class Household:
         hazards: Sequence[Path] | None = (),
         faults: Faults | None = None,
         builds: Sequence[Build] = (),
+        case: str = "",
     ) -> None:
         if not 1 <= robots <= len(ROBOT_NAMES):
             raise InputError(f"a team has 1 to {len(ROBOT_NAMES)} robots, not {robots}")
@@ -85,7 +86,7 @@ class Household:
         ]
         survey = Survey(room.lookouts)
         faults = faults or Faults()
-        self._mishaps = Mishaps(faults, seed, robots)
+        self._mishaps = Mishaps(faults, seed, robots, case)
         self._orders = Orders(self._world, self._fleet, survey, self._mishaps)
         radio = Radio(faults, self._mishaps.radio_luck)
         self._senses = Senses(self._world, survey, self._mishaps, radio, give_reasons=feedback == "reason")

@@ -9,7 +9,7 @@ from crewplan.core.faults import Faults
 from crewplan.core.things import CONTAINERS, HOLDERS, Thing
 from crewplan.envs.household.liar import Liar
 from crewplan.envs.household.placement import free_spot, lack_of_room, set_down
-from crewplan.envs.household.vocabulary import REACH
+from crewplan.envs.household.vision import is_easy_to_reach
 from crewplan.envs.household.world import World
 
 #: The first breakdown or move comes in steps 2 to 5, the next in 6 to 9, and so on: early enough to matter.
@@ -19,9 +19,10 @@ _FIRST_STEP, _SPACING = 2, 4
 class Mishaps:
     """Each kind of fault has a generator of its own, so turning one on leaves the others' luck alone."""
 
-    def __init__(self, faults: Faults, seed: int, robots: int) -> None:
+    def __init__(self, faults: Faults, seed: int, robots: int, case: str) -> None:
         self._faults = faults
-        streams = [np.random.default_rng(child) for child in np.random.SeedSequence(seed).spawn(6)]
+        # Without the case, all of a suite's episodes would lose the same robot and slip at the same turns.
+        streams = np.random.default_rng([seed, *case.encode()]).spawn(6)
         self._arms, self._cameras, self._people, breakdowns, self.radio_luck, lies = streams
         lost = breakdowns.permutation(robots)[: min(faults.robot_loss, robots - 1)].tolist()
         #: The step in which each robot breaks down, by its index.
@@ -70,11 +71,9 @@ class Mishaps:
         for index in self._people.permutation(len(surfaces)).tolist():
             place, beside = surfaces[index], cells[self._people.integers(len(cells))]
             at = tuple(beside.tolist()) if place.kind == "Floor" else free_spot(place, things, beside)
-            if (
-                not lack_of_room(thing, place, things)
-                and np.linalg.norm(cells - at, axis=1).min() < REACH - 0.3
-            ):
-                world.displace(set_down(thing, place, at, things))
+            moved = set_down(thing, place, at, things)
+            if not lack_of_room(thing, place, things) and is_easy_to_reach(moved[0], things, world.room):
+                world.displace(moved)
                 return f"someone moved {world.names.of.get(thing.id, thing.kind)} to the {place.kind}"
         return None
 

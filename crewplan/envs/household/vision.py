@@ -99,6 +99,14 @@ class Vision:
         return _Marks(self._room.off_walls(marks.points, shown.box.ground), marks.exempt, marks.boxes)
 
 
+def is_easy_to_reach(thing: Thing, things: Mapping[str, Thing], room: Room) -> bool:
+    """Whether a thing that someone sets down is well within an arm's length, with nothing in the way."""
+    cells = room.floor.cells
+    near = cells[np.linalg.norm(cells - thing.box.ground, axis=1) < REACH - 0.3]
+    vision = Vision(room, {each.id: each for each in (thing, *supports(thing, things))})
+    return len(near) > 0 and bool(np.isfinite(vision.distances_to(thing.id, near)).any())
+
+
 def _affected(before: Mapping[str, Thing], after: Mapping[str, Thing]) -> set[str]:
     """The ids of what has changed, and of all that is in or on that."""
     affected = latest = {key for key, thing in after.items() if before.get(key) is not thing}
