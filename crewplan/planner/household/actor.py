@@ -12,7 +12,7 @@ from crewplan.planner.household.dispatch import Dispatcher
 from crewplan.planner.household.jobs import Job
 from crewplan.planner.household.schedule import Scheduler, Work
 from crewplan.planner.household.search import Want
-from crewplan.planner.household.skills import Skills
+from crewplan.planner.household.skills import Skills, last_verb
 from crewplan.planner.household.verifier import Verifier
 from crewplan.planner.household.vetting import Vetting
 
@@ -130,7 +130,8 @@ class Actor:
             self.working_on.pop(robot, None)
             return
         job = self.working_on[robot] = work.job
-        self._verifier.given(job, last_action=not work.partial and [action] == list(work.script))
+        ends = action.verb == last_verb(job, self._belief.things[job.thing].kind)
+        self._verifier.given(job, last_action=ends and not work.partial and [action] == list(work.script))
         if self.ledger.commit(robot, job.label, self._belief.step, len(work.script)):
             label = None if job.purpose else job.label
             self._note(Note("assigned", str(job), label, robot, self._vetting.terms(job)))

@@ -34,6 +34,16 @@ def appliance_for(state: State | None, kind: str) -> str | None:
     return None
 
 
+def last_verb(job: Job, kind: str) -> str:
+    """What ends a job on a thing of this type. A script stops short of it while a place is unknown."""
+    if job.do != "make":
+        return {"visit": "NavigateTo", "hold": "PickupObject", "put": "PutObject"}[job.do]
+    assert job.state is not None
+    if appliance := appliance_for(job.state, kind):
+        return "PutObject" if appliance == "Fridge" else "ToggleObjectOn"
+    return VERB_FOR[job.state]
+
+
 def can_hold(place: Sighting, thing: Sighting) -> bool:
     return "receptacle" in place.abilities and thing.kind in HOLDERS.get(place.kind, (thing.kind,))
 
