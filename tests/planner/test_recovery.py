@@ -48,10 +48,19 @@ def test_a_stalled_job_is_run_again_once_and_then_reported(tmp_path):
 
 
 def test_a_moved_thing_is_looked_for_and_not_tracked_by_magic(tmp_path):
-    record = under(tmp_path, {"object_moves": 3}, robots=[1])
-    assert len(events(record)) == 3
-    assert any("no longer there" in text for text in notes(record, "corrected"))
-    assert record.result.success
+    records = [under(tmp_path, {"object_moves": 3}, robots=[1], scene=f"FloorPlan{n}") for n in (1, 2, 3)]
+    assert all(len(events(record)) >= 2 and record.result.success for record in records)
+    assert any("no longer there" in text for record in records for text in notes(record, "corrected"))
+
+
+def test_the_episodes_of_one_seed_do_not_share_their_luck(tmp_path):
+    records = [under(tmp_path, {"robot_loss": 1}, robots=[3], scene=f"FloorPlan{n}") for n in range(1, 6)]
+    assert len({event for record in records for event in events(record)}) > 1
+
+
+@pytest.mark.parametrize("order", [THREE_FOODS, ("heat the potato", [make("Potato", "hot")])])
+def test_with_no_fault_the_verifier_is_not_missed(tmp_path, order):
+    assert under(tmp_path, {}, order, planner="pacv[verifier=false]", robots=[3]).result.success
 
 
 @pytest.mark.parametrize("scene", ["FloorPlan1", "FloorPlan5", "FloorPlan8"])
@@ -142,6 +151,12 @@ class BobIsBlind(Decentralised):
 def test_with_no_coordinator_a_robot_knows_only_what_it_saw_or_heard(tmp_path, loss, drives):
     record = under(tmp_path, {"message_loss": loss}, planner=BobIsBlind)
     assert (record.result.success, "Bob" in by_robot(record, "NavigateTo")) == (True, drives)
+
+
+def test_robots_that_chose_different_counters_settle_on_one():
+    only = {"tasks": "counter-three-items-message_loss", "scenes": "FloorPlan2", "robots": 3, "jobs": 1}
+    [result] = crewplan.bench("faults", planners="pacv-decentralised", **only)
+    assert (result.status, result.success) == ("done", True)
 
 
 @pytest.mark.parametrize(

@@ -29,9 +29,12 @@ class Chooser:
 
     def best(self, group: Group, things: Sequence[Sighting], count: int) -> tuple[str, ...]:
         def rank(thing: Sighting) -> tuple[float, ...]:
+            kept, agreed = thing.name in self._kept[group.id], thing.name in self.agreed.get(group.id, ())
             return (
-                thing.name not in self._kept[group.id],
-                thing.name not in self.agreed.get(group.id, ()),
+                # Robots that each held to a place of their own would carry things to and fro for ever.
+                not agreed and not self._matcher.is_acted_on(group.id),
+                not kept,
+                not agreed,
                 not self._works_what_was_loaded(thing),
                 self._by_word(group.which, thing),
                 self._matcher.nearness(group, thing),

@@ -52,7 +52,7 @@ class Grounding:
         return {key: found.names for key, found in self._found.items() if found.names}
 
     def defer_to(self, choices: Mapping[int, Sequence[str]]) -> None:
-        """Choose as another robot has, where nothing has been done yet."""
+        """Choose as another robot has: a place always, and a thing unless work on another has begun."""
         self._chooser.agreed.update(choices)
 
     def decide(self, condition: Condition) -> bool | Want:
