@@ -59,7 +59,7 @@ class Frame:
 class Layout:
     def __init__(self, scene: Scene) -> None:
         self._things = scene.things
-        self._room = shapely.Polygon(scene.outline)
+        self._room: shapely.geometry.base.BaseGeometry = shapely.Polygon(scene.outline)
         for wall in scene.walls:
             self._room -= footprint(wall)
         self._floor = shapely.Polygon(scene.floor[0], scene.floor[1:])
