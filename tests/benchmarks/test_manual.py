@@ -15,9 +15,11 @@ def examples(page, language):
 def test_the_manuals_files_load(tmp_path):
     sizes = []
     for text in examples("suites.md", "yaml") + examples("running.md", "yaml"):
+        if text.startswith("order:"):  # two keys of a task, not a whole file
+            continue
         (tmp_path / "example.yaml").write_text(text)
         sizes.append(len(load_experiment(tmp_path / "example.yaml")))
-    assert sizes == [2, 2 * 2 * 47 * 3]
+    assert sizes == [2, 138, 2 * 2 * 47 * 3]
 
 
 def test_every_stored_field_is_described():
