@@ -74,6 +74,14 @@ def test_honest_robots_are_never_refuted_and_a_lone_robot_is_not_kept_waiting(tm
     assert len(notes(team, "confirmed")) >= len(FOOD) and not notes(team, "refuted")
 
 
+@pytest.mark.parametrize("scene", ["FloorPlan1", "FloorPlan4", "FloorPlan10"])
+def test_a_door_stays_open_until_what_was_cut_behind_it_is_checked(scene, tmp_path):
+    order, setup = ("slice the lettuce", [make("Lettuce", "sliced")]), [{"move": "Lettuce", "to": "Fridge"}]
+    record = play(tmp_path, *order, scene=scene, setup=setup, task=UNVOUCHED, robots=[3])
+    assert (record.result.status, record.result.success) == ("done", True)
+    assert any("Lettuce_1 is sliced" in text for text in notes(record, "confirmed"))
+
+
 def test_the_plan_check_locks_an_appliance_that_the_agenda_would_share(tmp_path, monkeypatch):
     monkeypatch.setattr(Agenda, "_appliance_is_taken", lambda *_: False)
     order = "heat the potato and the apple", [make(["Potato", "Apple"], "hot")]

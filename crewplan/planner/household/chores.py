@@ -36,6 +36,8 @@ def tidying_jobs(outlook: Outlook, belief: Belief, skills: Skills, finished: Seq
     in_use = set(outlook.expecting)
     for job in outlook.open_jobs:
         in_use.update((job.thing, *job.places))
+    for name in belief.unconfirmed & belief.things.keys():  # a witness must be able to see what was cut
+        in_use.update(piece.name for piece in belief.pieces(name))
     in_use.update([outer.name for name in in_use & belief.things.keys() for outer in belief.supports(name)])
     for job in outlook.open_jobs:
         if appliance_for(job.state, ""):

@@ -70,13 +70,13 @@ class Claims:
         self._belief.unconfirmed = {name for name in self._open if self._awaits_a_look(name)}
 
     def checks(self) -> list[Job]:
-        """A look at each object that a claim waits on. A cut object is seen in its pieces."""
+        """A look at each object that a claim waits on."""
         names = [name for name in self._open if name in self._belief.unconfirmed]
-        seen_in = ([*self._belief.pieces(name), self._belief.things[name]][0].name for name in names)
-        return [
-            Job(f"check:{name}", "visit", it, purpose="check")
-            for name, it in zip(names, seen_in, strict=True)
-        ]
+        return [Job(f"check:{name}", "visit", self._seen_in(name), purpose="check") for name in names]
+
+    def _seen_in(self, name: str) -> str:
+        """A cut object is seen in its pieces."""
+        return next((piece.name for piece in self._belief.pieces(name)), name)
 
     def witnesses_for(self, check: Job) -> frozenset[str]:
         return frozenset(self._witnesses(self._open[check.label.partition(":")[2]], self._belief.robots))
@@ -144,5 +144,6 @@ class Claims:
         claim, belief = self._open[name], self._belief
         if not (claim.checked and name in belief.things and self._witnesses(claim, belief.robots)):
             return False
-        hidden = belief.carrier(name) or any(map(is_shut, belief.supports(name)))
-        return not (hidden or self._corrector.dead_end_in([Action("NavigateTo", (name,))]))
+        it = self._seen_in(name)
+        hidden = belief.carrier(it) or any(map(is_shut, belief.supports(it)))
+        return not (hidden or self._corrector.dead_end_in([Action("NavigateTo", (it,))]))
