@@ -24,7 +24,10 @@ PLANNER_HELP = "A name from `crewplan list` or FILE.py:CLASS, with any settings 
 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON value, and all else to standard error.")]
 Out = Annotated[
-    Path | None, typer.Option(metavar="DIR", help="For the results. [default: a new folder in runs/]")
+    Path | None,
+    typer.Option(
+        metavar="DIR", help="For the results; an unfinished run there goes on. [default: new, in runs/]"
+    ),
 ]
 
 Env = Annotated[str | None, typer.Option(metavar="NAME", help="The environment. [default: household]")]
@@ -34,6 +37,7 @@ Pictures = Annotated[bool, typer.Option("--pictures", help="Give planners each r
 NoMonitor = Annotated[bool, typer.Option("--no-monitor", help="Switch the robots' safety monitors off.")]
 Hazards = Annotated[list[Path] | None, typer.Option(metavar="FILE", help="More hazard rules. Repeatable.")]
 NoHazards = Annotated[bool, typer.Option("--no-hazards", help="Switch all hazard rules off.")]
+Memory = Annotated[Path | None, typer.Option(metavar="FILE", help="Remember each home between visits.")]
 
 Model = Annotated[
     str | None,
@@ -66,6 +70,7 @@ def _conditions(
     no_monitor: NoMonitor = False,
     hazards: Hazards = None,
     no_hazards: NoHazards = False,
+    memory: Memory = None,
 ) -> dict[str, Any]:
     """The conditions that were given, as `run` and `bench` take them in Python."""
     if hazards and no_hazards:
@@ -77,6 +82,7 @@ def _conditions(
         "pictures": pictures or None,
         "monitor": False if no_monitor else None,
         "hazards": False if no_hazards else hazards,
+        "memory": memory,
     }
     return {key: value for key, value in given.items() if value is not None}
 

@@ -65,7 +65,7 @@ class Chooser:
     def _trouble(self, group: Group, thing: Sighting) -> float:
         """About how many steps it costs to choose this object, less those that it saves."""
         robots = self._belief.robots.values()
-        trouble = 3.0 * self._corrector.doubts(thing.name)
+        trouble = 3.0 * self._corrector.wariness(thing.name)
         trouble += 2 * sum(map(is_shut, self._belief.supports(thing.name)))
         trouble += min(to_box(robot.position, thing.box) for robot in robots) / 100
         trouble -= 0.5 * any(thing.name in robot.in_reach for robot in robots)
