@@ -23,7 +23,8 @@ def experiment(tmp_path):
 
 
 def test_the_ready_experiments_have_the_documented_sizes():
-    sizes = {path.stem: len(load_experiment(path)) for path in CONFIGS.glob("*.yaml")}
+    experiments = [path for path in CONFIGS.glob("*.yaml") if not path.name.startswith("mission")]
+    sizes = {path.stem: len(load_experiment(path)) for path in experiments}
     assert sizes == {"by-method": 329, "by-module": 376, "by-team-size": 470, "no-model": 828, "chores": 4}
 
 

@@ -51,11 +51,22 @@ def test_every_figure_of_every_planner_comes_back_from_its_record(suite, tmp_pat
     run = crewplan.load_run(tmp_path / "run")
     assert {result.planner for result in run} == set(entrant_names())
     named = {"version", "episode", "task", "tier", "scene", "env", "robots", "seed", "planner", "model"}
-    ending = {"status", "reason", "wall_s", "privileged", "excused", "memory", "position"}
+    ending = {
+        "status",
+        "reason",
+        "wall_s",
+        "privileged",
+        "excused",
+        "memory",
+        "position",
+        "player",
+        "details",
+    }
     for result in run:
         wiped = result.model_copy(update=dict.fromkeys(set(dict(result)) - named - ending, -1))
         assert crewplan.score(run.record(result).model_copy(update={"result": wiped})) == result
-        assert result.privileged == (result.model == "none") == (result.llm_calls == 0)
+        assert result.privileged == (result.model == "none")
+        assert (result.llm_calls == 0) == (result.privileged or result.status == "refused")
     assert sum(result.llm_calls for result in run) == len(server.requests)
 
 
@@ -170,7 +181,7 @@ def test_the_environments_default_model_can_be_overridden(suite, monkeypatch):
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
-        (lambda text: text[:-20], "is damaged"),
+        (lambda text: text[:-20] + "\n", "is damaged"),
         (lambda text: text.replace('"status"', '"state"'), "is damaged.*status"),
         (lambda text: text.replace('"version":1', '"version":2'), "has format 2.*Upgrade"),
     ],

@@ -27,9 +27,8 @@ def llama_server(log):
     # This build has no half-precision instructions, so attention is several times faster in 32 bits.
     command += ["-ctk", "f32", "-ctv", "f32", "-fa", "off"]
     # On a busy machine, threads that wait for each other are tens of times slower than one.
-    threads = "2" if os.cpu_count() - os.getloadavg()[0] > 1 else "1"
-    command += ["-t", threads]
-    env = os.environ | {"MKL_NUM_THREADS": threads}
+    command += ["-t", "1"]
+    env = os.environ | {"MKL_NUM_THREADS": "1"}
     with log.open("w") as output, subprocess.Popen(command, stdout=output, stderr=output, env=env) as server:
         try:
             _wait_until_ready(f"http://127.0.0.1:{port}/health", server, log)

@@ -148,7 +148,9 @@ def _own_step(situation):
         return {"reasoning": "We look around first.", "action": "Explore"}
     work = Work(situation)
     mine = [e for e in work.errands if team[sum((e.seeking or e.thing).encode()) % len(team)] == me.name]
-    action = next_actions(situation, mine or work.closing, work.explore)[me.name]
+    # A door that is open again after this robot closed it is in another's use.
+    closing = [errand for errand in work.closing if errand.thing not in situation.just_closed]
+    action = next_actions(situation, mine or closing, work.explore)[me.name]
     return {"reasoning": "Mine: " + "; ".join(map(str, mine[:4])), "action": action}
 
 

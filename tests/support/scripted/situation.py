@@ -52,6 +52,10 @@ class Situation:
         self.explored = "Unexplored: 0%" in self.lines("Robots")
         self.failures = re.findall(rf"(\w+)\(({_NAME})\) failed", user_message)
         opened = re.findall(rf"(?:Open|Close)Object\(({_NAME})\) ok", user_message)
+        last_use = {
+            name: verb for verb, name in re.findall(rf"(Open|Close|Put)Object\(({_NAME})\) ok", user_message)
+        }
+        self.just_closed = {name for name, verb in last_use.items() if verb == "Close"}
         self.searched = {*opened, *(thing.place for thing in self.things.values())}
 
     def has(self, title):

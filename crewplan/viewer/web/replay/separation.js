@@ -44,7 +44,9 @@ export function separation(episode, duration) {
 
 function leastDistance(poses) {
   const distances = poses.flatMap((one, index) =>
-    poses.slice(0, index).map((other) => Math.hypot(one.x - other.x, one.z - other.z, one.height - other.height)),
+    poses
+      .slice(0, index)
+      .map((other) => Math.hypot(one.x - other.x, one.z - other.z, one.height - other.height)),
   );
   return Math.min(...distances);
 }
