@@ -16,6 +16,7 @@ from crewplan.benchmarks.episode import EpisodeLoop, Watcher, blank_result, desc
 from crewplan.benchmarks.models import NO_MODEL, model_label
 from crewplan.benchmarks.run_folder import NotRun
 from crewplan.benchmarks.settings import EpisodeSettings
+from crewplan.core.collector import collect_seldom
 from crewplan.core.errors import InputError
 from crewplan.core.model import StopRunError
 from crewplan.core.records import Result
@@ -156,13 +157,12 @@ class _Worker:
 
     @staticmethod
     def _new_pool() -> ProcessPoolExecutor:
-        return ProcessPoolExecutor(
-            1, timeout=_IDLE_S, env=_WORKER_ENVIRONMENT, initializer=_leave_interrupts_to_parent
-        )
+        return ProcessPoolExecutor(1, timeout=_IDLE_S, env=_WORKER_ENVIRONMENT, initializer=_prepare_worker)
 
 
-def _leave_interrupts_to_parent() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+def _prepare_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Interrupts are the parent's to handle.
+    collect_seldom()
 
 
 def died(job: Job, model: str) -> Played:

@@ -15,6 +15,7 @@ from crewplan.cli.safety import safety
 from crewplan.cli.scenes import scenes
 from crewplan.cli.verify import verify
 from crewplan.cli.view import view
+from crewplan.core.collector import collect_seldom
 from crewplan.core.errors import CrewplanError, InputError
 from crewplan.core.text import printable
 
@@ -39,6 +40,7 @@ app.command()(fly)
 
 
 def main() -> None:
+    collect_seldom()
     try:
         app()
     except CrewplanError as error:

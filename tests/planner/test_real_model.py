@@ -41,7 +41,7 @@ def test_a_prompt_beyond_the_context_is_a_recorded_error(settings):
     assert len(model.calls) == 1
 
 
-@pytest.mark.parametrize("robots", [1, 2, 5])
+@pytest.mark.parametrize("robots", [1, 2, 5], ids=["alone", "pair", "five"])
 @pytest.mark.parametrize("planner", [planner for planner in PLANNERS if "[" not in planner])
 def test_every_planner_runs_an_episode(settings, planner, robots):
     episode = crewplan.run(
