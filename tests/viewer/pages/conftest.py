@@ -8,7 +8,6 @@ from crewplan.core.records import ModelCall
 from tests.support.browser import browser as browser
 from tests.support.browser import visit as visit
 from tests.support.commands import command as command
-from tests.support.planners import Quitter, spec
 
 
 class Fumbler:
@@ -74,7 +73,10 @@ def run(tmp_path_factory):
         for tier, kind in ((1, "Bread"), (2, "Bowl"))
     ]
     (folder / "suite.json").write_text(json.dumps({"name": "chores", "tasks": tasks}))
-    planners = ["oracle", spec(Quitter)]
+    # A planner is named by its path, which must not widen a narrow page wherever the checkout is.
+    planner = folder / f"{'a_long_name_' * 6}.py"
+    planner.write_text("from tests.support.planners import Quitter")
+    planners = ["oracle", f"{planner}:Quitter"]
     return crewplan.bench(
         folder / "suite.json", planners=planners, robots=[1, 2], seeds=2, jobs=1, out=folder / "run"
     )
