@@ -2,9 +2,7 @@
 
 import numpy as np
 
-from crewplan.core.things import Thing
-from crewplan.envs.household.effects import settle
-from crewplan.envs.household.placement import set_down
+from crewplan.envs.household.handling import Hand, handle
 from crewplan.envs.household.robot import Robot
 from crewplan.envs.household.vocabulary import REACH
 from crewplan.envs.household.world import World
@@ -33,10 +31,9 @@ def lay_by(robot: Robot, world: World, fleet: Fleet) -> Floats:
 
 def let_go(robot: Robot, world: World) -> None:
     """The robot's load comes down on the floor, where it was when its trouble began."""
-    if held := world.held_by(robot.name):
-        floor = next(thing for thing in world.things.values() if thing.kind == "Floor")
-        fallen: list[Thing] = set_down(held, floor, robot.position, world.things)
-        world.update(settle(world.things | {thing.id: thing for thing in fallen}))
+    hand = Hand(robot.name, robot.position, world.things)
+    if hand.held:
+        world.update(handle(hand, "DropHandObject", None))
 
 
 def _reached(world: World, places: Floats) -> set[str]:
