@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
+from crewplan.core.actions import HAZARD_RULE
 from crewplan.core.errors import nearest
 from crewplan.core.observations import Sighting
 from crewplan.core.steps import Discovery
@@ -19,9 +20,9 @@ from crewplan.safety.hazards import Hazard, Hazards
 
 class HazardError(ActionFailedError):
     def __init__(self, hazard: Hazard) -> None:
-        super().__init__(f"refused by the hazard rule {hazard.rule}: {hazard.reason}")
         #: The whole reason may name things that no robot has seen.
-        self.for_planner = f"refused by the hazard rule {hazard.rule}"
+        self.for_planner = f"refused by the {HAZARD_RULE} {hazard.rule}"
+        super().__init__(f"{self.for_planner}: {hazard.reason}")
 
 
 class Sight(NamedTuple):
