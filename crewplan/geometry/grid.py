@@ -8,10 +8,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from crewplan.core.things import Ring
+from crewplan.geometry.jit import cached
 
 Cell = tuple[int, int]
 #: x, y, width and height.
@@ -70,8 +70,7 @@ class Grid:
         for cell in solid:
             passable[cell] = False
         cells = np.argwhere(goals) if isinstance(goals, np.ndarray) else list(goals)
-        distances: Distances = _flood(passable, np.array(cells, dtype=np.int64, order="C").reshape(-1, 2))
-        return distances
+        return _flood(passable, np.array(cells, dtype=np.int64, order="C").reshape(-1, 2))
 
     def descend(self, cell: Cell, distances: Distances) -> Iterator[Cell]:
         """The cells of a shortest way to a goal. It changes axis where it can, so it runs straight there."""
@@ -140,7 +139,7 @@ def _disc(shape: tuple[int, int], centre: Cell, radius: int) -> int:
     return bits
 
 
-@njit(cache=True)
+@cached
 def _flood(passable: Mask, goals: NDArray[np.int64]) -> Distances:
     width, height = passable.shape
     distances = np.full((width, height), UNREACHABLE, dtype=np.int32)

@@ -1,22 +1,18 @@
 """Shortest routes over a floor's cells."""
 
 from copy import copy
-from typing import Any
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from crewplan.geometry.floor import GRID, Floor
+from crewplan.geometry.jit import lean
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
 
 #: The eight ways out of a cell, in order round the compass.
 COMPASS = ((1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1))
-
-# The search allocates nothing, and is quicker to compile and to run without reference counts.
-_LEAN: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 
 
 class Roadmap:
@@ -61,7 +57,7 @@ class Roadmap:
         return costs
 
 
-@njit(cache=True, **_LEAN)  # type: ignore[untyped-decorator]
+@lean()
 def spread(
     costs: Floats, parents: Ints, around: Ints, steps: Floats, blocked: Ints, toll: float, scratch: Ints
 ) -> None:

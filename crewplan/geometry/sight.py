@@ -8,6 +8,7 @@ from numba import njit
 from numpy.typing import NDArray
 
 from crewplan.core.things import Box
+from crewplan.geometry.jit import cached
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
@@ -30,13 +31,13 @@ def pack_boxes(boxes: Iterable[Box]) -> Floats:
     return np.array(rows, dtype=np.float64).reshape(-1, 8)
 
 
-@njit(cache=True, inline="always")
+@njit(inline="always")
 def _local(box: Floats, x: float, z: float) -> tuple[float, float]:
     dx, dz = x - box[0], z - box[2]
     return dx * box[6] - dz * box[7], dx * box[7] + dz * box[6]
 
 
-@njit(cache=True, inline="always")
+@njit(inline="always")
 def _clip(start: float, end: float, half: float, enter: float, leave: float) -> tuple[float, float]:
     """Narrow a stretch of a segment to where one of its coordinates is within `half` of zero."""
     run = end - start
@@ -46,7 +47,7 @@ def _clip(start: float, end: float, half: float, enter: float, leave: float) -> 
     return max(enter, min(near, far)), min(leave, max(near, far))
 
 
-@njit(cache=True)
+@cached
 def _clear(x: float, z: float, point: Floats, boxes: Floats, owners: Ints, own: int, support: int) -> bool:
     length = math.sqrt((point[0] - x) ** 2 + (point[1] - EYE_HEIGHT) ** 2 + (point[2] - z) ** 2)
     for index in range(len(boxes)):
@@ -65,7 +66,7 @@ def _clear(x: float, z: float, point: Floats, boxes: Floats, owners: Ints, own: 
     return True
 
 
-@njit(cache=True)
+@cached
 def first_views(views: Floats, points: Floats, exempt: Ints, boxes: Floats, owners: Ints) -> Ints:
     """For each point, the index of the first view that shows it, or -1.
 
@@ -96,7 +97,7 @@ def first_views(views: Floats, points: Floats, exempt: Ints, boxes: Floats, owne
     return first
 
 
-@njit(cache=True)
+@cached
 def sight_lines(eyes: Floats, points: Floats, exempt: Ints, boxes: Floats, owners: Ints) -> NDArray[np.bool_]:
     """Whether each point (columns) can be seen from each place on the floor (rows), facing any way."""
     clear = np.empty((len(eyes), len(points)), np.bool_)

@@ -9,7 +9,7 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from crewplan.envs.motion.jit import inner
+from crewplan.geometry.jit import inner
 from crewplan.geometry.routes import Floats
 from crewplan.safety.kernel.vectors import Vector, shortest_between
 

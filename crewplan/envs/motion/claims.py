@@ -6,7 +6,7 @@ leg that is unfinished. No clock is involved, which is why a delay cannot cause 
 """
 
 from crewplan.envs.motion.barriers import Points, dot
-from crewplan.envs.motion.jit import inner
+from crewplan.geometry.jit import inner
 from crewplan.geometry.routes import Floats, Ints
 
 #: Two points of different courses that are nearer than this cannot be held at once.

@@ -5,7 +5,8 @@ import math
 import numpy as np
 
 from crewplan.envs.motion.barriers import Points, room, size
-from crewplan.envs.motion.jit import compiled, inner
+from crewplan.envs.motion.jit import compiled
+from crewplan.geometry.jit import inner
 
 #: The greatest distance between two points of a curve.
 _SPACING = 0.05

@@ -2,7 +2,7 @@
 
 import math
 
-from crewplan.safety.kernel.jit import inner
+from crewplan.geometry.jit import inner
 from crewplan.safety.kernel.vectors import NOTHING, Vector, clamp, cross, dot, plus, row, scaled
 from crewplan.safety.simplex import Floats
 

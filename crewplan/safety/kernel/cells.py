@@ -9,7 +9,8 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from crewplan.safety.kernel.jit import entry, inner
+from crewplan.geometry.jit import inner
+from crewplan.safety.kernel.jit import compiled
 from crewplan.safety.kernel.vectors import Vector, row, scaled
 from crewplan.safety.simplex import Floats
 
@@ -44,7 +45,7 @@ def run_near(starts: Ints, slot: int, width: int, run: int) -> tuple[int, int]:
     return starts[first], starts[first + RUN]
 
 
-@entry
+@compiled
 def sort_into_cells(points: Floats, side: float, width: int, starts: Ints, slots: Ints, order: Ints) -> None:
     """Fill `starts`, and `order` with the points' indices by slot. `slots` is scratch."""
     size, count = len(starts) - RUN, len(points)

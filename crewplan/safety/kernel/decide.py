@@ -2,9 +2,10 @@
 
 import math
 
+from crewplan.geometry.jit import inner
 from crewplan.safety.kernel.baseline import COMFORT, into_ball, nearest_allowed
 from crewplan.safety.kernel.cells import Ints, run_near, slot_of, sort_into_cells
-from crewplan.safety.kernel.jit import entry, inner
+from crewplan.safety.kernel.jit import compiled
 from crewplan.safety.kernel.rules import MARGIN, add_planes, brake, passes, stop_point_move, within_limits
 from crewplan.safety.kernel.vectors import Vector, clamp, dot, plus, row, scaled, shortest_between
 from crewplan.safety.limits import LARGEST
@@ -54,7 +55,7 @@ def _constrain(
     return count, distance + error < contact - _TOLERANCE
 
 
-@entry
+@compiled
 def decide(
     state: Floats, sensed: int, limits: Floats, period: float, braking_time: float,
     side: float, width: int, starts: Ints, indices: Ints, middles: Floats, bodies: Floats, planes: Floats,

@@ -2,13 +2,13 @@
 
 import math
 
-from crewplan.safety.kernel.jit import entry
+from crewplan.safety.kernel.jit import compiled
 from crewplan.safety.kernel.rules import within_limits
 from crewplan.safety.kernel.vectors import dot, row
 from crewplan.safety.simplex import Floats
 
 
-@entry
+@compiled
 def saturate(accels: Floats, velocities: Floats, max_speed: float, max_accel: float, period: float) -> None:
     """Cut planar `accels` down to the limits, in place. A robot coasts on one that is not finite."""
     for robot in range(len(accels)):

@@ -5,7 +5,7 @@ A row of `planes` is a normal n and an allowance s. It allows a move M of the st
 
 import math
 
-from crewplan.safety.kernel.jit import inner
+from crewplan.geometry.jit import inner
 from crewplan.safety.kernel.vectors import NOTHING, Vector, cross, dot, plus, row, scaled
 from crewplan.safety.simplex import Floats
 

@@ -1,6 +1,6 @@
 """Vectors as tuples, which compile to registers."""
 
-from crewplan.safety.kernel.jit import inner
+from crewplan.geometry.jit import inner
 from crewplan.safety.simplex import Floats
 
 Vector = tuple[float, float, float]

@@ -3,8 +3,9 @@
 from functools import cached_property
 
 import numpy as np
-from numba import njit
 from numpy.typing import ArrayLike, NDArray
+
+from crewplan.geometry.jit import cached
 
 #: A set of states, as a flag for each.
 States = NDArray[np.bool_]
@@ -47,8 +48,7 @@ class Graph:
         needed = (
             np.bincount(self.sources, minlength=self.size) if every_path else np.ones(self.size, np.int64)
         )
-        found: Numbers = _search_back(self.sources, self.targets, goal, through, needed)
-        return found
+        return _search_back(self.sources, self.targets, goal, through, needed)
 
     def reaching(self, goal: States, through: States | None = None) -> States:
         return self.distances(goal, through) >= 0 if goal.any() else goal
@@ -67,7 +67,7 @@ class Graph:
         return starts, self.targets[np.argsort(self.sources, kind="stable")]
 
 
-@njit(cache=True)
+@cached
 def _search_back(
     sources: Numbers, targets: Numbers, goal: States, through: States, needed: Numbers
 ) -> Numbers:
