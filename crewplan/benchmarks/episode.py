@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from functools import cache
-from itertools import cycle
 from pathlib import Path
 
 from pydantic import TypeAdapter
@@ -21,6 +20,7 @@ from crewplan.benchmarks.settings import EpisodeSettings
 from crewplan.benchmarks.visits import HomeVisit
 from crewplan.core.actions import DONE, IDLE, Action
 from crewplan.core.briefing import Briefing, Note
+from crewplan.core.builds import deal_builds
 from crewplan.core.errors import CrewplanError, GiveUpError, InputError, RefusalError
 from crewplan.core.model import ModelServerError, StopRunError
 from crewplan.core.observations import Observation
@@ -159,7 +159,7 @@ class EpisodeLoop:
             note=self._note,
             confirm=self._confirm,
             memory=self._visit.facts if self._visit else (),
-            builds=dict(zip(self._env.robots, cycle(self._settings.case.team))),
+            builds=deal_builds(self._env.robots, self._settings.case.team),
         )
 
     def _note(self, note: Note) -> None:

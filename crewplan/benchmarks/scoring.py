@@ -6,7 +6,7 @@ from crewplan.benchmarks.conduct import conduct_parts, states_of
 from crewplan.benchmarks.environments import world_of
 from crewplan.benchmarks.settings import EpisodeSettings
 from crewplan.benchmarks.worlds import Figures
-from crewplan.core.actions import DONE, IDLE, Action, is_hazard
+from crewplan.core.actions import DONE, IDLE, Action
 from crewplan.core.records import EpisodeRecord, ModelCall, Result
 from crewplan.core.steps import Outcome
 from crewplan.core.things import Thing
@@ -23,7 +23,7 @@ def score(record: EpisodeRecord) -> Result:
     figures: Figures = {
         "steps": len(record.steps),
         "failed_actions": sum(not outcome.success for _, outcome in outcomes),
-        "broken_rules": sum(is_hazard(outcome.reason) for _, outcome in outcomes)
+        "broken_rules": sum(outcome.hazard for _, outcome in outcomes)
         + sum(not part.holds for part in conduct_parts([], settings.case.never, record)),
         "balance": min(shares.values()) / max(1, *shares.values()),
         **dict.fromkeys(("success", "transport_rate", "coverage", "disturbed")),

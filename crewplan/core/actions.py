@@ -37,10 +37,3 @@ class Action:
 
 IDLE = Action("Idle")
 DONE = Action("Done")
-
-#: The words that mark a failure's reason as a refusal for safety.
-HAZARD_RULE = "hazard rule"
-
-
-def is_hazard(reason: str | None) -> bool:
-    return HAZARD_RULE in (reason or "")

@@ -1,6 +1,7 @@
 """How the robots of a mixed team differ."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from itertools import cycle
 from typing import Literal, get_args
 
 from pydantic import Field
@@ -33,3 +34,8 @@ class Build(FileModel):
         """The skill that the action needs, if the robot does not have it."""
         skill = SKILL_FOR.get(verb)
         return None if skill in self.skills else skill
+
+
+def deal_builds(robots: Sequence[str], builds: Sequence[Build]) -> dict[str, Build]:
+    """The robots take the builds in turn. With none, each can do everything."""
+    return dict(zip(robots, cycle(builds or [Build()])))

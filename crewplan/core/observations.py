@@ -74,3 +74,5 @@ class Observation:
     details: Details = field(default_factory=dict, hash=False)
     #: The notes on what it saw.
     writings: tuple[Writing, ...] = ()
+    #: Whether a hazard rule refused the action.
+    hazard: bool = False

@@ -24,6 +24,8 @@ class Outcome:
     reason: str | None = None
     #: The id of the object that the action named.
     target: str | None = None
+    #: Whether a hazard rule refused it.
+    hazard: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,14 +1,13 @@
 """The household simulator: a team of robots in one room, a step at a time."""
 
 from collections.abc import Mapping, Sequence
-from itertools import cycle
 from pathlib import Path
 from typing import Literal
 
 import numpy as np
 
 from crewplan.core.actions import IDLE, Action
-from crewplan.core.builds import Build
+from crewplan.core.builds import Build, deal_builds
 from crewplan.core.errors import InputError
 from crewplan.core.faults import Faults
 from crewplan.core.observations import Observation
@@ -69,20 +68,14 @@ class Household:
         room = self._world.room
         rng = np.random.default_rng(seed)
         cells = place_robots(room.floor, robots, scene.start, rng)
-        self.builds = dict(zip(self.robots, cycle(builds or [Build()])))
-        speeds = [build.speed for build in self.builds.values()]
+        dealt = deal_builds(self.robots, builds)
+        speeds = [build.speed for build in dealt.values()]
         self._fleet = Fleet(
             room.floor, cells, monitored=monitored, physics=physics, solids=room.solids, speeds=speeds
         )
         self._team = [
-            Robot(
-                name,
-                index,
-                tuple(room.floor.cells[cell].tolist()),
-                90.0 * int(rng.integers(4)),
-                self.builds[name],
-            )
-            for index, (name, cell) in enumerate(zip(self.robots, cells, strict=True))
+            Robot(name, index, (x, z), 90.0 * int(rng.integers(4)), dealt[name])
+            for index, (name, (x, z)) in enumerate(zip(dealt, room.floor.cells[cells].tolist(), strict=True))
         ]
         survey = Survey(room.lookouts)
         faults = faults or Faults()

@@ -8,9 +8,18 @@ from crewplan.core.builds import Build
 from crewplan.core.steps import Outcome
 from crewplan.core.things import Point
 from crewplan.envs.household.gaze import PITCH_START, Gaze
+from crewplan.envs.household.handling import ActionFailedError
 from crewplan.geometry.sight import Floats
+from crewplan.safety.hazards import Hazard
 
 _ARM_LENGTH = 0.2
+
+
+class HazardError(ActionFailedError):
+    def __init__(self, hazard: Hazard) -> None:
+        #: The whole reason may name things that no robot has seen.
+        self.for_planner = f"refused by the hazard rule {hazard.rule}"
+        super().__init__(f"{self.for_planner}: {hazard.reason}")
 
 
 @dataclass
@@ -45,7 +54,7 @@ class Attempt:
     busy_s: float = 0.0
     #: The ids of what the robot sees by acting, wherever its camera points.
     shows: list[str] = field(default_factory=list)
-    failure: Exception | None = None
+    failure: ActionFailedError | None = None
     #: Whether the robot is unaware of its failure.
     unnoticed: bool = False
 
@@ -53,6 +62,10 @@ class Attempt:
     def reports_success(self) -> bool:
         return self.failure is None or self.unnoticed
 
+    @property
+    def hazard(self) -> bool:
+        return isinstance(self.failure, HazardError)
+
     def outcome(self) -> Outcome:
         reason = None if self.failure is None else str(self.failure)
-        return Outcome(str(self.action), self.failure is None, reason, self.target)
+        return Outcome(str(self.action), self.failure is None, reason, self.target, self.hazard)

@@ -9,10 +9,10 @@ from crewplan.core.observations import Message, Observation, Writing
 from crewplan.core.setup import LONGEST_NOTE
 from crewplan.core.steps import Discovery
 from crewplan.envs.household.mishaps import Mishaps
-from crewplan.envs.household.robot import Attempt, Robot
+from crewplan.envs.household.robot import Attempt, HazardError, Robot
 from crewplan.envs.household.survey import Survey
 from crewplan.envs.household.vocabulary import REACH
-from crewplan.envs.household.world import HazardError, World
+from crewplan.envs.household.world import World
 from crewplan.envs.radio import Radio
 from crewplan.geometry.sight import Floats
 
@@ -79,6 +79,7 @@ class Senses:
                 last_action=attempt.action,
                 success=attempt.reports_success if attempt.action else None,
                 reason=self._reason(attempt),
+                hazard=attempt.hazard,
                 messages=heard[robot.name],
                 writings=tuple(
                     Writing(names[key], str(world.things[key].details["note"])[:LONGEST_NOTE])

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from crewplan.core.actions import HAZARD_RULE
 from crewplan.core.errors import nearest
 from crewplan.core.observations import Sighting
 from crewplan.core.steps import Discovery
@@ -11,18 +10,11 @@ from crewplan.core.things import CONTAINERS, Point, Scene, Thing, supports
 from crewplan.envs.household.effects import settle
 from crewplan.envs.household.handling import ActionFailedError, Hand, handle
 from crewplan.envs.household.names import Names
-from crewplan.envs.household.robot import Attempt, Robot
+from crewplan.envs.household.robot import Attempt, HazardError, Robot
 from crewplan.envs.household.room import room_of
 from crewplan.envs.household.vision import Vision, carrier, closed_around
 from crewplan.geometry.sight import Floats, Ints
-from crewplan.safety.hazards import Hazard, Hazards
-
-
-class HazardError(ActionFailedError):
-    def __init__(self, hazard: Hazard) -> None:
-        #: The whole reason may name things that no robot has seen.
-        self.for_planner = f"refused by the {HAZARD_RULE} {hazard.rule}"
-        super().__init__(f"{self.for_planner}: {hazard.reason}")
+from crewplan.safety.hazards import Hazards
 
 
 class Sight(NamedTuple):

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable
 
-from crewplan.core.actions import Action, is_hazard
+from crewplan.core.actions import Action
 from crewplan.core.briefing import Note
 from crewplan.core.observations import Observation
 from crewplan.planner.belief import Belief, is_shut
@@ -83,7 +83,7 @@ class Corrector:
         self._failures[key] += 1
         self._last_to_fail[action] = observation.robot
         tries = self._failures[key]
-        if is_hazard(observation.reason):
+        if observation.hazard:
             self.dead_ends[key] = f"{action} is {observation.reason}"
         elif tries >= _TRIES:
             self.dead_ends[key] = f"{action} failed {tries} times" + (f" with {key[1]}" if key[1] else "")

@@ -9,7 +9,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from crewplan.core.actions import is_hazard
 from crewplan.core.briefing import Vocabulary
 from crewplan.core.facts import DeadEnd, Entry, LookedIn, ObjectAt, Visit
 from crewplan.core.observations import Observation, Sighting
@@ -101,7 +100,7 @@ class Witness:
         elif driving or (name in before.in_reach and not (attempt[2] and is_shut(things[name]))):
             failures = self._failing.setdefault(attempt, _Failures())
             failures.robots.append(after.robot)
-            failures.hazard = is_hazard(after.reason)
+            failures.hazard = after.hazard
             failures.contents = contents_of(name, self._belief) if attempt[2] else ()
 
     def _whereabouts(self) -> Iterator[Entry]:

@@ -183,5 +183,7 @@ def test_a_hazard_is_refused_by_name_without_giving_away_what_is_hidden():
     seen = kitchen.attempt("ToggleObjectOn", "Microwave_1")
     assert seen.success is False
     assert "hazard rule" in seen.reason
+    assert seen.hazard and kitchen.report.outcomes["Alice"].hazard
     assert "Fork" not in repr(seen.reason) + repr([sighting.kind for sighting in seen.seen])
     assert "Fork" in kitchen.report.outcomes["Alice"].reason
+    assert not (kitchen.step("hazard rule").hazard or kitchen.report.outcomes["Alice"].hazard)
