@@ -17,14 +17,13 @@ from pydantic import (
 
 from crewplan.benchmarks.goals import Clause
 from crewplan.benchmarks.seal import Seal, seal_of
-from crewplan.core.builds import Build
+from crewplan.core.builds import ROBOT_NAMES, Build
 from crewplan.core.faults import Faults
 from crewplan.core.files import AnyCase, FileModel
 from crewplan.core.setup import Change
 from crewplan.core.things import Scene
 from crewplan.envs.household.library import find_scene
 from crewplan.envs.household.setup import set_up
-from crewplan.envs.household.vocabulary import ROBOT_NAMES
 from crewplan.envs.houses.generator import with_seed
 
 MAX_STEPS = 40

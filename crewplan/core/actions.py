@@ -37,3 +37,7 @@ class Action:
 
 IDLE = Action("Idle")
 DONE = Action("Done")
+
+
+class ActionFailedError(Exception):
+    """Raised inside an environment, which makes it the action's outcome. The message is the reason."""

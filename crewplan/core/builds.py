@@ -1,4 +1,4 @@
-"""How the robots of a mixed team differ."""
+"""A team's robots: their names, and how they differ."""
 
 from collections.abc import Mapping, Sequence
 from itertools import cycle
@@ -7,6 +7,12 @@ from typing import Literal, get_args
 from pydantic import Field
 
 from crewplan.core.files import FileModel
+
+ROBOT_NAMES = (
+    "Alice", "Bob", "Charlie", "David", "Emma", "Finn", "Grace", "Hugo", "Iris", "Jack", "Kira", "Liam",
+    "Maya", "Noah", "Olive", "Pablo", "Quinn", "Rosa", "Sam", "Tara", "Uma", "Victor", "Wendy", "Xavier",
+    "Yara", "Zane", "Amir", "Bella", "Cleo", "Dmitri", "Elif", "Farid",
+)  # fmt: skip
 
 Skill = Literal["carry", "open", "toggle", "slice", "clean", "break", "fill"]
 

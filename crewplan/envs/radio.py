@@ -5,10 +5,25 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from crewplan.core.actions import Action, ActionFailedError
 from crewplan.core.faults import Faults
 from crewplan.core.observations import Message
 
 _LONGEST_DELAY = 3
+_LONGEST_MESSAGE = 2000
+
+
+def check_message(text: str) -> None:
+    if len(text) > _LONGEST_MESSAGE:
+        raise ActionFailedError(f"a message holds at most {_LONGEST_MESSAGE} characters")
+
+
+def sent_with(robot: str, action: Action, worked: bool) -> Message | None:
+    """What a robot radios as it acts: the text of a `SendMessage`, and the data of any action."""
+    spoke = action.verb == "SendMessage" and worked
+    if spoke or action.say is not None:
+        return Message(robot, action.args[0] if spoke else "", action.say)
+    return None
 
 
 class Radio:

@@ -72,9 +72,10 @@ class Airspace:
         events = self._befall()
         states = np.array([[self._plant.positions, self._plant.velocities]])
         tracks = self._tracks(states, np.zeros((0, len(self._fleet)), bool))
-        return self._observe([[] for _ in self._fleet], {}), StepReport({}, tracks, events=events)
+        return self._observe([[] for _ in self._fleet], {}, {}), StepReport({}, tracks, events=events)
 
     def step(self, actions: Mapping[str, Action]) -> tuple[dict[str, Observation], StepReport]:
+        actions = {name: actions.get(name, IDLE) for name in self.robots}
         faults, changed = {}, []
         for name, aircraft in zip(self.robots, self._fleet, strict=True):
             before = aircraft.flight
@@ -96,7 +97,7 @@ class Airspace:
         report = StepReport(
             outcomes, self._tracks(states, on_baseline), tuple(changed), events=self._befall()
         )
-        return self._observe(work, outcomes), report
+        return self._observe(work, actions, outcomes), report
 
     def close(self) -> None: ...
 
@@ -153,7 +154,9 @@ class Airspace:
             )
         return tracks
 
-    def _observe(self, work: Sequence[list[Work]], outcomes: Mapping[str, Outcome]) -> dict[str, Observation]:
+    def _observe(
+        self, work: Sequence[list[Work]], actions: Mapping[str, Action], outcomes: Mapping[str, Outcome]
+    ) -> dict[str, Observation]:
         observations = {}
         for aircraft, (x, z, height), done in zip(
             self._fleet, self._plant.positions.tolist(), work, strict=True
@@ -162,7 +165,7 @@ class Airspace:
             own = {"height_m": height, "flown_s": aircraft.flown_s, "trouble": aircraft.trouble}
             observations[name] = Observation(
                 name, self._steps, (x, z), float(aircraft.heading), None, (), (), 0.0,
-                success=outcomes[name].success if outcomes else None,
+                last_action=actions.get(name), success=outcomes[name].success if outcomes else None,
                 details={**self._orders, **own, "time_s": self._now, "parcels": parcels, "work": done},
             )  # fmt: skip
         return observations

@@ -24,7 +24,7 @@ class Eyes:
     ) -> dict[str, Observation]:
         team = [Figure(robot.name, robot.position, robot.heading, robot.pitch) for robot in robots]
         pictured = {}
-        for robot in team:
+        for robot in (each for each in team if each.name in observations):
             self._stage.show(things, team, without=robot.name)
             file = io.BytesIO()
             Lens.of_robot(robot, SIDE).shoot(self._stage).save(file, "PNG")

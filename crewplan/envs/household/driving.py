@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
+from crewplan.core.actions import ActionFailedError
 from crewplan.core.things import Point
-from crewplan.envs.household.handling import ActionFailedError
 from crewplan.envs.household.vocabulary import REACH
 from crewplan.geometry.sight import Floats
 

@@ -6,22 +6,21 @@ from typing import Literal
 
 import numpy as np
 
-from crewplan.core.actions import IDLE, Action
-from crewplan.core.builds import Build, deal_builds
+from crewplan.core.actions import IDLE, Action, ActionFailedError
+from crewplan.core.builds import ROBOT_NAMES, Build, deal_builds
 from crewplan.core.errors import InputError
 from crewplan.core.faults import Faults
 from crewplan.core.observations import Observation
 from crewplan.core.steps import Pose, StepReport, Track
 from crewplan.core.things import Scene
 from crewplan.envs.household.breakdown import lay_by, let_go
-from crewplan.envs.household.handling import ActionFailedError
 from crewplan.envs.household.kinds import KINDS
 from crewplan.envs.household.mishaps import Mishaps
 from crewplan.envs.household.orders import Orders
 from crewplan.envs.household.robot import Attempt, Robot
 from crewplan.envs.household.senses import Senses
 from crewplan.envs.household.survey import Survey
-from crewplan.envs.household.vocabulary import ROBOT_NAMES, VOCABULARY
+from crewplan.envs.household.vocabulary import VOCABULARY
 from crewplan.envs.household.world import World
 from crewplan.envs.motion.fleet import PERIOD, RADIUS, Drive, Fleet, place_robots
 from crewplan.envs.radio import Radio

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
+from crewplan.core.actions import ActionFailedError
 from crewplan.core.things import CONTAINERS, HOLDERS, PIECES_OF, Ability, Box, Point, State, Thing, supports
 from crewplan.envs.household.effects import brought_into, settle
 from crewplan.envs.household.kinds import KINDS
@@ -12,10 +13,6 @@ LIQUIDS = ("water", "coffee", "wine")
 SLICES = 3
 #: These crack; all else that breaks falls into shards.
 _SCREENS = frozenset({"CellPhone", "Desktop", "Laptop", "Television"})
-
-
-class ActionFailedError(Exception):
-    """An action's precondition does not hold. The message is the reason."""
 
 
 @dataclass(frozen=True)
@@ -132,6 +129,7 @@ def _switch_on(hand: Hand, target: Thing) -> list[Thing]:
 
 def _slice(hand: Hand, target: Thing) -> list[Thing]:
     _need_ability(target, "slice", "sliced")
+    _need(target.kind in PIECES_OF, "it cannot be sliced")
     _need(target.held_by is None, "it is in the hand")
     return cut(target)
 

@@ -4,11 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from crewplan.core.actions import Action
+from crewplan.core.actions import Action, ActionFailedError
 from crewplan.core.things import Thing
 from crewplan.envs.household import driving
 from crewplan.envs.household.gaze import PITCH_RANGE, PITCH_STEP, Gaze
-from crewplan.envs.household.handling import ActionFailedError
 from crewplan.envs.household.mishaps import Mishaps
 from crewplan.envs.household.placement import load_of
 from crewplan.envs.household.robot import Attempt, Robot
@@ -17,9 +16,9 @@ from crewplan.envs.household.vision import carrier
 from crewplan.envs.household.vocabulary import VOCABULARY
 from crewplan.envs.household.world import World
 from crewplan.envs.motion.fleet import Fleet
+from crewplan.envs.radio import check_message
 
 ARM_SECONDS = 1.0
-LONGEST_MESSAGE = 2000
 _TILT_SECONDS = 0.3
 _LOOK_AROUND = Gaze(ahead=True, turn=360)
 
@@ -62,8 +61,7 @@ class Orders:
             case "Idle" | "Done", _:
                 pass
             case "SendMessage", [text]:
-                if len(text) > LONGEST_MESSAGE:
-                    raise ActionFailedError(f"a message holds at most {LONGEST_MESSAGE} characters")
+                check_message(text)
             case "Explore", point:
                 if point:
                     attempt.goal = driving.near_point(self._cells, driving.read_point(*point))

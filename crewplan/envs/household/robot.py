@@ -3,12 +3,11 @@
 import math
 from dataclasses import dataclass, field
 
-from crewplan.core.actions import Action
+from crewplan.core.actions import Action, ActionFailedError
 from crewplan.core.builds import Build
 from crewplan.core.steps import Outcome
 from crewplan.core.things import Point
 from crewplan.envs.household.gaze import PITCH_START, Gaze
-from crewplan.envs.household.handling import ActionFailedError
 from crewplan.geometry.sight import Floats
 from crewplan.safety.hazards import Hazard
 

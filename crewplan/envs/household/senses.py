@@ -1,11 +1,11 @@
 """What a team's cameras and arms tell it at the end of a step."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from crewplan.core.observations import Message, Observation, Writing
+from crewplan.core.observations import Observation, Writing
 from crewplan.core.setup import LONGEST_NOTE
 from crewplan.core.steps import Discovery
 from crewplan.envs.household.mishaps import Mishaps
@@ -13,7 +13,7 @@ from crewplan.envs.household.robot import Attempt, HazardError, Robot
 from crewplan.envs.household.survey import Survey
 from crewplan.envs.household.vocabulary import REACH
 from crewplan.envs.household.world import World
-from crewplan.envs.radio import Radio
+from crewplan.envs.radio import Radio, sent_with
 from crewplan.geometry.sight import Floats
 
 
@@ -55,7 +55,8 @@ class Senses:
             ((tick, robot, key) for robot, seen in sights.items() for key, tick in seen.items()),
             lambda thing: thing.kind if thing.id in close else self._mishaps.taken_for(thing, world),
         )
-        heard = self._radio.exchange(step, _sent(working), list(sights))
+        sent = (sent_with(r.name, a.action, not a.failure) for r, a in working if a.action)
+        heard = self._radio.exchange(step, filter(None, sent), list(sights))
         in_reach = world.expected.within(REACH, np.array([robot.position for robot, _ in working]))
         unexplored = self._survey.unexplored()
         names = world.names.of
@@ -97,11 +98,3 @@ class Senses:
         if isinstance(attempt.failure, HazardError):
             return attempt.failure.for_planner
         return str(attempt.failure) if self._give_reasons and not attempt.reports_success else None
-
-
-def _sent(working: Sequence[tuple[Robot, Attempt]]) -> Iterator[Message]:
-    for robot, attempt in working:
-        if action := attempt.action:
-            spoke = action.verb == "SendMessage" and attempt.failure is None
-            if spoke or action.say is not None:
-                yield Message(robot.name, action.args[0] if spoke else "", action.say)

@@ -8,7 +8,7 @@ import shapely
 
 from crewplan.core.errors import InputError, UnknownNameError
 from crewplan.core.setup import Change, LeaveNote, MoveThing, SetState
-from crewplan.core.things import ABILITY_FOR, Scene, Thing, supports
+from crewplan.core.things import ABILITY_FOR, PIECES_OF, Scene, Thing, supports
 from crewplan.envs.household.effects import brought_into, settle
 from crewplan.envs.household.handling import cut
 from crewplan.envs.household.kinds import KINDS
@@ -57,7 +57,7 @@ def _named(name: str, things: dict[str, Thing], scene: Scene) -> list[Thing]:
 
 def _set(change: SetState, things: dict[str, Thing], scene: Scene) -> None:
     able = [thing for thing in _named(change.set, things, scene) if ABILITY_FOR[change.to] in thing.abilities]
-    if not able:
+    if not able or (change.to == "sliced" and any(thing.kind not in PIECES_OF for thing in able)):
         raise InputError(f"{change.set} cannot be {change.to} in {scene.name}")
     for thing in able:
         changed = cut(thing) if change.to == "sliced" else [brought_into(thing, change.to)]

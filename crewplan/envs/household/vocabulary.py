@@ -4,11 +4,6 @@ from crewplan.core.briefing import Verb, Vocabulary
 from crewplan.envs.household.kinds import KINDS
 
 REACH = 1.5
-ROBOT_NAMES = (
-    "Alice", "Bob", "Charlie", "David", "Emma", "Finn", "Grace", "Hugo", "Iris", "Jack", "Kira", "Liam",
-    "Maya", "Noah", "Olive", "Pablo", "Quinn", "Rosa", "Sam", "Tara", "Uma", "Victor", "Wendy", "Xavier",
-    "Yara", "Zane", "Amir", "Bella", "Cleo", "Dmitri", "Elif", "Farid",
-)  # fmt: skip
 
 _OBJECT = (("object",),)
 

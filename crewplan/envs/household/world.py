@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
+from crewplan.core.actions import ActionFailedError
 from crewplan.core.errors import nearest
 from crewplan.core.observations import Sighting
 from crewplan.core.steps import Discovery
 from crewplan.core.things import CONTAINERS, Point, Scene, Thing, supports
 from crewplan.envs.household.effects import settle
-from crewplan.envs.household.handling import ActionFailedError, Hand, handle
+from crewplan.envs.household.handling import Hand, handle
 from crewplan.envs.household.names import Names
 from crewplan.envs.household.robot import Attempt, HazardError, Robot
 from crewplan.envs.household.room import room_of

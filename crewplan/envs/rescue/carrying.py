@@ -6,8 +6,9 @@
 
 from collections.abc import Callable, Sequence
 
+from crewplan.core.actions import ActionFailedError
 from crewplan.envs.rescue.travel import nearest_free
-from crewplan.envs.rescue.world import ActionFailedError, Deposit, Person, Robot, World
+from crewplan.envs.rescue.world import Deposit, Person, Robot, World
 
 CARRIERS = 2
 

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
+from crewplan.core.builds import ROBOT_NAMES
 from crewplan.core.errors import InputError
 from crewplan.core.files import Location
 from crewplan.core.text import counted
 from crewplan.envs.rescue.fire import flammable_cells
-from crewplan.envs.rescue.layout import ROBOT_NAMES, Layout, Site
+from crewplan.envs.rescue.layout import Layout, Site
 from crewplan.envs.rescue.rules import SUPPLIES
 from crewplan.geometry.grid import UNREACHABLE, Cell, block
 

@@ -9,6 +9,7 @@ from crewplan.core.actions import IDLE, Action
 from crewplan.core.observations import Message, Observation
 from crewplan.core.steps import Discovery, Outcome, StepReport, Track
 from crewplan.core.things import Scene, Thing
+from crewplan.envs.radio import sent_with
 from crewplan.envs.rescue.checks import check_team
 from crewplan.envs.rescue.layout import Layout
 from crewplan.envs.rescue.senses import Senses, as_thing, ground_of, in_words
@@ -72,11 +73,8 @@ class Rescue:
             for robot in world.team:  # A fire may have spread into view.
                 world.look(robot)
         outcomes = {robot.name: self._outcome(action, ending) for robot, action, ending in turns}
-        messages = [
-            Message(robot.name, action.args[0])
-            for robot, action, ending in turns
-            if action.verb == "SendMessage" and not ending.failure
-        ]
+        sent = (sent_with(robot.name, action, not ending.failure) for robot, action, ending in turns)
+        messages = list(filter(None, sent))
         report = self._report(outcomes, poses=max(2, *(len(robot.path) for robot in world.team)))
         return {turn[0].name: self._observe(*turn, messages) for turn in turns}, report
 

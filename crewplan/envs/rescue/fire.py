@@ -7,7 +7,7 @@ from crewplan.envs.rescue.layout import FireSite
 from crewplan.geometry.grid import Cell, block
 
 LEVELS = ("out", "Low", "Medium", "High")
-LOW, MEDIUM, HIGH = 1, 2, 3
+LOW, MEDIUM = 1, 2
 #: The count of updates at which a cell leaves each level.
 RISES_AT = {LOW: 3, MEDIUM: 6}
 

@@ -6,7 +6,7 @@ from itertools import count
 
 from crewplan.core.errors import InputError
 from crewplan.envs.rescue.checks import first_fault
-from crewplan.envs.rescue.layout import ROBOT_NAMES, FireSite, Layout, PersonSite, ReservoirSite, Site
+from crewplan.envs.rescue.layout import MOST_ROBOTS, FireSite, Layout, PersonSite, ReservoirSite, Site
 from crewplan.envs.rescue.library import GENERATED
 from crewplan.envs.rescue.rules import SUPPLIES, Rules, Supply
 from crewplan.envs.rescue.witness import winning_steps
@@ -24,10 +24,8 @@ _UNITS_A_FIRE = 5
 
 def generate(robots: int, seed: int, name: str = GENERATED) -> Layout:
     """Each name and seed gives another scene."""
-    if not 2 <= robots <= len(ROBOT_NAMES):
-        raise InputError(
-            f"{name} takes 2 to {len(ROBOT_NAMES)} robots, not {robots}. A person needs two carriers"
-        )
+    if not 2 <= robots <= MOST_ROBOTS:
+        raise InputError(f"{name} takes 2 to {MOST_ROBOTS} robots, not {robots}. A person needs two carriers")
     drafts = (
         _Draft(robots, random.Random(f"{name} {robots} {seed} {attempt}")).layout(name) for attempt in count()
     )

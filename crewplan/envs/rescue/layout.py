@@ -8,10 +8,7 @@ from crewplan.core.files import FileModel
 from crewplan.envs.rescue.rules import Rules, Supply
 from crewplan.geometry.grid import Grid
 
-ROBOT_NAMES = (
-    "Alice", "Bob", "Charlie", "David", "Emma", "Finn", "Grace", "Hugo", "Iris", "Jack",
-    "Kira", "Liam", "Maya", "Noah", "Olive", "Pablo", "Quinn", "Rosa", "Sam", "Tara",
-)  # fmt: skip
+MOST_ROBOTS = 20
 MOST_CELLS_A_SIDE = 200
 
 
@@ -67,7 +64,7 @@ class Layout(FileModel):
     fires: Annotated[list[FireSite], Field(max_length=50)] = []
     people: Annotated[list[PersonSite], Field(max_length=50)] = []
     #: A team of n takes the first n.
-    starts: Annotated[list[_Cell], Field(min_length=1, max_length=len(ROBOT_NAMES))]
+    starts: Annotated[list[_Cell], Field(min_length=1, max_length=MOST_ROBOTS)]
 
     def grid(self) -> Grid:
         return Grid(*self.size, self.walls)

@@ -1,8 +1,9 @@
 """Drawing, storing and using Sand and Water."""
 
+from crewplan.core.actions import ActionFailedError
 from crewplan.envs.rescue.fire import Fire
 from crewplan.envs.rescue.rules import SUPPLIES
-from crewplan.envs.rescue.world import ActionFailedError, Deposit, Reservoir, Robot, World
+from crewplan.envs.rescue.world import Deposit, Reservoir, Robot, World
 from crewplan.geometry.grid import block
 
 

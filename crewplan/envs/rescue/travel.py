@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from itertools import islice
 
+from crewplan.core.actions import ActionFailedError
 from crewplan.envs.rescue.fire import Fire, Region
 from crewplan.envs.rescue.rules import ADJACENT
-from crewplan.envs.rescue.world import ActionFailedError, Named, Person, Robot, World
+from crewplan.envs.rescue.world import Named, Person, Robot, World
 from crewplan.geometry.grid import UNREACHABLE, Cell, Mask
 
 DIRECTIONS = {"Up": (0, -1), "Down": (0, 1), "Left": (-1, 0), "Right": (1, 0), "Center": (0, 0)}

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from crewplan.core.actions import Action
+from crewplan.core.actions import Action, ActionFailedError
+from crewplan.envs.radio import check_message
 from crewplan.envs.rescue import carrying, supplies, travel
 from crewplan.envs.rescue.vocabulary import vocabulary_of
-from crewplan.envs.rescue.world import ActionFailedError, Robot, World
+from crewplan.envs.rescue.world import Robot, World
 
 _SUPPLY_ACTIONS = ("GetSupply", "StoreSupply", "ClearInventory", "UseSupply")
 
@@ -75,6 +76,8 @@ class Turns:
                 return carrying.carry(world, robot, helpers, *args), True
             case "DropOff":
                 return carrying.drop_off(world, robot, helpers, *args), True
+            case "SendMessage":
+                check_message(*args)
             case "Release":
                 carrying.release(world, robot)
             case "GetSupply":

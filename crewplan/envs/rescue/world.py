@@ -5,18 +5,16 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import TypeVar
 
+from crewplan.core.actions import ActionFailedError
+from crewplan.core.builds import ROBOT_NAMES
 from crewplan.core.errors import nearest
 from crewplan.envs.rescue.fire import Fire, Region
-from crewplan.envs.rescue.layout import ROBOT_NAMES, Layout, PersonSite
+from crewplan.envs.rescue.layout import Layout, PersonSite
 from crewplan.envs.rescue.rules import ADJACENT
 from crewplan.geometry.grid import UNREACHABLE, Cell, Coverage
 
 #: Within this distance a robot can name another.
 _ROBOT_SIGHT = 4
-
-
-class ActionFailedError(Exception):
-    """The message is the reason."""
 
 
 @dataclass(eq=False)

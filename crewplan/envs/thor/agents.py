@@ -1,21 +1,22 @@
 """AI2-THOR's agents: where each stands and looks, and what it sees from there."""
 
 import math
-from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from crewplan.core.builds import ROBOT_NAMES
 from crewplan.core.things import Thing
 from crewplan.envs.household.vision import carrier, closed_around
-from crewplan.envs.household.vocabulary import ROBOT_NAMES
 from crewplan.envs.thor.player import PlayerError
 from crewplan.envs.thor.session import Session
 from crewplan.geometry.floor import GRID
 from crewplan.geometry.sight import EYE_HEIGHT, Floats
 
 _HORIZONS = -30.0, 60.0
+#: Unity casts rays for every pose that it is asked about, so it is asked about this many cells at most.
+_CELLS_ASKED = 32
 
 
 class Stance(NamedTuple):
@@ -63,8 +64,11 @@ class Agents:
             self._open, self._doors = np.array([square in reachable for square in self._numbers]), doors
         return self._open
 
-    def stances_for(self, agent: int, key: str, cells: Sequence[int], *, crouching: bool) -> list[Stance]:
-        """Those on `cells` from which AI2-THOR lets the agent use an object."""
+    def stances_for(self, agent: int, key: str, cost: Floats, *, crouching: bool) -> list[Stance]:
+        """Those from which AI2-THOR lets the agent use an object, on the cells of least `cost`."""
+        cells = [cell for cell in np.argsort(cost, kind="stable")[:_CELLS_ASKED] if cost[cell] < np.inf]
+        if not cells:
+            return []
         poses = self._session.ask(
             "GetInteractablePoses",
             agent,

@@ -5,11 +5,12 @@ from itertools import islice
 
 import numpy as np
 
+from crewplan.core.actions import ActionFailedError
+from crewplan.core.builds import ROBOT_NAMES
 from crewplan.core.things import Thing
 from crewplan.envs.household.gaze import turn_between
-from crewplan.envs.household.handling import ActionFailedError
 from crewplan.envs.household.vision import carrier
-from crewplan.envs.household.vocabulary import REACH, ROBOT_NAMES
+from crewplan.envs.household.vocabulary import REACH
 from crewplan.envs.thor.agents import Agents, Stance
 from crewplan.envs.thor.session import Session
 from crewplan.geometry.sight import Floats, ground_distances, pack_boxes
@@ -17,8 +18,6 @@ from crewplan.geometry.sight import Floats, ground_distances, pack_boxes
 TRIES = 4
 #: How AI2-THOR words a refusal by its table of types, which it checks after sight, doors and holders.
 _BY_THE_TABLE = "cannot be placed in"
-#: Unity casts rays for every pose that it is asked about, so it is asked about these cells at most.
-CELLS_ASKED = 32
 #: A pose counts as another one from this many metres away.
 _ELSEWHERE = 0.45
 
@@ -75,10 +74,7 @@ class Arms:
         # A door that would hit the robot needs room to swing. All else goes better from near by.
         cost = self._away(here) + (-2 if verb == "OpenObject" and tried else 1) * gaps
         cost[(gaps > REACH) | ~agents.open_cells()] = np.inf
-        asked = [
-            cell for cell in np.argsort(cost, kind="stable")[:CELLS_ASKED].tolist() if cost[cell] < np.inf
-        ]
-        offered = agents.stances_for(agent, target.id, asked, crouching=True) if asked else []
+        offered = agents.stances_for(agent, target.id, cost, crouching=True)
         for _ in range(TRIES):
             goal = np.full(len(cost), np.inf)
             cells = [stance.cell for stance in offered]

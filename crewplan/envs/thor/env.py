@@ -16,7 +16,6 @@ from crewplan.envs.household.gaze import Gaze, turn_between
 from crewplan.envs.household.robot import Attempt
 from crewplan.envs.household.vision import closed_around
 from crewplan.envs.motion.fleet import Drive
-from crewplan.envs.thor.arms import CELLS_ASKED
 from crewplan.envs.thor.film import Film, picture
 from crewplan.envs.thor.session import Session
 from crewplan.envs.thor.settings import ThorSettings
@@ -119,16 +118,9 @@ class ThorHousehold(Household):
     def _usable_cells(self, robot: int, key: str, goal: Floats) -> np.ndarray:
         """Of the best places to stop, those from which AI2-THOR lets the robot use the thing."""
         things, cost = self._world.things, goal + self._fleet.distances(robot)
-        asked = [
-            cell for cell in np.argsort(cost, kind="stable")[:CELLS_ASKED].tolist() if cost[cell] < np.inf
-        ]
-        usable = np.zeros(len(goal), dtype=bool)
-        if asked:
-            shown = closed_around(things[key], things) or things[key]
-            usable[
-                [at.cell for at in self._world.agents.stances_for(robot, shown.id, asked, crouching=False)]
-            ] = True
-        return usable
+        shown = closed_around(things[key], things) or things[key]
+        stances = self._world.agents.stances_for(robot, shown.id, cost, crouching=False)
+        return np.isin(np.arange(len(goal)), [stance.cell for stance in stances])
 
 
 def _joined(legs: Sequence[Drive]) -> Drive:

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
+from crewplan.core.builds import ROBOT_NAMES
 from crewplan.core.errors import InputError
 from crewplan.core.things import Point, Scene, Thing
-from crewplan.envs.household.vocabulary import ROBOT_NAMES
 from crewplan.envs.ithor.scene import scene_from_metadata
 from crewplan.envs.thor.film import Film
 from crewplan.envs.thor.mirror import Mirror

@@ -3,11 +3,11 @@
 import math
 from collections.abc import Mapping, Sequence
 
+from crewplan.core.builds import ROBOT_NAMES
 from crewplan.core.errors import InputError
 from crewplan.core.setup import Change, LeaveNote, SetState
 from crewplan.core.things import ABILITY_FOR, CONTAINERS, HOLDERS, State, Thing
 from crewplan.envs.household.setup import find, set_up
-from crewplan.envs.household.vocabulary import ROBOT_NAMES
 from crewplan.envs.thor.session import Session
 
 _ACTION_FOR: Mapping[State, str] = {

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from crewplan.core.builds import ROBOT_NAMES
 from crewplan.core.things import Scene, Thing
 from crewplan.envs.household.handling import Hand
 from crewplan.envs.household.robot import Attempt, Robot
-from crewplan.envs.household.vocabulary import ROBOT_NAMES
 from crewplan.envs.household.world import Sight, World
 from crewplan.envs.thor import following, staging
 from crewplan.envs.thor.agents import Agents, Stance

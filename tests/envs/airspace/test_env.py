@@ -1,7 +1,7 @@
 import pytest
 
 from crewplan.benchmarks.airspace.reading import read_mission
-from crewplan.core.actions import Action
+from crewplan.core.actions import IDLE, Action
 from crewplan.envs.airspace.env import Airspace
 from crewplan.geometry.flights import Move, move_time
 from tests.support.missions import box, drone, inspect, mission, save
@@ -29,3 +29,8 @@ def test_the_monitor_stops_a_flight_through_a_zone_and_its_work_does_not_count(t
 @pytest.mark.parametrize(("action", "words"), [("Land", "no flight"), ("Loop", "no such action")])
 def test_a_bad_action_fails_with_a_reason(tmp_path, action, words):
     assert words in _airspace(tmp_path, True).step({"u1": Action(action)})[1].outcomes["u1"].reason
+
+
+def test_a_drone_that_is_left_out_idles_as_in_every_world(tmp_path):
+    seen, report = _airspace(tmp_path, True).step({})
+    assert (report.outcomes["u1"].action, seen["u1"].last_action, seen["u1"].success) == ("Idle", IDLE, True)

@@ -1,5 +1,13 @@
+from dataclasses import replace
+
 import pytest
 
+from crewplan.core.actions import Action
+from crewplan.core.errors import InputError
+from crewplan.core.setup import SetState
+from crewplan.envs.household.env import Household
+from crewplan.envs.household.pack import load_scene
+from crewplan.envs.household.setup import set_up
 from tests.support.puppet import Puppet
 
 
@@ -187,3 +195,18 @@ def test_a_hazard_is_refused_by_name_without_giving_away_what_is_hidden():
     assert "Fork" not in repr(seen.reason) + repr([sighting.kind for sighting in seen.seen])
     assert "Fork" in kitchen.report.outcomes["Alice"].reason
     assert not (kitchen.step("hazard rule").hazard or kitchen.report.outcomes["Alice"].hazard)
+
+
+def test_a_type_that_has_no_pieces_cannot_be_sliced_whatever_its_scene_says():
+    scene = load_scene("FloorPlan1")
+    things = (replace(t, abilities=t.abilities | {"slice"}) if t.kind == "Mug" else t for t in scene.things)
+    scene = replace(scene, things=tuple(things))
+    env = Household(scene, 1, 0, omniscient=True)
+    env.start()
+    env.step({"Alice": Action.parse("NavigateTo(Mug_1)")})
+    assert (
+        "cannot be sliced"
+        in env.step({"Alice": Action.parse("SliceObject(Mug_1)")})[1].outcomes["Alice"].reason
+    )
+    with pytest.raises(InputError, match="cannot be sliced"):
+        set_up(scene, [SetState(set="Mug", to="sliced")])

@@ -4,6 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from crewplan.core.actions import Action
+from crewplan.core.observations import Message
 from crewplan.envs.rescue.generator import STEP_LIMIT, generate
 from crewplan.envs.rescue.library import published_layout
 from crewplan.envs.rescue.witness import winning_steps
@@ -160,3 +162,12 @@ def test_a_generated_scene_is_fixed_by_its_seed_and_can_be_won(robots):
     for actions in winning_steps(layout, robots, 1, STEP_LIMIT):
         game.step(*actions)
     assert game.won
+
+
+def test_the_radio_carries_data_and_limits_text_as_in_a_household():
+    game = Game()
+    seen, _ = game.env.step({"Alice": Action("Idle", say=[1]), "Bob": Action("SendMessage", ("hello",))})
+    assert seen["Bob"].messages == (Message("Alice", "", [1]),)
+    assert seen["Alice"].messages == (Message("Bob", "hello"),)
+    alice, bob = game.step(f"SendMessage({'a' * 2001})")
+    assert "at most 2000" in alice.reason and bob.messages == ()
