@@ -2,7 +2,6 @@
 
 import sys
 import tempfile
-from collections.abc import Iterable
 from concurrent.futures import CancelledError
 from dataclasses import dataclass, replace
 from functools import cache, partial
@@ -14,9 +13,10 @@ from typing import Any
 
 from crewplan.benchmarks.entrants import Entrant
 from crewplan.benchmarks.experiment import Experiment
+from crewplan.benchmarks.jobs import Job, Played, died, play_in_time
+from crewplan.benchmarks.lanes import Lane
 from crewplan.benchmarks.models import NO_MODEL
 from crewplan.benchmarks.run_folder import NotRun
-from crewplan.benchmarks.workers import Job, Outcomes, Played, died, on_threads, play_in_time
 from crewplan.core.briefing import Planner
 from crewplan.core.errors import InputError, MissingExtraError
 from crewplan.core.model import StopRunError
@@ -47,12 +47,9 @@ class Cluster:
         self._model = model
         self._entrants = {entrant.name: _packed(entrant) for entrant in experiment.entrants}
 
-    def lanes(self) -> int:
-        """Twice the workers' threads, so that each has its next episode waiting. More may yet join."""
-        return max(2 * sum(self._client.nthreads().values()), 8)
-
-    def play_all(self, jobs: Iterable[Job], lanes: int) -> Outcomes:
-        return on_threads(jobs, [self._play] * lanes)
+    def lanes(self, count: int | None) -> list[Lane]:
+        """By default twice the workers' threads, so that each has an episode waiting. More may yet join."""
+        return [self._play] * (count or max(2 * sum(self._client.nthreads().values()), 8))
 
     def close(self) -> None:
         self._client.close()
@@ -100,9 +97,9 @@ def _client_for(settings: str) -> ModelClient:
 
 def _packed(entrant: Entrant) -> Entrant:
     """A planner from a file travels as its text, with the modules that it imported from beside it."""
-    file, marker, rest = entrant.name.partition(".py:")
-    if not marker:
+    if not entrant.is_from_file:
         return entrant
+    file, _, rest = entrant.name.partition(".py:")
     main = Path(f"{file}.py").expanduser().resolve()
     loaded = (getattr(module, "__file__", None) for module in list(sys.modules.values()))
     beside = {

@@ -116,7 +116,7 @@ def _unlike_runs(runs: Sequence[Run]) -> Iterator[str]:
             yield f"{run.folder or 'a run'} is unfinished, with {counted(run.missing, 'episode')} to go"
         if run.info.not_run:
             not_run = counted(len(run.info.not_run), "episode")
-            yield f"{run.folder or 'a run'} has {not_run} not run, for lack of room"
+            yield f"{run.folder or 'a run'} has {not_run} that could not be run"
 
 
 def _unlike_episodes(rows: Sequence[Row], shared: int) -> Iterator[str]:

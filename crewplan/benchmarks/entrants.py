@@ -29,6 +29,10 @@ class Entrant:
     def privileged(self) -> bool:
         return self.factory is None
 
+    @property
+    def is_from_file(self) -> bool:
+        return ".py:" in self.name
+
     def create(self, settings: EpisodeSettings, scene: Scene) -> Planner:
         if self.factory is not None:
             return self.factory()

@@ -1,7 +1,7 @@
 """A run's folder: `run.json`, `results.jsonl`, and a record for each episode under `episodes/`."""
 
 import errno
-import json
+import os
 import platform
 import secrets
 import time
@@ -26,6 +26,10 @@ _MAY_DIFFER: Any = dict.fromkeys(("not_run", "stopped"), True) | {
 }
 
 _Format = TypeVar("_Format", bound=Stored)
+
+
+class _Versioned(Stored):
+    version: int = FORMAT_VERSION
 
 
 class NotRun(Stored):
@@ -154,7 +158,10 @@ class RunWriter:
     def _replace(self, path: Path, *lines: str) -> None:
         partial = path.with_suffix(".partial")
         with self._writing():
-            partial.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
+            with partial.open("w", encoding="utf-8") as file:
+                file.writelines(f"{line}\n" for line in lines)
+                file.flush()
+                os.fsync(file.fileno())  # Or a machine that loses power may keep the name without the text.
             partial.replace(path)
 
     @contextmanager
@@ -222,14 +229,15 @@ def load_run(folder: Path | str) -> Run:
     if not (folder / RUN_FILE).is_file():
         raise InputError(f"{folder} is not a run's folder: it has no {RUN_FILE}")
     *lines, unended = _read(folder / RESULTS_FILE).split(b"\n")
-    # A line that is being written, or that a kill cut short, is not yet a result.
-    lines += [unended] if unended.rstrip().endswith(b"}") else []
-    results = tuple(
-        _parse(Result, line, f"{folder / RESULTS_FILE}:{number}", "a result")
+    path = folder / RESULTS_FILE
+    results = [
+        _parse(Result, line, f"{path}:{number}", "a result")
         for number, line in enumerate(lines, 1)
         if line.strip()
-    )
-    return Run(_load_info(folder), results, folder)
+    ]
+    with suppress(ValidationError):  # A line that is being written, or was cut short, is not yet a result.
+        results.append(Result.model_validate_json(unended))
+    return Run(_load_info(folder), tuple(results), folder)
 
 
 def _load_info(folder: Path) -> RunInfo:
@@ -245,17 +253,14 @@ def _read(path: Path) -> bytes:
 
 def _parse(model: type[_Format], content: bytes, place: str, what: str) -> _Format:
     try:
-        data: Any = json.loads(content)
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{place} is damaged, or is not {what}: {error}") from None
-    stored = data.get("version") if isinstance(data, dict) else None
-    if isinstance(stored, int) and stored > FORMAT_VERSION:
-        raise InputError(
-            f"{place} has format {stored}, and this crewplan reads {FORMAT_VERSION}. Upgrade crewplan"
-        )
-    try:
-        return model.model_validate(data)
+        # A later format may differ in any other field.
+        stored = _Versioned.model_validate_json(content).version
+        if stored <= FORMAT_VERSION:
+            return model.model_validate_json(content)
     except ValidationError as error:
         fault = error.errors()[0]
-        field = ".".join(map(str, fault["loc"]))
-        raise InputError(f"{place} is damaged, or is not {what}: {field}: {fault['msg']}") from None
+        cause = f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}".removeprefix(": ")
+        raise InputError(f"{place} is damaged, or is not {what}: {cause}") from None
+    raise InputError(
+        f"{place} has format {stored}, and this crewplan reads {FORMAT_VERSION}. Upgrade crewplan"
+    )

@@ -2,7 +2,9 @@
 
 import warnings
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, nullcontext
+from contextlib import ExitStack, closing
+from functools import partial
+from math import inf
 from pathlib import Path
 from typing import Literal
 
@@ -12,14 +14,17 @@ from crewplan.benchmarks.cluster import Cluster
 from crewplan.benchmarks.entrants import PlannerChoice
 from crewplan.benchmarks.environments import THOR
 from crewplan.benchmarks.experiment import Experiment, load_experiment
+from crewplan.benchmarks.jobs import Job, play_in_time
+from crewplan.benchmarks.lanes import Lane, play_all
 from crewplan.benchmarks.models import choose_model, connect
-from crewplan.benchmarks.run_folder import NotRun, Run, RunInfo, RunWriter
+from crewplan.benchmarks.run_folder import NotRun, Run, RunInfo, RunWriter, load_run
 from crewplan.benchmarks.shift.handover import Handover
-from crewplan.benchmarks.workers import Job, play_all
+from crewplan.benchmarks.workers import Worker
 from crewplan.core.errors import InputError
 from crewplan.core.model import StopRunError
 from crewplan.core.records import EpisodeRecord, Result
 from crewplan.core.text import counted
+from crewplan.planner.model.client import ModelClient
 from crewplan.planner.model.settings import ModelSettings
 
 #: How long an episode with no model may take, in seconds.
@@ -100,12 +105,6 @@ def carry_out(
     time_limit = time_limit or (None if model else TIME_LIMIT_S)
     # On a cluster each worker makes its own client, with the keys of its own machine.
     client = None if scheduler and model else connect(model, experiment.entrants)
-    if experiment.conditions.env == THOR:
-        jobs = jobs or 1  # Each job starts a game engine of its own.
-    # A single lane plays in this process, where a hard crash ends the run; a short run gets two.
-    lanes = min(jobs or (model.concurrency if model else cpu_count()), max(len(experiment), 2))
-    if experiment.conditions.memory or any(case.turn for case in experiment.cases):
-        lanes = 1  # Each episode starts from what the one before has left.
     info = RunInfo(
         suite=experiment.suite.name,
         suite_digest=experiment.suite_digest,
@@ -115,34 +114,44 @@ def carry_out(
     )
     not_run: list[NotRun] = []
     stopped: str | None = "it was interrupted"
-    with (
-        closing(Cluster(scheduler, experiment, model)) if scheduler else nullcontext() as cluster,
-        RunWriter(out, info, repeatable=True) if out else nullcontext() as writer,
-    ):
+    places: dict[str, int] = {}
+    with ExitStack() as stack:
+        if scheduler:
+            lanes = stack.enter_context(closing(Cluster(scheduler, experiment, model))).lanes(jobs)
+        else:
+            lanes = _local_lanes(experiment, client, jobs, stack)
+        writer = stack.enter_context(RunWriter(out, info, repeatable=True)) if out else None
         results = list(writer.finished if writer else ())
         for result in results:
             report(result)
-        handover = Handover(results, out)
-        work = _jobs(experiment, {result.episode for result in results}, handover, writer, time_limit)
-        playing = (
-            cluster.play_all(work, jobs or cluster.lanes()) if cluster else play_all(work, lanes, client)
-        )
+        handover, finished, played = Handover(results, out), {result.episode for result in results}, 0
+
+        def work() -> Iterator[Job]:
+            for settings, entrant in experiment.episodes():
+                places[name := settings.name] = len(places)
+                if name not in finished:
+                    keep_record = bool(writer or settings.case.turn)
+                    checkpoint = writer.checkpoint(name) if writer else None
+                    yield Job(handover.prepare(settings), entrant, keep_record, checkpoint, time_limit)
+
         try:
-            with closing(playing) as outcomes:
-                for outcome in outcomes:
-                    if isinstance(outcome, NotRun):
-                        not_run.append(outcome)
-                        report(outcome)
-                        continue
-                    if writer:
-                        writer.add(outcome.result, outcome.record)
-                    if outcome.result.position and outcome.record:
-                        handover.ended(EpisodeRecord.model_validate_json(outcome.record))
+            for outcome in stack.enter_context(closing(play_all(work(), lanes))):
+                if isinstance(outcome, NotRun):
+                    not_run.append(outcome)
+                    report(outcome)
+                    continue
+                # What a folder has is not held in memory too, so a long run does not grow.
+                if writer:
+                    writer.add(outcome.result, outcome.record)
+                else:
                     results.append(outcome.result)
-                    report(outcome.result)
+                if outcome.result.position and outcome.record:
+                    handover.ended(EpisodeRecord.model_validate_json(outcome.record))
+                played += 1
+                report(outcome.result)
             stopped = None
         except StopRunError as error:
-            if not results:
+            if not (results or played):
                 raise
             stopped = str(error)
         finally:
@@ -152,26 +161,23 @@ def carry_out(
             info = info.model_copy(update={"not_run": not_run, "stopped": stopped})
             if writer:
                 writer.describe(info)
-        if not results:
+        if not (results or played):
             raise InputError(not_run[0].reason)
-    order = {settings.name: index for index, (settings, _) in enumerate(experiment.episodes())}
-    return Run(info, tuple(sorted(results, key=lambda result: order[result.episode])), out)
+        if out and played:
+            results = list(load_run(out))
+    return Run(info, tuple(sorted(results, key=lambda result: places.get(result.episode, inf))), out)
 
 
-def _jobs(
-    experiment: Experiment,
-    finished: set[str],
-    handover: Handover,
-    writer: RunWriter | None,
-    time_limit: float | None,
-) -> Iterator[Job]:
-    for settings, entrant in experiment.episodes():
-        if settings.name not in finished:
-            checkpoint = writer.checkpoint(settings.name) if writer else None
-            yield Job(
-                handover.prepare(settings),
-                entrant,
-                bool(writer or settings.case.turn),
-                checkpoint,
-                time_limit,
-            )
+def _local_lanes(
+    experiment: Experiment, client: ModelClient | None, jobs: int | None, stack: ExitStack
+) -> list[Lane]:
+    """Threads where they share a model's client, and else processes, unless one lane is safe without."""
+    if experiment.conditions.memory or any(case.turn for case in experiment.cases):
+        jobs = 1  # Each episode starts from what the one before has left.
+    elif experiment.conditions.env == THOR:
+        jobs = jobs or 1  # Each job starts a game engine of its own.
+    # A lone episode still gets two lanes, and with them a process.
+    count = min(jobs or (client.settings.concurrency if client else cpu_count()), max(len(experiment), 2))
+    if client or (count == 1 and not any(entrant.is_from_file for entrant in experiment.entrants)):
+        return [partial(play_in_time, client=client)] * count
+    return [stack.enter_context(closing(Worker())).play for _ in range(count)]

@@ -64,6 +64,13 @@ class Result(Stored):
     invalid_replies: int = 0
     broken_rules: int = 0
 
+    def model_post_init(self, context: object) -> None:
+        # Pydantic's set of the given fields would be two thirds of a result's size, and a sweep has many.
+        object.__setattr__(self, "__pydantic_fields_set__", _RESULT_FIELDS)
+
+
+_RESULT_FIELDS = set(Result.model_fields)
+
 
 class ModelCall(Stored):
     """One request to a model, and what came back."""

@@ -6,16 +6,18 @@ import signal
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
-from threading import Thread
+from contextlib import closing, contextmanager
+from threading import Event, Thread
 
+import psutil
 import pytest
 
 import crewplan
+from crewplan.benchmarks.lanes import play_all
 from crewplan.core.errors import InputError
 from tests.support.commands import start
 from tests.support.model_server import serving
-from tests.support.planners import Asker, Sleeper, spec
+from tests.support.planners import Asker, Fatal, Quitter, Sleeper, spec
 
 SMALL = {"tasks": ["all-knobs-on", "shakers"], "seeds": 3}
 SMALL_OPTIONS = ["--task", "all-knobs-on", "--task", "shakers", "--seeds", 3]
@@ -92,18 +94,58 @@ def test_only_what_ended_in_an_error_is_played_again(tmp_path):
     assert (second[1], lines_in(tmp_path / "run")) == (first[1], 2)
 
 
-def test_a_planner_that_hangs_costs_one_episode():
-    options = {"planners": spec(Sleeper), "tasks": "kitchenware", "seeds": 2}
-    hung, next_one = crewplan.bench("map-thor", jobs=1, time_limit=5, **options)
-    assert (hung.status, hung.success, next_one.status) == ("error", False, "done")
-    assert "time limit of 5 s" in hung.reason
+def test_a_last_line_may_be_cut_anywhere(tmp_path):
+    first, _ = crewplan.bench("map-thor", tasks="kitchenware", seeds=2, jobs=1, out=tmp_path)
+    whole = (tmp_path / "results.jsonl").read_bytes()
+    for length in range(whole.index(b"\n"), len(whole) - 1):
+        (tmp_path / "results.jsonl").write_bytes(whole[:length])
+        assert list(crewplan.load_run(tmp_path)) == [first]
 
 
-def test_a_worker_process_that_overruns_is_replaced():
-    run = crewplan.bench(
-        "map-thor", planners=spec(Sleeper), tasks="kitchenware", seeds=3, jobs=2, time_limit=0.01
+@pytest.mark.parametrize(("planner", "cause"), [(Sleeper, "time limit of 1 s"), (Fatal, "died")])
+def test_a_planners_file_that_hangs_or_crashes_costs_one_episode_even_with_one_job(planner, cause):
+    """The limit is less than a new process takes to start, which must not count."""
+    lost, next_one = crewplan.bench(
+        "map-thor", planners=spec(planner), tasks="kitchenware", seeds=2, jobs=1, time_limit=1
     )
-    assert ["time limit" in result.reason for result in run] == [True] * 3
+    assert (lost.status, lost.success, next_one.status) == ("error", False, "done")
+    assert cause in lost.reason
+
+
+def test_a_planner_that_spins_in_this_process_is_stopped():
+    stopped = Event()
+
+    class Spinner(Quitter):
+        def act(self, observations):
+            try:
+                while self.briefing.seed == 0:
+                    time.sleep(0.001)
+            except KeyboardInterrupt:
+                stopped.set()
+                raise
+            return super().act(observations)
+
+    run = crewplan.bench("map-thor", planners=Spinner, tasks="kitchenware", seeds=2, jobs=1, time_limit=2)
+    assert [result.status for result in run] == ["error", "done"]
+    assert stopped.wait(60)
+
+
+def test_a_killed_run_leaves_no_worker_behind(tmp_path):
+    options = ["--task", "kitchenware", "--planner", spec(Sleeper), "--seeds", 2, "--jobs", 2]
+    process = start(tmp_path, "bench", "map-thor", *options, "--out", tmp_path / "run")
+    wait_until(lambda: lines_in(tmp_path / "run") == 1)
+    assert psutil.Process(process.pid).children()
+    process.kill()
+    process.communicate(timeout=60)  # The pipes stay open while any process that it started lives.
+
+
+def test_lanes_wait_for_a_slow_writer():
+    drawn = []
+    with closing(play_all((drawn.append(n) or n for n in range(1, 1000)), [lambda job: job] * 2)) as outcomes:
+        next(outcomes)
+        time.sleep(0.2)
+        assert len(drawn) <= 4
+        assert len(list(outcomes)) == 998
 
 
 @contextmanager
