@@ -17,7 +17,7 @@ class Form(StrEnum):
 
 
 def compare(
-    folders: Annotated[list[Path], typer.Argument(metavar="DIR...", help="Folders that `bench` wrote.")],
+    folders: Annotated[list[Path], typer.Argument(metavar="DIR", help="Folders that `bench` wrote.")],
     form: Annotated[
         Form, typer.Option("--format", case_sensitive=False, help="How to print it.")
     ] = Form.TABLE,

@@ -19,7 +19,10 @@ def crosscheck(
     out: options.Out = None,
     as_json: options.Json = False,
 ) -> None:
-    """Play the same episodes in the embedded simulator and in AI2-THOR, and list where they disagree."""
+    """List where our simulator and AI2-THOR disagree.
+
+    Each episode is played in both, with no model.
+    """
     from crewplan.benchmarks.arms import simulator_name
     from crewplan.benchmarks.crosscheck import disagreements
     from crewplan.benchmarks.experiment import load_experiment

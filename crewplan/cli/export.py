@@ -8,12 +8,15 @@ import typer
 
 
 def export(
-    names: Annotated[list[str], typer.Argument(metavar="NAME...", help="Rooms that your AI2-THOR can load.")],
+    names: Annotated[list[str], typer.Argument(metavar="NAME", help="Rooms that your AI2-THOR can load.")],
     out: Annotated[
         Path, typer.Option(metavar="DIR|FILE", help="A folder, or for one room a .json file.")
     ] = Path(),
 ) -> None:
-    """Save rooms of AI2-THOR, with their true floor, as files that --scene takes."""
+    """Save rooms of AI2-THOR as files that --scene takes.
+
+    Each has the player's own floor.
+    """
     from crewplan.cli.terminal import say
     from crewplan.core.errors import InputError
     from crewplan.envs.household.scene_files import checked, write_export

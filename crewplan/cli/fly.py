@@ -32,7 +32,10 @@ def fly(
     out: options.Out = None,
     as_json: options.Json = False,
 ) -> None:
-    """Plan a drone mission, fly it in simulation, and write its flight plans."""
+    """Plan a drone mission, and fly it in simulation.
+
+    It writes flight plans that a ground station opens. Exits with 1 unless all was done safely.
+    """
     from numba.core.event import install_listener
 
     from crewplan.benchmarks.airspace import flying

@@ -30,7 +30,9 @@ Out = Annotated[
     ),
 ]
 
-Env = Annotated[str | None, typer.Option(metavar="NAME", help="The environment. [default: household]")]
+Env = Annotated[
+    str | None, typer.Option(metavar="NAME", help="From `crewplan list`. [default: the scene's or suite's]")
+]
 Feedback = Annotated[FeedbackKind | None, typer.Option(help="What a failed action tells. [default: flag]")]
 Physics = Annotated[bool, typer.Option("--physics", help="Drive the robots in the Bullet physics engine.")]
 Pictures = Annotated[bool, typer.Option("--pictures", help="Give planners each robot's camera view.")]
@@ -49,13 +51,15 @@ ApiBase = Annotated[str | None, typer.Option(metavar="URL", help="The address of
 RoleModel = Annotated[
     list[str] | None, typer.Option(metavar="ROLE=NAME", help="Another model for one role. Repeatable.")
 ]
-Budget = Annotated[str | None, typer.Option(metavar="AMOUNT", help="Stop at '$5' or at '200k' tokens.")]
+Budget = Annotated[str | None, typer.Option(metavar="AMOUNT", help="Stop at 5usd, or at 200k tokens.")]
 Cache = Annotated[Path | None, typer.Option(metavar="DIR", help="Keep the model's replies, and reuse them.")]
 Replay = Annotated[bool, typer.Option("--replay", help="Answer from --cache alone, with no server.")]
 Concurrency = Annotated[
     int | None, typer.Option(metavar="N", help="The most requests at once. [default: 16]")
 ]
-Temperature = Annotated[float | None, typer.Option(metavar="T", help="[default: the server's]")]
+Temperature = Annotated[
+    float | None, typer.Option(metavar="T", help="For the model. [default: the server's]")
+]
 MaxTokens = Annotated[
     int | None, typer.Option(metavar="N", help="The longest reply. [default: the server's]")
 ]

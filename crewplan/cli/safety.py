@@ -1,15 +1,12 @@
 """`crewplan safety`: the monitor's case studies."""
 
-import json
-import sys
-from contextlib import redirect_stdout
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from crewplan.cli.options import Physics
+from crewplan.cli import options
 from crewplan.core.errors import InputError
 from crewplan.core.text import printable
 
@@ -31,42 +28,46 @@ class Baseline(StrEnum):
 
 
 def safety(
-    case: Annotated[str, typer.Argument(help="flocking, rovers, microgrid, swap or yard.")],
-    agents: Annotated[int | None, typer.Option(help="How many. Each study has its usual number.")] = None,
+    case: Annotated[str, typer.Argument(metavar="STUDY", help="flocking, rovers, microgrid, swap or yard.")],
+    agents: Annotated[int | None, typer.Option(metavar="N", help="How many. [default: the study's]")] = None,
     controller: Annotated[
-        str, typer.Option(help="usual, ram, random, centre, nan or file.py:Class.")
+        str, typer.Option(metavar="NAME", help="usual, ram, random, centre, nan or FILE.py:CLASS.")
     ] = "usual",
-    monitor: Annotated[bool, typer.Option(help="Whether a monitor guards the controller.")] = True,
+    no_monitor: options.NoMonitor = False,
     baseline: Annotated[
         Baseline, typer.Option(help="barrier is our reconstruction of the paper's.", case_sensitive=False)
     ] = Baseline.PROVED,
-    seed: Annotated[int, typer.Option(help="Fixes the starts, the noise and the controller's dice.")] = 0,
-    seconds: Annotated[float | None, typer.Option(help="The longest that the run may last.")] = None,
-    position_error: Annotated[float, typer.Option(help="Error in each measured position, in m.")] = 0.0,
-    velocity_error: Annotated[float, typer.Option(help="Error in a neighbour's velocity, in m/s.")] = 0.0,
-    physics: Physics = False,
-    out: Annotated[
-        Path | None, typer.Option(help="The picture, FILE.svg. By default under runs/safety/.")
+    seed: Annotated[
+        int, typer.Option(metavar="N", help="Fixes the starts, the noise and the controller's dice.")
+    ] = 0,
+    seconds: Annotated[
+        float | None, typer.Option(metavar="S", help="The longest that it may last. [default: the study's]")
     ] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    position_error: Annotated[float, typer.Option(metavar="M", help="In each measured position.")] = 0.0,
+    velocity_error: Annotated[float, typer.Option(metavar="M/S", help="In a neighbour's velocity.")] = 0.0,
+    physics: options.Physics = False,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE.svg", help="For the picture. [default: in runs/safety/]")
+    ] = None,
+    as_json: options.Json = False,
 ) -> None:
     """Run a case study of the safety monitor, and draw it."""
+    from crewplan.cli import terminal
     from crewplan.envs.motion.physics import study_plant
     from crewplan.safety.studies.study import Study, ideal_plant, run_study
     from crewplan.viewer.safety_picture import draw_run
 
-    if not monitor and baseline is Baseline.BARRIER:
+    if no_monitor and baseline is Baseline.BARRIER:
         raise InputError("--baseline barrier is a kind of monitor. Leave out either it or --no-monitor.")
     if out is not None and out.suffix.casefold() != ".svg":
         raise InputError(f"the picture is an SVG file, so --out must end in .svg, not {out.name!r}")
     study = Study(
-        case.strip().casefold(), agents, controller, baseline.value if monitor else None,
+        case.strip().casefold(), agents, controller, None if no_monitor else baseline.value,
         seed, seconds, position_error, velocity_error,
     )  # fmt: skip
     if physics and study.case == "microgrid":
         raise InputError("the microgrid has no bodies to move. Leave out --physics.")
-    # What a user's controller prints must not end up in the JSON.
-    with redirect_stdout(sys.stderr):
+    with terminal.stdout_reserved(as_json):
         run = run_study(study, study_plant if physics else ideal_plant)
     summary = _summarise(study, run)
     title = (
@@ -76,8 +77,12 @@ def safety(
     verdict = _verdict(summary)
     picture = out or _usual_place(summary)
     _write(picture, draw_run(run, title, verdict))
-    summary["picture"] = str(picture)
-    typer.echo(json.dumps(summary) if as_json else f"{title}\n{verdict}\nPicture: {picture}")
+    if as_json:
+        terminal.show_json(summary | {"picture": str(picture)})
+    else:
+        terminal.say((title, "bold"))
+        terminal.say(verdict)
+        terminal.say(("Picture: ", "dim"), str(picture))
 
 
 def _summarise(study: "Study", run: "Run") -> dict[str, Any]:

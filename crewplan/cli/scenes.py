@@ -28,7 +28,8 @@ scenes.command()(export)
 @scenes.command()
 def show(
     name: Annotated[
-        str | None, typer.Argument(help="Such as FloorPlan1 or Rescue1. Default: list all.")
+        str | None,
+        typer.Argument(metavar="NAME", help="Such as FloorPlan1, House8-17 or Rescue1. [default: list all]"),
     ] = None,
     env: options.Env = None,
     as_json: options.Json = False,

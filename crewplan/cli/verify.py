@@ -37,7 +37,10 @@ def verify(
     ] = None,
     as_json: Json = False,
 ) -> None:
-    """Audit an episode's commitments, or check a model against formulas of CTL with commitment and trust."""
+    """Audit an episode, or model-check a model of your own.
+
+    The logic is CTL with commitment and trust. Exits with 1 unless every formula passes.
+    """
     from crewplan.cli.terminal import show_json
     from crewplan.safety.logic.formula import parse
 

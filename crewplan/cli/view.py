@@ -12,8 +12,12 @@ from crewplan.core.errors import InputError
 
 def view(
     sources: Annotated[
-        list[Path], typer.Argument(metavar="DIR...|EPISODE", help="Folders of runs, or one episode's record.")
-    ],
+        list[Path] | None,
+        typer.Argument(
+            metavar="DIR|EPISODE",
+            help="Runs' folders, or one episode's record. [default: the newest in runs/]",
+        ),
+    ] = None,
     out: Annotated[
         Path | None,
         typer.Option(
@@ -28,13 +32,23 @@ def view(
         float | None, typer.Option(metavar="SECONDS", help="The moment that a .png shows. [default: the end]")
     ] = None,
 ) -> None:
-    """Replay an episode, or report on runs, in a page that opens from disk. Or see an episode in 3D."""
+    """Replay an episode or report on runs, in a page or in 3D."""
+    sources = sources or [_newest_run()]
     if three_d or (out is not None and out.suffix.lower() not in (".html", ".htm")):
         _show_in_3d(sources, out, camera or "above", at)
     elif camera is not None or at is not None:
         raise InputError("--camera and --at are for 3D. Add --3d, or --out with a .gif, .mp4 or .png")
     else:
         _show_page(sources, out)
+
+
+def _newest_run() -> Path:
+    from crewplan.benchmarks.run_folder import RESULTS_FILE, fresh_folder
+
+    runs = fresh_folder().parent
+    if results := list(runs.glob(f"*/{RESULTS_FILE}")):
+        return max(results, key=lambda path: path.stat().st_mtime_ns).parent
+    raise InputError(f"there is no run in {runs}/. Make one with `crewplan run`, or name a run's folder")
 
 
 def _show_in_3d(sources: list[Path], out: Path | None, camera: str, at: float | None) -> None:

@@ -21,6 +21,14 @@ def test_run_names_a_command_that_writes_its_replay(command, tmp_path):
     assert "<title>turn on the faucet" in (tmp_path / "first/replay.html").read_text(encoding="utf-8")
 
 
+def test_with_no_path_the_newest_run_is_shown(command, tmp_path):
+    assert "there is no run in runs/" in command("view").err
+    for name in ("b", "c", "a"):
+        command("run", "turn on the faucet", "--out", f"runs/{name}")
+    (tmp_path / "runs/safety").mkdir()
+    assert command("view").out == "Wrote runs/a/replay.html\n"
+
+
 def test_pages_stay_out_of_the_folder_of_records(command, run):
     assert command("view", run.folder).out == f"Wrote {run.folder / 'report.html'}\n"
     assert (
