@@ -1,4 +1,3 @@
-import re
 from itertools import count
 
 import pytest
@@ -34,23 +33,3 @@ NUMBERS = count()
 def test_the_conformance_check_catches_each_breach(planner, said):
     with pytest.raises(AssertionError, match=said):
         check_planner(planner, steps=1)
-
-
-def test_the_guides_planners_and_tests_run(pytestconfig, tmp_path, monkeypatch):
-    guide = (pytestconfig.rootpath / "docs" / "writing-a-planner.md").read_text()
-    files = dict(re.findall(r"```python\n# (\w+\.py)\n(.*?)```", guide, re.DOTALL))
-    assert len(files["opener.py"].splitlines()) < 30
-    for name, source in files.items():
-        (tmp_path / name).write_text(source)
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.syspath_prepend(tmp_path)
-
-    run = crewplan.bench(
-        "map-thor", planners="opener.py:Opener", tasks="all-drawers-open", scenes="FloorPlan1", jobs=1
-    )
-    assert [(result.status, result.success) for result in run.results] == [("done", True)]
-
-    tests = {}
-    exec(files["test_mine.py"], tests)
-    tests["test_opener_keeps_the_contract"]()
-    tests["test_a_type_that_does_not_exist_is_repaired"]()

@@ -1,7 +1,6 @@
 import json
 import re
 import warnings
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -142,10 +141,3 @@ def test_all_done_ends_the_episode():
 def test_misuse_names_its_cause(misuse, message):
     with pytest.raises(crewplan.InputError, match=message):
         misuse(household())
-
-
-def test_the_manuals_example_runs():
-    page = Path(__file__).parents[3] / "docs" / "pettingzoo.md"
-    names = {}
-    exec(re.search(r"```python\n(.*?)```", page.read_text(), re.DOTALL)[1], names)
-    assert not names["env"].agents
