@@ -5,7 +5,6 @@ import re
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import reduce
 from itertools import accumulate
 
 import numpy as np
@@ -37,7 +36,7 @@ class _Argument:
     kind: str | None = None
 
     def options(self, known: Known) -> Sequence[str]:
-        return self.words or [each.name for each in known.of_kind(self.kind)][: self.size]
+        return self.words or known.names(self.kind)[: self.size]
 
 
 class ActionTable:
@@ -65,13 +64,17 @@ class ActionTable:
         return Action(verb, tuple(names))
 
     def mask(self, observation: Observation, known: Known) -> NDArray[np.int8]:
-        blocks = []
-        for verb, arguments in self._forms:
-            full = observation.holding is not None
-            allowed = np.array(_NEEDS_FULL_HAND.get(verb, full) == full)
-            choices = (_choices(verb, each, observation, known) for each in arguments)
-            blocks.append(reduce(np.logical_and.outer, choices, allowed).ravel())
-        return np.concatenate(blocks).astype(np.int8)
+        full, allowed = observation.holding is not None, []
+        near = {name: known.latest[name] for name in observation.in_reach if name in known.latest}
+        for start, (verb, arguments) in zip(self._starts, self._forms, strict=True):
+            numbers = [0] if _NEEDS_FULL_HAND.get(verb, full) == full else []
+            for each in arguments:
+                picks = _picks(verb, each, known, near)
+                numbers = [number * each.size + pick for number in numbers for pick in picks]
+            allowed += [start + number for number in numbers]
+        mask = np.zeros(self.size, np.int8)
+        mask[allowed] = 1
+        return mask
 
 
 def _argument(name: str, verb: Verb, vocabulary: Vocabulary, slots: int) -> _Argument | None:
@@ -84,15 +87,9 @@ def _argument(name: str, verb: Verb, vocabulary: Vocabulary, slots: int) -> _Arg
     return _Argument(len(words), words) if words else None
 
 
-def _choices(verb: str, argument: _Argument, observation: Observation, known: Known) -> NDArray[np.bool_]:
-    allowed = np.full(argument.size, bool(argument.words))
-    if not argument.words:
-        seen = known.of_kind(argument.kind)[: argument.size]
-        allowed[: len(seen)] = [_may_use(verb, each, observation) for each in seen]
-    return allowed
-
-
-def _may_use(verb: str, sighting: Sighting, observation: Observation) -> bool:
-    return verb not in _NEEDS or (
-        _NEEDS[verb] in sighting.abilities and sighting.name in observation.in_reach
-    )
+def _picks(verb: str, argument: _Argument, known: Known, near: Mapping[str, Sighting]) -> Sequence[int]:
+    """The numbers of the options that may work."""
+    options = argument.options(known)
+    if argument.words or verb not in _NEEDS:
+        return range(len(options))
+    return [n for n, name in enumerate(options) if name in near and _NEEDS[verb] in near[name].abilities]

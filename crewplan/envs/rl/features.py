@@ -3,6 +3,7 @@
 import math
 import zlib
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import get_args
 
 import numpy as np
@@ -20,7 +21,9 @@ _ABILITIES, _STATES = get_args(Ability), get_args(State)
 #: Words that are no `State`, such as a fire's, share this many columns by a hash.
 _SHARED = 32
 _WORDS = len(_STATES) + _SHARED
-_ROBOT, _OBJECT = 8 + _WORDS, 9 + len(_ABILITIES) + _WORDS
+#: An object's first columns say what and where it is; its traits follow.
+_PLACED = 9
+_ROBOT, _OBJECT = 8 + _WORDS, _PLACED + len(_ABILITIES) + _WORDS
 #: No coordinate, slot or count of steps comes near this.
 _BOUND = 1e6
 
@@ -37,17 +40,18 @@ class Features:
         slot = {name: number for number, name in enumerate(known.latest, 1)}
         member = {name: number for number, name in enumerate(observations, 1)}
         shared = np.zeros(self._shapes["objects"], np.float32)
-        for row, each in zip(shared, known.latest.values(), strict=False):
-            links = slot.get(each.place or "", 0), member.get(each.held_by or "", 0)
-            abilities = (ability in each.abilities for ability in _ABILITIES)
-            row[2:] = (
-                1,
-                self._kinds.get(each.kind, 0),
-                *each.box.centre,
-                *links,
-                *abilities,
-                *_flags(each.states),
-            )
+        if seen := known.latest.values():
+            shared[: len(seen), 2:_PLACED] = [
+                (
+                    1,
+                    self._kinds.get(each.kind, 0),
+                    *each.box.centre,
+                    slot.get(each.place or "", 0),
+                    member.get(each.held_by or "", 0),
+                )
+                for each in seen
+            ]
+            shared[: len(seen), _PLACED:] = [_traits(each.abilities, each.states) for each in seen]
         team = [(*each.position, slot.get(each.holding or "", 0)) for each in observations.values()]
         features = {}
         for name, own in observations.items():
@@ -64,6 +68,11 @@ class Features:
                 "objects": objects,
             }
         return features
+
+
+@lru_cache(maxsize=4096)
+def _traits(abilities: frozenset[Ability], states: frozenset[str]) -> NDArray[np.float32]:
+    return np.array([*(ability in abilities for ability in _ABILITIES), *_flags(states)], np.float32)
 
 
 def _flags(words: Iterable[str]) -> list[bool]:

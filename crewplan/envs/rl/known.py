@@ -20,5 +20,7 @@ class Known:
                 "Raise max_objects"
             )
 
-    def of_kind(self, kind: str | None) -> list[Sighting]:
-        return [each for each in self.latest.values() if kind in (None, each.kind)]
+    def names(self, kind: str | None) -> list[str]:
+        return (
+            [name for name, each in self.latest.items() if each.kind == kind] if kind else list(self.latest)
+        )

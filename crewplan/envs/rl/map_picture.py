@@ -1,6 +1,7 @@
 """A plain map of any world, from above."""
 
 from collections.abc import Collection, Iterable
+from itertools import cycle
 
 import numpy as np
 import shapely
@@ -10,11 +11,11 @@ from PIL import Image, ImageDraw
 from crewplan.core.observations import Observation
 from crewplan.core.steps import Environment
 from crewplan.core.things import Thing
+from crewplan.envs.camera.robots import COLOURS
 from crewplan.envs.ithor.boxes import footprint
 
 SIDE = 480
 _MOST_LABELS = 24
-_ROBOTS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#7a4fa3", "#555555")
 
 
 def map_picture(
@@ -52,10 +53,10 @@ def map_picture(
             if len(things) <= _MOST_LABELS:
                 x, y = pixels(thing.box.ground)
                 pen.text((x, y - scale / 2 - 2), thing.kind, "#333333", anchor="md")
-    for index, robot in enumerate(team):
+    for robot, paint in zip(team, cycle(COLOURS)):
         angle = np.radians(robot.heading)
         nose = robot.position + env.radius * np.array((np.sin(angle), up * np.cos(angle)))
-        pen.circle(pixels(robot.position), env.radius * scale, _ROBOTS[index % len(_ROBOTS)])
+        pen.circle(pixels(robot.position), env.radius * scale, paint)
         pen.line(pixels((robot.position, nose)), "white", 2)
         if robot.holding:
             pen.circle(pixels(nose), env.radius * scale / 3, "#c8963c", "#555555")
