@@ -29,6 +29,8 @@ class Belief:
         self.lost: set[str] = set()
         #: Objects that are as `things` has them only on one robot's word, which another is to check.
         self.unconfirmed: set[str] = set()
+        #: Whether a thing has turned out to be of another type than it seemed, or to be moved by no robot.
+        self.surprised = False
         self._names: dict[str, str] = {}
         self._last_in: dict[tuple[str, str], int] = {}
         self._first_at: dict[str, int] = {}
@@ -67,6 +69,7 @@ class Belief:
         """The object is not where it was seen, and so neither is what it held."""
         for gone in [name, *(key for key in self.things if any(s.name == name for s in self.supports(key)))]:
             self.missing[gone] = self.things.pop(gone)
+        self.surprised = True
 
     def retract(self, before: Sighting, state: str | None, step: int) -> None:
         """A report was false: the object is as it was before, and has not been in the state claimed."""
@@ -91,6 +94,9 @@ class Belief:
             return
         if known_as != name:  # a closer look has shown it to be of another type
             self.things.pop(known_as, None)
+            self.surprised = True
+        elif (last := self.things.get(name)) and last.place and sighting.place not in (None, last.place):
+            self.surprised = True  # it has changed places, and was in no robot's hand between them
         self.missing.pop(known_as, None)
         if name not in self._arrivals:
             self._arrivals[name] = len(self._arrivals)

@@ -1,5 +1,6 @@
 """`pacv` when things go wrong, in mixed teams, and with no coordinator."""
 
+import json
 from dataclasses import replace
 
 import pytest
@@ -82,6 +83,21 @@ def test_a_mistaken_thing_gets_its_true_name_from_a_closer_look(tmp_path):
         not found.id.startswith(found.name.rpartition("_")[0]) for found in named if "Basin" not in found.name
     )
     assert (record.result.success, record.result.disturbed) == (True, 0)
+
+
+@pytest.mark.parametrize(
+    ("task", "scene"),
+    [("shakers", "FloorPlan4"), ("groceries", "FloorPlan3"), ("clear-island", "FloorPlan2")],
+)
+def test_after_a_surprise_it_looks_round_again_before_it_says_done(tmp_path, task, scene):
+    faults = dict.fromkeys(("action_failure", "silent_failure", "missed_sighting", "mistaken_sighting"), 0.2)
+    faults |= {"object_moves": 2, "robot_loss": 1}
+    suite = tmp_path / "suite.json"
+    suite.write_text(
+        json.dumps({"include": [{"suite": "map-thor", "tier": "all", "more_steps": 2, "faults": faults}]})
+    )
+    [result] = crewplan.bench(suite, tasks=f"{task}-all", scenes=scene, robots=3, jobs=1)
+    assert (result.status, result.success) == ("done", True)
 
 
 def test_work_goes_to_the_robots_that_have_the_skills(tmp_path):

@@ -15,6 +15,8 @@ from crewplan.planner.memory.leads import Leads
 #: After the look round, this many more viewpoints are tried for a thing that is still missing.
 _SECOND_LOOKS = 6
 _LOOKS_FOR_MISLAID = 40
+#: For each room, once the work seems finished. More found nothing that these do not.
+_LAST_LOOKS = 2
 
 
 @dataclass(frozen=True)
@@ -42,8 +44,8 @@ class Search:
     ) -> None:
         self._belief, self._corrector, self._vocabulary = belief, corrector, vocabulary
         self._thorough, self._leads, self._hints = thorough, leads, hints
-        self._second_looks = self._looks_for_mislaid = 0
-        self._looked_round = False
+        self._second_looks = self._looks_for_mislaid = self._last_looks = 0
+        self._looked_round = self._closing = False
         #: Types that the instruction forbids opening.
         self.off_limits: Sequence[str] = ()
         #: Whether the step limit is close.
@@ -55,6 +57,8 @@ class Search:
         if self._looked_round and not self._belief.missing:
             self._second_looks += looks
         self._looked_round = self._belief.looked_round
+        self._last_looks += looks * self._closing
+        self._closing = False
 
     def steer(self, actions: Mapping[str, Action], wants: Sequence[Want]) -> dict[str, Action]:
         """Explorers go first to where a memory has the missing things."""
@@ -114,13 +118,19 @@ class Search:
         """Whoever moved a thing left it in the open, so it is looked for there."""
         return Want(kinds) if self._looks_for_mislaid < _LOOKS_FOR_MISLAID else None
 
+    def before_closing(self, rooms: int) -> Want | None:
+        """After one surprise there may be others: finished work undone, or a thing taken for another."""
+        self._closing = self._belief.surprised and not self.hurried and self._last_looks < _LAST_LOOKS * rooms
+        return Want(("anything",), missing=False) if self._closing else None
+
     def _recalled(self, kinds: Sequence[str]) -> tuple[str, ...]:
         names = self._leads.containers(kinds)
         return tuple(name for name, _ in self._unopened(kinds) if name in names) if names else ()
 
     def _hinted(self, kinds: Sequence[str]) -> tuple[str, ...]:
         suggested = self._hints.containers(kinds)
-        return tuple(name for name in suggested if name in dict(self._unopened(kinds)))
+        unopened = dict(self._unopened(kinds)) if suggested else {}
+        return tuple(name for name in suggested if name in unopened)
 
     def _portable(self, kinds: Sequence[str]) -> bool:
         """Whether one of these types could be shut away. Slices are made, not found."""

@@ -117,6 +117,10 @@ class Team:
         outlook = self._agenda.review()
         if self._undecided and not self.belief.looked_round:
             outlook.wants.append(Want(("anything",), missing=False))
+        if self._verifies and not (outlook.open_jobs or outlook.wants):
+            stays_put = any(job.do == "visit" for job in self.verifier.history)
+            if not stays_put and (want := self._search.before_closing(len(self._briefing.rooms) or 1)):
+                outlook.wants.append(want)
         return outlook
 
     def act(self, outlook: Outlook) -> dict[str, Action]:
