@@ -11,7 +11,6 @@ _STEPS_AN_ACTION, _GRACE = 3, 8
 class Commitment:
     job: str
     robot: str
-    made_at: int
     deadline: int
 
 
@@ -27,7 +26,7 @@ class Ledger:
         """Record that a robot works on a job with so many actions left. Returns whether that is new."""
         if robot in self.open and self.open[robot].job == job:
             return False
-        self.open[robot] = Commitment(job, robot, step, step + _STEPS_AN_ACTION * actions + _GRACE)
+        self.open[robot] = Commitment(job, robot, step + _STEPS_AN_ACTION * actions + _GRACE)
         return True
 
     def release(self, robot: str) -> Commitment | None:

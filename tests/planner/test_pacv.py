@@ -97,6 +97,15 @@ def test_a_condition_is_settled_by_looking(tmp_path, tap, bin_has_it):
     assert (result.status, result.success) == ("done", bin_has_it)
 
 
+@pytest.mark.parametrize("order", ["cook the egg", "put a slice of tomato in the bowl"])
+@pytest.mark.parametrize(("tap", "cuts"), [("on", True), ("off", False)])
+def test_the_cutting_that_an_order_takes_for_granted_shares_its_condition(tmp_path, order, tap, cuts):
+    setup = [{"set": "Faucet", "to": tap}]
+    record = play(tmp_path, f"if the tap is on, {order}", [put("Apple", "Sink")], setup=setup)
+    assert record.result.status == "done"
+    assert any(action.startswith("SliceObject") for action in actions(record)) == cuts
+
+
 def test_a_full_place_is_a_dead_end_that_is_reported(tmp_path):
     order = "put the apple and the tomato in the mug", [put(["Apple", "Tomato"], "Mug")]
     record = play(tmp_path, *order)

@@ -6,7 +6,7 @@ from crewplan.core.actions import IDLE, Action
 from crewplan.core.briefing import Note
 from crewplan.planner.belief import Belief
 from crewplan.planner.commitments import Ledger
-from crewplan.planner.household.corrector import Corrector
+from crewplan.planner.household.corrector import Corrector, drive_for
 from crewplan.planner.household.crew import Crew
 from crewplan.planner.household.dispatch import Dispatcher
 from crewplan.planner.household.jobs import Job
@@ -122,7 +122,7 @@ class Actor:
         in_reach = not action.args or action.args[0] in self._belief.robots[robot].in_reach
         if in_reach and not self._corrector.needs_new_pose(robot, action):
             return action
-        return Action("NavigateTo", action.args[:1])
+        return drive_for(action)
 
     def _record(self, robot: str, work: Work | None, action: Action) -> None:
         if work is None or work.job is None or work.optional:

@@ -126,8 +126,9 @@ class Agenda:
         for thing in (piece for name in what.names for piece in self._as_it_is_now(index, subtask, name)):
             places = self._destinations.for_thing(subtask, thing) if subtask.do == "put" else Found(())
             sought = places.want.kinds[0] if places.want else "place"
+            label = f"{index + 1}:{thing.name}"
             job = Job(
-                f"{index + 1}:{thing.name}", subtask.do, thing.name, subtask.state, places.names, sought
+                label, subtask.do, thing.name, subtask.state, places.names, sought, liquid=subtask.liquid
             )
             waits = must_wait or thing.name in expecting or bool(earlier.clashing(job))
             if self._verifier.accepts(job, early=waits) or thing.name in outlook.abandoned:
@@ -183,5 +184,5 @@ class Agenda:
         def needed_by(each: Job) -> str | None:
             return appliance_for(each.state, self._belief.things[each.thing].kind)
 
-        kind = job.state and needed_by(job)
+        kind = needed_by(job)
         return kind in ("Microwave", "Toaster") and kind in map(needed_by, outlook.open_jobs)

@@ -23,7 +23,8 @@ but_not (types); names (objects already seen, all of them meant); \
 likely (types of container to search first).
 subtasks: each applies to every object of the group `what`. Those that share an object run in order.
 - do "put", with to (a group id; leave it out to put things away where they belong).
-- do "make", with state: open closed on off sliced clean broken filled empty cooked hot cold.
+- do "make", with state: open closed on off sliced clean broken filled empty cooked hot cold. With filled, \
+give liquid if one is named; refuse any but water, coffee and wine.
 - do "hold" (as in "bring me") or "visit", only where that is the final aim.
 - Optional: after (indices of earlier subtasks); only_if {what, state, on, negate}, tested by looking.
 leave_alone: types that the instruction says not to touch.

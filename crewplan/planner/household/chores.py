@@ -8,7 +8,7 @@ from crewplan.planner.belief import Belief
 from crewplan.planner.household.agenda import Outlook
 from crewplan.planner.household.distances import to_box
 from crewplan.planner.household.jobs import Job
-from crewplan.planner.household.skills import Skills, appliance_for
+from crewplan.planner.household.skills import BY_APPLIANCE, Skills
 
 _LEFT_AS_FOUND = frozenset({"open", "toggle"})
 
@@ -40,7 +40,7 @@ def tidying_jobs(outlook: Outlook, belief: Belief, skills: Skills, finished: Seq
         in_use.update(piece.name for piece in belief.pieces(name))
     in_use.update([outer.name for name in in_use & belief.things.keys() for outer in belief.supports(name)])
     for job in outlook.open_jobs:
-        if appliance_for(job.state, ""):
+        if job.state in BY_APPLIANCE:
             in_use.update(action.args[0] for action in skills.script(job))
     filled = {place for job in finished for place in job.places}
     jobs = []

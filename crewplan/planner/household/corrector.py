@@ -15,6 +15,11 @@ _TRIES = 6
 _SUSPICIOUS = 2
 
 
+def drive_for(action: Action) -> Action:
+    """The drive that brings an action's object in reach."""
+    return Action("NavigateTo", action.args[:1])
+
+
 class Corrector:
     def __init__(self, belief: Belief, note: Callable[[Note], None]) -> None:
         self._belief, self._note = belief, note
@@ -117,8 +122,9 @@ class Corrector:
 
     def handicap(self, robot: str, action: Action) -> int:
         """Steps to add to a robot's estimate, so that work which it keeps failing goes to another."""
-        tries = self._failures[action, None] + self._failures[Action("NavigateTo", action.args), None]
-        culprits = self._last_to_fail.get(action), self._last_to_fail.get(Action("NavigateTo", action.args))
+        drive = drive_for(action)
+        tries = self._failures[action, None] + self._failures[drive, None]
+        culprits = self._last_to_fail.get(action), self._last_to_fail.get(drive)
         return 3 if tries >= _SUSPICIOUS and robot in culprits else 0
 
     def dead_end_in(self, script: Iterable[Action], thing: str | None = None) -> str | None:
@@ -126,7 +132,7 @@ class Corrector:
         if not self.dead_ends:
             return None
         for action in script:
-            for key in ((action, None), (action, thing), (Action("NavigateTo", action.args), None)):
+            for key in ((action, None), (action, thing), (drive_for(action), None)):
                 if key in self.dead_ends:
                     return self.dead_ends[key]
         return None

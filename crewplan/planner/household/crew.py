@@ -41,12 +41,10 @@ class Crew:
     def check(self, plan: Plan) -> None:
         """Refuse a plan that plainly needs a skill which the team does not have."""
         for subtask in plan.subtasks:
-            verb = (
-                "NavigateTo"
-                if subtask.do == "visit"
-                else VERB_FOR.get(subtask.state or "hot", "PickupObject")
-            )
-            if not subtask.only_if and all(skills := [build.lacks(verb) for build in self._builds.values()]):
+            if subtask.do == "visit" or subtask.only_if:
+                continue
+            verb = (subtask.state and VERB_FOR.get(subtask.state)) or "PickupObject"
+            if all(skills := [build.lacks(verb) for build in self._builds.values()]):
                 raise RefusalError(f"no robot of this team has the skill {skills[0]}")
 
     def _can(self, robot: str, action: Action) -> bool:

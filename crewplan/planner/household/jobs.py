@@ -8,6 +8,7 @@ from crewplan.core.actions import Action
 from crewplan.core.briefing import Terms
 from crewplan.core.things import State
 from crewplan.planner.belief import Belief
+from crewplan.planner.household.plan import Liquid
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,7 @@ class Job:
     sought: str = "place"
     #: Why it is done, if the plan did not ask for it.
     purpose: Literal["search", "tidy", "check"] | None = None
+    liquid: Liquid | None = None
 
     def __str__(self) -> str:
         if self.do == "put":
@@ -30,6 +32,8 @@ class Job:
             return f"put {self.thing} in/on {where}"
         if self.purpose in ("search", "check"):
             return f"look {'in' if self.purpose == 'search' else 'at'} {self.thing}"
+        if self.liquid:
+            return f"fill {self.thing} with {self.liquid}"
         return f"make {self.thing} {self.state}" if self.do == "make" else f"{self.do} {self.thing}"
 
     def terms(self, after: tuple[str, ...] = (), resource: str | None = None) -> Terms:
@@ -38,6 +42,8 @@ class Job:
     def shown_by(self, belief: Belief) -> bool:
         thing = belief.things[self.thing]
         match self.do:
+            case "make" if self.liquid:  # No camera tells liquids apart, so it must have been seen empty.
+                return "filled" in thing.states and belief.was_ever(self.thing, "empty")
             case "make":
                 return self.state in thing.states
             case "put":

@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 from crewplan.core.things import RoomKind, State
 
 Which = Literal["middle", "largest", "smallest", "highest", "lowest"]
+Liquid = Literal["water", "coffee", "wine"]
 
 
 class _Typed(BaseModel):
@@ -70,6 +71,8 @@ class Subtask(_Typed):
     what: int
     to: int | None = None
     state: State | None = None
+    #: With the state "filled". None: whatever it holds already, or else water.
+    liquid: Liquid | None = None
     #: The positions, from 0, of earlier subtasks that must be finished first.
     after: list[int] = Field([], max_length=40)
     only_if: Condition | None = None
@@ -91,5 +94,6 @@ class Plan(_Typed):
         for subtask in self.subtasks:
             where = "away" if subtask.to is None else f"in/on {things[subtask.to]}"
             ending = where if subtask.do == "put" else subtask.state or ""
+            ending += f" with {subtask.liquid}" if subtask.liquid else ""
             lines.append(f"{subtask.do} {things[subtask.what]} {ending}".strip())
         return lines

@@ -1,10 +1,11 @@
 """Checking a plan against the world's vocabulary and what has been seen."""
 
+from collections import defaultdict
 from collections.abc import Collection
 
 from crewplan.core.briefing import Vocabulary
 from crewplan.core.things import ABILITY_FOR, PIECES_OF, WHOLE_OF, Ability
-from crewplan.planner.household.plan import Group, Plan, Subtask
+from crewplan.planner.household.plan import Condition, Group, Plan, Subtask
 
 
 def check_plan(plan: Plan, vocabulary: Vocabulary, seen: Collection[str]) -> None:
@@ -54,18 +55,23 @@ def with_slicing(plan: Plan, vocabulary: Vocabulary) -> Plan:
     groups = {group.id: group for group in plan.groups}
     cut = {subtask.what for subtask in plan.subtasks if subtask.state == "sliced"}
     cut_kinds = {kind for group_id in cut for kind in groups[group_id].kinds}
-    to_cut: list[int] = []
+    added: dict[str, int] = {}
+    #: For each group to cut, the conditions of the subtasks that need it cut.
+    needs: defaultdict[int, set[Condition | None]] = defaultdict(set)
     for subtask in plan.subtasks:
         kinds = groups[subtask.what].kinds
         whole = WHOLE_OF.get(kinds[0]) if kinds and not groups[subtask.what].names else None
         cooks_whole = any("cook" in vocabulary.kinds[kind] for kind in kinds)
         if whole and whole not in cut_kinds:
-            cut_kinds.add(whole)
-            to_cut.append(max(groups) + 1)
-            groups[to_cut[-1]] = Group(id=to_cut[-1], kinds=[whole])
+            group_id = added.setdefault(whole, max(groups) + 1)
+            groups[group_id] = Group(id=group_id, kinds=[whole])
+            needs[group_id].add(subtask.only_if)
         elif subtask.state == "cooked" and subtask.what not in cut and kinds and not cooks_whole:
-            to_cut.append(subtask.what)
-    cutting = [Subtask(do="make", what=group_id, state="sliced") for group_id in to_cut]
+            needs[subtask.what].add(subtask.only_if)
+    cutting = [
+        Subtask(do="make", what=group_id, state="sliced", only_if=None if len(when) > 1 else when.pop())
+        for group_id, when in needs.items()
+    ]
     shifted = [s.model_copy(update={"after": [k + len(cutting) for k in s.after]}) for s in plan.subtasks]
     return plan.model_copy(update={"groups": list(groups.values()), "subtasks": cutting + shifted})
 
@@ -98,6 +104,7 @@ def _check_subtask(index: int, subtask: Subtask, groups: dict[int, Group], vocab
     _need(
         (subtask.state is not None) == (subtask.do == "make"), f"{where}: make, and only make, takes a state"
     )
+    _need(subtask.liquid is None or subtask.state == "filled", f"{where}: only filled takes a liquid")
     _need(subtask.to is None or subtask.do == "put", f"{where}: only put takes to")
     _need(subtask.to != subtask.what, f"{where} puts a group into itself")
     _need(subtask.state != "dirty", f"{where}: no action makes things dirty")

@@ -23,15 +23,17 @@ VERB_FOR: Mapping[State, str] = {
 }
 #: Two things this close can usually be reached from one spot.
 SAME_SPOT = 0.8
+#: The states that no action brings about: the thing is carried to an appliance.
+BY_APPLIANCE: frozenset[State] = frozenset({"cold", "hot", "cooked"})
 
 
 def appliance_for(state: State | None, kind: str) -> str | None:
     """The type of appliance that brings a thing into a state, where no action does."""
+    if state not in BY_APPLIANCE:
+        return None
     if state == "cold":
         return "Fridge"
-    if state in ("hot", "cooked"):
-        return next((own for own in ("Toaster", "StoveBurner") if kind in HOLDERS[own]), "Microwave")
-    return None
+    return next((own for own in ("Toaster", "StoveBurner") if kind in HOLDERS[own]), "Microwave")
 
 
 def last_verb(job: Job, kind: str) -> str:
@@ -79,6 +81,9 @@ class Skills:
             return self.script(self.putting_back(thing.name))
         if job.state == "open":
             return self._uncover(thing) + self._open(thing)
+        if job.liquid:
+            pour_out = [_on(VERB_FOR["empty"], thing)] * ("filled" in thing.states)
+            return [*self._uncover(thing), *pour_out, Action(VERB_FOR["filled"], (thing.name, job.liquid))]
         shut_first = job.state == "on" and thing.kind == "Microwave" and "open" in thing.states
         return (
             self._uncover(thing)

@@ -6,7 +6,7 @@ from crewplan.core.briefing import Note
 from crewplan.core.things import OPPOSITE
 from crewplan.planner.belief import Belief
 from crewplan.planner.household.jobs import Job
-from crewplan.planner.household.skills import appliance_for
+from crewplan.planner.household.skills import BY_APPLIANCE
 
 
 class Verifier:
@@ -80,14 +80,13 @@ class Verifier:
         later = [
             other for other in self._started.values() if other.thing == job.thing and other.label != job.label
         ]
-        if job.do == "make":
-            undoing = [OPPOSITE.get(job.state or "open"), "broken"]
+        if job.state:
+            undoing = [OPPOSITE.get(job.state), "broken"]
             if self._belief.things[job.thing].kind == "Microwave":  # it is stopped to open, and shut to start
                 if job.state == "on":
                     return True
                 undoing += ["on"] if job.state == "open" else []
             return any(other.state in undoing for other in later)
         return any(
-            other.do != "make" or other.state in ("sliced", "broken") or appliance_for(other.state, "")
-            for other in later
+            other.do != "make" or other.state in ("sliced", "broken", *BY_APPLIANCE) for other in later
         )
