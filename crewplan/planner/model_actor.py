@@ -44,8 +44,8 @@ def ask_for_actions(briefing: Briefing, model: Model, team: Team, outlook: Outlo
     belief = team.belief
 
     def check(choices: Choices) -> None:
-        if len(choices.actions) != len(briefing.robots):
-            raise ValueError(f"give exactly {len(briefing.robots)} actions, one for each robot")
+        if len(choices.actions) != len(belief.robots):
+            raise ValueError(f"give exactly {len(belief.robots)} actions, one for each robot")
         for index, text in enumerate(choices.actions):
             if _typed_action(text, briefing.vocabulary, belief.things) is None:
                 raise ValueError(
@@ -66,7 +66,7 @@ def ask_for_actions(briefing: Briefing, model: Model, team: Team, outlook: Outlo
     # It is for the verifier to say when the work is done.
     return {
         robot: IDLE if action.verb == "Done" else action
-        for robot, action in zip(briefing.robots, actions, strict=True)
+        for robot, action in zip(belief.robots, actions, strict=True)
     }
 
 

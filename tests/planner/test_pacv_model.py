@@ -1,13 +1,15 @@
 """`pacv` with a scripted model, through litellm and a server on loopback."""
 
 from pathlib import Path
+from typing import get_args
 
 import pytest
 from ruamel.yaml import YAML
 
 import crewplan
-from tests.support.episodes import actions, notes, of_kind, places
-from tests.support.model_server import in_turn, serving
+from crewplan.planner.household.plan import Liquid
+from tests.support.episodes import actions, make, notes, of_kind, places, play, put
+from tests.support.model_server import completion, in_turn, serving
 
 FINISHED = {"verdict": "finished"}
 
@@ -185,6 +187,43 @@ def test_a_faulty_plan_is_repaired_or_recorded_and_never_acted_on(wrong):
     assert (repaired.status, repaired.invalid_replies) == ("done", 1)
     stuck = run("bin the apple", wrong)
     assert (stuck.status, stuck.steps) == ("error", 0)
+
+
+@pytest.mark.parametrize(
+    ("max_tokens", "way_out"), [(50, "at 50 tokens. Raise --max-tokens"), (None, "a larger context")]
+)
+def test_a_plan_that_is_always_cut_off_ends_with_the_way_out(max_tokens, way_out):
+    with serving(in_turn(completion('{"groups": [', "length"))) as server:
+        episode = crewplan.run("bin the apple", model=server.settings(max_tokens=max_tokens))
+    assert (episode.status, episode.llm_calls) == ("error", 3)
+    assert way_out in episode.reason
+    assert {request.get("max_tokens") for request in server.requests} == {max_tokens}
+
+
+@pytest.mark.parametrize("liquid", get_args(Liquid))
+@pytest.mark.parametrize("at_first", ["empty", "filled"])
+def test_a_mug_is_filled_with_the_liquid_named(tmp_path, liquid, at_first):
+    filling = {"do": "make", "what": 0, "state": "filled", "liquid": liquid}
+    plan = {"groups": [{"id": 0, "kinds": ["Mug"]}], "subtasks": [filling]}
+    with serving(in_turn(plan, FINISHED)) as server:
+        setup, goal = [{"set": "Mug", "to": at_first}], [make("Mug", "hot")]
+        record = play(tmp_path, f"a mug of {liquid}", goal, setup=setup, model=server.settings())
+    pour_out = ["EmptyLiquidFromObject(Mug_1)"] * (at_first == "filled")
+    pouring = [action for action in actions(record) if "Liquid" in action]
+    assert pouring == [*pour_out, f"FillObjectWithLiquid(Mug_1, {liquid})"]
+    assert (record.result.status, record.result.success) == ("done", liquid == "coffee")
+
+
+def test_without_skills_the_model_is_asked_only_for_the_robots_that_still_work(tmp_path):
+    def answer(request):
+        listed = request["messages"][-1]["content"].count("; holds ")
+        return {"actions": ["Explore"] * listed} if listed else plan_to_put("Apple", "SinkBasin")
+
+    with serving(answer) as server:
+        options = {"planner": "pacv[skills=false]", "max_steps": 7, "model": server.settings()}
+        task = {"faults": {"robot_loss": 1}}
+        result = play(tmp_path, "wash up", [put("Apple", "Sink")], task=task, **options).result
+    assert (result.status, result.invalid_replies) == ("step_limit", 0)
 
 
 def test_a_refusal_is_passed_on():

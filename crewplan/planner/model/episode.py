@@ -56,4 +56,12 @@ class EpisodeModel:
                 user = f"{prompt.user}\n\nYour last reply was rejected: {fault}\nReply again in full."
             else:
                 return reply
-        raise BadReplyError(f"{model} gave no usable reply as {prompt.role} in {tries} tries: {fault}")
+        if exchange.answer and exchange.answer.cut_off:
+            limit = self._settings.max_tokens
+            fault = (
+                f"the reply was cut off at {limit:,} tokens. Raise --max-tokens, or leave it out"
+                if limit
+                else "the server cut the reply off. Give the model a larger context, or a high --max-tokens"
+            )
+        spent = f"{tries} tries" if tries > 1 else "1 try"
+        raise BadReplyError(f"{model} gave no usable reply as {prompt.role} in {spent}: {fault}")

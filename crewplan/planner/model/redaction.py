@@ -3,6 +3,8 @@
 import os
 import re
 
+from crewplan.core.text import printable
+
 _SECRET_NAME = re.compile(r"(KEY|KEY_ID|TOKEN|SECRET|PASSWORD)$")
 #: Also catches a key that a server shortened or partly starred out.
 _KEY_LIKE = re.compile(r"\bsk-[\w*.-]+|(?<=Bearer )\S+|(?<=key=)[\w*.-]+")
@@ -24,4 +26,4 @@ def without_keys(text: str) -> str:
 def safe_line(text: str) -> str:
     """A server's complaint as one short printable line with no key in it."""
     line = " ".join(_KEY_LIKE.sub(_HIDDEN, without_keys(text)).split())
-    return "".join(filter(str.isprintable, line[:_LINE_LENGTH]))
+    return printable(line[:_LINE_LENGTH])
