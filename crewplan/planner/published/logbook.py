@@ -10,6 +10,7 @@ from crewplan.core.errors import RefusalError
 from crewplan.core.model import Reply
 from crewplan.core.observations import Observation, Sighting
 from crewplan.planner import prompts
+from crewplan.planner.belief import Belief
 from crewplan.planner.prompts import Part
 from crewplan.planner.wording import WordingError, parse_wording
 
@@ -24,8 +25,7 @@ class Logbook:
         if briefing.model is None:
             raise RefusalError("this planner needs a language model: name one with --model")
         self.briefing = briefing
-        #: The latest sighting of each object.
-        self.known: dict[str, Sighting] = {}
+        self._belief = Belief()
         self.observations: dict[str, Observation] = {}
         self._model = briefing.model
         self._pictures = pictures
@@ -34,13 +34,19 @@ class Logbook:
         self._notes: dict[str, str] = {}
 
     @property
+    def known(self) -> dict[str, Sighting]:
+        """The latest sighting of each object that has not been cut up."""
+        cut_up = {sighting.cut_from for sighting in self._belief.things.values()}
+        return {name: sighting for name, sighting in self._belief.things.items() if name not in cut_up}
+
+    @property
     def names(self) -> list[str]:
         """All that an action may name."""
         return [*self.known, *self.briefing.robots]
 
     @property
     def step(self) -> int:
-        return max(seen.step for seen in self.observations.values())
+        return self._belief.step
 
     def update(self, observations: Mapping[str, Observation], thought: str = "") -> None:
         """Take in a step's observations, with the thought that led to its actions."""
@@ -49,11 +55,9 @@ class Logbook:
             for robot, seen in observations.items()
         }
         self._unreadable = {}
+        self._belief.update(observations)
         for seen in observations.values():
-            self.known |= {sighting.name: sighting for sighting in seen.seen}
             self._notes |= {note.on: f"on {note.on}: {note.text}" for note in seen.writings}
-        cut_up = {sighting.cut_from for sighting in self.known.values()}
-        self.known = {name: sighting for name, sighting in self.known.items() if name not in cut_up}
         outcomes = [
             f"{robot}: {prompts.outcome_text(seen)}"
             for robot, seen in self.observations.items()

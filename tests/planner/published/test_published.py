@@ -170,3 +170,11 @@ def test_a_coela_robot_learns_of_a_teammates_find_only_by_message():
     assert "PersonTimmy" not in bobs_prompts()
     planner.act({"Bob": view("Bob", step=1, messages=(Message("Alice", "PersonTimmy is here"),))})
     assert "Alice: PersonTimmy is here" in bobs_prompts()
+
+
+def test_a_thing_that_gets_its_true_name_is_no_longer_listed_under_the_old():
+    planner, model = start("act", says("idle"))
+    first = view("Alice", "PersonTimmy")
+    planner.act({"Alice": first})
+    planner.act({"Alice": replace(first, step=1, seen=(replace(first.seen[0], name="PersonTommy"),))})
+    assert ("PersonTimmy" in shown(model.calls[1]), "PersonTommy" in shown(model.calls[1])) == (False, True)
