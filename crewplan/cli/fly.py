@@ -69,6 +69,7 @@ def _draft(sentence: str, model: str | None, api_base: str | None, out: Path) ->
     from crewplan.benchmarks.airspace.drafting import draft_mission
     from crewplan.benchmarks.models import choose_model
     from crewplan.cli.terminal import say
+    from crewplan.core.files import writing
     from crewplan.planner.model.client import ModelClient
 
     settings, path = choose_model(model, api_base=api_base), out / "mission.yaml"
@@ -77,11 +78,8 @@ def _draft(sentence: str, model: str | None, api_base: str | None, out: Path) ->
     if path.exists():
         raise InputError(f"{path} is there already, and is never overwritten. Choose another folder")
     text = draft_mission(sentence, ModelClient(settings).for_episode(0))
-    try:
-        out.mkdir(parents=True, exist_ok=True)
+    with writing(path):
         path.write_text(text, encoding="utf-8")
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}. Choose another folder") from None
     say(f"{settings.label} drafted {path}. Check its places and limits.")
     return path
 

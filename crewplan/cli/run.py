@@ -14,7 +14,10 @@ def run(
     instruction: Annotated[str, typer.Argument(metavar="INSTRUCTION", help="What to do, in quotes.")],
     scene: Annotated[
         str | None,
-        typer.Option(metavar="NAME", help="From `crewplan scenes`, or a file. [default: FloorPlan1]"),
+        typer.Option(
+            metavar="NAME",
+            help="A room from `crewplan scenes`, House8-17, Rescue1 or a file. [default: FloorPlan1]",
+        ),
     ] = None,
     robots: Annotated[int, typer.Option(metavar="N", help="The size of the team, up to 32 in a house.")] = 2,
     planner: Annotated[str, typer.Option(metavar="NAME", help=options.PLANNER_HELP)] = "pacv",

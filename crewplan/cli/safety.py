@@ -53,6 +53,7 @@ def safety(
 ) -> None:
     """Run a case study of the safety monitor, and draw it."""
     from crewplan.cli import terminal
+    from crewplan.core.files import writing
     from crewplan.envs.motion.physics import study_plant
     from crewplan.safety.studies.study import Study, ideal_plant, run_study
     from crewplan.viewer.safety_picture import draw_run
@@ -76,7 +77,8 @@ def safety(
     )
     verdict = _verdict(summary)
     picture = out or _usual_place(summary)
-    _write(picture, draw_run(run, title, verdict))
+    with writing(picture):
+        picture.write_text(draw_run(run, title, verdict), encoding="utf-8")
     if as_json:
         terminal.show_json(summary | {"picture": str(picture)})
     else:
@@ -132,11 +134,3 @@ def _usual_place(summary: dict[str, Any]) -> Path:
         *(["bullet"] if "contacts" in summary else []),
     )
     return Path("runs", "safety", "-".join(map(str, parts)) + ".svg")
-
-
-def _write(path: Path, picture: str) -> None:
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(picture, encoding="utf-8")
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}. Choose another place with --out.") from None

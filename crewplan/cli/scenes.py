@@ -8,6 +8,7 @@ from typer.core import TyperGroup
 
 from crewplan.cli import options
 from crewplan.cli.export import export
+from crewplan.core.text import printable
 
 
 class _ShowByDefault(TyperGroup):
@@ -56,5 +57,5 @@ def _print_table(rows: Sequence[Mapping[str, object]]) -> None:
 
     table = Table(*rows[0], box=None, pad_edge=False)
     for row in rows:
-        table.add_row(*map(str, row.values()))
-    Console(markup=False, highlight=False).print(table)
+        table.add_row(*(printable(str(cell)) for cell in row.values()))
+    Console(markup=False, emoji=False, highlight=False).print(table)

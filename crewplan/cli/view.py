@@ -33,8 +33,13 @@ def view(
     ] = None,
 ) -> None:
     """Replay an episode or report on runs, in a page or in 3D."""
+    from crewplan.viewer.pages import PAGE_ENDINGS
+
     sources = sources or [_newest_run()]
-    if three_d or (out is not None and out.suffix.lower() not in (".html", ".htm")):
+    names_a_page = out is not None and out.suffix.lower() in PAGE_ENDINGS
+    if three_d and names_a_page:
+        raise InputError("a page is not in 3D. Leave out --3d, or give --out a .gif, .mp4 or .png")
+    if three_d or (out is not None and not names_a_page):
         _show_in_3d(sources, out, camera or "above", at)
     elif camera is not None or at is not None:
         raise InputError("--camera and --at are for 3D. Add --3d, or --out with a .gif, .mp4 or .png")

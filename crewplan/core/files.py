@@ -158,6 +158,16 @@ def check_arguments(model: type[Parsed], **arguments: object) -> Parsed:
         raise InputError(f"{fault['loc'][0]}: {_describe_value(fault)}") from None
 
 
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """Make the folder of `path`, and turn a failure to write there into an `InputError`."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        yield
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}. Choose another place with --out") from None
+
+
 def _describe_value(fault: ErrorDetails) -> str:
     if fault["type"] == "value_error":
         return str(fault["ctx"]["error"])

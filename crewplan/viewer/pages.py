@@ -9,6 +9,7 @@ from crewplan.core.records import FORMAT_VERSION, EpisodeRecord, Result
 from crewplan.viewer.document import document
 from crewplan.viewer.parcels import parcel, write_parcels
 
+PAGE_ENDINGS = (".html", ".htm")
 #: A report holds its replays up to this many bytes of records. Past it, they go in a folder beside it.
 INLINE_BYTES = 12_000_000
 
@@ -27,7 +28,7 @@ def write_page(*sources: Path | str, out: Path | str | None = None) -> Path:
     paths = list({Path(source).resolve(): Path(source) for source in sources}.values())
     if not paths:
         raise InputError("name a run's folder or an episode's record")
-    if out is not None and Path(out).suffix.lower() not in (".html", ".htm"):
+    if out is not None and Path(out).suffix.lower() not in PAGE_ENDINGS:
         raise InputError(f"{out}: the name of a page must end in .html")
     record = sole_record(paths)
     page = _default_page(paths, record is not None) if out is None else Path(out)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from crewplan.benchmarks.environments import DEFAULT, world_of
 from crewplan.core.errors import InputError, UnknownNameError
+from crewplan.core.files import writing
 from crewplan.core.records import EpisodeRecord
 from crewplan.envs.bullet import Bullet, require
 
@@ -55,12 +56,10 @@ def write_picture(
     size = _STILL_SIZE if kind == ".png" else _VIDEO_SIZE
     bullet, content = Bullet(), io.BytesIO()
     try:
-        out.parent.mkdir(parents=True, exist_ok=True)
-        # The file is written last, so that an interrupt leaves an older one whole.
-        write(_frames(bullet, record, replay, robot, size, progress(moments)), content)
-        out.write_bytes(content.getvalue())
-    except OSError as error:
-        raise InputError(f"cannot write {out}: {error.strerror}. Choose another place with --out") from None
+        with writing(out):
+            # The file is written last, so that an interrupt leaves an older one whole.
+            write(_frames(bullet, record, replay, robot, size, progress(moments)), content)
+            out.write_bytes(content.getvalue())
     finally:
         bullet.disconnect()
     return out

@@ -197,6 +197,17 @@ def test_an_episode_with_no_steps_says_why(visit, tmp_path):
     expect(page.locator(".robot")).to_have_count(1)
 
 
+def test_the_ending_lists_every_kind_of_clause_that_is_scored(visit, tmp_path):
+    tap, book = {"make": "Faucet", "state": "on"}, {"make": "Book", "state": "open"}
+    task = {"id": "tap", "instruction": "any", "scenes": ["FloorPlan1"], "goal": [tap, book]}
+    task |= {"order": [tap, book], "never": [{"make": "Fridge", "state": "open"}]}
+    (tmp_path / "suite.json").write_text(json.dumps({"tasks": [task]}))
+    crewplan.bench(tmp_path / "suite.json", planners=Scripted(), jobs=1, out=tmp_path / "run")
+    ending = visit(crewplan.write_page(*tmp_path.glob("run/episodes/*"))).locator("[data-kind=ending]")
+    for words in ("Goal make: Faucet", "In order, 2. make: Book", "Never make: Fridge"):
+        expect(ending).to_contain_text(words)
+
+
 def test_an_episode_shows_itself_in_a_notebook(visit, tmp_path):
     episode = crewplan.run('look "round"', planner=Scripted({"Alice": "Explore"}))
     (tmp_path / "notebook.html").write_text(f"<meta charset=utf-8>{episode._repr_html_()}", encoding="utf-8")

@@ -131,7 +131,7 @@ def test_an_episode_with_no_steps_makes_a_video(command):
     ("options", "message"),
     [
         (["--out", "a.avi"], ".gif, .mp4 or .png"),
-        (["--3d", "--out", "a.html"], "for 3D"),
+        (["--3d", "--out", "a.html"], "Leave out --3d"),
         (["--out", "a.png", "--camera", "Alicia"], "Nearest: Alice"),
         (["--out", "a.png", "--at", "999"], "runs from 0 to"),
         (["--out", "a.png", "--at", "nan"], "runs from 0 to"),

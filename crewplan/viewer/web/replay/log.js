@@ -87,9 +87,15 @@ function ending({ result, settings }) {
       .filter(([, value]) => value && value !== 1)
       .map(([key, value]) => `${key}: ${[value].flat().join(", ")}`)
       .join(" · ");
+  const listed = (key, title) =>
+    settings.case?.[key]?.map((parts, index) =>
+      html("p", {}, title(index + 1), " ", html("code", {}, clause(parts))),
+    );
   return [
     capitalised(result.reason ?? `the team said that it was done${verdict}`),
-    settings.case?.goal?.map((parts) => html("p", {}, "Goal ", html("code", {}, clause(parts)))),
+    listed("goal", () => "Goal"),
+    listed("order", (place) => `In order, ${place}.`),
+    listed("never", () => "Never"),
   ];
 }
 

@@ -1,13 +1,5 @@
 // The picture. An environment's drawing supplies the world; this adds the unseen, the robots and the names.
-//
-// `drawings/ENV/drawing.js` exports:
-//   sight: { degrees, metres }   how a robot's view is shown
-//   cell: metres                 only for a grid, whose rows run down the page and are revealed by the cell
-//   allKnown: true               only where nothing is unseen, so that nothing is shaded
-//   legend: [[shape, words]]     where a shape is a function that returns an SVG element about the origin
-//   draw(episode, view): { ground, above, walls, update(moment) }
-// `ground` lies under the shading of the unseen, and `above` over it. `walls` are boxes for labels to
-// avoid. `update` returns the labels (see labels.js): the same array for as long as nothing changes.
+// docs/architecture.md lists what a drawing exports.
 
 import { data } from "common/data.js";
 import { button, card, choice, html, set, setText, svg } from "common/dom.js";
