@@ -3,10 +3,8 @@
 import os
 import random
 import signal
-import subprocess
-import sys
 import time
-from contextlib import closing, contextmanager
+from contextlib import closing
 from threading import Event, Thread
 
 import psutil
@@ -15,6 +13,7 @@ import pytest
 import crewplan
 from crewplan.benchmarks.lanes import play_all
 from crewplan.core.errors import InputError
+from tests.support.cluster import dask_cluster
 from tests.support.commands import start
 from tests.support.model_server import serving
 from tests.support.planners import Asker, Fatal, Quitter, Sleeper, spec
@@ -148,32 +147,11 @@ def test_lanes_wait_for_a_slow_writer():
         assert len(list(outcomes)) == 998
 
 
-@contextmanager
-def running(folder, *arguments):
-    line = [sys.executable, "-m", "dask", *map(str, arguments), "--host", "127.0.0.1", "--no-dashboard"]
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    with subprocess.Popen([*line, "--dashboard-address", "127.0.0.1:0"], cwd=folder, **quiet) as process:
-        try:
-            yield process
-        finally:
-            process.kill()
-
-
 @pytest.fixture(scope="module")
 def cluster(tmp_path_factory):
-    """A real scheduler's address, and its two workers, in a folder that holds none of the run's files."""
-    distributed = pytest.importorskip("distributed", reason="needs the cluster extra")
-    folder = tmp_path_factory.mktemp("cluster")
-    file = ("--scheduler-file", folder / "scheduler.json")
-    worker = ("worker", *file, "--nthreads", 1, "--no-nanny", "--local-directory", folder)
-    with (
-        running(folder, "scheduler", *file, "--port", 0),
-        running(folder, *worker) as first,
-        running(folder, *worker) as second,
-        distributed.Client(scheduler_file=str(file[1]), timeout=120, set_as_default=False) as client,
-    ):
-        client.wait_for_workers(2, timeout=120)
-        yield client.scheduler.address, (first, second)
+    pytest.importorskip("distributed", reason="needs the cluster extra")
+    with dask_cluster(tmp_path_factory.getbasetemp(), 2) as cluster:
+        yield cluster
 
 
 def test_a_planners_files_travel_with_it(cluster, tmp_path, monkeypatch):
@@ -183,13 +161,13 @@ def test_a_planners_files_travel_with_it(cluster, tmp_path, monkeypatch):
         "from last_word import WORD\nclass Mine:\n def reset(self, b): ...\n"
         " def act(self, o): return dict.fromkeys(o, WORD)"
     )
-    run = crewplan.bench("map-thor", planners="mine.py:Mine", tasks="kitchenware", scheduler=cluster[0])
+    run = crewplan.bench("map-thor", planners="mine.py:Mine", tasks="kitchenware", scheduler=cluster.address)
     assert [(result.planner, result.status) for result in run] == [("mine.py:Mine", "done")]
 
 
 def test_workers_call_the_model_themselves(cluster):
     with serving(lambda request: {"action": "Done"}) as server:
-        options = {"planners": spec(Asker), "tasks": "kitchenware", "scheduler": cluster[0]}
+        options = {"planners": spec(Asker), "tasks": "kitchenware", "scheduler": cluster.address}
         [result] = crewplan.bench("map-thor", model=server.settings(), **options)
         assert (result.status, result.llm_calls, len(server.requests)) == ("done", 1, 1)
         with pytest.raises(InputError, match="a budget needs one machine"):
@@ -197,13 +175,14 @@ def test_workers_call_the_model_themselves(cluster):
 
 
 def test_a_cluster_gives_the_same_results_though_a_worker_is_killed(cluster, tmp_path, unbroken):
-    address, workers = cluster
-    out = tmp_path / "run"
-    killer = Thread(target=lambda: (wait_until(lambda: lines_in(out) >= 5), workers[0].kill()))
+    out, codes = tmp_path / "run", []
+    killer = Thread(
+        target=lambda: (wait_until(lambda: lines_in(out) >= 5), codes.append(cluster.kill_worker()))
+    )
     killer.start()
-    crewplan.bench("map-thor", scheduler=address, out=out, **SMALL)
+    crewplan.bench("map-thor", scheduler=cluster.address, out=out, **SMALL)
     killer.join()
-    assert workers[0].wait() == -signal.SIGKILL
+    assert codes == [-signal.SIGKILL]
     assert figures(crewplan.load_run(out)) == unbroken
 
 

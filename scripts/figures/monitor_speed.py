@@ -1,19 +1,9 @@
-"""Measures the safety monitor. docs/safety.md has the results.
+"""The monitor beside ORCA (pyrvo) and a QP for each robot (daqp). It needs the group `bench`."""
 
-    speed      beside ORCA (pyrvo) and a QP for each robot (daqp); needs `uv sync --group bench`
-    hostile    10 million agent-steps of hostile control, with the monitor and without
-    progress   whether guarded robots still arrive, and how the barrier baseline compares
-
-Each exits with 1 if it misses its target.
-"""
-
-import argparse
 import itertools
 import math
-import sys
 import time
 from collections.abc import Callable
-from dataclasses import replace
 
 import numpy as np
 
@@ -23,15 +13,14 @@ from crewplan.safety.kernel.motors import saturate
 from crewplan.safety.plant import IdealPlant
 from crewplan.safety.simplex import Floats
 from crewplan.safety.studies.barrier import pair_barriers
-from crewplan.safety.studies.controllers import HOSTILE
-from crewplan.safety.studies.study import Study, run_study
+from scripts.figures.lab import Lab, Rows
 
 LIMITS = Limits()
 STEPS = 40
 SPACINGS = {"open": 1.5, "crowded": 0.8}
 #: Overlaps shallower than this are not counted, since pyrvo works in single precision.
 DEPTH = 0.001
-ERRORS = {"exact": {}, "noisy": {"position_error": 0.01, "velocity_error": 0.05}}
+
 
 #: The CPU seconds spent in the timed call, and the positions and velocities at each step.
 Trial = tuple[float, list[Floats], list[Floats]]
@@ -117,12 +106,11 @@ def with_daqp(starts: Floats, goals: Floats) -> Trial:
     return drive(starts, goals, command)
 
 
-def speed() -> bool:
+def monitor_speed(lab: Lab) -> Rows:
     """Robots on a lattice drive to each other's places. Each time is the median of interleaved trials."""
-    print("| Floor | Robots | Monitor, µs | pyrvo, µs | daqp, µs | Overlaps: monitor / pyrvo / daqp |")
-    print("|---|--:|--:|--:|--:|--:|")
-    met = True
-    for (floor, spacing), robots in itertools.product(SPACINGS.items(), (10, 100, 1000, 10_000, 100_000)):
+    yield "Floor | Robots | Monitor, µs | pyrvo, µs | daqp, µs | Overlaps: monitor / pyrvo / daqp"
+    teams = lab.size((10, 100, 1000, 10_000, 100_000), (10,))
+    for (floor, spacing), robots in itertools.product(SPACINGS.items(), teams):
         rng = np.random.default_rng(0)
         lattice = np.column_stack(np.divmod(np.arange(robots), math.ceil(math.sqrt(robots)))) * spacing
         starts = lattice - lattice.mean(axis=0) + rng.uniform(-0.1, 0.1, lattice.shape)
@@ -137,68 +125,6 @@ def speed() -> bool:
             for _, positions, velocities in rounds[0]
         ]
         cells = [*(f"{cost:.2f} ({cost / ours:.1f}x)" for cost in theirs), "not run"][:2]
-        print(
-            f"| {floor} | {robots:,} | {ours:.2f} | {' | '.join(cells)} | {' / '.join(map(str, overlaps))} |"
-        )
         fast = robots < 100 or all(cost >= times * ours for cost, times in zip(theirs, (4, 8), strict=False))
-        met &= fast and overlaps[0] == 0
-    return met
-
-
-def hostile() -> bool:
-    """Each hostile controller, with 2 to 1,000 robots and two seeds: 30 s guarded, 10 s unguarded."""
-    print(
-        "| Floor | Senses | Runs | Agent-steps | Violations | Least separation | Unguarded | Runs with any |"
-    )
-    print("|---|---|--:|--:|--:|--:|--:|--:|")
-    met, total = True, 0
-    for case, (senses, errors) in itertools.product(("flocking", "yard"), ERRORS.items()):
-        rows = []
-        for agents, controller, seed in itertools.product((2, 5, 20, 200, 1000), HOSTILE, range(2)):
-            study = Study(case, agents, controller, seed=seed, seconds=30, **errors)
-            run, bare = run_study(study), run_study(replace(study, baseline=None, seconds=10))
-            rows.append(
-                (run.on_baseline.size, run.violations, run.figures["min_separation"], bare.violations)
-            )
-        steps, violations, least, unguarded = zip(*rows, strict=True)
-        print(
-            f"| {case} | {senses} | {len(rows)} | {sum(steps):,} | {sum(violations)} | {min(least):.6f} "
-            f"| {sum(unguarded):,} | {np.count_nonzero(unguarded)} |"
-        )
-        met, total = met and not any(violations) and any(unguarded), total + sum(steps)
-    print(f"{total:,} agent-steps")
-    return met and total >= 10_000_000
-
-
-def progress() -> bool:
-    """The usual controllers, with three seeds."""
-    print("| Study | Robots | Monitor | Senses | Arrived | Time / straight | On baseline | Violations |")
-    print("|---|--:|---|---|--:|--:|--:|--:|")
-    met = True
-    for (case, agents), (baseline, senses) in itertools.product(
-        (("swap", 8), ("swap", 50), ("swap", 200), ("rovers", 4), ("rovers", 20)),
-        (("proved", "exact"), ("proved", "noisy"), ("barrier", "exact")),
-    ):
-        runs = [
-            run_study(Study(case, agents, "usual", baseline, seed, **ERRORS[senses])) for seed in range(3)
-        ]
-        arrived, violations = sum(run.figures["arrived"] for run in runs), sum(run.violations for run in runs)
-        ratio = np.mean([run.figures["time_ratio"] for run in runs])
-        share = np.mean([run.on_baseline.mean() for run in runs])
-        print(
-            f"| {case} | {agents} | {baseline} | {senses} | {arrived} of {3 * agents} | {ratio:.2f} "
-            f"| {share:.0%} | {violations:,} |"
-        )
-        if baseline == "proved":
-            met &= not violations and (senses == "noisy" or (arrived == 3 * agents and ratio <= 2.2))
-    return met
-
-
-if __name__ == "__main__":
-    parts = {part.__name__: part for part in (speed, hostile, progress)}
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
-    parser.add_argument("part", choices=parts)
-    if not parts[parser.parse_args().part]():
-        sys.exit("a target was missed")
+        lab.expect(fast and overlaps[0] == 0, f"4x pyrvo and 8x daqp with no overlap: {floor}, {robots:,}")
+        yield f"{floor} | {robots:,} | {ours:.2f} | {' | '.join(cells)} | {' / '.join(map(str, overlaps))}"

@@ -1,20 +1,17 @@
-"""Drive teams to random goals in every room, and print how safely, directly and cheaply they go.
-
-Usage: python scripts/bench_motion.py [--robots 2 --robots 8] [--drives 10] [--physics]
-"""
+"""Teams drive to random goals in every room: how safely, directly and cheaply they go."""
 
 import time
 from collections import Counter
-from typing import Annotated
 
 import numpy as np
-import typer
 
+import crewplan
 from crewplan.envs.household.pack import load_scene, scene_names
 from crewplan.envs.household.room import room_of
 from crewplan.envs.motion.fleet import BODY, PERIOD, RADIUS, Fleet
 from crewplan.envs.motion.placement import capacity, place_robots
 from crewplan.geometry.clearance import measure_clearance
+from scripts.figures.lab import Lab, Rows, solved
 
 REACH = 1.5
 
@@ -37,12 +34,12 @@ def random_orders(scene, floor, fleet, rng):
     return goals, keep
 
 
-def measure(scene, robots, drives, physics):
-    room, total = room_of(scene), Counter()
-    floor, rng = room.floor, np.random.default_rng([robots, *scene.name.encode()])
+def measure(scene, robots, drives):
+    total = Counter()
+    floor, rng = room_of(scene).floor, np.random.default_rng([robots, *scene.name.encode()])
     if robots > capacity(floor):
         return total
-    fleet = Fleet(floor, place_robots(floor, robots, scene.start, rng), physics=physics, solids=room.solids)
+    fleet = Fleet(floor, place_robots(floor, robots, scene.start, rng))
     for _ in range(drives):
         goals, keep = random_orders(scene, floor, fleet, rng)
         longest = max(((fleet.distances(robot) + goal).min() for robot, goal in goals.items()), default=0)
@@ -56,7 +53,6 @@ def measure(scene, robots, drives, physics):
             goals=len(goals),
             arrived=sum(drive.arrived.values()),
             collisions=judged.collisions,
-            contacts=drive.contacts or 0,
             baseline=drive.on_baseline.sum(),
             ticks=drive.on_baseline.size,
             seconds=len(drive.on_baseline) * PERIOD,
@@ -66,19 +62,25 @@ def measure(scene, robots, drives, physics):
     return total + Counter(rooms=1)
 
 
-def main(robots: Annotated[list[int] | None, typer.Option()] = None, drives: int = 10, physics: bool = False):
-    scenes = [load_scene(name) for name in scene_names()]
-    measure(scenes[0], 2, 3, physics)  # Compiles, or loads, the numba functions.
-    print("robots rooms arrived collisions contacts baseline drive_s over_route cpu_ms")
-    for count in robots or range(1, 9):
-        t = sum((measure(scene, count, drives, physics) for scene in scenes), Counter())
-        print(
-            f"{count:6} {t['rooms']:5} {t['arrived'] / t['goals']:7.2%} {t['collisions']:10} "
-            f"{t['contacts'] if physics else '-':>8} {t['baseline'] / t['ticks']:8.2%} "
-            f"{t['seconds'] / t['drives']:7.2f} {t['seconds'] / t['alone']:10.2f} "
-            f"{1000 * t['cpu'] / t['drives']:6.2f}"
+def motion(lab: Lab) -> Rows:
+    yield "Robots | Rooms | Arrived | Collisions | On baseline | Mean drive, s | Over the route | CPU, ms"
+    scenes = [load_scene(name) for name in scene_names()[: lab.size(None, 1)]]
+    measure(scenes[0], 2, 3)  # Compiles, or loads, the numba functions.
+    for count in lab.size((1, 2, 3, 5, 8), (2,)):
+        t = sum((measure(scene, count, 10) for scene in scenes), Counter())
+        lab.expect(not t["collisions"], f"no collision with {count}")
+        yield (
+            f"{count} | {t['rooms']} | {t['arrived'] / t['goals']:.1%} | {t['collisions']} "
+            f"| {t['baseline'] / t['ticks']:.2%} | {t['seconds'] / t['drives']:.1f} "
+            f"| {t['seconds'] / t['alone']:.2f} | {1000 * t['cpu'] / t['drives']:.1f}"
         )
 
 
-if __name__ == "__main__":
-    typer.run(main)
+def bullet(lab: Lab) -> Rows:
+    """With physics, `collisions` counts Bullet's contacts too."""
+    yield "Robots | Solved | Contacts or collisions"
+    for robots in lab.size((2, 4), (2,)):
+        selection = lab.size({}, {"tasks": "kitchenware", "jobs": 1})
+        results = list(crewplan.bench("map-thor", robots=robots, physics=True, model="none", **selection))
+        lab.expect(not (contacts := sum(each.collisions for each in results)), f"no contact with {robots}")
+        yield f"{robots} | {solved(results)} | {contacts}"

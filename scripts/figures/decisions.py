@@ -1,6 +1,5 @@
 """Time `pacv`'s decisions, and the simulator's steps, for a large team in a cluttered house."""
 
-import argparse
 import time
 from contextlib import closing
 
@@ -8,9 +7,11 @@ import numpy as np
 
 from crewplan.core.actions import DONE
 from crewplan.core.briefing import Briefing
+from crewplan.core.things import Scene
 from crewplan.envs.household.env import Household
 from crewplan.envs.houses.generator import MOST_ROOMS, generate
 from crewplan.planner.pacv import Pacv
+from scripts.figures.lab import Lab, Rows
 
 INSTRUCTION = (
     "Put all the pens and pencils on the desks and the books on the beds, wash every mug, "
@@ -19,10 +20,9 @@ INSTRUCTION = (
 MOST_STEPS = 300
 
 
-def play(robots: int, clutter: int, seed: int) -> tuple[list[float], list[float]]:
+def _play(house: Scene, robots: int, seed: int) -> tuple[list[float], list[float]]:
     """The process's CPU time for each decision and each step, in milliseconds."""
-    house, planner = generate(MOST_ROOMS, seed, clutter), Pacv()
-    deciding, stepping = [], []
+    planner, deciding, stepping = Pacv(), [], []
     with closing(Household(house, robots, seed)) as env:
         observations, _ = env.start()
         planner.reset(
@@ -38,25 +38,19 @@ def play(robots: int, clutter: int, seed: int) -> tuple[list[float], list[float]
                 break
             observations, _ = env.step(actions)
             stepping.append(1e3 * (time.process_time() - decided))
-    print(f"{house.name}: {len(house.things):,} objects, {robots} robots, {len(stepping)} steps")
     return deciding, stepping
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--robots", type=int, default=32)
-    parser.add_argument("--clutter", type=int, default=5, help="how many there are of each small thing")
-    parser.add_argument("--seeds", type=int, default=3)
-    options = parser.parse_args()
-    runs = [play(options.robots, options.clutter, seed) for seed in range(options.seeds)]
+def decisions(lab: Lab) -> Rows:
+    rooms, clutter, robots, seeds = lab.size((MOST_ROOMS, 5, 32, 3), (4, 1, 4, 1))
+    houses = [generate(rooms, seed, clutter) for seed in range(seeds)]
+    yield f"{robots} robots, {len(houses[0].things):,} objects; ms | Median | 95th percentile | Most"
+    runs = [_play(house, robots, seed) for seed, house in enumerate(houses)]
+    later = [each for deciding, _ in runs for each in deciding[1:]]
+    lab.expect(np.percentile(later, 95) < 20, "20 ms a decision")
     for name, times in (
-        ("first decision, which reads the instruction", [deciding[0] for deciding, _ in runs]),
-        ("later decisions", [each for deciding, _ in runs for each in deciding[1:]]),
-        ("simulator's steps", [each for _, stepping in runs for each in stepping]),
+        ("Deciding a step", later),
+        ("The first decision, which reads the instruction", [deciding[0] for deciding, _ in runs]),
+        ("Simulating a step", [each for _, stepping in runs for each in stepping]),
     ):
-        median, high, most = np.percentile(times, (50, 95, 100))
-        print(f"{name}: median {median:.1f} ms, 95th percentile {high:.1f}, most {most:.1f}")
-
-
-if __name__ == "__main__":
-    main()
+        yield f"{name} | " + " | ".join(f"{each:,.1f}" for each in np.percentile(times, (50, 95, 100)))

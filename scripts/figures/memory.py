@@ -1,10 +1,5 @@
-"""What a memory saves by the fifth visit to a home, and what a stale one costs.
+"""What a memory saves by the fifth visit to a home, and what a stale one costs."""
 
-Usage, from the repository's root: python -m scripts.bench_memory [--homes N] [--only KIND]
-"""
-
-import argparse
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from random import Random
@@ -19,6 +14,7 @@ from crewplan.benchmarks.suite import load_suite
 from crewplan.core.records import Result
 from crewplan.core.setup import MoveThing
 from crewplan.envs.household.library import find_scene
+from scripts.figures.lab import Lab, Rows
 
 _ROOMS = [f"FloorPlan{base + number}" for number in range(1, 31) for base in (0, 200, 300)]
 #: Enough that people have moved most of a room's loose things.
@@ -50,10 +46,10 @@ def published(count: int) -> Iterator[tuple[Case, Case]]:
         yield case, case.model_copy(update={"setup": shuffled})
 
 
-def row(name: str, pairs: Iterator[tuple[Case, Case]], folder: Path) -> str:
+def row(name: str, pairs: Iterator[tuple[Case, Case]], lab: Lab) -> str:
     columns = []
     for index, (case, otherwise) in enumerate(pairs):
-        true, stale = folder / f"{name}-{index}.db", folder / f"{name}-{index}-stale.db"
+        true, stale = lab.folder / f"{name}-{index}.db", lab.folder / f"{name}-{index}-stale.db"
         # The first visit and the fifth start alike, and the others elsewhere.
         visits = [play(case, seed % 4, true) for seed in range(5)]
         play(otherwise, 0, stale)
@@ -64,33 +60,20 @@ def row(name: str, pairs: Iterator[tuple[Case, Case]], folder: Path) -> str:
     )
     lost = sum(bool(fresh.success and not misled.success) for fresh, _, misled, _ in columns)
     cells = [f"{steps:.1f} ({solved})" for steps, solved in (first, fifth, *others)]
-    saved = f"{1 - fifth[0] / first[0]:.0%}"
+    saved = 1 - fifth[0] / first[0]
+    lab.expect(saved >= 0.3 or "map-thor" in name, f"30% saved on: {name}")
+    lab.expect(not lost, f"no loss to a stale memory on: {name}")
     return (
-        f"| {name} | {len(columns)} | {cells[0]} | {cells[1]} | {saved} | {cells[2]} | {lost} | {cells[3]} |"
+        f"{name} | {len(columns)} | {cells[0]} | {cells[1]} | {saved:.0%} | {cells[2]} | {lost} | {cells[3]}"
     )
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--homes", type=int, default=60, help="rooms; there are a fifth as many houses")
-    parser.add_argument("--only", choices=("rooms", "houses", "map-thor"))
-    given = parser.parse_args()
-    kinds = {
-        "rooms": (lived_in(scene, seed) for seed, scene in enumerate(_ROOMS[: given.homes])),
-        "houses": (lived_in(f"House4-{seed}", seed) for seed in range(max(1, given.homes // 5))),
-        "map-thor": published(given.homes),
-    }
-    print("household, pacv, 2 robots, no model. Mean steps (episodes solved).\n")
-    print(
-        "| Homes | N | First visit | Fifth | Saved | Stale memory | Lost to it | Oracle |\n|---"
-        + "|--:" * 7
-        + "|"
+def memory(lab: Lab) -> Rows:
+    yield "Task | N | First visit | Fifth | Saved | Stale memory | Lost to it | Oracle"
+    homes = lab.size(40, 1)
+    yield row(
+        "An errand in a room", (lived_in(scene, seed) for seed, scene in enumerate(_ROOMS[:homes])), lab
     )
-    with tempfile.TemporaryDirectory() as folder:
-        for name, pairs in kinds.items():
-            if given.only in (None, name):
-                print(row(name, pairs, Path(folder)), flush=True)
-
-
-if __name__ == "__main__":
-    main()
+    houses = (lived_in(f"House4-{seed}", seed) for seed in range(lab.size(8, 1)))
+    yield row("An errand in a house of 4 rooms", houses, lab)
+    yield row("A sample of `map-thor`", published(homes), lab)
