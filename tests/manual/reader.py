@@ -15,7 +15,7 @@ NOT_RUN = {
     r"python -c .*download_only|CREWPLAN_TEST_UNITY=": "needs Unity's player",
     r"(\w+=\S+ uv run --dev )?pytest (-n|tests/)|ruff |mypy|lint-imports|\.ci/run": "is a part of .ci/run",
     r"sbatch ": "needs SLURM",
-    r"python (-m )?scripts[./](bench_|scripted_table)": "measures for minutes",
+    r"python (-m )?scripts[./](figures|bench_|scripted_table)": "measures for minutes",
 }
 _PATIENCE_S = 300
 _DASK_PORT = "8786"

@@ -94,6 +94,29 @@ def test_each_file_shown_is_used(page):
             assert block.file_name in later or f"from {module} import" in later, block.file_name
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[gone](gone.md)",
+        "[here](#gone)",
+        "`crewplan run --wide`",
+        "`crewplan bench SUITE --robots two`",
+        "`--wide`",
+        "`crewplan.walk()`",
+        "`crewplan/core/gone.py`",
+        "```yaml\n# unused.yaml\n```",
+    ],
+)
+def test_a_broken_reference_fails(tmp_path, parser, options, text):
+    (tmp_path / "page.md").write_text(text)
+    page = Page(tmp_path / "page.md")
+    with pytest.raises(Exception, match=r"gone|wide|integer|walk|unused"):
+        test_links_lead_somewhere(page)
+        test_commands_parse(page, parser, options)
+        test_paths_and_python_names_exist(page)
+        test_each_file_shown_is_used(page)
+
+
 def test_every_option_is_described(options):
     manual = "".join(path.read_text(encoding="utf-8") for path in PAGES)
     assert options - set(re.findall(r"--[\w-]+", manual)) == set()
