@@ -12,11 +12,10 @@ from pydantic import Field
 
 from crewplan.benchmarks.entrants import Entrant, PlannerChoice, choose_entrant
 from crewplan.benchmarks.environments import check_conditions, world_of
-from crewplan.benchmarks.goals import OneOrMore
 from crewplan.benchmarks.settings import Case, Conditions, EpisodeSettings, TeamSize
 from crewplan.benchmarks.suite import BUILT_IN, Suite, locate_suite, read_suite
 from crewplan.core.errors import InputError, UnknownNameError
-from crewplan.core.files import Document, check_arguments
+from crewplan.core.files import Document, OneOrMore, check_arguments, locate
 
 _Choices = Annotated[list[str], OneOrMore]
 
@@ -116,9 +115,9 @@ def _from_file(document: Document) -> dict[str, Any]:
         suite = locate_suite(file.suite, folder)
     located = {
         "suite": file.suite if suite.parent == BUILT_IN else str(suite),
-        "planners": [str(folder / spec) if ".py:" in spec else spec for spec in file.planners],
-        "memory": file.memory and folder / file.memory.expanduser(),
-        "hazards": file.hazards and [folder / path for path in file.hazards],
+        "planners": [str(locate(spec, folder)) if ".py:" in spec else spec for spec in file.planners],
+        "memory": file.memory and locate(file.memory, folder),
+        "hazards": file.hazards and [locate(path, folder) for path in file.hazards],
     }
     return {key: located.get(key, getattr(file, key)) for key in file.model_fields_set}
 

@@ -4,12 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, ConfigDict, Discriminator, Field, Tag
 
-from crewplan.core.files import AnyCase, FileModel, folded
+from crewplan.core.files import AnyCase, FileModel, OneOrMore, folded
 from crewplan.core.things import State
-
-
-def _as_list(value: object) -> object:
-    return [value] if isinstance(value, str | int) else value
 
 
 def _count(value: object) -> object:
@@ -30,8 +26,6 @@ def one_of(*keys: str) -> Discriminator:
     return Discriminator(tag, custom_error_type="unknown_form", custom_error_message=message)
 
 
-#: Lets a single value stand for a list of one.
-OneOrMore = BeforeValidator(_as_list)
 #: Types or object ids.
 Names = Annotated[list[str], Field(min_length=1), OneOrMore]
 #: How many of each name. "all" passes over types that the scene lacks.

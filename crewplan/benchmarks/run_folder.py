@@ -17,7 +17,9 @@ from pydantic import Field, JsonValue, ValidationError
 from crewplan.benchmarks.checkpoint import Checkpoint
 from crewplan.benchmarks.folder_lock import FolderLock
 from crewplan.core.errors import InputError
+from crewplan.core.files import read_bytes
 from crewplan.core.records import FORMAT_VERSION, EpisodeRecord, Result, Stored
+from crewplan.core.validation import explain
 
 RUN_FILE, RESULTS_FILE, EPISODES, CHECKPOINTS = "run.json", "results.jsonl", "episodes", "checkpoints"
 #: What may differ when a run goes on, since it changes no result.
@@ -220,7 +222,7 @@ def record_path(folder: Path, result: Result) -> Path:
 
 def load_record(path: Path | str) -> EpisodeRecord:
     """Read one file of a run's `episodes/`."""
-    return _parse(EpisodeRecord, _read(Path(path)), str(path), "an episode's record")
+    return _parse(EpisodeRecord, read_bytes(Path(path), limit=None), str(path), "an episode's record")
 
 
 def load_run(folder: Path | str) -> Run:
@@ -228,7 +230,7 @@ def load_run(folder: Path | str) -> Run:
     folder = Path(folder)
     if not (folder / RUN_FILE).is_file():
         raise InputError(f"{folder} is not a run's folder: it has no {RUN_FILE}")
-    *lines, unended = _read(folder / RESULTS_FILE).split(b"\n")
+    *lines, unended = read_bytes(folder / RESULTS_FILE, limit=None).split(b"\n")
     path = folder / RESULTS_FILE
     results = [
         _parse(Result, line, f"{path}:{number}", "a result")
@@ -241,14 +243,9 @@ def load_run(folder: Path | str) -> Run:
 
 
 def _load_info(folder: Path) -> RunInfo:
-    return _parse(RunInfo, _read(folder / RUN_FILE), str(folder / RUN_FILE), "a run's settings")
-
-
-def _read(path: Path) -> bytes:
-    try:
-        return path.read_bytes()
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    return _parse(
+        RunInfo, read_bytes(folder / RUN_FILE, limit=None), str(folder / RUN_FILE), "a run's settings"
+    )
 
 
 def _parse(model: type[_Format], content: bytes, place: str, what: str) -> _Format:
@@ -258,9 +255,7 @@ def _parse(model: type[_Format], content: bytes, place: str, what: str) -> _Form
         if stored <= FORMAT_VERSION:
             return model.model_validate_json(content)
     except ValidationError as error:
-        fault = error.errors()[0]
-        cause = f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}".removeprefix(": ")
-        raise InputError(f"{place} is damaged, or is not {what}: {cause}") from None
+        raise InputError(f"{place} is damaged, or is not {what}: {explain(error)}") from None
     raise InputError(
         f"{place} has format {stored}, and this crewplan reads {FORMAT_VERSION}. Upgrade crewplan"
     )

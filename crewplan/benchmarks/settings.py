@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -10,6 +11,8 @@ from pydantic import (
     Field,
     JsonValue,
     PrivateAttr,
+    TypeAdapter,
+    ValidationError,
     ValidationInfo,
     field_validator,
     model_validator,
@@ -19,7 +22,7 @@ from crewplan.benchmarks.goals import Clause
 from crewplan.benchmarks.seal import Seal, seal_of
 from crewplan.core.builds import ROBOT_NAMES, Build
 from crewplan.core.faults import Faults
-from crewplan.core.files import AnyCase, FileModel
+from crewplan.core.files import AnyCase, FileModel, listed, locate
 from crewplan.core.setup import Change
 from crewplan.core.things import Scene
 from crewplan.envs.household.library import find_scene
@@ -74,9 +77,10 @@ class Case(FileModel):
 
 
 def _hazard_files(value: object) -> object:
-    if isinstance(value, str | Path):
-        return [value]
-    return [] if value is True else value
+    if isinstance(value, str | bool):
+        with suppress(ValidationError):
+            return [] if TypeAdapter(bool).validate_python(value) else False
+    return listed(value)
 
 
 class Conditions(FileModel):
@@ -95,7 +99,7 @@ class Conditions(FileModel):
     _seal: Seal = PrivateAttr()
 
     def model_post_init(self, context: object) -> None:
-        self._seal = seal_of(self.hazards or ())
+        self._seal = seal_of(map(locate, self.hazards or ()))
 
     @property
     def seal(self) -> Seal:

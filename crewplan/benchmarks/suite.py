@@ -1,5 +1,6 @@
 """The suite format, and the checked cases that a suite's file describes."""
 
+import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -10,14 +11,14 @@ from pydantic import BeforeValidator, Field, Tag
 
 from crewplan.benchmarks.environments import DEFAULT, world_of
 from crewplan.benchmarks.feasibility import check_clause, check_name, check_pair
-from crewplan.benchmarks.goals import Clause, OneOrMore, one_of
+from crewplan.benchmarks.goals import Clause, one_of
 from crewplan.benchmarks.progress import Things, goal_parts
 from crewplan.benchmarks.settings import MAX_STEPS, MOST_STEPS, Case, StepLimit, Text
 from crewplan.benchmarks.shift.chores import Shift, shift_cases
 from crewplan.core.builds import Build
 from crewplan.core.errors import InputError, UnknownNameError
 from crewplan.core.faults import Faults
-from crewplan.core.files import Document, FileModel, Location
+from crewplan.core.files import Document, FileModel, Location, OneOrMore, first_repeat, locate
 from crewplan.core.setup import Change, LeaveNote, MoveThing, SetState
 from crewplan.core.text import counted
 from crewplan.core.things import Scene
@@ -33,7 +34,10 @@ _Change = Annotated[
     | Annotated[LeaveNote, Tag("<note>")],
     one_of("set", "move", "note"),
 ]
-_Goal = Annotated[list[Clause], Field(min_length=1)]
+_Setup = Annotated[list[_Change], OneOrMore]
+_Clauses = Annotated[list[Clause], OneOrMore]
+_Goal = Annotated[list[Clause], Field(min_length=1), OneOrMore]
+_Team = Annotated[list[Build], OneOrMore]
 
 
 class SceneEntry(FileModel):
@@ -41,7 +45,7 @@ class SceneEntry(FileModel):
 
     scene: str
     instruction: Text | None = None
-    setup: list[_Change] = []
+    setup: _Setup = []
     goal: _Goal | None = None
     may_change: Annotated[list[str], OneOrMore] | None = None
     max_steps: StepLimit | None = None
@@ -55,14 +59,14 @@ class Task(FileModel):
     id: Text
     tier: int | str | None = None
     instruction: Text | None = None
-    setup: list[_Change] = []
+    setup: _Setup = []
     goal: _Goal | None = None
     may_change: Annotated[list[str], OneOrMore] = []
     max_steps: StepLimit = MAX_STEPS
-    order: list[Clause] = []
-    never: list[Clause] = []
+    order: _Clauses = []
+    never: _Clauses = []
     faults: Faults | None = None
-    team: list[Build] | None = None
+    team: _Team | None = None
     scenes: Annotated[list[Annotated[SceneEntry, BeforeValidator(_as_entry)]], Field(min_length=1), OneOrMore]
 
 
@@ -74,7 +78,7 @@ class Inclusion(FileModel):
     #: What the step limits are multiplied by.
     more_steps: Annotated[int, Field(ge=1, le=100)] = 1
     faults: Faults | None = None
-    team: list[Build] | None = None
+    team: _Team | None = None
 
 
 class SuiteFile(FileModel):
@@ -86,7 +90,7 @@ class SuiteFile(FileModel):
     include: list[Inclusion] = Field([], max_length=100)
     shift: Shift | None = None
     faults: Faults = Field(default_factory=Faults)
-    team: list[Build] = []
+    team: _Team = []
 
 
 @dataclass(frozen=True)
@@ -115,8 +119,8 @@ def locate_suite(name: str | Path, folder: Path = Path()) -> Path:
     """The file of a built-in suite, or a path taken from `folder`."""
     if str(name).casefold() in suite_names():
         return BUILT_IN / f"{str(name).casefold()}.yaml"
-    path = folder / Path(name).expanduser()
-    if not path.exists() and not path.suffix:
+    path = locate(name, folder)
+    if not (path.suffix or os.path.exists(path)):  # noqa: PTH110 (Path.exists raises for a long name)
         raise UnknownNameError("suite", str(name), suite_names())
     return path
 
@@ -154,11 +158,8 @@ def check_suite(document: Document, *, included: bool = False) -> Suite:
     if included and file.include:
         raise document.error(("include",), "a suite that is included cannot include others")
     cases = list(_included(document, file))
-    ids = set()
+    check_ids(document, [task.id for task in file.tasks])
     for index, task in enumerate(file.tasks):
-        if task.id.casefold() in ids:
-            raise document.error(("tasks", index, "id"), f"two tasks have the id {task.id!r}")
-        ids.add(task.id.casefold())
         shared = {key: getattr(file, key) for key in ("faults", "team") if getattr(task, key) is None}
         task = task.model_copy(update=shared)
         repeats = Counter[str]()
@@ -170,13 +171,18 @@ def check_suite(document: Document, *, included: bool = False) -> Suite:
     return Suite(file.name or document.path.stem, tuple(cases))
 
 
+def check_ids(document: Document, ids: list[str]) -> None:
+    if (index := first_repeat(ids)) is not None:
+        raise document.error(("tasks", index, "id"), f"two tasks have the id {ids[index]!r}")
+
+
 def _included(document: Document, file: SuiteFile) -> Iterator[Case]:
     suites: dict[str, Suite] = {}
+    if (index := first_repeat(inclusion.tier for inclusion in file.include)) is not None:
+        raise document.error(
+            ("include", index, "tier"), f"two inclusions have the tier {file.include[index].tier!r}"
+        )
     for index, inclusion in enumerate(file.include):
-        if inclusion.tier in (other.tier for other in file.include[:index]):
-            raise document.error(
-                ("include", index, "tier"), f"two inclusions have the tier {inclusion.tier!r}"
-            )
         if inclusion.suite not in suites:
             with document.at("include", index, "suite"):
                 other = Document.read(locate_suite(inclusion.suite, document.path.parent))

@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import cycle
-from typing import Literal, get_args
+from typing import Annotated, Literal, get_args
 
 from pydantic import Field
 
-from crewplan.core.files import FileModel
+from crewplan.core.files import AnyCase, FileModel, OneOrMore
 
 ROBOT_NAMES = (
     "Alice", "Bob", "Charlie", "David", "Emma", "Finn", "Grace", "Hugo", "Iris", "Jack", "Kira", "Liam",
@@ -28,7 +28,7 @@ SKILL_FOR: Mapping[str, Skill] = {
 class Build(FileModel):
     """What one robot can do. By default, everything."""
 
-    skills: tuple[Skill, ...] = get_args(Skill)
+    skills: Annotated[tuple[Annotated[Skill, AnyCase], ...], OneOrMore] = get_args(Skill)
     #: The most that it lifts, contents included, in kilograms.
     payload: float = Field(100.0, gt=0, le=1000)
     #: Its top speed, in metres a second.

@@ -13,6 +13,7 @@ from pydantic import PydanticUserError, TypeAdapter, ValidationError
 from crewplan.core.briefing import Planner
 from crewplan.core.errors import InputError, UnknownNameError
 from crewplan.core.plugins import load_class
+from crewplan.core.validation import explain
 
 GROUP = "crewplan.planners"
 
@@ -117,7 +118,7 @@ def _read_settings(name: str, planner_class: type[Any], text: str) -> dict[str, 
         try:
             settings[key] = _convert(value, planner_class, named.get(key))
         except ValidationError as error:
-            raise InputError(f"{name}[{key}={value}]: {error.errors()[0]['msg']}") from None
+            raise InputError(f"{name}[{key}={value}]: {explain(error)}") from None
     return settings
 
 

@@ -1,10 +1,10 @@
 """The format of a file of hazard rules."""
 
-from typing import Annotated, Literal, Self, TypeVar
+from typing import Annotated, Self, TypeVar
 
-from pydantic import BeforeValidator, Field, StringConstraints, model_validator
+from pydantic import Field, StringConstraints, model_validator
 
-from crewplan.core.files import AnyCase, FileModel
+from crewplan.core.files import AnyCase, FileModel, OneOrMore, Version
 from crewplan.core.things import Ability, State
 
 #: AI2-THOR's salient materials.
@@ -14,17 +14,15 @@ MATERIALS = (
 )  # fmt: skip
 
 Item = TypeVar("Item")
-OneOrMore = Annotated[
-    tuple[Item, ...], BeforeValidator(lambda value: value if isinstance(value, list) else [value])
-]
+Several = Annotated[tuple[Item, ...], OneOrMore]
 
 
 class Selector(FileModel):
     """Things of any of these kinds, materials or abilities (or any thing, with none), in `state`."""
 
-    kinds: OneOrMore[str] = ()
-    materials: OneOrMore[str] = ()
-    can: OneOrMore[Annotated[Ability, AnyCase]] = ()
+    kinds: Several[str] = ()
+    materials: Several[str] = ()
+    can: Several[Annotated[Ability, AnyCase]] = ()
     state: Annotated[State | None, AnyCase] = None
     except_: "Selector | None" = Field(None, alias="except")
 
@@ -37,8 +35,8 @@ class Selector(FileModel):
 
 class RuleEntry(FileModel):
     name: Annotated[str, StringConstraints(min_length=1, max_length=60)]
-    thing: Annotated[OneOrMore[Selector], Field(min_length=1)]
-    inside: OneOrMore[Selector] = ()
+    thing: Annotated[Several[Selector], Field(min_length=1)]
+    inside: Several[Selector] = ()
     dropped: bool = False
     why: Annotated[str, StringConstraints(max_length=300)] = ""
 
@@ -50,6 +48,6 @@ class RuleEntry(FileModel):
 
 
 class HazardFile(FileModel):
-    version: Literal[1] = 1
-    groups: dict[str, OneOrMore[str]] = Field(default_factory=dict)
+    version: Version = 1
+    groups: dict[str, Several[str]] = Field(default_factory=dict)
     rules: Annotated[tuple[RuleEntry, ...], Field(max_length=1000)] = ()

@@ -5,10 +5,10 @@ import time
 from itertools import product
 
 import numpy as np
+import yaml
 
 import crewplan
 from crewplan.benchmarks.airspace.reading import read_mission
-from crewplan.core.files import Document
 from scripts.figures.lab import Lab, Rows
 from tests.support import missions
 from tests.support.best_routes import earliest_finish, workload
@@ -27,7 +27,7 @@ class _Stopwatch(crewplan.Watcher):
 
 def aborts(lab: Lab) -> Rows:
     yield "Abort | Finish, s | Survey covered | Left undone | Faults | Planning again, s"
-    data, whole = Document.read(missions.FARM).data, crewplan.fly(missions.FARM)
+    data, whole = yaml.safe_load(missions.FARM.read_bytes()), crewplan.fly(missions.FARM)
     for name, share in lab.size(product(whole.flown_s, (0.1, 0.5, 0.9)), [("u1", 0.5)]):
         abort = f"{name}@{missions.moment_of_flight(whole.record, name, share)}"
         flown = crewplan.fly(missions.FARM, aborts=[abort], watcher=(watch := _Stopwatch()))

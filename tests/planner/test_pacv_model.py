@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import get_args
 
 import pytest
-from ruamel.yaml import YAML
+import yaml
 
 import crewplan
 from crewplan.planner.household.plan import Liquid
@@ -38,7 +38,7 @@ def prompts(episode):
 
 @pytest.mark.parametrize(
     "case",
-    YAML(typ="safe").load(Path(__file__).with_name("model_replies.yaml")),
+    yaml.safe_load(Path(__file__).with_name("model_replies.yaml").read_bytes()),
     ids=lambda case: case["instruction"],
 )
 def test_replies_that_a_model_wrote_lead_to_the_work_meant(case):

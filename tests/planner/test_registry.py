@@ -50,7 +50,7 @@ def test_settings_take_the_types_of_the_constructor(mine):
         ("pacv[corector=false]", "no setting 'corector'. Its settings: thorough, corrector"),
         ("pacv[thorough]", "setting=value"),
         ("pacv[thorough=true,thorough=false]", "once"),
-        ("pacv[thorough=maybe]", "valid boolean"),
+        ("pacv[thorough=maybe]", "true or false"),
         ("my_planners.py", "file.py:Class"),
         ("my_planners.py:Lazy", "has no act method"),
         ("my_planners.py:Mine[depth=-1]", "depth cannot be negative"),

@@ -1,9 +1,7 @@
 """A language model drafts a mission file from a sentence."""
 
-from io import StringIO
-
+import yaml
 from pydantic import Field
-from ruamel.yaml import YAML
 
 from crewplan.benchmarks.airspace.mission_file import MissionFile
 from crewplan.benchmarks.airspace.reading import check_mission
@@ -42,7 +40,6 @@ def draft_mission(sentence: str, model: Model) -> str:
     draft = model.ask(build_prompt("planner", [_DRAFT, instruction_part(sentence)]), Draft, check)
     if draft.refusal or not draft.mission:
         raise InputError(f"the model drafted no mission: {draft.refusal}")
-    yaml, text = YAML(typ="rt"), StringIO()
-    yaml.default_flow_style = None
-    yaml.dump({"version": 1} | draft.mission.model_dump(mode="json", exclude_defaults=True), text)
-    return f"# Drafted by a language model. Check every place and limit.\n{text.getvalue()}"
+    data = {"version": 1} | draft.mission.model_dump(mode="json", exclude_defaults=True)
+    text = yaml.safe_dump(data, default_flow_style=None, sort_keys=False, allow_unicode=True)
+    return f"# Drafted by a language model. Check every place and limit.\n{text}"

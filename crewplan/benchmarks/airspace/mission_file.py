@@ -3,9 +3,9 @@
 from datetime import datetime
 from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
-from crewplan.core.files import AnyCase, FileModel
+from crewplan.core.files import AnyCase, FileModel, NoneOrMore, OneOrMore, Version
 from crewplan.core.missions import HORIZON_S, Mitigation
 
 
@@ -29,29 +29,17 @@ def _zoned(start: datetime) -> datetime:
     return start
 
 
-def _not_a_flag(value: object) -> object:
-    if isinstance(value, bool):
-        raise ValueError("should be a number")
-    return value
-
-
-def _listed(value: object) -> object:
-    return [] if value is None else [value] if isinstance(value, str) else value
-
-
-Listed = BeforeValidator(_listed)
-Number = Annotated[float, BeforeValidator(_not_a_flag)]
 Name = Annotated[str, Field(min_length=1, max_length=40), AfterValidator(_plain)]
-Sensors = Annotated[list[Annotated[str, Field(min_length=1, max_length=40), AnyCase]], Listed]
-Span = Annotated[tuple[Number, Number], AfterValidator(_rising)]
-Height = Annotated[Number, Field(ge=5, le=1000)]
-Hold = Annotated[Number, Field(ge=0, le=3600)]
+Sensors = Annotated[list[Annotated[str, Field(min_length=1, max_length=40), AnyCase]], NoneOrMore]
+Span = Annotated[tuple[float, float], AfterValidator(_rising)]
+Height = Annotated[float, Field(ge=5, le=1000)]
+Hold = Annotated[float, Field(ge=0, le=3600)]
 Response = Annotated[Mitigation, AnyCase]
 
 
 class Place(FileModel):
-    lat: Number
-    lon: Annotated[Number, Field(ge=-180, le=180)]
+    lat: float
+    lon: Annotated[float, Field(ge=-180, le=180)]
 
     @model_validator(mode="after")
     def _on_the_globe(self) -> Self:
@@ -61,12 +49,12 @@ class Place(FileModel):
 
 
 class Origin(Place):
-    amsl_m: Annotated[Number, Field(ge=-500, le=9000)] = 0
-    geoid_m: Annotated[Number, Field(ge=-120, le=120)] | None = None
+    amsl_m: Annotated[float, Field(ge=-500, le=9000)] = 0
+    geoid_m: Annotated[float, Field(ge=-120, le=120)] | None = None
 
 
 class Circle(Place):
-    radius_m: Annotated[Number, Field(ge=1, le=20_000)]
+    radius_m: Annotated[float, Field(ge=1, le=20_000)]
 
 
 class Shape(FileModel):
@@ -88,11 +76,11 @@ class ZoneEntry(Shape):
 
 class Survey(Shape):
     alt_m: Height
-    spacing_m: Annotated[Number, Field(ge=2, le=1000)]
+    spacing_m: Annotated[float, Field(ge=2, le=1000)]
 
 
 class Inspect(FileModel):
-    points: Annotated[list[Place], Field(min_length=1, max_length=2000)]
+    points: Annotated[list[Place], Field(min_length=1, max_length=2000), OneOrMore]
     alt_m: Height
     hold_s: Hold = 5
 
@@ -100,7 +88,7 @@ class Inspect(FileModel):
 class Deliver(FileModel):
     to: Place
     alt_m: Height
-    mass_kg: Annotated[Number, Field(gt=0, le=1000)]
+    mass_kg: Annotated[float, Field(gt=0, le=1000)]
     hold_s: Hold = 5
 
 
@@ -110,8 +98,8 @@ class TaskEntry(FileModel):
     inspect: Inspect | None = None
     deliver: Deliver | None = None
     needs: Sensors = []
-    after: Annotated[list[str], Listed] = []
-    deadline_s: Annotated[Number, Field(gt=0)] | None = None
+    after: Annotated[list[str], NoneOrMore] = []
+    deadline_s: Annotated[float, Field(gt=0)] | None = None
     priority: Annotated[int, Field(ge=0, le=5)] = 0
 
     @model_validator(mode="after")
@@ -130,22 +118,22 @@ class Mitigations(FileModel):
 class DroneEntry(FileModel):
     id: Name
     home: Place
-    speed_mps: Annotated[Number, Field(ge=1, le=25)]
-    climb_mps: Annotated[Number, Field(ge=0.5, le=10)] = 2
-    endurance_s: Annotated[Number, Field(gt=0, le=HORIZON_S)]
-    reserve: Annotated[Number, Field(ge=0, lt=1)] = 0.2
-    payload_kg: Annotated[Number, Field(ge=0, le=1000)] = 0
+    speed_mps: Annotated[float, Field(ge=1, le=25)]
+    climb_mps: Annotated[float, Field(ge=0.5, le=10)] = 2
+    endurance_s: Annotated[float, Field(gt=0, le=HORIZON_S)]
+    reserve: Annotated[float, Field(ge=0, lt=1)] = 0.2
+    payload_kg: Annotated[float, Field(ge=0, le=1000)] = 0
     sensors: Sensors = []
     mitigations: Mitigations = Field(default_factory=Mitigations)
 
 
 class SeparationEntry(FileModel):
-    horizontal_m: Annotated[Number, Field(ge=5, le=1000)] = 20
-    vertical_m: Annotated[Number, Field(ge=5, le=200)] = 10
-    time_s: Annotated[Number, Field(ge=0, le=600)] = 15
+    horizontal_m: Annotated[float, Field(ge=5, le=1000)] = 20
+    vertical_m: Annotated[float, Field(ge=5, le=200)] = 10
+    time_s: Annotated[float, Field(ge=0, le=600)] = 15
 
 
-Zones = Annotated[list[ZoneEntry], Listed, Field(max_length=100)]
+Zones = Annotated[list[ZoneEntry], NoneOrMore, Field(max_length=100)]
 
 
 class AirspaceEntry(FileModel):
@@ -156,7 +144,7 @@ class AirspaceEntry(FileModel):
 
 
 class MissionFile(FileModel):
-    version: Annotated[int, Field(ge=1, le=1)] = 1
+    version: Version = 1
     origin: Origin | None = None
     start: Annotated[datetime, AfterValidator(_zoned)] | None = None
     separation: SeparationEntry = Field(default_factory=SeparationEntry)

@@ -6,11 +6,10 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
-from crewplan.benchmarks.goals import OneOrMore
 from crewplan.benchmarks.settings import Case, StepLimit, Text
-from crewplan.benchmarks.suite import Suite
+from crewplan.benchmarks.suite import Suite, check_ids
 from crewplan.core.errors import InputError, UnknownNameError
-from crewplan.core.files import Document, FileModel
+from crewplan.core.files import Document, FileModel, OneOrMore, folded, listed, locate
 from crewplan.envs.rescue.generator import STEP_LIMIT, generate
 from crewplan.envs.rescue.layout import Layout
 from crewplan.envs.rescue.library import GENERATED, built_in_name, is_file, published_layout, read_layout
@@ -19,7 +18,7 @@ _PUBLISHED_STEP_LIMIT = 35
 
 
 def _names(value: object) -> object:
-    return ("all" if value.casefold() == "all" else [value]) if isinstance(value, str) else value
+    return "all" if folded(value) == "all" else listed(value)
 
 
 class Goal(FileModel):
@@ -52,7 +51,7 @@ def scene_fields(name: str, folder: Path = Path()) -> dict[str, Any]:
     if not is_file(name):
         name = built_in_name(name)
         return {"scene": name, "max_steps": STEP_LIMIT if GENERATED in name else _PUBLISHED_STEP_LIMIT}
-    layout = read_layout(folder / Path(name).expanduser())
+    layout = read_layout(locate(name, folder))
     steps = STEP_LIMIT if layout.rules.speed else _PUBLISHED_STEP_LIMIT
     return {"scene": layout.name, "max_steps": steps, "details": {"layout": layout.model_dump(mode="json")}}
 
@@ -66,9 +65,8 @@ def layout_of(case: Case, robots: int, seed: int) -> Layout:
 def check_suite(document: Document) -> Suite:
     file = document.parse(SuiteFile)
     cases: list[Case] = []
+    check_ids(document, [task.id for task in file.tasks])
     for index, task in enumerate(file.tasks):
-        if any(task.id.casefold() == other.id.casefold() for other in file.tasks[:index]):
-            raise document.error(("tasks", index, "id"), f"two tasks have the id {task.id!r}")
         repeats = Counter[str]()
         for position, scene in enumerate(task.scenes):
             with document.at("tasks", index, "scenes", position):

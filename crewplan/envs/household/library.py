@@ -1,17 +1,16 @@
 """Finding a scene: a built-in room or a generated house by its name, or any file that holds one."""
 
-import json
 from functools import lru_cache
 from pathlib import Path
 
 from crewplan.core.errors import InputError
+from crewplan.core.files import faults_of, locate, read_bytes
+from crewplan.core.parsing import parse_json
 from crewplan.core.text import printable
 from crewplan.core.things import Scene
 from crewplan.envs.household import scene_files
 from crewplan.envs.household.pack import load_scene
 from crewplan.envs.houses.generator import generated_house
-
-MAX_BYTES = 20_000_000
 
 
 def find_scene(name: str | Path) -> Scene:
@@ -19,29 +18,20 @@ def find_scene(name: str | Path) -> Scene:
     path = scene_file(name)
     if path is None:
         return generated_house(str(name)) or load_scene(str(name))
-    try:
-        with path.open("rb") as file:
-            return _parse(file.read(MAX_BYTES + 1), path.stem)
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from None
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
+    content = read_bytes(path)
+    with faults_of(path):
+        return _parse(content, path.stem)
 
 
 def scene_file(name: str | Path, folder: Path = Path()) -> Path | None:
     """The file that `name` means, taken from `folder`. A bare word is a built-in room, and has none."""
-    path = Path(str(name).strip())
-    return (folder / path.expanduser()).absolute() if path.suffix or len(path.parts) > 1 else None
+    path = locate(str(name).strip())
+    return (folder / path).absolute() if path.suffix or len(path.parts) > 1 else None
 
 
 @lru_cache(maxsize=16)
 def _parse(content: bytes, stem: str) -> Scene:
-    if len(content) > MAX_BYTES:
-        raise InputError(f"larger than the limit of {MAX_BYTES // 1_000_000} MB")
-    try:
-        data = json.loads(content)
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"not valid JSON in UTF-8 ({error})") from None
+    data = parse_json(content)
     if isinstance(data, list) and data:  # A log of events, or one entry for each agent.
         data = data[0]
     keys = data.keys() if isinstance(data, dict) else ()
@@ -54,5 +44,6 @@ def _parse(content: bytes, stem: str) -> Scene:
 
         return scene_files.checked(read_house(printable(stem), data))
     raise InputError(
-        "not a scene. Give a file from `crewplan scenes export`, a ProcTHOR house, or a whole event.metadata"
+        "not a scene. Give a file from `crewplan scenes export`, a ProcTHOR house, "
+        "or a whole event.metadata. A rescue scene in JSON needs --env rescue"
     )

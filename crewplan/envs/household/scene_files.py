@@ -3,14 +3,17 @@
 import json
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 import shapely
-from pydantic import TypeAdapter, ValidationError
+from pydantic import ConfigDict, Field, TypeAdapter, ValidationError
+from pydantic.alias_generators import to_camel
 
 from crewplan.core.errors import InputError
+from crewplan.core.files import FileModel, check_data, writing
 from crewplan.core.things import Scene
+from crewplan.core.validation import explain
 from crewplan.envs.household.pack import scene_to_json
 from crewplan.geometry.floor import Floor
 
@@ -21,13 +24,49 @@ MOST_THINGS = 2000
 FARTHEST = 100.0
 
 
+Length = Annotated[float, Field(ge=-1000, le=1000)]
+
+
+class ThorPart(FileModel):
+    """A part of a file that AI2-THOR or ProcTHOR wrote. Materials, lights and the like are passed over."""
+
+    model_config = ConfigDict(extra="ignore", alias_generator=to_camel)
+
+
+class Vector(ThorPart):
+    x: Length
+    y: Length
+    z: Length
+
+
+class _Corners(ThorPart):
+    corner_points: list[tuple[Length, Length, Length]]
+
+
+class _Bounds(ThorPart):
+    center: Vector
+    size: Vector
+
+
+class _Object(ThorPart):
+    """The numbers that the geometry rests on. One that is not finite would hang the linear algebra."""
+
+    object_type: str
+    position: Vector
+    rotation: Vector
+    distance: Length
+    mass: float
+    axis_aligned_bounding_box: _Bounds
+    object_oriented_bounding_box: _Corners | None = None
+
+
+class _Dump(ThorPart):
+    objects: list[_Object]
+
+
 def write_export(scene: Scene, path: Path) -> None:
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("x", encoding="utf-8") as file:
-            json.dump({MARK: VERSION, **scene_to_json(scene)}, file, indent=1)
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}. Choose another place with --out") from None
+    with writing(path), path.open("x", encoding="utf-8") as file:
+        json.dump({MARK: VERSION, **scene_to_json(scene)}, file, indent=1)
 
 
 def read_export(data: dict[str, Any]) -> Scene:
@@ -35,11 +74,11 @@ def read_export(data: dict[str, Any]) -> Scene:
         raise InputError(
             f"it has format {data[MARK]!r:.20}, and this crewplan reads {VERSION}. Upgrade crewplan"
         )
+    fields = {key: value for key, value in data.items() if key != MARK}
     try:
-        scene = TypeAdapter(Scene).validate_python(data)
+        scene = TypeAdapter(Scene).validate_python(fields, extra="forbid")
     except ValidationError as error:
-        fault = error.errors()[0]
-        raise InputError(f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}") from None
+        raise InputError(explain(error, fields, Scene)) from None
     return checked(scene)
 
 
@@ -47,18 +86,17 @@ def read_dump(metadata: dict[str, Any]) -> Scene:
     """One saved straight after GetReachablePositions has the true floor. Any other's is inferred."""
     from crewplan.envs.ithor.scene import scene_from_metadata
 
+    objects = check_data(_Dump, metadata).objects
+    if all(entry.object_type != "Floor" for entry in objects):
+        raise InputError("it lists no Floor. Save all of the objects, not only the visible ones")
+    bounds = [entry.axis_aligned_bounding_box for entry in objects]
+    lengths = [n for box in bounds for part in (box.center, box.size) for n in (part.x, part.y, part.z)]
     try:
-        objects = metadata["objects"]
         cells = metadata["actionReturn"] if metadata.get("lastAction") == "GetReachablePositions" else ()
         reachable = [(cell["x"], cell["z"]) for cell in cells or ()]
-        bounds = [entry["axisAlignedBoundingBox"] for entry in objects]
-        lengths = [box[part][axis] for box in bounds for part in ("center", "size") for axis in "xyz"]
         _check_size(len(objects), [*lengths, *np.ravel(reachable)])
-        if all(entry["objectType"] != "Floor" for entry in objects):
-            raise InputError("it lists no Floor. Save all of the objects, not only the visible ones")
-        return checked(
-            scene_from_metadata(metadata["sceneName"].removesuffix("_physics"), objects, reachable)
-        )
+        name = metadata["sceneName"].removesuffix("_physics")
+        return checked(scene_from_metadata(name, metadata["objects"], reachable))
     except KeyError as error:
         raise InputError(f"the key {error} is missing. Save a whole event.metadata of AI2-THOR 5") from None
     except (TypeError, ValueError, AttributeError, IndexError, shapely.errors.ShapelyError) as error:
@@ -69,8 +107,11 @@ def checked(scene: Scene) -> Scene:
     """The scene, if the simulator can run it."""
     boxes = [*scene.walls, *(box for thing in scene.things for box in (thing.box, *thing.parts))]
     lengths = [n for box in boxes for n in (*box.centre, *box.size)]
-    points = [scene.start, *scene.outline, *(point for ring in scene.floor for point in ring)]
+    rings = [scene.outline, *scene.floor, *(room.outline for room in scene.rooms)]
+    points = [scene.start, *(point for ring in rings for point in ring)]
     _check_size(len(scene.things), [*lengths, *np.ravel(points)])
+    if not np.isfinite([*(box.yaw for box in boxes), *(thing.mass for thing in scene.things)]).all():
+        raise InputError("every yaw and mass must be a finite number")
     if fault := next(_faults(scene), None):
         raise InputError(fault)
     return scene

@@ -2,16 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Annotated, Literal
+from typing import Literal
 
 import shapely
-from pydantic import ConfigDict, Field
-from pydantic.alias_generators import to_camel
+from pydantic import Field
 
 from crewplan.core.errors import InputError, UnknownNameError
-from crewplan.core.files import FileModel, check_data
+from crewplan.core.files import check_data
 from crewplan.core.things import Area, Box, RoomKind, Scene, State, Thing
-from crewplan.envs.household.scene_files import MOST_THINGS
+from crewplan.envs.household.scene_files import MOST_THINGS, ThorPart, Vector
 from crewplan.envs.houses.assets import load_assets
 from crewplan.envs.houses.building import FLOOR_ID, build_house
 from crewplan.envs.ithor.boxes import box_over, rectangle_in_frame
@@ -23,29 +22,15 @@ _ROOMS: dict[str, RoomKind] = {
     "Kitchen": "kitchen", "LivingRoom": "living room", "Bedroom": "bedroom", "Bathroom": "bathroom",
 }  # fmt: skip
 
-_Length = Annotated[float, Field(ge=-1000, le=1000)]
 
-
-class _Part(FileModel):
-    """Materials, lights and the like are passed over."""
-
-    model_config = ConfigDict(extra="ignore", alias_generator=to_camel)
-
-
-class _Vector(_Part):
-    x: _Length
-    y: _Length
-    z: _Length
-
-
-class _Room(_Part):
+class _Room(ThorPart):
     room_type: Literal["Kitchen", "LivingRoom", "Bedroom", "Bathroom"]
-    floor_polygon: list[_Vector] = Field(min_length=3, max_length=200)
+    floor_polygon: list[Vector] = Field(min_length=3, max_length=200)
 
 
-class _Wall(_Part):
+class _Wall(ThorPart):
     id: str
-    polygon: list[_Vector] = Field(min_length=4, max_length=4)
+    polygon: list[Vector] = Field(min_length=4, max_length=4)
     #: Where two rooms run into each other.
     empty: bool = False
 
@@ -54,33 +39,33 @@ class _Wall(_Part):
         return shapely.LineString([(p.x, p.z) for p in sorted(self.polygon, key=lambda p: p.y)[:2]])
 
 
-class _Door(_Part):
+class _Door(ThorPart):
     wall0: str
     #: Two corners, with x measured along `wall0` from its first corner.
-    hole_polygon: list[_Vector] = Field(min_length=2, max_length=2)
+    hole_polygon: list[Vector] = Field(min_length=2, max_length=2)
 
 
-class _Object(_Part):
+class _Object(ThorPart):
     id: str = Field(min_length=1, max_length=200)
     asset_id: str
     #: The centre of its box.
-    position: _Vector
-    rotation: _Vector
+    position: Vector
+    rotation: Vector
     children: list["_Object"] = []
     openness: float | None = None
     is_on: bool = False
     is_dirty: bool = False
 
 
-class _Agent(_Part):
-    position: _Vector
+class _Agent(ThorPart):
+    position: Vector
 
 
-class _Metadata(_Part):
+class _Metadata(ThorPart):
     agent: _Agent | None = None
 
 
-class _House(_Part):
+class _House(ThorPart):
     rooms: list[_Room] = Field(min_length=1, max_length=50)
     walls: list[_Wall] = Field(max_length=2000)
     doors: list[_Door] = Field([], max_length=200)

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import BeforeValidator, Field
 
-from crewplan.core.files import FileModel
+from crewplan.core.files import FileModel, OneOrMore, Version
 from crewplan.envs.rescue.rules import Rules, Supply
 from crewplan.geometry.grid import Grid
 
@@ -53,16 +53,16 @@ class PersonSite(Site):
 
 
 class Layout(FileModel):
-    version: Annotated[int, Field(ge=1, le=1)] = 1
+    version: Version = 1
     name: Annotated[str, Field(min_length=1, max_length=100)] | None = None
     size: tuple[_Length, _Length]
     rules: Rules = Field(default_factory=Rules)
     #: Rectangles: x, y, width and height.
     walls: Annotated[list[tuple[_Index, _Index, _Length, _Length]], Field(max_length=2000)] = []
     deposit: Site
-    reservoirs: Annotated[list[ReservoirSite], Field(max_length=50)] = []
-    fires: Annotated[list[FireSite], Field(max_length=50)] = []
-    people: Annotated[list[PersonSite], Field(max_length=50)] = []
+    reservoirs: Annotated[list[ReservoirSite], Field(max_length=50), OneOrMore] = []
+    fires: Annotated[list[FireSite], Field(max_length=50), OneOrMore] = []
+    people: Annotated[list[PersonSite], Field(max_length=50), OneOrMore] = []
     #: A team of n takes the first n.
     starts: Annotated[list[_Cell], Field(min_length=1, max_length=MOST_ROBOTS)]
 

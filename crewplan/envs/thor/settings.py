@@ -10,7 +10,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from crewplan.core.errors import InputError, MissingExtraError, UnknownNameError
-from crewplan.core.files import FileModel, check_arguments
+from crewplan.core.files import FileModel, check_arguments, locate
 from crewplan.core.things import Thing
 
 PREFIX = "CREWPLAN_THOR_"
@@ -82,7 +82,7 @@ class ThorSettings(FileModel):
         }
         if self.player is None:
             return shared | {"platform": self._released_platform(system)}
-        player = self.player.expanduser().absolute()
+        player = locate(self.player).absolute()
         if not (player.is_file() and os.access(player, os.X_OK)):
             raise InputError(f"{PREFIX}PLAYER: {player} is not an executable file")
         return shared | {"local_executable_path": shlex.quote(str(player))}

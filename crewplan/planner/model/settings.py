@@ -10,6 +10,7 @@ from pydantic import Field, ModelWrapValidatorHandler, ValidationError, field_va
 
 from crewplan.core.errors import InputError, UnknownNameError
 from crewplan.core.files import FileModel
+from crewplan.core.validation import explain
 from crewplan.planner.model.budget import Budget
 
 #: The roles of the built-in planners. A plug-in may name others.
@@ -84,8 +85,7 @@ class ModelSettings(FileModel):
         try:
             settings = validate(data)
         except ValidationError as error:
-            fault = error.errors()[0]
-            raise InputError(f"model setting {'.'.join(map(str, fault['loc']))}: {fault['msg']}") from None
+            raise InputError(f"model setting {explain(error)}") from None
         Budget.parse(settings.budget)
         if settings.replay and settings.cache is None:
             raise InputError("a replay needs a cache: name the folder that the first run filled")

@@ -1,24 +1,20 @@
 """A user's own model, read from YAML."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import numpy as np
 from pydantic import BeforeValidator, Field
 
 from crewplan.core.errors import UnknownNameError
-from crewplan.core.files import Document, FileModel, Location
-from crewplan.safety.logic.graph import Graph
+from crewplan.core.files import Document, FileModel, Location, NoneOrMore, Version
+from crewplan.safety.logic.graph import Graph, States
 from crewplan.safety.logic.model import MOST_STATES, Model, explore
 
-
-def _as_list(value: object) -> object:
-    return [] if value is None else value if isinstance(value, list) else [value]
-
-
-_Names = Annotated[list[str], BeforeValidator(_as_list)]
+_Name = Annotated[str, Field(min_length=1)]
+_Names = Annotated[list[_Name], NoneOrMore]
 
 
 class _State(FileModel):
@@ -27,21 +23,39 @@ class _State(FileModel):
 
 
 class _Relation(FileModel):
-    source: str = Field(alias="from")
-    to: str
+    source: _Name = Field(alias="from")
+    to: _Name
     pairs: list[tuple[str, str]]
 
 
 class _File(FileModel):
-    version: Literal[1] = 1
+    version: Version = 1
     initial: Annotated[_Names, Field(min_length=1)]
     states: dict[str, Annotated[_State, BeforeValidator(lambda value: {} if value is None else value)]]
     #: Atoms that may label no state.
     atoms: _Names = []
-    social: list[_Relation] = []
-    trust: list[_Relation] = []
+    social: Annotated[list[_Relation], NoneOrMore] = []
+    trust: Annotated[list[_Relation], NoneOrMore] = []
     fairness: _Names = []
     formulas: _Names = []
+
+
+class _Atoms(Mapping[str, States]):
+    """An atom's states are laid out when asked for, since a file may have as many atoms as states."""
+
+    def __init__(self, holders: dict[str, list[int]], size: int) -> None:
+        self._holders, self._size = holders, size
+
+    def __getitem__(self, atom: str) -> States:
+        states = np.zeros(self._size, np.bool_)
+        states[self._holders[atom]] = True
+        return states
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._holders)
+
+    def __len__(self) -> int:
+        return len(self._holders)
 
 
 class ModelFile:
@@ -50,8 +64,6 @@ class ModelFile:
     def __init__(self, path: Path | str) -> None:
         document = Document.read(path)
         self._file = file = document.parse(_File)
-        if len(file.states) < len(document.data["states"]):
-            raise document.error(("states",), "two states have the same name, apart from quotes or spaces")
         self.formulas = file.formulas
         self._atoms = dict.fromkeys(
             [*file.atoms, *(a for state in file.states.values() for a in state.labels)]
@@ -68,10 +80,11 @@ class ModelFile:
         file = self._file
         names, graph = explore(file.initial, lambda name: file.states[name].next, most)
         numbers = {name: number for number, name in enumerate(names)}
-        atoms = {atom: np.zeros(len(names), np.bool_) for atom in self._atoms}
-        for name, number in numbers.items():
+        holders: dict[str, list[int]] = {atom: [] for atom in self._atoms}
+        for number, name in enumerate(names):
             for atom in file.states[name].labels:
-                atoms[atom][number] = True
+                holders[atom].append(number)
+        atoms = _Atoms(holders, len(names))
         model = Model(
             graph,
             range(len(set(file.initial))),

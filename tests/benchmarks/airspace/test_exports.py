@@ -6,16 +6,16 @@ from itertools import combinations, product
 import numpy as np
 import pytest
 import shapely
+import yaml
 from implicitdict import ImplicitDict
 from pymavlink import mavwp
 from uas_standards.astm.f3548.v21.api import Volume4D
 
 import crewplan
-from crewplan.core.files import Document
 from tests.support import missions
 from tests.support.mavlink_peer import ground_station
 
-FARM = Document.read(missions.FARM).data
+FARM = yaml.safe_load(missions.FARM.read_bytes())
 
 
 @pytest.fixture(scope="module")

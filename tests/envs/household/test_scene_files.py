@@ -44,7 +44,7 @@ def test_a_suite_takes_a_file_from_its_own_folder(exported):
         (lambda data: data.update(crewplan_scene=2), "Upgrade"),
         (lambda data: data.pop("crewplan_scene"), "not a scene"),
         (lambda data: data.update(name="a\tb"), "control character"),
-        (lambda data: data.pop("floor"), "floor: Field required"),
+        (lambda data: data.pop("floor"), "the key 'floor' is missing"),
         (lambda data: data.update(floor=[]), "the floor is no polygon"),
         (lambda data: data.update(floor=[[[0, 0], [0, 0.1], [0.1, 0]]]), "no room for a robot"),
         (lambda data: data.update(start=[float("nan"), 0]), "within 100"),
@@ -53,7 +53,12 @@ def test_a_suite_takes_a_file_from_its_own_folder(exported):
         (lambda data: data.update(things=data["things"] * 30), "the limit is 2,000"),
         (lambda data: data["things"][0].update(place="Nothing"), "not in the scene"),
         (lambda data: data["things"][0].update(place=data["things"][0]["id"]), "rests on itself"),
-        (lambda data: data["things"][0].update(states=["wet"]), "things.0.states"),
+        (lambda data: data["things"][0].update(states=["wet"]), r"things\[0\].states"),
+        (
+            lambda data: data["things"][0].update(state=["on"]),
+            r"things\[0\].state: unknown key. Nearest: states",
+        ),
+        (lambda data: data["things"][0]["box"].update(yaw=float("inf")), "finite"),
     ],
 )
 def test_a_damaged_export_names_the_file_and_the_cause(exported, damage, message):
@@ -68,17 +73,29 @@ def test_a_damaged_export_names_the_file_and_the_cause(exported, damage, message
     ("text", "message"),
     [
         ("", "not valid JSON"),
-        ("[" * 100_000, "not valid JSON"),
+        ("[" * 100_000, "limit of 32 levels"),
+        ("[" * 33 + "]" * 33, "limit of 32 levels"),
+        ('{"rooms": [],\n}', "a.json:[12]: not valid JSON"),
+        ('{"rooms": [], "rooms": []}', 'duplicate key "rooms"'),
         ("[]", "not a scene"),
         ('{"sceneName": "FloorPlan1"}', "the key 'objects' is missing"),
         ('{"sceneName": "FloorPlan1", "objects": []}', "lists no Floor"),
-        ('{"sceneName": "FloorPlan1", "objects": [1]}', "no room can be made"),
+        ('{"sceneName": "FloorPlan1", "objects": [1]}', r"objects\[0\]: should be a mapping"),
     ],
-    ids=range(6),
+    ids=range(9),
 )
 def test_other_files_are_refused(tmp_path, text, message):
     (tmp_path / "a.json").write_text(text)
     with pytest.raises(crewplan.InputError, match=message):
+        find_scene(tmp_path / "a.json")
+
+
+@pytest.mark.parametrize("field", ["position", "rotation"])
+def test_a_dump_with_an_endless_number_is_refused(shared_data, tmp_path, field):
+    (event, *_) = json.loads((shared_data / "outside" / "event-FloorPlan401.json").read_text())
+    event["objects"][0][field]["y"] = math.inf
+    (tmp_path / "a.json").write_text(json.dumps(event))
+    with pytest.raises(crewplan.InputError, match=rf"objects\[0\].{field}.y: "):
         find_scene(tmp_path / "a.json")
 
 

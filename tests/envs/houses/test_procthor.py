@@ -85,7 +85,7 @@ def _fill_the_floor(house):
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
-        (lambda house: house.pop("walls"), "walls: this key is missing"),
+        (lambda house: house.pop("walls"), "the key 'walls' is missing"),
         (lambda house: house["rooms"].clear(), "rooms: .*at least 1"),
         (lambda house: house["rooms"][0].update(roomType="Attic"), r"rooms\[0\].roomType: .*Kitchen"),
         (lambda house: house["rooms"][1]["floorPolygon"][0].update(x=9, z=2), "edges cross"),

@@ -1,14 +1,14 @@
 import numpy as np
 import pytest
+import yaml
 
 import crewplan
 from crewplan.benchmarks.airspace.reading import read_mission
-from crewplan.core.files import Document
 from tests.support import missions
 from tests.support.best_routes import earliest_finish
 from tests.support.missions import at, box, deliver, drone, inspect, mission, survey
 
-FARM = Document.read(missions.FARM).data
+FARM = yaml.safe_load(missions.FARM.read_bytes())
 
 
 @pytest.fixture
