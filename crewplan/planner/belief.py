@@ -29,7 +29,7 @@ class Belief:
         self.lost: set[str] = set()
         #: Objects that are as `things` has them only on one robot's word, which another is to check.
         self.unconfirmed: set[str] = set()
-        #: Whether a thing has turned out to be of another type than it seemed, or to be moved by no robot.
+        #: Whether a thing has turned out to be of another type than it seemed, or was gone from its place.
         self.surprised = False
         self._names: dict[str, str] = {}
         self._last_in: dict[tuple[str, str], int] = {}
@@ -95,8 +95,10 @@ class Belief:
         if known_as != name:  # a closer look has shown it to be of another type
             self.things.pop(known_as, None)
             self.surprised = True
-        elif (last := self.things.get(name)) and last.place and sighting.place not in (None, last.place):
-            self.surprised = True  # it has changed places, and was in no robot's hand between them
+            # That look may come only with picking it up, so where it began is in the mistaken sighting.
+            began = self.first[known_as]
+            self.first[name] = replace(sighting, box=began.box, place=began.place, held_by=began.held_by)
+            self._first_at[name] = self._first_at[known_as]
         self.missing.pop(known_as, None)
         if name not in self._arrivals:
             self._arrivals[name] = len(self._arrivals)

@@ -100,6 +100,11 @@ def test_after_a_surprise_it_looks_round_again_before_it_says_done(tmp_path, tas
     assert (result.status, result.success) == ("done", True)
 
 
+def test_a_thing_that_gets_its_true_name_in_the_hand_still_counts_as_cleared_from_its_place():
+    only = {"tasks": "clear-island-mistaken_sighting", "scenes": ["FloorPlan6", "FloorPlan30"]}
+    assert [result.success for result in crewplan.bench("faults", robots=3, jobs=1, **only)] == [True, True]
+
+
 def test_work_goes_to_the_robots_that_have_the_skills(tmp_path):
     team = [{"skills": ["carry"]}, {"skills": ["open", "slice"]}]
     goal = [put("Apple", "Fridge", count="all"), make("Apple", "sliced"), make("Fridge", "closed")]

@@ -76,6 +76,9 @@ class Peer(Team):
             if robot != self._me and step - last.get(robot, 0) > _SILENCE
         }
 
+    def _last_look(self) -> None:
+        """A peer is often surprised by its own teammates' work, which is no reason to look again."""
+
     def _unheard(self) -> bool:
         """Whether some working robot may yet take up what this one cannot."""
         others = set(self._briefing.robots) - self.belief.lost - {self._me}

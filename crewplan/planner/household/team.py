@@ -117,11 +117,15 @@ class Team:
         outlook = self._agenda.review()
         if self._undecided and not self.belief.looked_round:
             outlook.wants.append(Want(("anything",), missing=False))
-        if self._verifies and not (outlook.open_jobs or outlook.wants):
-            stays_put = any(job.do == "visit" for job in self.verifier.history)
-            if not stays_put and (want := self._search.before_closing(len(self._briefing.rooms) or 1)):
-                outlook.wants.append(want)
+        if not (outlook.open_jobs or outlook.wants) and (want := self._last_look()):
+            outlook.wants.append(want)
         return outlook
+
+    def _last_look(self) -> Want | None:
+        """It is part of verifying, and would take a robot away from where it was told to go."""
+        if not self._verifies or any(job.do == "visit" for job in self.verifier.history):
+            return None
+        return self._search.before_closing(len(self._briefing.rooms) or 1)
 
     def act(self, outlook: Outlook) -> dict[str, Action]:
         """An action for each robot, or nothing once there is nothing more to do."""
