@@ -32,6 +32,9 @@ class Fault:
     parameter: str = ""
 
 
+TIMED_OUT = Fault("retry", "the request timed out. Raise --timeout, or set --max-tokens if replies run on")
+
+
 def diagnose(error: Exception, optional_sent: Collection[str]) -> Fault:
     """`error` is whatever litellm raised."""
     said = safe_line(_LITELLM_PREFIX.sub("", str(error)))
@@ -50,7 +53,7 @@ def diagnose(error: Exception, optional_sent: Collection[str]) -> Fault:
         if status in (400, 422, 500, 501) and _OPTIONAL[parameter].search(folded):
             return Fault("drop", f"the server refused {parameter} ({said})", parameter=parameter)
     if status == 408:
-        return Fault("retry", "the request timed out")
+        return TIMED_OUT
     if _never_connected(error):
         return Fault("reconnect", "cannot connect to the server")
     if not hasattr(error, "status_code") or "[200 ok]" in folded:

@@ -9,7 +9,7 @@ from typing import Any
 
 from crewplan.core.errors import InputError
 from crewplan.planner.model.exchange import Answer, Request
-from crewplan.planner.model.faults import Fault, diagnose
+from crewplan.planner.model.faults import TIMED_OUT, Fault, diagnose
 from crewplan.planner.model.redaction import without_keys
 from crewplan.planner.model.settings import ModelSettings
 
@@ -82,7 +82,7 @@ class Provider:
         try:
             result = outcome.result(self._settings.timeout_s)
         except TimeoutError:
-            return Fault("retry", "the request timed out")
+            return TIMED_OUT
         if isinstance(result, Fault) and result.remedy == "drop":
             self._refused.add(result.parameter)
         return result
