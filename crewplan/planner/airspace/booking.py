@@ -40,8 +40,6 @@ class Setback:
 class Booker:
     def __init__(self, load: Workload, apart: bool) -> None:
         self._load, self._apart = load, apart
-        self._numbers = {leg.id: index for index, leg in enumerate(load.legs)}
-        self._task_numbers = {task.id: index for index, task in enumerate(load.mission.tasks)}
         self._variants = _variants(load)
 
     def book(self, routes: Routes, timing: Timing, order: Sequence[int]) -> dict[int, Flight] | Setback:
@@ -118,10 +116,12 @@ class Booker:
                 timed = timetable(start.drone.id, stages, launch, bookings)
         last = route[-1] // 2 if route else None
         if isinstance(timed, int):
-            return Setback(drone, next((self._numbers[move.leg] for move in path[timed:] if move.leg), last))
+            return Setback(
+                drone, next((self._load.leg_numbers[move.leg] for move in path[timed:] if move.leg), last)
+            )
         for move in timed:
-            if move.leg and move.end_s > p.deadline[self._numbers[move.leg]]:
-                return Setback(drone, self._numbers[move.leg])
+            if move.leg and move.end_s > p.deadline[self._load.leg_numbers[move.leg]]:
+                return Setback(drone, self._load.leg_numbers[move.leg])
         excess = timed[-1].end_s - timed[0].start_s - start.endurance
         return Setback(drone, last, excess, start.brake + timed) if excess > 0 else start.brake + timed
 
@@ -133,9 +133,11 @@ class Booker:
     def _stage(self, move: Move, ready: np.ndarray) -> Stage:
         if not (move.leg and move.task):
             return Stage(move)
-        p, task = self._load.problem, self._task_numbers[move.task]
+        p, task = self._load.problem, self._load.task_numbers[move.task]
         awaited = p.waits[:, task].any()
-        return Stage(move, ready[task], -math.inf if awaited else p.deadline[self._numbers[move.leg]])
+        return Stage(
+            move, ready[task], -math.inf if awaited else p.deadline[self._load.leg_numbers[move.leg]]
+        )
 
     def _ready(self, ends: np.ndarray, drone: int) -> np.ndarray:
         """By task: when the other drones have finished all that it waits for."""
@@ -146,7 +148,7 @@ class Booker:
     def _note_ends(self, flight: Flight, ends: np.ndarray) -> None:
         for move in flight:
             if move.task:
-                task = self._task_numbers[move.task]
+                task = self._load.task_numbers[move.task]
                 ends[task] = max(ends[task], move.end_s + 0.5)
 
     def _out_of_order(self, flights: dict[int, Flight], ends: np.ndarray) -> Setback | None:
@@ -154,8 +156,8 @@ class Booker:
             ready = self._ready(ends, drone)
             for move in flight:
                 working = move.leg and move.task and not move.braking
-                if working and move.start_s < ready[self._task_numbers[str(move.task)]] - 0.1:
-                    return Setback(drone, self._numbers[str(move.leg)])
+                if working and move.start_s < ready[self._load.task_numbers[str(move.task)]] - 0.1:
+                    return Setback(drone, self._load.leg_numbers[str(move.leg)])
         return None
 
 

@@ -75,7 +75,7 @@ def search_rounds(legs: int) -> int:
 
 
 def _routes_of(load: Workload, flights: Mapping[str, Flight]) -> Routes:
-    numbers = {leg.id: index for index, leg in enumerate(load.legs)}
+    numbers = load.leg_numbers
     routes: Routes = []
     for drone, start in enumerate(load.starts):
         moves = {move.leg: move for move in flights.get(start.drone.id, ()) if move.leg in numbers}

@@ -46,7 +46,8 @@ class Workload:
         self.spots = [spot for leg in legs for spot in (leg.start, leg.end)]
         self.spots += [spot for start in starts for spot in (start.spot, start.landing)]
         self._roadmap = Roadmap(mission, now, [spot[:2] for spot in self.spots])
-        number = {task.id: index for index, task in enumerate(mission.tasks)}
+        self.leg_numbers = {leg.id: index for index, leg in enumerate(legs)}
+        self.task_numbers = number = {task.id: index for index, task in enumerate(mission.tasks)}
         tasks = [number[leg.task.id] for leg in legs for _ in "ab"]
         tasks += [task for start in starts for task in (number.get(start.task or "", -1), -1)]
         waits = np.zeros((len(number), len(number)), np.bool_)
