@@ -19,6 +19,7 @@ from crewplan.benchmarks.models import NO_MODEL
 from crewplan.benchmarks.run_folder import NotRun
 from crewplan.core.briefing import Planner
 from crewplan.core.errors import InputError, MissingExtraError
+from crewplan.core.files import locate
 from crewplan.core.model import StopRunError
 from crewplan.planner.model.client import ModelClient
 from crewplan.planner.model.settings import ModelSettings
@@ -100,7 +101,7 @@ def _packed(entrant: Entrant) -> Entrant:
     if not entrant.is_from_file:
         return entrant
     file, _, rest = entrant.name.partition(".py:")
-    main = Path(f"{file}.py").expanduser().resolve()
+    main = locate(f"{file}.py").resolve()
     loaded = (getattr(module, "__file__", None) for module in list(sys.modules.values()))
     beside = {
         Path(path) for path in loaded if isinstance(path, str) and _imported_from(main.parent, Path(path))

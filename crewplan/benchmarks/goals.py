@@ -1,5 +1,6 @@
 """A goal: clauses about the room, all of which must hold when the episode ends."""
 
+import re
 from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, ConfigDict, Discriminator, Field, Tag
@@ -10,7 +11,7 @@ from crewplan.core.things import State
 
 def _count(value: object) -> object:
     value = folded(value)
-    if value == "all" or (str(value).removesuffix(".0").isdecimal() and value not in (0, "0")):
+    if value == "all" or re.fullmatch(r"0*[1-9][0-9]*(\.0)?", str(value)):
         return value
     raise ValueError(f"should be a whole number from 1, or 'all' (found {value!r:.40})")
 

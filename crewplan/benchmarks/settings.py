@@ -76,11 +76,22 @@ class Case(FileModel):
         return set_up(find_scene(self.file or self.scene), self.setup)
 
 
+def _as_flag(value: object) -> bool | None:
+    """What a word such as `off` means, where a file's name could also stand."""
+    with suppress(ValidationError):
+        return TypeAdapter(bool).validate_python(value) if isinstance(value, str | bool) else None
+    return None
+
+
 def _hazard_files(value: object) -> object:
-    if isinstance(value, str | bool):
-        with suppress(ValidationError):
-            return [] if TypeAdapter(bool).validate_python(value) else False
-    return listed(value)
+    flag = _as_flag(value)
+    return listed(value) if flag is None else [] if flag else False
+
+
+def _memory_file(value: object) -> object:
+    if (flag := _as_flag(str(value))) is True:
+        raise ValueError("name the file to keep it in, such as home.db")
+    return value if flag is None else None
 
 
 class Conditions(FileModel):
@@ -95,7 +106,7 @@ class Conditions(FileModel):
     #: Files of further hazard rules, or False for no rules at all.
     hazards: Annotated[list[Path] | Literal[False], BeforeValidator(_hazard_files)] = []
     #: The file that keeps what robots saw on earlier visits.
-    memory: Path | None = None
+    memory: Annotated[Path | None, BeforeValidator(_memory_file)] = None
     _seal: Seal = PrivateAttr()
 
     def model_post_init(self, context: object) -> None:

@@ -18,7 +18,7 @@ from crewplan.benchmarks.shift.chores import Shift, shift_cases
 from crewplan.core.builds import Build
 from crewplan.core.errors import InputError, UnknownNameError
 from crewplan.core.faults import Faults
-from crewplan.core.files import Document, FileModel, Location, OneOrMore, first_repeat, locate
+from crewplan.core.files import Document, FileModel, Location, NoneOrMore, OneOrMore, first_repeat, locate
 from crewplan.core.setup import Change, LeaveNote, MoveThing, SetState
 from crewplan.core.text import counted
 from crewplan.core.things import Scene
@@ -34,8 +34,8 @@ _Change = Annotated[
     | Annotated[LeaveNote, Tag("<note>")],
     one_of("set", "move", "note"),
 ]
-_Setup = Annotated[list[_Change], OneOrMore]
-_Clauses = Annotated[list[Clause], OneOrMore]
+_Setup = Annotated[list[_Change], NoneOrMore]
+_Clauses = Annotated[list[Clause], NoneOrMore]
 _Goal = Annotated[list[Clause], Field(min_length=1), OneOrMore]
 _Team = Annotated[list[Build], OneOrMore]
 
@@ -87,7 +87,7 @@ class SuiteFile(FileModel):
     name: Text | None = None
     env: str = DEFAULT
     tasks: list[Task] = []
-    include: list[Inclusion] = Field([], max_length=100)
+    include: Annotated[list[Inclusion], Field(max_length=100), NoneOrMore] = []
     shift: Shift | None = None
     faults: Faults = Field(default_factory=Faults)
     team: _Team = []

@@ -71,9 +71,10 @@ def clear(
 
 
 def _open(file: Path) -> "Memory":
+    from crewplan.core.files import locate
     from crewplan.planner.memory.store import Memory
 
-    if not file.expanduser().is_file():
+    if not locate(file).is_file():
         raise InputError(f"there is no memory at {file}. `crewplan run --memory FILE` makes one")
     return Memory(file)
 

@@ -17,7 +17,7 @@ class UnknownNameError(InputError):
 
     def __init__(self, what: str, name: str, valid: Iterable[str]) -> None:
         self._parts = (what, name, tuple(valid))
-        super().__init__(f"unknown {what} {name!r}. Nearest: {', '.join(nearest(*self._parts[1:]))}")
+        super().__init__(f"unknown {what} {name!r:.200}. Nearest: {', '.join(nearest(*self._parts[1:]))}")
 
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
         return type(self), self._parts

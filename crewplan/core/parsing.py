@@ -30,6 +30,7 @@ _UNPRINTABLE = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uff
 _SLIPS = {
     r"^ *\t": "indent with spaces, not tabs",
     r"^\s*```": "remove the lines with ```, which are Markdown's",
+    r"!\w": "put quotes round text that starts with !",
     r"^\s*(//|/\*)": "start a comment with #",
     r'"[^"]*\\[^"\\]': 'write / in a path, since a backslash inside "..." starts an escape',
     r"[\u201c\u201d]": 'type straight quotes ("), not curly ones',
@@ -203,6 +204,8 @@ def _syntax_error(error: Any, lines: list[str]) -> TextError:
         problem = f"{problem}. Perhaps: {slip}"
     elif problem.startswith("mapping values are not allowed"):
         problem = "found an unexpected ':'. Check the indentation and spaces, and quote text that holds ': '"
+    elif problem == "could not find expected ':'":
+        line, problem = error.context_mark.line, "write it as key: value, with a space after the colon"
     elif error.context_mark:
         problem = f"{error.context} (from line {error.context_mark.line + 1}), {problem}"
     return TextError(f"not valid YAML: {problem}", line + 1)

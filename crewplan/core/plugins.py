@@ -7,6 +7,7 @@ from pathlib import Path
 from types import ModuleType
 
 from crewplan.core.errors import InputError, UnknownNameError
+from crewplan.core.files import locate, read_bytes
 
 
 def load_class(spec: str) -> type:
@@ -14,7 +15,7 @@ def load_class(spec: str) -> type:
     file, _, name = spec.strip().rpartition(":")
     if not file or not name.isidentifier():
         raise InputError(f"{spec!r} does not name a class. Write it as file.py:Class.")
-    path = Path(file).expanduser()
+    path = locate(file)
     if not path.is_file():
         raise InputError(f"there is no file {file!r} (looked for {path.absolute()})")
     module = _run(path.resolve())
@@ -40,7 +41,7 @@ def describe_failure(error: BaseException, file: str | Path) -> str:
 
 
 def _run(path: Path) -> ModuleType:
-    source = path.read_bytes()
+    source = read_bytes(path)
     # Named after its place and text, so that it shadows no other module and runs once until it is edited.
     name = f"crewplan_plugin_{zlib.crc32(bytes(path) + source):08x}"
     if name in sys.modules:

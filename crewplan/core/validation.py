@@ -34,15 +34,7 @@ def diagnose(error: ValidationError, data: object, model: type | None = None) ->
         return location[:-1], f"the key {key!r} is missing" if isinstance(key, str) else "has too few items"
     if fault["type"] not in _UNKNOWN_KEY:
         return location, _describe_value(fault)
-    unknown, way = str(location[-1]), list(steps(data, location))
-    if ":" in unknown:
-        return location, "unknown key. Put a space after the colon"
-    if fault["input"] is None and (" " in unknown or unknown.isdecimal()):
-        return location, "unknown key. Inside {...} a comma ends a value: quote text, and write 1.5, not 1,5"
-    if not (model and way):
-        return location, "unknown key"
-    valid = [key for key in _keys_beside(set(way[-1][0]) - {unknown}, model) if key != unknown]
-    return location, f"unknown key. Nearest: {', '.join(nearest(unknown, valid))}"
+    return location, _describe_key(fault, data, model)
 
 
 def explain(error: ValidationError, data: object = None, model: type | None = None) -> str:
@@ -81,15 +73,29 @@ def _describe_value(fault: ErrorDetails) -> str:
         and re.search(r"\d", str(value))
         and re.search(r"[^\d.]", str(value))
     ):
-        expected += ", with no unit or comma"
+        expected += ", in plain digits with no unit or comma"
     if kind == "string_type" and isinstance(value, dict):
         expected += ", with quotes round it if it holds ': '"
     return f"{expected} (found {'nothing' if value is None else reprlib.repr(value)})"
 
 
-def _keys_beside(siblings: set[str], model: type) -> list[str]:
-    """The keys of those parts of the format that have the most of these."""
-    schema = TypeAdapter[Any](model).json_schema()
+def _describe_key(fault: ErrorDetails, data: object, model: type | None) -> str:
+    unknown, way = str(fault["loc"][-1]), list(steps(data, fault["loc"]))
+    if ":" in unknown:
+        return "unknown key. Put a space after the colon"
+    if fault["input"] is None and len(way) > 1:
+        return (
+            "unknown key. Inside {...} a comma ends a value: quote text, bracket a list, write 1.5, not 1,5"
+        )
+    if not (model and way):
+        return "unknown key"
+    schema, siblings = TypeAdapter[Any](model).json_schema(), set(way[-1][0]) - {unknown}
+    if len(way) == 1 and siblings and siblings.isdisjoint(keys := schema.get("properties", siblings)):
+        return (
+            f"unknown key, like all here. Is the file for another command? This one takes {', '.join(keys)}"
+        )
+    # The fault does not say which part of the format it is in, so take those with most of the other keys.
     parts = [part.get("properties", {}) for part in (schema, *schema.get("$defs", {}).values())]
     best = max(len(siblings & keys.keys()) for keys in parts)
-    return [key for keys in parts if len(siblings & keys.keys()) == best for key in keys]
+    valid = [key for keys in parts if len(siblings & keys.keys()) == best for key in keys if key != unknown]
+    return f"unknown key. Nearest: {', '.join(nearest(unknown, valid))}"

@@ -58,3 +58,19 @@ def test_a_fault_names_its_line(experiment, line, message):
 def test_an_options_fault_is_not_blamed_on_the_file(experiment):
     with pytest.raises(InputError, match=r"^unknown task 'lunch'"):
         experiment("suite: chores.yaml\ntasks: [bedtime]\n", tasks=["lunch"])
+
+
+@pytest.mark.parametrize("word", ["false", "off", "No"])
+def test_a_flag_word_is_no_file_name(tmp_path, word):
+    (tmp_path / "e.yaml").write_text(f"suite: sar\nmemory: {word}")
+    assert load_experiment(tmp_path / "e.yaml").conditions.memory is None
+    (tmp_path / "e.yaml").write_text(f"suite: map-thor\nhazards: {word}")
+    assert load_experiment(tmp_path / "e.yaml").conditions.hazards is False
+
+
+def test_paths_may_start_at_home_or_have_backslashes(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    (tmp_path / "rules").mkdir()
+    (tmp_path / "rules" / "a.yaml").write_text("version: 1")
+    (tmp_path / "e.yaml").write_text("suite: map-thor\nhazards: [~/rules/a.yaml, rules\\a.yaml]")
+    assert load_experiment(tmp_path / "e.yaml").conditions.hazards == [tmp_path / "rules" / "a.yaml"] * 2

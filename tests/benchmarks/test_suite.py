@@ -44,6 +44,7 @@ def test_a_scene_adds_its_setup_and_replaces_the_rest(tmp_path):
         ("[Mug]", "[Pillow]", "7: .*in FloorPlan1, .*needs 1 Pillow, and the room has none"),
         ("[Mug]", "[Mug], count: 2", "7: .*needs 2 Mug, and the room has 1"),
         ("[Mug]", "[Mug], count: 0", r"7: tasks\[0\].goal\[0\].count: .*whole number"),
+        ("[Mug]", "[Mug], count: 00", r"7: tasks\[0\].goal\[0\].count: .*whole number"),
         ("[Mug]", "[Mug], count: None", r"7: .*count: .*'all'"),
         ("[Mug]", "[Toaster]", "7: .*Toaster cannot be picked up"),
         ("[Mug]", "[Pillow], count: all", "6: .*already true"),

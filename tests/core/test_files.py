@@ -109,7 +109,7 @@ def test_paths_are_taken_as_people_type_them(monkeypatch):
 
 def test_an_argument_is_held_to_the_same_rules():
     with pytest.raises(
-        InputError, match=r"^watts: should be a whole number, with no unit or comma \(found '5 W'"
+        InputError, match=r"^watts: should be a whole number, .* no unit or comma \(found '5 W'"
     ):
         check_arguments(Lamp, name="a", watts="5 W")
 
@@ -142,6 +142,8 @@ LAUGHS = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 9}]\n
         ("lamps: {name: a, watts: 1,5}", "write 1.5, not 1,5"),
         ("lamps: {name: red, or blue}", "a comma ends a value"),
         ("lamps: {name: a, watts:5}", "a space after the colon"),
+        ("lamps: []\ntags:red\nmore: 1", ":2: .*a space after the colon"),
+        ("fleet: []\noperation: []", "for another command\\? This one takes lamps, tags"),
         ("lamps: []\ntags: red, blue", r":2: tags: .*in brackets: \[red, blue\]"),
         ("lamps:\n  name: \u201ca\u201d", ":2: .*curly quote"),
         ('lamps: []\ntags: "C:\\Users\\me"', ":2: .*write / in a path"),

@@ -70,7 +70,7 @@ def write_export(scene: Scene, path: Path) -> None:
 
 
 def read_export(data: dict[str, Any]) -> Scene:
-    if str(data[MARK]) != str(VERSION):
+    if data[MARK] not in (VERSION, str(VERSION)):
         raise InputError(
             f"it has format {data[MARK]!r:.20}, and this crewplan reads {VERSION}. Upgrade crewplan"
         )

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import BeforeValidator, Field
 
-from crewplan.core.files import FileModel, OneOrMore, Version
+from crewplan.core.files import FileModel, NoneOrMore, Version
 from crewplan.envs.rescue.rules import Rules, Supply
 from crewplan.geometry.grid import Grid
 
@@ -58,11 +58,11 @@ class Layout(FileModel):
     size: tuple[_Length, _Length]
     rules: Rules = Field(default_factory=Rules)
     #: Rectangles: x, y, width and height.
-    walls: Annotated[list[tuple[_Index, _Index, _Length, _Length]], Field(max_length=2000)] = []
+    walls: Annotated[list[tuple[_Index, _Index, _Length, _Length]], Field(max_length=2000), NoneOrMore] = []
     deposit: Site
-    reservoirs: Annotated[list[ReservoirSite], Field(max_length=50), OneOrMore] = []
-    fires: Annotated[list[FireSite], Field(max_length=50), OneOrMore] = []
-    people: Annotated[list[PersonSite], Field(max_length=50), OneOrMore] = []
+    reservoirs: Annotated[list[ReservoirSite], Field(max_length=50), NoneOrMore] = []
+    fires: Annotated[list[FireSite], Field(max_length=50), NoneOrMore] = []
+    people: Annotated[list[PersonSite], Field(max_length=50), NoneOrMore] = []
     #: A team of n takes the first n.
     starts: Annotated[list[_Cell], Field(min_length=1, max_length=MOST_ROBOTS)]
 

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from crewplan.core.actions import Action
+from crewplan.core.files import locate
 from crewplan.core.observations import Observation
 from crewplan.core.setup import Change
 from crewplan.core.steps import StepReport
@@ -58,7 +59,7 @@ class ThorHousehold(Household):
                 session.send("AddThirdPartyCamera", **session.ask("GetMapViewCameraProperties"))
             super().__init__(session.scene, robots, seed, **options)
             if settings.video:
-                session.film = Film(settings.video.expanduser() / f"{name}.gif")
+                session.film = Film(locate(settings.video) / f"{name}.gif")
             on_failure.pop_all()
 
     def start(self) -> tuple[dict[str, Observation], StepReport]:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from crewplan.core.errors import InputError
 from crewplan.core.facts import Entry
+from crewplan.core.files import locate
 from crewplan.planner.memory.database import MemoryFileError, transaction
 from crewplan.planner.memory.key import Key
 
@@ -29,7 +30,7 @@ class Memory:
     """Opens or makes the file. One that cannot be used raises `InputError`, and is left as it was."""
 
     def __init__(self, path: Path) -> None:
-        self.path, self._key = path.expanduser(), Key()
+        self.path, self._key = locate(path), Key()
         if self.path.resolve().parent == self._key.path.resolve().parent:
             raise InputError(f"{path} would lie beside its key, {self._key.path}. Choose another folder")
         if not self.path.parent.is_dir():

@@ -6,6 +6,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from crewplan.core.errors import InputError
+from crewplan.core.files import locate
 from crewplan.core.model import StopRunError
 from crewplan.planner.model.exchange import Exchange
 
@@ -14,7 +15,7 @@ _FILE = "replies-v1.sqlite"
 
 class Cache:
     def __init__(self, folder: Path, *, read_only: bool) -> None:
-        self._path = folder.expanduser().resolve() / _FILE
+        self._path = locate(folder).resolve() / _FILE
         self._uri = f"{self._path.as_uri()}?mode={'ro' if read_only else 'rwc'}"
         if read_only and not self._path.is_file():
             raise InputError(f"{folder} holds no replies to replay. Run once with this cache first")

@@ -1,12 +1,12 @@
 """A controller by its name, or from a user's file."""
 
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from crewplan.core.errors import InputError, UnknownNameError
+from crewplan.core.files import locate
 from crewplan.core.plugins import describe_failure, load_class
 from crewplan.safety.simplex import Floats
 from crewplan.safety.studies.views import Controller
@@ -29,7 +29,7 @@ class _UsersController:
     def __init__(self, spec: str, shape: tuple[int, ...]) -> None:
         made_by = load_class(spec)
         self._spec, self._shape = spec, shape
-        self._file = Path(spec.strip().rpartition(":")[0]).expanduser().resolve()
+        self._file = locate(spec.strip().rpartition(":")[0]).resolve()
         if not callable(getattr(made_by, "act", None)):
             raise InputError(f"{spec} needs a method act(self, view) that returns an array of shape {shape}")
         try:
