@@ -1,4 +1,4 @@
-# The comparison of methods in the LLaMAR paper (its table 2), with pacv beside them.
+# An experiment: the comparison of methods in the LLaMAR paper (its table 2), with pacv beside them.
 #   crewplan bench configs/by-method.yaml --dry-run
 #   crewplan bench configs/by-method.yaml --model MODEL --out runs/by-method
 #   crewplan compare runs/by-method

@@ -1,4 +1,4 @@
-# The ablations in the LLaMAR paper (its table 3), and pacv's own.
+# An experiment: the ablations in the LLaMAR paper (its table 3), and pacv's own.
 #   crewplan bench configs/by-module.yaml --model MODEL --out runs/by-module
 suite: map-thor
 tiers: [1]

@@ -1,4 +1,4 @@
-# Teams of one to five, as in the LLaMAR paper (its table 4).
+# An experiment: teams of one to five, as in the LLaMAR paper (its table 4).
 #   crewplan bench configs/by-team-size.yaml --model MODEL --out runs/by-team-size
 suite: map-thor
 tiers: [1]

@@ -1,4 +1,4 @@
-# Three drones survey a field with a mast in it, look at a roof, and then bring a repair kit.
+# A mission: three drones survey a field with a mast in it, look at a roof, and then bring a repair kit.
 #   crewplan fly configs/mission-farm.yaml --abort u2@120
 version: 1
 origin: {lat: 47.3977, lon: 8.5456, amsl_m: 488, geoid_m: 47.3}

@@ -1,4 +1,5 @@
-# After a flood: search the bank, check a bridge and bring medicine, while a helicopter has part of the sky.
+# A mission: after a flood, search the bank, check a bridge and bring medicine, while a helicopter has part
+# of the sky. The bank's outline is in mission-flood-bank.geojson.
 #   crewplan fly configs/mission-flood.yaml --abort heron@90:link_lost
 version: 1
 origin: {lat: 51.9600, lon: 5.6600, amsl_m: 8}
