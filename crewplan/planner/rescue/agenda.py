@@ -53,7 +53,8 @@ class Agenda:
             if thing.name not in spared and subtask.supply in (None, thing.details.get("supply"))
         }
         if subtask.name:
-            return [things[name] for name in named(subtask.name, things)], bool(named(subtask.name, things))
+            names = named(subtask.name, things)
+            return [things[name] for name in names], bool(names)
         if subtask.count == "all":
             return list(things.values()), not self._can_find_more(subtask)
         return list(things.values())[: subtask.count], len(things) >= subtask.count

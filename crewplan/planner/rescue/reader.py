@@ -12,9 +12,13 @@ from crewplan.planner.rescue.words import HINT, meanings
 
 _VERB_KINDS = {"extinguish": "Fire", "rescue": "Person"}
 _OTHER_SUPPLY = {"Sand": "Water", "Water": "Sand"}
+#: In characters. It leaves room to name the most subtasks that a plan can hold.
+_LONGEST_INSTRUCTION = 5000
 
 
 def read(instruction: str, seen: Mapping[str, Sighting]) -> Plan:
+    if len(instruction) > _LONGEST_INSTRUCTION:
+        _refuse(f"the instruction has {len(instruction)} characters; the most is {_LONGEST_INSTRUCTION}")
     seen = {name: thing for name, thing in seen.items() if thing.kind != "Region"}
     clauses = clauses_of(meanings(instruction, seen))
     settled = [(clause, mention) for clause in clauses for mention in _settle(clause, seen)]

@@ -1,12 +1,13 @@
 """The Act role's choice: who works on what.
 
-Fires get worse and people do not, so fires come first, then the search for more fires, with supplies in
-hand, and then the people.
+Fires get worse and people do not, so fires come first, with crews that allow for their growth. Then comes
+the search for more fires, with supplies in hand, and then the people.
 """
 
 import math
 from collections import Counter
 from dataclasses import replace
+from itertools import cycle, groupby
 
 from crewplan.core.observations import Sighting
 from crewplan.planner.rescue.corrector import Corrector
@@ -19,11 +20,16 @@ from crewplan.planner.rescue.stands import Stand, stands_for
 _SEARCH_SHARE = 0.6
 #: The longest detour, in steps, for supplies that no known fire needs.
 _DETOUR = 1.5
+#: A fire that is left alone needs about twice the supplies after this many steps.
+_DOUBLING_STEPS = 8
+#: The units that one robot can spend on a fire before the rest of it grows back.
+_UNITS_A_ROBOT = 3
 
 
 class Scheduler:
     def __init__(self, situation: Situation, skills: Skills, corrector: Corrector) -> None:
         self._situation, self._skills, self._corrector = situation, skills, corrector
+        self._before: dict[str, Job] = {}
 
     def assign(self, outlook: Outlook, before: dict[str, Job]) -> dict[str, Job]:
         """`before` holds the last step's jobs. A robot that is left out idles."""
@@ -44,6 +50,9 @@ class Scheduler:
     ) -> None:
         situation = self._situation
         jobs |= self._fight(stands, self._free(jobs))
+        if situation.speed:  # robots that arrive at once meet the fire as it is
+            for _, of_one_fire in groupby(stands, key=lambda stand: stand.fire):
+                jobs |= self._reinforce(list(of_one_fire), jobs)
         if "Fire" in outlook.sought and situation.belief.step < _SEARCH_SHARE * situation.max_steps:
             jobs |= {member.name: self._load(member) or Search() for member in self._free(jobs)}
         while pairs := [pair for person in people if (pair := self._pair_for(person, self._free(jobs)))]:
@@ -119,6 +128,23 @@ class Scheduler:
                 if index != best[1]
             }
         return {name: self._job(now[name], stand, units[name, stand.supply]) for name, stand in heads.items()}
+
+    def _reinforce(self, stands: list[Stand], jobs: dict[str, Job]) -> dict[str, Job]:
+        """Free robots join a fire's crew until it is large enough for the fire as they will find it."""
+        fire, members = stands[0].fire, self._situation.members
+        crew = [members[name] for name, job in jobs.items() if job.target == fire]
+        spare = [member for member in self._free(jobs) if self._corrector.allows(member.name, fire)]
+        steps = {each.name: self._skills.errand(each, stands[0], 0)[0] for each in crew + spare}
+        spare = sorted((each for each in spare if steps[each.name] < math.inf), key=lambda m: steps[m.name])
+        if not spare:
+            return {}
+        arrival = max(steps[each.name] for each in crew or spare[:1])
+        units = sum(stand.units for stand in stands) * (1 + arrival / _DOUBLING_STEPS)
+        lacking = max(math.ceil(min(units / _UNITS_A_ROBOT, len(members))) - len(crew), 0)
+        return {
+            member.name: self._job(member, stand, stand.units)
+            for member, stand in zip(spare[:lacking], cycle(stands))
+        }
 
     def _visits_source(self, member: Member, stand: Stand) -> bool:
         at_one = any(self._situation.in_reach(member, each) for each in self._situation.sources(stand.supply))

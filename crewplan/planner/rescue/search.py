@@ -12,7 +12,7 @@ from crewplan.planner.rescue.situation import Member, Situation, cell_of
 
 
 class Searcher:
-    """Robots that are asked in the same step are sent to different ground."""
+    """Robots that are asked in the same step are sent to different ground, while there is enough of it."""
 
     def __init__(self, situation: Situation) -> None:
         self._situation, grid = situation, situation.grid
@@ -30,7 +30,7 @@ class Searcher:
         self._unclaimed = self._coverage.unseen
 
     def action(self, member: Member) -> Action | None:
-        """None if other robots are already bound for all that is left."""
+        """None if it can get to nothing that is unseen."""
         if not self._unclaimed:
             return None
         return self._walk(member, self._situation.speed) if self._situation.speed else self._jump(member)
@@ -46,8 +46,12 @@ class Searcher:
         if not merit[x, y]:
             return None
         self._goals[member.name] = x, y
-        self._unclaimed &= ~self._coverage.view((x, y))
+        self._claim(self._coverage.view((x, y)))
         return Action("Explore", (str(x), str(y)))
+
+    def _claim(self, view: int) -> None:
+        """Once all is claimed it is shared out again: a later robot may be the nearer one."""
+        self._unclaimed = (self._unclaimed & ~view) or self._coverage.unseen
 
     def _unclaimed_around(self) -> NDArray[np.int64]:
         """For each cell, the unclaimed cells in the largest square that is in view from it."""
@@ -75,7 +79,7 @@ class Searcher:
         view = self._coverage.view(cell_of(best))
         if worth(view, cell_of(best)) <= fmean(worth(*dash) for dash in self._dashes(member.cell)):
             return Action("Explore")
-        self._unclaimed = (unseen & ~view) or unseen
+        self._claim(view)
         return Action("NavigateTo", (best.name,))
 
     def _dashes(self, start: Cell) -> list[tuple[int, Cell]]:

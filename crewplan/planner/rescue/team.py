@@ -53,12 +53,8 @@ class Team:
         verifies: bool = True,
         scheduler: type[Scheduler] = Scheduler,
     ) -> None:
-        self._briefing, self._corrects, self._verifies, self._scheduler = (
-            briefing,
-            corrects,
-            verifies,
-            scheduler,
-        )
+        self._briefing, self._scheduler = briefing, scheduler
+        self._corrects, self._verifies = corrects, verifies
         self.belief = Belief()
         self._situation = Situation(briefing, self.belief)
         self._corrector = Corrector(self.belief, briefing.note)

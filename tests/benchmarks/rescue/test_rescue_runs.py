@@ -38,6 +38,11 @@ def test_sar_hard_tells_planning_from_greed():
     assert success["nearest"] < 0.5 < 0.85 <= min(success["pacv"], success["oracle"])
 
 
+@pytest.mark.parametrize("scene", ["RescueHard105", "RescueHard127"])
+def test_a_large_team_is_not_outgrown_by_a_distant_fire(scene):
+    assert crewplan.run(EVERYTHING, scene=scene, robots=20).status == "done"
+
+
 def test_saying_done_scores_nothing_and_a_record_scores_again(tmp_path):
     class Quitter:
         def reset(self, briefing): ...

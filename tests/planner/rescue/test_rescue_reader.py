@@ -63,6 +63,7 @@ def test_an_exception_is_kept(ending):
         ("extinguish the people", "cannot extinguish"),
         ("carry Timmy to ReservoirUtah", "ReservoirUtah"),
         ("do not put out the fires", "no fire or person"),
+        pytest.param("rescue everyone. " * 300, "the most is 5000", id="too long"),
     ],
 )
 def test_what_is_unclear_is_refused(instruction, reason):
