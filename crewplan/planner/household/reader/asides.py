@@ -1,22 +1,26 @@
 """Words that are no order: where they end, when they may be passed over, and what to say if not."""
 
+from itertools import takewhile
+
 from crewplan.core.errors import RefusalError, nearest
 from crewplan.planner.household.reader.cursor import Cursor
 from crewplan.planner.household.reader.mentions import conjunction, mention, mentions
 from crewplan.planner.household.reader.modifiers import starts_order
+from crewplan.planner.household.reader.phrases import leads_to_place
 from crewplan.planner.household.reader.tokens import MARKS, is_known
 
 _NEVER_PASSED = ("then", "but", "if", "unless", "except", "without")
 #: Named by the way, as in "so that no water gets on the floor".
 _INCIDENTAL = frozenset({"Faucet", "Floor", "Apple"})
+#: Verbs that only look inflected.
+_PLAIN_VERBS = ("bring", "toss", "press", "pass", "fling", "sling", "swing")
 
 
 def at_boundary(cursor: Cursor) -> bool:
     """Whether a clause can end here."""
     if cursor.peek() in MARKS or cursor.peek() in ("or", "unless") or starts_order(cursor):
         return True
-    openers = ("links", "reason", "if", "never", "ensure", "otherwise")
-    return at_purpose(cursor) or any(map(cursor.length, openers))
+    return at_purpose(cursor) or cursor.sees("links", "reason", "if", "never", "ensure", "otherwise")
 
 
 def at_purpose(cursor: Cursor) -> bool:
@@ -30,21 +34,55 @@ def at_purpose(cursor: Cursor) -> bool:
 def remark(cursor: Cursor, link: str, first: bool) -> bool:
     """Pass over talk that asks for nothing: "we have guests tonight", "ensuring it is stable"."""
     mark = cursor.mark()
-    chat = cursor.length("speaker") and link not in ("", "or", "and")
-    manner = cursor.length("never") or cursor.length("ensure") or cursor.peek() in ("keeping", "leaving")
+    if link in ("or", "and"):
+        chat = cursor.peek() in ("i", "we", "it", "they") and _is_statement(cursor)
+    else:
+        chat = bool(link) and (cursor.sees("speaker") or _is_statement(cursor))
+    manner = cursor.sees("never", "ensure") or cursor.peek() in ("keeping", "leaving")
     if not (chat or manner):
         return False
-    about_a_thing = bool(cursor.length("definite"))
+    about_a_thing = cursor.sees("definite") or not (manner or cursor.sees("speaker"))
     cursor.at += 1
     skip_to_boundary(cursor, mark[0])
     cuts_a_list = _finish_list(cursor) and cursor.peek() != "."
     span = range(mark[0], cursor.at)
     addresses = chat and "you" in cursor.quote(span).split()
-    may_be_an_order = _has(cursor, span, "wishes") or about_a_thing or addresses or (manner and first)
-    if (may_be_an_order and things_named(cursor, span)) or cuts_a_list:
+    is_doubtful = (
+        (about_a_thing or link in ("or", "and")) and not manner and not _sets_the_scene(cursor, span)
+    )
+    may_be_an_order = _has(cursor, span, "wishes") or is_doubtful or addresses or (manner and first)
+    adds_a_wish = (
+        link == "and" and chat and (_has(cursor, span, "wishes") or "be" in cursor.quote(span).split())
+    )
+    if (may_be_an_order and things_named(cursor, span)) or adds_a_wish or cuts_a_list:
         cursor.back(mark)
         return False
     return True
+
+
+def is_taken_up(cursor: Cursor, span: range) -> bool:
+    """Whether the words to come speak again of what these named."""
+    rest = range(span.stop, len(cursor.tokens))
+    named_again = things_named(cursor, span) <= things_named(cursor, rest)
+    return named_again or any(cursor.tokens[i].word in ("it", "them", "both") for i in rest)
+
+
+def _is_statement(cursor: Cursor) -> bool:
+    """Whether a subject and its verb start here, known or not: "Mum is visiting"."""
+    opening = takewhile(lambda word: word not in MARKS, map(cursor.peek, range(4)))
+    subject = list(takewhile(lambda word: word not in cursor.words.small["auxiliaries"], opening))
+    has_verb = cursor.peek(len(subject)) in cursor.words.small["auxiliaries"]
+    # In "peel what is left", the first word may be a verb that the reader lacks.
+    return has_verb and (len(subject) == 1 or (bool(subject) and cursor.sees("speaker")))
+
+
+def _sets_the_scene(cursor: Cursor, span: range) -> bool:
+    """Whether talk of a thing gives it no place, and leads to an order: "the bread smells, bin it"."""
+    end, placed = cursor.mark(), False
+    for cursor.at in span:
+        placed |= leads_to_place(cursor)
+    cursor.back(end)
+    return not placed and is_taken_up(cursor, span)
 
 
 def _finish_list(cursor: Cursor) -> bool:
@@ -60,7 +98,10 @@ def _finish_list(cursor: Cursor) -> bool:
 def skip_to_boundary(cursor: Cursor, start: int) -> None:
     """Pass over words up to a mark or a further order, unless they forbid something about a new thing."""
     cursor.at = min(cursor.at, len(cursor.tokens))
-    while cursor.peek() not in MARKS and cursor.peek() not in _NEVER_PASSED and not _order_follows(cursor):
+    runs_on = _is_unpunctuated(cursor, start)
+    while cursor.peek() not in (*MARKS, *_NEVER_PASSED) and not _order_follows(cursor):
+        if runs_on and _is_bare_order(cursor):
+            break
         cursor.at += 1
     span = range(start, cursor.at)
     new = things_named(cursor, span) - things_named(cursor, range(start)) - _INCIDENTAL
@@ -79,13 +120,42 @@ def things_named(cursor: Cursor, span: range) -> set[str]:
 def _order_follows(cursor: Cursor) -> bool:
     mark = cursor.mark()
     follows = False
-    if cursor.take("links"):
+    if (linked := cursor.take("links")) or cursor.take("requests"):
         cursor.skip_padding()
-        follows = starts_order(cursor) or bool(cursor.length("never"))
-        if not follows and (noun := mention(cursor)):
-            follows = bool(noun.kinds and cursor.length("relations"))
+        follows = starts_order(cursor) or cursor.sees("never", "ensure")
+        if not follows and (noun := mention(cursor)) and noun.kinds:
+            follows = cursor.sees("must") or bool(linked and cursor.sees("relations"))
     cursor.back(mark)
     return follows
+
+
+def _is_unpunctuated(cursor: Cursor, start: int) -> bool:
+    """Whether the aside opens a sentence that has no comma to show where the order begins."""
+    words = [token.word for token in cursor.tokens]
+    return (start == 0 or words[start - 1] == ".") and next(
+        (w for w in words[start:] if w in MARKS), "."
+    ) == "."
+
+
+def _is_bare_order(cursor: Cursor) -> bool:
+    """Whether an order starts with no word to join it: "for dinner slice the tomato"."""
+    mark, before, word = cursor.mark(), cursor.peek(-1), cursor.peek()
+    is_inflected = word.endswith(("s", "ing")) and word not in _PLAIN_VERBS
+    if before in cursor.words.small["before_verbs"] or is_inflected:
+        return False
+    if not starts_order(cursor) or cursor.tokens[cursor.at].typed:
+        return False
+    cursor.verb()
+    cursor.take("particles")
+    noun = mention(cursor)
+    order = cursor.since(mark[0])
+    cursor.back(mark)
+    has_object = noun is not None and bool(noun.kinds or noun.text in ("it", "them"))
+    if has_object and (before.endswith("s") or before in ("people", "children")):
+        raise RefusalError(
+            f'is "{order}" an order? If so, put a comma before it'
+        )  # "the kids break the vase"
+    return has_object
 
 
 def _has(cursor: Cursor, span: range, name: str) -> bool:

@@ -51,6 +51,8 @@ class Attachment:
             noun = phrase.noun
             if not owners or not (noun.kinds or noun.pronoun):
                 self._scenery(owners, phrase)
+            elif noun.pronoun and phrase.relation == "from" and owners != part.objects:
+                continue  # "take what is on the desk off it"
             elif owners[-1].pronoun and phrase.relation != "with":
                 self._ignored.append(phrase.text)
             elif carried and phrase.relation == "in" and noun.new and self._abilities.is_carrier(noun):

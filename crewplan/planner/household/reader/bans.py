@@ -79,7 +79,9 @@ def bans_of(clause: Clause, ignored: list[str]) -> list[Ban]:
     for part in clause.parts:
         state = (part.state or next(iter(clause.verb.states), None)) if clause.negated else None
         places = [p.noun for p in part.phrases if p.relation in ("in", "to") and p.noun.kinds]
-        to = places[0].kinds if places and action in ("put", "store", "be") and clause.negated else ()
+        to = (
+            places[0].kinds if places and action in ("put", "store", "be", "leave") and clause.negated else ()
+        )
         for noun in part.objects:
             if noun.kinds and not drops:
                 bans.append(Ban(clause.text, whole_types(noun), state, action in _MOVING, to))

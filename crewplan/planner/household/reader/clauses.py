@@ -7,6 +7,7 @@ from crewplan.planner.household.reader.asides import (
     at_boundary,
     at_purpose,
     confusion,
+    is_taken_up,
     remark,
     skip_to_boundary,
 )
@@ -88,12 +89,16 @@ def _clause(cursor: Cursor, link: str, previous: Clause | None) -> list[Clause]:
     cursor.skip_padding()
     wished = cursor.length("ensure") >= cursor.verb_length() and cursor.take("ensure")
     inner = cursor.mark()
+    opens_with_state = cursor.sees("states") and cursor.noun_length() == 0 and cursor.peek(1) != "the"
     for reading in (statement, fragment) if asks else (_order, statement, fragment):
         cursor.back(inner)
         clause = reading(cursor)
         if clause is None or not at_boundary(cursor):
             continue
-        if reading is fragment and not (asks or wished or negated or _stands_alone(clause, link, previous)):
+        if reading is _order and opens_with_state and cursor.sees("must") and cursor.peek(1) != "to":
+            continue  # "dirty clothes go in the hamper"
+        is_bare = reading is fragment and not (asks or wished or negated)
+        if is_bare and not (_stands_alone(clause, link, previous) or _only_names(cursor, clause, previous)):
             continue
         clause.text = cursor.since(mark[0])
         clause.negated ^= bool(negated) or unless
@@ -118,7 +123,7 @@ def _clause(cursor: Cursor, link: str, previous: Clause | None) -> list[Clause]:
 
 def _stands_alone(clause: Clause, link: str, previous: Clause | None) -> bool:
     """Whether words with no verb are an order: "lights off", or "and the mug in the sink"."""
-    part = clause.parts[-1]
+    part = clause.parts[0] if clause.parts[0].phrases else clause.parts[-1]
     if previous and link in ("and", "or") and previous.verb.action in ("put", "leave", "switch"):
         clause.verb = previous.verb
     elif link not in (".", ":", ",", "then"):
@@ -126,6 +131,19 @@ def _stands_alone(clause: Clause, link: str, previous: Clause | None) -> bool:
     return bool(
         part.objects and part.objects[0].role != "it" and (part.phrases or part.results or part.particles)
     )
+
+
+def _only_names(cursor: Cursor, clause: Clause, previous: Clause | None) -> bool:
+    """Give a meaning to bare nouns: "The plate too", or "The pen and the book, put them away"."""
+    if not all(noun.kinds for part in clause.parts for noun in part.objects) or cursor.peek() not in MARKS:
+        return False
+    if previous is None and is_taken_up(cursor, range(cursor.at)):
+        clause.mood = "fact"
+    elif previous and previous.mood == "order" and cursor.peek(-1) in ("too", "well", "also"):
+        clause.verb = Verb("repeat")
+    else:
+        return False
+    return True
 
 
 def _spelt_out(cursor: Cursor, clause: Clause) -> list[Clause]:
@@ -177,6 +195,15 @@ def _skip_directions(cursor: Cursor) -> None:
         cursor.pass_over(start)
 
 
+def _is_request(cursor: Cursor) -> bool:
+    """Whether "so" leads to an order with words before its verb: "so please make sure the tap is off"."""
+    mark = cursor.mark()
+    cursor.skip_padding()
+    found = cursor.sees("ensure", "never") or (cursor.at > mark[0] and starts_order(cursor))
+    cursor.back(mark)
+    return found
+
+
 def _reason(cursor: Cursor) -> list[Clause]:
     """A purpose or cause. One that the robots can bring about is a clause; any other is passed over."""
     start = cursor.at
@@ -186,6 +213,9 @@ def _reason(cursor: Cursor) -> list[Clause]:
     if opener is None:
         return []
     cursor.word("that")
+    if opener == "so" and _is_request(cursor):
+        return []
+    cursor.skip_padding()
     inner = cursor.mark()
     commands = opener.endswith("to") or (opener == "so" and starts_order(cursor))
     if commands:

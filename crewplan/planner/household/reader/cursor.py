@@ -26,12 +26,16 @@ class Cursor:
         self._runs: dict[tuple[int, str], list[tuple[int, str]]] = {}
 
     def peek(self, ahead: int = 0) -> str:
-        """A word to come. The end of the text reads as a full stop."""
-        return self._text[self.at + ahead] if self.at + ahead < len(self._text) else "."
+        """A word to come, or one gone by. Beyond each end of the text there are full stops."""
+        return self._text[self.at + ahead] if 0 <= self.at + ahead < len(self._text) else "."
 
     @property
     def ended(self) -> bool:
         return self.at >= len(self._text)
+
+    def sees(self, *names: str) -> bool:
+        """Whether a phrase of any of these lists starts here."""
+        return any(map(self.length, names))
 
     def mark(self) -> Mark:
         return self.at, len(self.passed)

@@ -11,6 +11,7 @@ from crewplan.planner.household.reader.attachment import Attachment
 from crewplan.planner.household.reader.bans import Ban, bans_of, is_ban, spare
 from crewplan.planner.household.reader.conditions import Conditions, join_conditions
 from crewplan.planner.household.reader.orders import Orders, VagueError
+from crewplan.planner.household.reader.referents import FOUND_STATES
 from crewplan.planner.household.reader.steps import Step, Steps
 from crewplan.planner.household.reader.syntax import Clause, Part
 from crewplan.planner.household.reader.words import Verb
@@ -78,6 +79,8 @@ class Discourse:
             clause.verb = Verb("change", ("cold",))  # it does not stay in the fridge
         elif clause.verb.action == "gather":
             clause.verb = Verb("put" if clause.parts[-1].having("in") and not goes_on else "take")
+        elif _is_awaited(clause):
+            clause.mood = "order"
         if is_ban(clause, self.steps):
             self._ban(clause)
         elif clause.mood == "fact" or (clause.mood == "aim" and not self._is_worth_doing(clause)):
@@ -133,7 +136,7 @@ class Discourse:
             # An apple is never dirty here, so washing it is done already.
             needless = clause.verb.states == ("clean",) and len(objects) == 1
             return needless and (
-                link == "by" or objects[0].pronoun or self._abilities.is_portable(objects[0])
+                link == "by" or not objects[0].kinds or self._abilities.is_portable(objects[0])
             )
         if isinstance(error, VagueError) and clause.verb.action == "put":
             return link in ("by", ":") or (
@@ -162,13 +165,9 @@ class Discourse:
                 cleared = Part(part.phrases[0].nouns, part.phrases[1:])
                 self._orders.carry_out(replace(clause, verb=Verb("clear"), parts=[cleared]))
         else:
-            need = (
-                ABILITY_FOR[clause.verb.states[0]]
-                if clause.verb.states
-                else "toggle"
-                if part.state in ("on", "off")
-                else None
-            )
+            switched = part.state if part.state in ("on", "off") else None
+            state = next(iter(clause.verb.states), switched)
+            need = ABILITY_FOR[state] if state else None
             for noun in part.objects:
                 if noun.pronoun and clause.verb.action != "touch" and clause.verb.place != "Floor":
                     noun.kinds = tuple(self._referents.resolve(noun, need, "object")[0].kinds[:1])
@@ -183,7 +182,11 @@ class Discourse:
     def _introduce(self, clause: Clause) -> None:
         """Give "it" and "them" the clause's things to stand for."""
         for part in clause.parts:
-            things = [noun for noun in part.objects if noun.role in ("thing", "anything")]
+            things = [
+                noun
+                for noun in part.objects
+                if noun.role in ("thing", "anything") and noun.text != "something"
+            ]
             if part.state in ("dirty", "open", "on") and not clause.negated:
                 for noun in things:
                     noun.found = part.state
@@ -193,6 +196,12 @@ class Discourse:
             self._referents.remember(
                 "object", [one for noun in things for one in self._referents.resolve(noun, None, "object")]
             )
+
+
+def _is_awaited(clause: Clause) -> bool:
+    """Whether it waits for a state that only the robots can bring about: "after it has been washed"."""
+    is_made = clause.parts[0].state not in (None, *FOUND_STATES)
+    return clause.mood == "fact" and clause.link.endswith("after") and is_made and not clause.negated
 
 
 def _share_objects(clauses: list[Clause]) -> None:

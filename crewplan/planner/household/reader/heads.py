@@ -65,7 +65,7 @@ def _leads_on(cursor: Cursor) -> bool:
     lists = ("relations", "particles", "relative", "fillers", "manner")
     return (
         cursor.peek() == "left"
-        or any(map(cursor.length, lists))
+        or cursor.sees(*lists)
         or (starts_order(cursor) and cursor.peek(1) in ("it", "on", "off"))
     )
 

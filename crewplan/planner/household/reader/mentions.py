@@ -165,7 +165,6 @@ def _part_of(cursor: Cursor, whole: Mention, span: range) -> Mention:
 
 def _measure(word: str, cuts: bool, many: bool, outer: Mention, inner: Mention) -> bool:
     """Make `inner` stand for the whole of "two rolls of paper", if the word is a measure of it."""
-
     if word in ("box", "boxes") and inner.kind not in ("TissueBox", "AluminumFoil"):
         return False
     if cuts and inner.pronoun:

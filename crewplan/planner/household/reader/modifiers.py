@@ -49,11 +49,8 @@ def starts_order(cursor: Cursor) -> bool:
         starts = True
     else:
         switches = verb.action == "switch" and cursor.length("particles")
-        object_follows = cursor.noun_length() or any(map(cursor.length, _OPENERS))
-        starts = bool(
-            switches
-            or (object_follows and not any(map(cursor.length, ("particles", "relations", "relative"))))
-        )
+        object_follows = cursor.noun_length() or cursor.sees(*_OPENERS)
+        starts = bool(switches or (object_follows and not cursor.sees("particles", "relations", "relative")))
     cursor.back(mark)
     return starts
 
@@ -72,6 +69,12 @@ def determiners(cursor: Cursor, found: Mention) -> None:
             found.count, found.new = "all", every == "any"
         elif cursor.peek() in ("whichever", "whatever") and cursor.names_thing(1):
             cursor.at += 1
+        elif (
+            cursor.peek() in ("last", "first", "remaining")
+            and cursor.peek(1) in cursor.words.small["numbers"]
+        ):
+            cursor.at += 1
+            cursor.pass_over(cursor.at - 1)
         elif not cursor.take("definite"):
             return
         if cursor.word("of") and found.count == 1:  # "one of the mugs"

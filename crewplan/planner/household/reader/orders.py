@@ -90,7 +90,8 @@ class Orders:
         if verb.action == "rid":
             return Verb("store") if noun.role == "anything" else Verb("put", place="GarbageCan")
         if verb.action == "throw":
-            return Verb("put", place="GarbageCan" if part.particles & {"away", "out"} else "")
+            discards = part.particles & {"away", "out"} or not (part.phrases or part.particles)
+            return Verb("put", place="GarbageCan" if discards else "")
         return Verb("put") if verb.action == "load" else verb
 
     def _load(self, part: Part) -> None:

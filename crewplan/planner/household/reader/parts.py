@@ -8,9 +8,13 @@ from crewplan.planner.household.reader.cursor import Cursor
 from crewplan.planner.household.reader.heads import is_small
 from crewplan.planner.household.reader.mentions import conjunction, mention, mention_length, mentions
 from crewplan.planner.household.reader.modifiers import starts_order
-from crewplan.planner.household.reader.phrases import phrase, relative, state_word
+from crewplan.planner.household.reader.phrases import leads_to_place, phrase, relative, state_word
 from crewplan.planner.household.reader.syntax import Mention, Part, Phrase
+from crewplan.planner.household.reader.tokens import MARKS
 from crewplan.planner.household.reader.words import Verb
+
+#: In words.
+_LONGEST_BY_THE_WAY = 6
 
 
 def parts(cursor: Cursor, verb: Verb, first: Part) -> list[Part]:
@@ -50,7 +54,7 @@ def _further_part(cursor: Cursor, verb: Verb, found: list[Part]) -> bool:
         found.append(Part())  # "on and then off"
         return True
     objects = mentions(cursor)
-    is_subject = any(map(cursor.length, ("is", "must", "stays"))) and not cursor.length("relative")
+    is_subject = cursor.sees("is", "must", "stays", "auxiliaries") and not cursor.length("relative")
     if objects and not is_subject:
         found.append(Part(objects))
     return bool(objects) and not is_subject
@@ -86,6 +90,10 @@ def _aside(cursor: Cursor, verb: Verb, found: list[Part]) -> bool:
             return True
     if (opener == "," and not part.objects) or (cursor.length("links") and not cursor.length("relations")):
         return False
+    if opener != "(" and cursor.padding():
+        cursor.skip_padding()
+        if cursor.peek() in MARKS:
+            return True
     taken = _element(cursor, verb, found)
     while opener == "(" and taken and not cursor.word(")") and _element(cursor, verb, found):
         pass
@@ -97,7 +105,7 @@ def _element(cursor: Cursor, verb: Verb, found: list[Part]) -> bool:
     return (
         _leading_particle(cursor, verb, part)
         or _liquid(cursor, verb, part)
-        or bool(verb.action in ("have", "be") and part.objects and cursor.take("placed"))
+        or _placed(cursor, verb, part)
         or relative(cursor, part)
         or _phrase(cursor, part)
         or _objects(cursor, part)
@@ -105,8 +113,42 @@ def _element(cursor: Cursor, verb: Verb, found: list[Part]) -> bool:
         or bool(part.objects and cursor.take("afterthoughts"))
         or cursor.padding()
         or _result(cursor, part)
+        or _by_the_way(cursor, verb, part)
         or _particle(cursor, part)
     )
+
+
+def _by_the_way(cursor: Cursor, verb: Verb, part: Part) -> bool:
+    """Pass over what cannot be checked of a noun: "the book I was reading", "a plate for my sister"."""
+    if not (part.objects and part.last_noun.kinds) or cursor.peek(-1) in MARKS:
+        return False
+    mark = cursor.mark()
+    is_for = not (verb.states or part.having("in", "to")) and cursor.word("for")
+    cursor.word("that", "which")
+    if not (is_for or cursor.word("i", "we", "you")):
+        cursor.back(mark)
+        return False
+    while cursor.at < mark[0] + _LONGEST_BY_THE_WAY:
+        if leads_to_place(cursor) or (not is_for and (cursor.peek() in MARKS or cursor.sees("links"))):
+            cursor.pass_over(mark[0])
+            return True
+        if cursor.peek() in MARKS or cursor.sees("wishes", "negatives", "links"):
+            break
+        if cursor.names_thing() and not is_for:
+            break
+        cursor.at += 1
+    cursor.back(mark)
+    return False
+
+
+def _placed(cursor: Cursor, verb: Verb, part: Part) -> bool:
+    """The "put" of "I want it put away", but not of "when it is clean put it away"."""
+    mark = cursor.mark()
+    if verb.action in ("have", "be") and part.objects and cursor.take("placed"):
+        if not cursor.sees("it", "them", "definite", "articles"):
+            return True
+        cursor.back(mark)
+    return False
 
 
 def _leading_particle(cursor: Cursor, verb: Verb, part: Part) -> bool:
@@ -166,7 +208,9 @@ def _objects(cursor: Cursor, part: Part) -> bool:
         part.phrases += [Phrase("to", [home], home.text)] if home else []
     elif not (part.phrases and starts_order(cursor)):
         part.objects = mentions(cursor)
-        if len(part.objects) == 2 and cursor.length("must") and "," in cursor.since(mark[0]):
+        is_verb_next = cursor.sees("must", "auxiliaries") and not cursor.sees("relative")
+        is_parted = "," in cursor.since(mark[0]) or not starts_order(cursor)
+        if len(part.objects) == 2 and is_verb_next and is_parted:
             cursor.back(mark)  # the second is a subject: "forget the pen, the book goes on the bed"
             part.objects = mentions(cursor, only_one=True)
         for noun in part.objects:
@@ -186,7 +230,7 @@ def _result(cursor: Cursor, part: Part) -> bool:
     mark = cursor.mark()
     joined = not part.results or (cursor.word("and", ",") and not starts_order(cursor))
     state = None
-    if part.objects and joined:
+    if part.objects and joined and (cursor.peek(), cursor.peek(1)) != ("going", "to"):
         state = cursor.take("states") or ("empty" if cursor.word("clear") else None)
     if state and not (cursor.noun_length() or cursor.length("definite") or cursor.peek() == "it"):
         part.results.append(cast(State, state))

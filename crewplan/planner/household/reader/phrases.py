@@ -19,6 +19,7 @@ def phrase(cursor: Cursor, describes: bool = False) -> Phrase | None:
     mark = cursor.mark()
     if cursor.take("home"):
         return Phrase("to", [Mention(role="home")], cursor.since(mark[0]))
+    after_comma = cursor.peek(-1) == ","
     relation = cursor.take("relations")
     end = cursor.at
     if relation == "except":
@@ -29,7 +30,7 @@ def phrase(cursor: Cursor, describes: bool = False) -> Phrase | None:
     nouns = _phrase_nouns(cursor, relation) if relation and not leads_to_verb else []
     if not nouns and relation in ("near", "side", "under", "above", "from"):
         nouns = _unknown_landmark(cursor)
-    starts_clause = cursor.tokens[mark[0] - 1].word == "," and max(map(cursor.length, ("must", "stays")))
+    starts_clause = (after_comma or relation == "except") and cursor.sees("must", "stays")
     if relation is None or not nouns or (starts_clause and not describes):  # ", but the bread must stay"
         cursor.back(mark)
         return None
@@ -70,6 +71,14 @@ def describe_subject(cursor: Cursor, subject: Part) -> None:
             return
 
 
+def leads_to_place(cursor: Cursor) -> bool:
+    """Whether words such as "in the sink" start here."""
+    mark = cursor.mark()
+    noun = mention(cursor) if cursor.take("relations") in ("in", "to") else None
+    cursor.back(mark)
+    return bool(noun and noun.kinds)
+
+
 def state_word(cursor: Cursor) -> State | None:
     return cast(State | None, cursor.peek(-1) if cursor.word("on", "off") else cursor.take("states"))
 
@@ -99,7 +108,7 @@ def _inside(cursor: Cursor) -> bool:
 
 def _is_verb_here(cursor: Cursor) -> bool:
     """After "to": whether a verb follows, as in "to open it" but not "to open drawer"."""
-    if not any(map(cursor.length, ("states", "which", "descriptions"))):
+    if not cursor.sees("states", "which", "descriptions"):
         return starts_order(cursor) or cursor.length("purposes") > cursor.noun_length()
     mark = cursor.mark()
     found = mention(cursor)
@@ -117,9 +126,9 @@ def _phrase_nouns(cursor: Cursor, relation: str) -> list[Mention]:
     if len(nouns) < 2 or between or relation in ("except", "namely"):
         return nouns
     small = {is_small(noun.kinds) for noun in nouns}
-    goes_on = any(map(cursor.length, ("relations", "particles", "is")))
+    goes_on = cursor.sees("relations", "particles", "is")
     if relation in ("with", "of", "using"):
-        together = bool(cursor.length("inside")) or not goes_on or small == {True}
+        together = cursor.sees("inside") or not goes_on or small == {True}
     else:
         alike = all(noun.kinds for noun in nouns) and len(small) == 1
         switched = relation != "from" and cursor.length("particles") and not _leads_to_noun(cursor)

@@ -1,5 +1,7 @@
 """Steps to a plan: what the robots do unasked is left out, and the rest is numbered and ordered."""
 
+from dataclasses import replace
+
 from crewplan.core.errors import RefusalError
 from crewplan.planner.household.plan import Condition, Group, Plan, Subtask
 from crewplan.planner.household.reader.referents import Referent
@@ -20,6 +22,10 @@ def essential(steps: list[Step]) -> list[Step]:
         ]
         if step.state == "dirty":
             raise RefusalError(f"the robots have no way to make {step.what.text} dirty")
+        if step.what.count == "any":  # "put the mugs in the cabinets and close them"
+            if step.do in ("put", "hold"):
+                raise RefusalError(f"which of {step.what.text} should be moved? Name one at a time")
+            step.what = replace(step.what, count="all")
         if step.do == "hold" and step.what.count == "all" and not _leads_on(step, later):
             raise RefusalError(f"a robot holds one thing at a time; say where {step.what.text} should go")
         twin = next((other for other in kept if _is_twin(other, step)), None)

@@ -60,7 +60,9 @@ class Referents:
         if mention.pronoun or mention.role == "lid":
             return self._pronoun(mention, need, use, besides)
         if mention.role == "piece":
-            return [self._piece(mention)]
+            if not self.can(piece := self._piece(mention), need):
+                raise ImpossibleError(mention.text, need or "pickup")
+            return [piece]
         if mention.role in ("scenery", "home"):
             raise RefusalError(
                 f'which things do you mean by "{mention.text}"? Name them, or a surface that they are on'

@@ -5,7 +5,10 @@ from functools import cache
 
 from crewplan.planner.household.reader.words import read_table
 
-_SIGNS = {"(": "(?:", "|": "|", ")": ")", "^": r"(?:^|(?<=[.:] ))", "$": r"(?=\. |$)"}
+_SIGNS = {
+    "(": "(?:", "|": "|", ")": ")", ".": r"\. ",
+    "^": r"(?:^|(?<=[.:] ))", "$": r"(?=\. |$)", "<": "^", ">": r"(?=(?:\. )*$)",
+}  # fmt: skip
 _LONG = ("things", "rest")
 
 
@@ -33,5 +36,7 @@ def _compile(pattern: str) -> re.Pattern[str]:
 def _piece(sign: str) -> str:
     if not sign.startswith("{"):
         return _SIGNS.get(sign, f"{sign} ")
-    name = sign.strip("{}")
+    name, _, choices = sign.strip("{}").partition("=")
+    if choices:
+        return f"(?P<{name}>(?:{choices.replace(',', '|')}) )"
     return f"(?P<{name}>(?:[^ .:]+ ){{1,25}}?)" if name in _LONG else f"(?P<{name}>(?:[^ .:,]+ ){{1,4}}?)"

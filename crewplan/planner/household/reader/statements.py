@@ -85,4 +85,6 @@ def _passive(cursor: Cursor) -> Verb:
     if cursor.peek(1) == "to" and cursor.word("moved", "returned"):  # no journey, unlike "move to"
         return Verb("put")
     is_verb = implies_place or cursor.length("states") < cursor.verb_length()
-    return (cursor.verb() if is_verb and not cursor.length("relations") else None) or _BE
+    verb = (cursor.verb() if is_verb and not cursor.length("relations") else None) or _BE
+    # What "has to come off the bed" is moved; it is not the robots that come.
+    return Verb("remove") if verb.action == "visit" and not verb.past else verb

@@ -5,7 +5,7 @@ from itertools import product
 from typing import Literal
 
 from crewplan.core.errors import RefusalError
-from crewplan.core.things import ABILITY_FOR, PIECES_OF, State
+from crewplan.core.things import ABILITY_FOR, PIECES_OF, WHOLE_OF, State
 from crewplan.planner.household.reader.abilities import Abilities, ImpossibleError
 from crewplan.planner.household.reader.referents import FOUND_STATES, Referent, Referents
 from crewplan.planner.household.reader.syntax import Mention
@@ -115,6 +115,10 @@ class Steps:
         """Bring each thing into the first of the states that it allows."""
         things = []
         for mention in objects:
+            if states[0] == "sliced" and mention.kind in WHOLE_OF:  # "cut a slice of bread"
+                self.make([replace(mention, kinds=(WHOLE_OF[mention.kind],), count=1, states=[])], states)
+                things += self._prepared([replace(mention, on=[])])
+                continue
             state, referents = self._allowed(mention, states)
             mention.states = [other for other in mention.states if other != state]
             self._prepare(mention, referents)

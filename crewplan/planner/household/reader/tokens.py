@@ -6,6 +6,7 @@ import string
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise, takewhile
 
 from crewplan.planner.household.reader.rewordings import reworded
 from crewplan.planner.household.reader.words import Words
@@ -19,11 +20,14 @@ _REWRITES = (
     (r",? etc\b\.?(?= [a-z])|,? etc\b", " etc"),
     (r"(?m)^\s*(?:[-*\u2022]|\d+[.)])\s+", ", "),
     (r"(?i)\bstep \d+\s*[:.]|(?<=[.,;] )\d+[.)](?= )", " then "),
+    (r"(?i)\b(?:to|on) (the \w+(?: \w+)?)'s (left|right)\b(?! \w)", r"to the \2 of \1"),
+    (r"[-=]*>|\u2192", " to "),
+    (r"[:;]-?[)D](?!\w)|[\U0001f300-\U0001faff\u2600-\u27bf\ufe0f]", " "),
     (r"\s-+\s|--+|[\u2013\u2014]", " : "),
     (r"[;!?\u2026]|\n(?!,)(?=\s*[A-Z])", " . "),
 )
 _SILENT = frozenset("-_'\"\u201c\u201d*[]")
-_ENDINGS = {"n't": "not", "'re": "are", "'m": "am", "'d": "would", "'ve": "have", "'ll": "will", "'s": ""}
+_ENDINGS = {"n't": "not", "'re": "are", "'m": "am", "'d": "would", "'ve": "have", "'ll": "will"}
 _LONGEST_WORD = 24
 _LONGEST_GUESSED = 30
 
@@ -40,7 +44,8 @@ def tokenize(text: str, words: Words) -> list[Token]:
     text = "".join(c for c in text if c.isprintable() or c.isspace())
     for pattern, replacement in _REWRITES:
         text = re.sub(pattern, replacement, text)
-    typed = reworded([word for raw in _TOKEN.findall(text.lower()) for word in _spell_out(raw, words)])
+    raw = _TOKEN.findall(text.lower())
+    typed = reworded([word for at in range(len(raw)) for word in _spell_out(raw, at, words)])
     mended = {word: _mend(word, words) for word in dict.fromkeys(typed) if not is_known(word, words)}
     tokens = []
     for before, word, after in zip(["", *typed], typed, [*typed[1:], ""], strict=False):
@@ -72,13 +77,36 @@ def is_adverb(word: str) -> bool:
     return len(word) > 5 and word.isalpha() and word.endswith("ly") and word not in ("supply", "family")
 
 
-def _spell_out(word: str, words: Words) -> list[str]:
+def _spell_out(raw: list[str], at: int, words: Words) -> list[str]:
+    word = raw[at]
     if word in words.small["contractions"]:
         return words.small["contractions"][word].split()
     for ending, full in _ENDINGS.items():
         if word.endswith(ending):
             return [word.removesuffix(ending), *full.split()]
+    if word.endswith("'s"):
+        owner = word.removesuffix("'s")
+        if _is_owned(raw[at + 1 : at + 4], words):
+            return [owner if is_known(owner, words) else "the"]
+        return [f"{owner}s"] if _is_in_an_order(raw[:at], words) else [owner, "is"]  # "put two CD's away"
     return [] if word in _SILENT else [word]
+
+
+def _is_in_an_order(before: list[str], words: Words) -> bool:
+    clause = list(takewhile(lambda word: word not in MARKS, reversed(before)))
+    return (
+        next((word for word in reversed(clause) if word not in ("please", "to", "then")), "") in words.verbs
+    )
+
+
+def _is_owned(following: list[str], words: Words) -> bool:
+    """Whether a noun comes next: "the sofa's left cushion", as against "the tap's running"."""
+    for before, word in pairwise(["", *following]):
+        if word in MARKS or any(word in words.small[name] for name in ("relations", "definite", "articles")):
+            return False
+        if word in words.nouns or before + word in words.nouns or word in words.small["parts"]:
+            return True
+    return False
 
 
 def _mend(word: str, words: Words) -> list[str]:
