@@ -61,10 +61,14 @@ def remark(cursor: Cursor, link: str, first: bool) -> bool:
 
 
 def is_taken_up(cursor: Cursor, span: range) -> bool:
-    """Whether the words to come speak again of what these named."""
-    rest = range(span.stop, len(cursor.tokens))
-    named_again = things_named(cursor, span) <= things_named(cursor, rest)
-    return named_again or any(cursor.tokens[i].word in ("it", "them", "both") for i in rest)
+    """Whether the next thing to be spoken of is one that these words named."""
+    for index in range(span.stop, len(cursor.tokens)):
+        # The pronoun is looked for first, since "bin" and "water" are verbs before it.
+        if any(token.word in ("it", "them", "both") for token in cursor.tokens[index : index + 2]):
+            return True
+        if named := things_named(cursor, range(index, index + 1)):
+            return named <= things_named(cursor, span)
+    return False
 
 
 def _is_statement(cursor: Cursor) -> bool:
@@ -105,7 +109,10 @@ def skip_to_boundary(cursor: Cursor, start: int) -> None:
         cursor.at += 1
     span = range(start, cursor.at)
     new = things_named(cursor, span) - things_named(cursor, range(start)) - _INCIDENTAL
-    if new and _has(cursor, span, "negatives"):
+    # "That pen is no good, bin it" forbids nothing.
+    introduces = cursor.peek(start - cursor.at - 1) == "." and is_taken_up(cursor, span)
+    introduces &= not _has(cursor, span, "wishes") and " be " not in cursor.quote(span)
+    if new and _has(cursor, span, "negatives") and not introduces:
         raise RefusalError(
             f'I could not follow "{cursor.quote(span)}"; to spare something, say "leave the ... alone"'
         )

@@ -169,7 +169,9 @@ class Discourse:
             state = next(iter(clause.verb.states), switched)
             need = ABILITY_FOR[state] if state else None
             for noun in part.objects:
-                if noun.pronoun and clause.verb.action != "touch" and clause.verb.place != "Floor":
+                # "Without breaking it, move the vase" needs no ban, as nothing is broken unasked.
+                refers = noun.pronoun and (state != "broken" or self._referents.latest())
+                if refers and clause.verb.action != "touch" and clause.verb.place != "Floor":
                     noun.kinds = tuple(self._referents.resolve(noun, need, "object")[0].kinds[:1])
             self.bans += bans_of(clause, self.ignored)
             if not self.steps:
@@ -213,6 +215,13 @@ def _share_objects(clauses: list[Clause]) -> None:
         opens = clause.link == "." or not any(
             one.parts[0].objects for one in clauses[:index] if one.verb.action != "visit"
         )
-        if bare and opens and following.link in ("and", ",", "then") and not following.is_about_them:
+        is_caution = clause.negated and following.link == ","  # "taking care not to spill, move the mug"
+        if (
+            bare
+            and opens
+            and not is_caution
+            and following.link in ("and", ",", "then")
+            and not following.is_about_them
+        ):
             part.objects = later.objects
             later.objects = [replace(deepcopy(noun), new=False, states=[]) for noun in part.objects]

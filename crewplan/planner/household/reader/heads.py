@@ -87,7 +87,7 @@ def _compound(cursor: Cursor, found: Mention) -> Noun | None:
         if following.kinds[:1] == ("Shelf",) and noun.kinds[:1] in (("Fridge",), ("Cabinet",)):
             cursor.pass_over(mark[0])
             break
-        if noun.kinds and following.kinds[0] in _BUILT_IN:
+        if noun.kinds and not is_small(noun.kinds) and following.kinds[0] in _BUILT_IN:
             found.near = Mention(cursor.quote(range(start, mark[0])), kinds=noun.kinds, also=noun.also)
         else:
             cursor.passed.append(range(start, mark[0]))

@@ -6,12 +6,13 @@ from crewplan.planner.household.reader.cursor import Cursor
 from crewplan.planner.household.reader.heads import as_pieces, commas_left_out, head
 from crewplan.planner.household.reader.modifiers import adjectives, determiners, starts_order
 from crewplan.planner.household.reader.syntax import Mention
+from crewplan.planner.household.reader.tokens import MARKS
 from crewplan.planner.household.reader.words import Role
 
 #: "The left side of the top of the toilet" has a depth of two.
 _DEEPEST = 3
 _PRONOUNS: tuple[Role, ...] = ("it", "them")
-_HEAPS = ("rest", "pile", "stack", "bunch", "collection")
+_HEAPS = ("rest", "pile", "stack", "bunch", "collection", "lot")
 
 
 def mention(cursor: Cursor, depth: int = 0) -> Mention | None:
@@ -69,6 +70,9 @@ def conjunction(cursor: Cursor) -> bool:
     """Take an "and" or a comma, unless a new order follows it."""
     mark = cursor.mark()
     comma = cursor.word(",")
+    if comma and cursor.peek() == "the" and cursor.peek(2) in ("one", "ones") and cursor.peek(3) in MARKS:
+        cursor.back(mark)  # "the mug, the blue one," is one thing
+        return False
     if cursor.take("and") or comma:
         joined = cursor.mark()
         cursor.skip_padding()

@@ -143,8 +143,25 @@ def _description(cursor: Cursor, found: Mention, word: str) -> bool:
     start = cursor.at
     led = any(cursor.peek(-1) in cursor.words.small[name] for name in _OPENERS)
     unlisted = led and not is_known(word, cursor.words) and _LIKE_AN_ADJECTIVE.fullmatch(word)
-    cursor.at += cursor.length("descriptions") or bool(unlisted or is_adverb(word))
+    cursor.at += cursor.length("descriptions") or bool(unlisted or is_adverb(word) or _names_a_use(cursor))
     if cursor.at > start:
         cursor.pass_over(start)
         found.described = True
     return cursor.at > start
+
+
+def _names_a_use(cursor: Cursor) -> bool:
+    """Whether a word known in another sense stands before a noun: "the work laptop", "the junk drawer"."""
+    word, verb = cursor.peek(), cursor.words.verbs.get(cursor.peek())
+    if (
+        cursor.peek(-1) not in ("the", "my", "our", "your")
+        or cursor.names_thing()
+        or not cursor.names_thing(1)
+    ):
+        return False
+    may_matter = (verb and verb.states) or cursor.sees("negatives", "relations", "numbers")
+    return (
+        not may_matter
+        and bool(_LIKE_AN_ADJECTIVE.fullmatch(word))
+        and (verb is not None or not cursor.noun_length())
+    )

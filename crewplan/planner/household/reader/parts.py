@@ -78,6 +78,9 @@ def _aside(cursor: Cursor, verb: Verb, found: list[Part]) -> bool:
     part, opener = found[-1], cursor.peek()
     if not cursor.word(",", "(", ":") or starts_order(cursor):
         return False
+    if part.objects and _looks(cursor):
+        part.last_noun.described = True
+        return True
     if opener != "," and part.objects and (part.objects[-1].category or not part.objects[-1].kinds):
         if cursor.peek() in ("such", "like", "including"):
             cursor.take("relations")
@@ -98,6 +101,22 @@ def _aside(cursor: Cursor, verb: Verb, found: list[Part]) -> bool:
     while opener == "(" and taken and not cursor.word(")") and _element(cursor, verb, found):
         pass
     return taken
+
+
+def _looks(cursor: Cursor) -> bool:
+    """Pass over what only says how a thing looks: "(blue)", ", the blue one,"."""
+    mark = cursor.mark()
+    cursor.word("the")
+    if (
+        cursor.take("descriptions")
+        and (cursor.word("one", "ones") or cursor.peek() == ")")
+        and cursor.peek() in MARKS
+    ):
+        cursor.pass_over(mark[0])
+        cursor.word(")")
+        return True
+    cursor.back(mark)
+    return False
 
 
 def _element(cursor: Cursor, verb: Verb, found: list[Part]) -> bool:
