@@ -1,29 +1,21 @@
 """A lane that plays in a process of its own, so that a crash or a hang costs one episode."""
 
-import os
-import signal
-import time
 from pickle import PicklingError
-from threading import Thread
 
-from loky import BrokenProcessPool, ProcessPoolExecutor
+from loky import BrokenProcessPool
 
 from crewplan.benchmarks.jobs import Job, Played, died, overran, play_job, warm_up
-from crewplan.benchmarks.models import NO_MODEL
 from crewplan.benchmarks.run_folder import NotRun
-from crewplan.core.collector import collect_seldom
 from crewplan.core.errors import InputError
-
-#: Each worker has one core, so the numerical libraries' own threads would only compete.
-_ENVIRONMENT = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
-_LOOK_EVERY_S = 0.5
+from crewplan.core.processes import process_pool
+from crewplan.core.records import NO_MODEL
 
 
 class Worker:
-    """Its process starts with its first job. The pool holds no other, which the death would take along."""
+    """Its pool holds no other process, since one death ends a whole pool."""
 
     def __init__(self) -> None:
-        self._open()
+        self._pool, self._is_warm = process_pool(1), False
 
     def play(self, job: Job) -> Played | NotRun:
         try:
@@ -35,26 +27,9 @@ class Worker:
             raise InputError(f"{job.entrant.name} cannot be sent to a worker process. Use one job") from None
         except (TimeoutError, BrokenProcessPool) as error:
             self.close()
-            self._open()
+            self._pool, self._is_warm = process_pool(1), False
             return (overran if isinstance(error, TimeoutError) else died)(job, NO_MODEL)
         return outcome
 
     def close(self) -> None:
         self._pool.shutdown(kill_workers=True)
-
-    def _open(self) -> None:
-        self._pool = ProcessPoolExecutor(1, env=_ENVIRONMENT, initializer=_prepare, initargs=(os.getpid(),))
-        self._is_warm = False
-
-
-def _prepare(parent: int) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Interrupts are the parent's to handle.
-    collect_seldom()
-    Thread(target=_end_with, args=(parent,), daemon=True).start()
-
-
-def _end_with(parent: int) -> None:
-    """A run that was killed leaves no worker behind, to write beside the run that takes it up."""
-    while os.getppid() == parent:
-        time.sleep(_LOOK_EVERY_S)
-    os._exit(1)

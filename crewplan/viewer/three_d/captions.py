@@ -1,5 +1,7 @@
 """The words on a picture: the instruction, a tag on each robot and on its target, and who is doing what."""
 
+from itertools import product
+
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
@@ -23,6 +25,8 @@ _NAME_WIDTH = 70
 _LONGEST = 300
 
 Rectangle = tuple[float, float, float, float]
+#: Where a tag may go, in half widths across and in rows down.
+_SHIFTS = list(product(range(-6, 7), range(-12, 13)))
 
 
 class Captions:
@@ -109,13 +113,17 @@ def free_place(
 ) -> Rectangle:
     """The place for a tag that is nearest to just above `anchor`, on the page and clear of all `taken`."""
     width, height = size
-    shifts = [(across * width / 2, rows * (height + 3)) for across in range(-6, 7) for rows in range(-12, 13)]
-    places = []
-    for across, down in sorted(shifts, key=lambda shift: abs(shift[0]) + abs(shift[1] + 1)):
-        left = round(min(max(anchor[0] + across - width / 2, 0), page[0] - width - 1))
-        top = round(min(max(anchor[1] + down - height - 8, 0), page[1] - height - 1))
-        places.append((left, top, left + width, top + height))
-    return next((place for place in places if not any(_overlap(place, other) for other in taken)), places[0])
+
+    def shifted(across: int, rows: int) -> Rectangle:
+        left = round(min(max(anchor[0] + (across - 1) * width / 2, 0), page[0] - width - 1))
+        top = round(min(max(anchor[1] + rows * (height + 3) - height - 8, 0), page[1] - height - 1))
+        return left, top, left + width, top + height
+
+    shifts = sorted(_SHIFTS, key=lambda shift: abs(shift[0] * width / 2) + abs(shift[1] * (height + 3) + 1))
+    places = (shifted(*shift) for shift in shifts)
+    return next(
+        (place for place in places if not any(_overlap(place, other) for other in taken)), shifted(0, 0)
+    )
 
 
 def _overlap(one: Rectangle, other: Rectangle) -> bool:

@@ -1,26 +1,25 @@
 """An episode as a picture or a video, made with no display."""
 
 import io
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from crewplan.benchmarks.environments import DEFAULT, world_of
 from crewplan.core.errors import InputError, UnknownNameError
-from crewplan.core.files import writing
+from crewplan.core.files import locate, writing
 from crewplan.core.records import EpisodeRecord
-from crewplan.envs.bullet import Bullet, require
+from crewplan.envs.bullet import require
 
 if TYPE_CHECKING:
-    from PIL import Image
-
-    from crewplan.viewer.three_d.replay import Moment, Replay
+    from crewplan.viewer.three_d.replay import Moment
 
 FORMATS = (".gif", ".mp4", ".png")
 ABOVE = "above"
 #: A video plays at this many times real speed, or faster where it would need more than `MAX_FRAMES`.
 SPEED, MAX_FRAMES = 2.0, 200
-_VIDEO_SIZE, _STILL_SIZE, _ROBOT_SIDE = (720, 540), (1080, 810), 480
+_VIDEO_SIZE, _STILL_SIZE = (720, 540), (1080, 810)
 
 
 def write_picture(
@@ -35,13 +34,14 @@ def write_picture(
 
     `camera` is "above" or a robot's name. `progress` wraps the frames' moments, as a progress bar would.
     """
-    out = Path(out)
+    out = locate(out)
     kind = out.suffix.lower()
     if kind not in FORMATS:
         raise InputError(f"{out}: the name must end in .gif, .mp4 or .png for 3D, or in .html for a page")
     check_drawable(record.result.env)
     require(f"A {kind} file", "PIL", *(["av"] if kind == ".mp4" else []))
     from crewplan.viewer.three_d import encoders
+    from crewplan.viewer.three_d.frames import film
     from crewplan.viewer.three_d.replay import Replay
 
     replay, robot = Replay.of(record), robot_behind(camera, record)
@@ -53,15 +53,11 @@ def write_picture(
     else:
         moments = replay.moments(max(SPEED / encoders.FRAMES_A_SECOND, replay.duration / (MAX_FRAMES - 1)))
     write = {".gif": encoders.write_gif, ".mp4": encoders.write_mp4, ".png": encoders.write_png}[kind]
-    size = _STILL_SIZE if kind == ".png" else _VIDEO_SIZE
-    bullet, content = Bullet(), io.BytesIO()
-    try:
-        with writing(out):
-            # The file is written last, so that an interrupt leaves an older one whole.
-            write(_frames(bullet, record, replay, robot, size, progress(moments)), content)
-            out.write_bytes(content.getvalue())
-    finally:
-        bullet.disconnect()
+    size, content = _STILL_SIZE if kind == ".png" else _VIDEO_SIZE, io.BytesIO()
+    with writing(out), closing(film(record, robot, size, moments)) as frames:
+        # The file is written last, so that an interrupt leaves an older one whole.
+        write((frame for _, frame in zip(progress(moments), frames, strict=True)), content)
+        out.write_bytes(content.getvalue())
     return out
 
 
@@ -84,25 +80,3 @@ def check_moment(at: float | None, record: EpisodeRecord) -> None:
     duration = record.result.sim_time_s
     if at is not None and not 0 <= at <= duration:
         raise InputError(f"--at {at:g} is outside the episode, which runs from 0 to {duration:g} seconds")
-
-
-def _frames(
-    bullet: Bullet,
-    record: EpisodeRecord,
-    replay: "Replay",
-    robot: str | None,
-    size: tuple[int, int],
-    moments: Iterable["Moment"],
-) -> Iterator["Image.Image"]:
-    from crewplan.viewer.three_d.captions import Captions
-    from crewplan.viewer.three_d.shots import FromAbove, FromRobot
-
-    if robot is None:
-        above = FromAbove(bullet, replay, size)
-        shoot, lens = above.shoot, above.lens
-    else:
-        shoot, lens = FromRobot(bullet, replay, robot, _ROBOT_SIDE).shoot, None
-        size = _ROBOT_SIDE, _ROBOT_SIDE
-    captions = Captions(record, size, robot)
-    for moment in moments:
-        yield captions.around(shoot(moment), moment, lens)

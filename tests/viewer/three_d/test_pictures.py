@@ -22,6 +22,7 @@ from crewplan.envs.bullet import Bullet
 from crewplan.envs.camera.robots import COLOURS, Figure
 from crewplan.envs.camera.stage import Stage
 from crewplan.envs.household.pack import load_scene
+from crewplan.viewer.three_d import frames
 from crewplan.viewer.three_d.captions import free_place
 from crewplan.viewer.three_d.overview import best_side, overview
 from crewplan.viewer.three_d.replay import Replay
@@ -49,6 +50,17 @@ def test_a_gif_and_an_mp4_show_the_same_film(command, episode):
         last = np.array(gif.convert("RGB"))
     assert (first != last).any()
     assert np.abs(frames[0] - first).mean() < 4 and np.abs(frames[-1] - last).mean() < 4
+
+
+def test_a_film_is_the_same_on_one_core_or_shared_among_three(episode, monkeypatch):
+    monkeypatch.setattr(frames, "_FRAMES_TO_START", 2)
+    moments, films = Replay.of(episode.record).moments(0.2)[:9], []
+    for cores in (1, 3):
+        monkeypatch.setattr(frames, "cpu_count", lambda cores=cores: cores)
+        films.append(np.array(list(frames.film(episode.record, None, SMALL, moments)), dtype=float))
+    assert len(films[0]) == len(films[1]) == 9
+    assert np.abs(films[0] - films[1]).mean(axis=(1, 2, 3)).max() < 0.05
+    assert np.abs(films[0][0] - films[0][-1]).mean() > 0.05
 
 
 def test_a_png_shows_the_moment_and_the_camera_asked_for(command, episode):
@@ -163,7 +175,7 @@ def test_bad_input_is_named(command, episode, tmp_path, options, message):
 def test_a_missing_extra_gives_the_install_command(command, episode, monkeypatch, module, arguments):
     monkeypatch.setitem(sys.modules, module, None)
     done = command(*arguments, episode.path if arguments[0] == "view" else "open the fridge")
-    assert done.code == 2 and "uv sync --extra physics" in done.err
+    assert done.code == 2 and "uv sync --inexact --extra physics" in done.err
 
 
 def test_only_a_household_is_drawn(command, tmp_path):
