@@ -4,11 +4,10 @@ from collections import defaultdict
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from crewplan.benchmarks.models import NO_MODEL
 from crewplan.benchmarks.run_folder import Run
 from crewplan.benchmarks.statistics import Summary, summarise
 from crewplan.benchmarks.tables import Table, interval, number
-from crewplan.core.records import Result
+from crewplan.core.records import NO_MODEL, Result
 from crewplan.core.text import counted
 
 #: Why an episode did not succeed, by its status.

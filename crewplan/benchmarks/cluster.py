@@ -15,12 +15,12 @@ from crewplan.benchmarks.entrants import Entrant
 from crewplan.benchmarks.experiment import Experiment
 from crewplan.benchmarks.jobs import Job, Played, died, play_in_time
 from crewplan.benchmarks.lanes import Lane
-from crewplan.benchmarks.models import NO_MODEL
 from crewplan.benchmarks.run_folder import NotRun
 from crewplan.core.briefing import Planner
 from crewplan.core.errors import InputError, MissingExtraError
 from crewplan.core.files import locate
 from crewplan.core.model import StopRunError
+from crewplan.core.records import NO_MODEL
 from crewplan.planner.model.client import ModelClient
 from crewplan.planner.model.settings import ModelSettings
 from crewplan.planner.registry import load_planner

@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from crewplan.benchmarks.arms import FAILURES, PRIVILEGE, REMEMBERS, Arm, arms_of, simulator_name
+from crewplan.benchmarks.conditions import Conditions
 from crewplan.benchmarks.run_folder import Run, load_run
-from crewplan.benchmarks.settings import Conditions, case_of
 from crewplan.benchmarks.statistics import Estimate, Summary, paired_difference, summarise
 from crewplan.benchmarks.tables import Table, interval, number
 from crewplan.core.errors import InputError
-from crewplan.core.records import Result
+from crewplan.core.records import Result, case_of
 from crewplan.core.text import counted
 
 PAIRED = ("success", "steps", "sim_time_s")

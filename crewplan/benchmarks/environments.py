@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
 
+from crewplan.benchmarks.conditions import Conditions
 from crewplan.benchmarks.seal import check_seal
-from crewplan.benchmarks.settings import Conditions, EpisodeSettings
+from crewplan.benchmarks.settings import EpisodeSettings
 from crewplan.benchmarks.worlds import World
 from crewplan.core.errors import UnknownNameError
 from crewplan.core.steps import Environment

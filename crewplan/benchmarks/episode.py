@@ -66,7 +66,7 @@ class EpisodeLoop:
         if settings.case.flaw:
             raise InputError(settings.case.flaw)
         self._began = time.perf_counter()
-        self._settings, self._entrant, self._watcher = settings, entrant, watcher
+        self.settings, self._entrant, self._watcher = settings, entrant, watcher
         self._env = open_environment(settings, omniscient=entrant.privileged)
         self._client = None if entrant.privileged else client
         self._label = model_label(client, entrant)
@@ -78,7 +78,7 @@ class EpisodeLoop:
 
         The episode is saved to `checkpoint` as it goes, and goes on from what that file already has.
         """
-        self._watcher.began(self._settings, self._label)
+        self._watcher.began(self.settings, self._label)
         ending: dict[str, object] = {"status": "done"}
         with closing(self._env) as env:
             self._take_up(checkpoint)
@@ -91,9 +91,9 @@ class EpisodeLoop:
             self._visit.end()
         ending["wall_s"] = round(time.perf_counter() - self._began, 3)
         record = EpisodeRecord(
-            result=blank_result(self._settings, self._entrant, self._label).model_copy(update=ending),
-            instruction=self._settings.case.instruction,
-            settings=self._settings.model_dump(mode="json", by_alias=True),
+            result=blank_result(self.settings, self._entrant, self._label).model_copy(update=ending),
+            instruction=self.settings.case.instruction,
+            settings=self.settings.model_dump(mode="json", by_alias=True),
             scene=env.scene,
             period=env.period,
             radius=env.radius,
@@ -106,7 +106,7 @@ class EpisodeLoop:
 
     def _take_up(self, checkpoint: Path | None) -> None:
         """What the seed does not fix passes through the checkpoint: the model, the memory and the user."""
-        settings = self._settings
+        settings = self.settings
         self._checkpoint = saved = Checkpoint(checkpoint)
         saved.begin(settings.model_dump_json() + "".join(map(str, settings.conditions.seal.values())))
         if saved.steps:
@@ -117,11 +117,11 @@ class EpisodeLoop:
         self._visit = memory and HomeVisit(memory, settings.home, self._env.vocabulary, saved, self._note)
 
     def _take_steps(self, observations: dict[str, Observation]) -> None:
-        case = self._settings.case
+        case = self.settings.case
         if self._visit:
             self._visit.witness.observe(observations)
         with _planner_at_work():
-            planner = self._entrant.create(self._settings, self._env.scene)
+            planner = self._entrant.create(self.settings, self._env.scene)
             planner.reset(self._briefing())
         while True:
             with _planner_at_work():
@@ -148,18 +148,18 @@ class EpisodeLoop:
 
     def _briefing(self) -> Briefing:
         return Briefing(
-            instruction=self._settings.case.instruction,
+            instruction=self.settings.case.instruction,
             robots=self._env.robots,
             vocabulary=self._env.vocabulary,
-            seed=self._settings.seed,
-            max_steps=self._settings.case.max_steps,
+            seed=self.settings.seed,
+            max_steps=self.settings.case.max_steps,
             floor=self._env.scene.floor,
             rooms=self._env.scene.rooms,
             model=self._model,
             note=self._note,
             confirm=self._confirm,
             memory=self._visit.facts if self._visit else (),
-            builds=deal_builds(self._env.robots, self._settings.case.team),
+            builds=deal_builds(self._env.robots, self.settings.case.team),
         )
 
     def _note(self, note: Note) -> None:

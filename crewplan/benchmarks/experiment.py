@@ -10,9 +10,10 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
+from crewplan.benchmarks.conditions import Conditions
 from crewplan.benchmarks.entrants import Entrant, PlannerChoice, choose_entrant
 from crewplan.benchmarks.environments import check_conditions, world_of
-from crewplan.benchmarks.settings import Case, Conditions, EpisodeSettings, TeamSize
+from crewplan.benchmarks.settings import Case, EpisodeSettings, TeamSize
 from crewplan.benchmarks.suite import BUILT_IN, Suite, locate_suite, read_suite
 from crewplan.core.errors import InputError, UnknownNameError
 from crewplan.core.files import Document, OneOrMore, check_arguments, locate
@@ -124,6 +125,8 @@ def _from_file(document: Document) -> dict[str, Any]:
 
 def _select(cases: tuple[Case, ...], key: str, wanted: list[str]) -> tuple[Case, ...]:
     offered = {str(getattr(case, key)).casefold(): str(getattr(case, key)) for case in cases}
+    if wanted and all(getattr(case, key) is None for case in cases):
+        raise InputError(f"this suite has no {key}s to choose from")
     for name in wanted:
         if name.casefold() not in offered:
             raise UnknownNameError(key, name, offered.values())

@@ -7,17 +7,18 @@ from typing import Any
 
 import numpy as np
 
+from crewplan.benchmarks.conditions import Conditions
 from crewplan.benchmarks.conduct import conduct_parts
 from crewplan.benchmarks.progress import count_disturbed, goal_parts
 from crewplan.benchmarks.scoring import final_state
-from crewplan.benchmarks.settings import Case, Conditions, EpisodeSettings, case_of
+from crewplan.benchmarks.settings import Case, EpisodeSettings
 from crewplan.benchmarks.suite import Suite, check_suite
 from crewplan.benchmarks.worlds import Figures, Row, SceneSheet
 from crewplan.core.actions import Action
 from crewplan.core.briefing import Planner
 from crewplan.core.errors import InputError
 from crewplan.core.files import Document
-from crewplan.core.records import EpisodeRecord
+from crewplan.core.records import EpisodeRecord, case_of
 from crewplan.core.steps import Environment, Outcome
 from crewplan.core.things import Scene, Thing
 from crewplan.envs import bullet

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 
 from crewplan.benchmarks.entrants import Entrant
 from crewplan.core.errors import InputError
+from crewplan.core.records import NO_MODEL
 from crewplan.planner.model.client import ModelClient
 from crewplan.planner.model.settings import ModelSettings
 
-NO_MODEL = "none"
 DEFAULT_MODEL_VARIABLE = "CREWPLAN_MODEL"
 
 

@@ -17,7 +17,7 @@ from pydantic import Field, JsonValue, ValidationError
 from crewplan.benchmarks.checkpoint import Checkpoint
 from crewplan.benchmarks.folder_lock import FolderLock
 from crewplan.core.errors import InputError
-from crewplan.core.files import read_bytes
+from crewplan.core.files import locate, read_bytes
 from crewplan.core.records import FORMAT_VERSION, EpisodeRecord, Result, Stored
 from crewplan.core.validation import explain
 
@@ -222,12 +222,12 @@ def record_path(folder: Path, result: Result) -> Path:
 
 def load_record(path: Path | str) -> EpisodeRecord:
     """Read one file of a run's `episodes/`."""
-    return _parse(EpisodeRecord, read_bytes(Path(path), limit=None), str(path), "an episode's record")
+    return _parse(EpisodeRecord, read_bytes(locate(path), limit=None), str(path), "an episode's record")
 
 
 def load_run(folder: Path | str) -> Run:
     """Read a run's folder. Its records are read on demand, with `Run.record`."""
-    folder = Path(folder)
+    folder = locate(folder)
     if not (folder / RUN_FILE).is_file():
         raise InputError(f"{folder} is not a run's folder: it has no {RUN_FILE}")
     *lines, unended = read_bytes(folder / RESULTS_FILE, limit=None).split(b"\n")

@@ -21,6 +21,7 @@ from crewplan.benchmarks.run_folder import NotRun, Run, RunInfo, RunWriter, load
 from crewplan.benchmarks.shift.handover import Handover
 from crewplan.benchmarks.workers import Worker
 from crewplan.core.errors import InputError
+from crewplan.core.files import locate
 from crewplan.core.model import StopRunError
 from crewplan.core.records import EpisodeRecord, Result
 from crewplan.core.text import counted
@@ -72,7 +73,7 @@ def bench(
     }
     choices = planners if isinstance(planners, Sequence) and not isinstance(planners, str) else [planners]
     experiment = load_experiment(suite, choices, **selection, **conditions)
-    folder = None if out is None else Path(out)
+    folder = None if out is None else locate(out)
     model = choose_model(model, api_base=api_base)
     run = carry_out(experiment, model, jobs, folder, scheduler=scheduler, time_limit=time_limit)
     if run.info.stopped:

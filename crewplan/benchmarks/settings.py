@@ -2,27 +2,22 @@
 
 import hashlib
 import re
-from contextlib import suppress
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from pydantic import (
-    BeforeValidator,
     Field,
     JsonValue,
-    PrivateAttr,
-    TypeAdapter,
-    ValidationError,
     ValidationInfo,
     field_validator,
     model_validator,
 )
 
+from crewplan.benchmarks.conditions import Conditions
 from crewplan.benchmarks.goals import Clause
-from crewplan.benchmarks.seal import Seal, seal_of
 from crewplan.core.builds import ROBOT_NAMES, Build
 from crewplan.core.faults import Faults
-from crewplan.core.files import AnyCase, FileModel, listed, locate
+from crewplan.core.files import FileModel
 from crewplan.core.setup import Change
 from crewplan.core.things import Scene
 from crewplan.envs.household.library import find_scene
@@ -76,48 +71,6 @@ class Case(FileModel):
         return set_up(find_scene(self.file or self.scene), self.setup)
 
 
-def _as_flag(value: object) -> bool | None:
-    """What a word such as `off` means, where a file's name could also stand."""
-    with suppress(ValidationError):
-        return TypeAdapter(bool).validate_python(value) if isinstance(value, str | bool) else None
-    return None
-
-
-def _hazard_files(value: object) -> object:
-    flag = _as_flag(value)
-    return listed(value) if flag is None else [] if flag else False
-
-
-def _memory_file(value: object) -> object:
-    if (flag := _as_flag(str(value))) is True:
-        raise ValueError("name the file to keep it in, such as home.db")
-    return value if flag is None else None
-
-
-class Conditions(FileModel):
-    """How the world behaves, alike for every episode of a run."""
-
-    env: Annotated[str, AnyCase] = "household"
-    feedback: Annotated[Literal["flag", "reason"], AnyCase] = "flag"
-    physics: bool = False
-    #: Whether each observation has a picture from the robot's camera.
-    pictures: bool = False
-    monitor: bool = True
-    #: Files of further hazard rules, or False for no rules at all.
-    hazards: Annotated[list[Path] | Literal[False], BeforeValidator(_hazard_files)] = []
-    #: The file that keeps what robots saw on earlier visits.
-    memory: Annotated[Path | None, BeforeValidator(_memory_file)] = None
-    _seal: Seal = PrivateAttr()
-
-    def model_post_init(self, context: object) -> None:
-        self._seal = seal_of(map(locate, self.hazards or ()))
-
-    @property
-    def seal(self) -> Seal:
-        """The digest of each file of rules, as it was when these conditions were set."""
-        return self._seal
-
-
 class EpisodeSettings(FileModel):
     case: Case
     conditions: Conditions = Field(default_factory=Conditions)
@@ -157,11 +110,6 @@ class EpisodeSettings(FileModel):
     def world_seed(self) -> int:
         """The episodes of a shift share a seed, but not their luck."""
         return self.seed << 32 | self.case.turn.position if self.case.turn else self.seed
-
-
-def case_of(episode: str) -> str:
-    """The part of an episode's name that tells its task and scene."""
-    return ".".join(episode.split(".")[:2])
 
 
 def _slug(text: str) -> str:

@@ -1,6 +1,6 @@
 """`crewplan.run`: one instruction in one room."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from html import escape
 from pathlib import Path
 from typing import Literal
@@ -8,14 +8,15 @@ from typing import Literal
 from pydantic import Field
 
 import crewplan
+from crewplan.benchmarks.conditions import Conditions
 from crewplan.benchmarks.entrants import PlannerChoice, choose_entrant
 from crewplan.benchmarks.environments import check_conditions, env_of_scene, world_of
 from crewplan.benchmarks.episode import EpisodeLoop, Watcher
 from crewplan.benchmarks.models import choose_model, connect
 from crewplan.benchmarks.run_folder import RunInfo, RunWriter, record_path
-from crewplan.benchmarks.settings import Case, Conditions, EpisodeSettings
+from crewplan.benchmarks.settings import Case, EpisodeSettings
 from crewplan.core.errors import InputError
-from crewplan.core.files import check_arguments
+from crewplan.core.files import check_arguments, locate
 from crewplan.core.records import EpisodeRecord, Result
 from crewplan.planner.model.settings import ModelSettings
 
@@ -78,15 +79,25 @@ def run(
     )
     model_settings = choose_model(model, api_base=api_base)
     loop = EpisodeLoop(settings, entrant, connect(model_settings, [entrant]), watcher or Watcher())
+    record, path = play_and_keep(loop, model_settings, out)
+    return Episode(**dict(record.result), record=record, path=path)
+
+
+def play_and_keep(
+    loop: EpisodeLoop,
+    model: ModelSettings | None,
+    out: Path | str | None,
+    attachments: Callable[[EpisodeRecord], Iterable[tuple[str, str]]] = lambda record: (),
+) -> tuple[EpisodeRecord, Path | None]:
+    """The record, and where it is kept if there is an `out`. An attachment is a file's name and text."""
     if out is None:
-        record = loop.play()
-        return Episode(**dict(record.result), record=record)
-    info = RunInfo(
-        settings=settings.model_dump(mode="json", exclude={"conditions"})
-        | conditions.model_dump(mode="json"),
-        model=model_settings.model_dump(mode="json") if model_settings else None,
-    )
-    with RunWriter(Path(out), info) as writer:
-        record = loop.play(writer.checkpoint(settings.name))
+        return loop.play(), None
+    settings = loop.settings.model_dump(mode="json")
+    conditions = settings.pop("conditions")
+    info = RunInfo(settings=settings | conditions, model=model.model_dump(mode="json") if model else None)
+    with RunWriter(locate(out), info) as writer:
+        record = loop.play(writer.checkpoint(loop.settings.name))
+        for name, text in attachments(record):
+            writer.attach(name, text)
         writer.add(record.result, record.model_dump_json())
-    return Episode(**dict(record.result), record=record, path=record_path(Path(out), record.result))
+    return record, record_path(writer.folder, record.result)

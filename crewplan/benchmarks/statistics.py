@@ -8,8 +8,7 @@ from statistics import fmean
 
 from scipy.special import betaincinv, stdtrit
 
-from crewplan.benchmarks.settings import case_of
-from crewplan.core.records import Result
+from crewplan.core.records import Result, case_of
 
 _UPPER = 0.975
 AVERAGED = (

@@ -15,6 +15,7 @@ from crewplan.benchmarks.goals import Clause, one_of
 from crewplan.benchmarks.progress import Things, goal_parts
 from crewplan.benchmarks.settings import MAX_STEPS, MOST_STEPS, Case, StepLimit, Text
 from crewplan.benchmarks.shift.chores import Shift, shift_cases
+from crewplan.benchmarks.worlds import World
 from crewplan.core.builds import Build
 from crewplan.core.errors import InputError, UnknownNameError
 from crewplan.core.faults import Faults
@@ -131,10 +132,13 @@ def load_suite(name: str | Path) -> Suite:
 
 def read_suite(document: Document) -> Suite:
     """The key `env` says which world's format the rest is in."""
+    return _world_for(document).suite(document)
+
+
+def _world_for(document: Document) -> World:
     env = document.data.get("env", DEFAULT) if isinstance(document.data, dict) else DEFAULT
     with document.at("env"):
-        world = world_of(str(env).strip().casefold())
-    return world.suite(document)
+        return world_of(str(env).strip().casefold())
 
 
 def check_suite(document: Document, *, included: bool = False) -> Suite:
@@ -186,6 +190,8 @@ def _included(document: Document, file: SuiteFile) -> Iterator[Case]:
         if inclusion.suite not in suites:
             with document.at("include", index, "suite"):
                 other = Document.read(locate_suite(inclusion.suite, document.path.parent))
+                if (world := _world_for(other).name) != DEFAULT:
+                    raise InputError(f"that is a suite for {world}, and only household ones can be included")
             suites[inclusion.suite] = check_suite(other, included=True)
         given = {key: value for key in ("faults", "team") if (value := getattr(inclusion, key)) is not None}
         for case in suites[inclusion.suite].cases:

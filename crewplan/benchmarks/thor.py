@@ -3,8 +3,9 @@
 from pathlib import Path
 from typing import Any
 
+from crewplan.benchmarks.conditions import Conditions
 from crewplan.benchmarks.household import HouseholdWorld, household_options
-from crewplan.benchmarks.settings import Conditions, EpisodeSettings
+from crewplan.benchmarks.settings import EpisodeSettings
 from crewplan.core.steps import Environment
 from crewplan.envs.household.library import scene_file
 from crewplan.envs.household.pack import scene_names

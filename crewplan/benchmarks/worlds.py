@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
-from crewplan.benchmarks.settings import Case, Conditions, EpisodeSettings
+from crewplan.benchmarks.conditions import Conditions
+from crewplan.benchmarks.settings import Case, EpisodeSettings
 from crewplan.core.briefing import Planner
 from crewplan.core.files import Document
 from crewplan.core.records import EpisodeRecord

@@ -42,6 +42,7 @@ def fly(
     from crewplan.benchmarks.run_folder import fresh_folder
     from crewplan.cli import terminal
     from crewplan.cli.narration import CompileNotice, Narrator
+    from crewplan.core.records import NO_MODEL
     from crewplan.core.steps import StepReport
     from crewplan.viewer.pages import write_page
 
@@ -52,7 +53,7 @@ def fly(
     out = out or fresh_folder()
     with terminal.stdout_reserved(as_json), install_listener("numba:compile", CompileNotice()):
         is_sentence = " " in mission.strip() and not mission.lower().endswith((".yaml", ".yml", ".json"))
-        if (model or api_base) and not is_sentence:
+        if (model not in (None, NO_MODEL) or api_base) and not is_sentence:
             raise InputError("a model only drafts a mission from a sentence. To fly a file, leave it out")
         path = _draft(mission, model, api_base, out) if is_sentence else Path(mission)
         flown = flying.fly(path, aborts=abort or (), out=out, seed=seed, watcher=Brief())

@@ -23,10 +23,21 @@ class FeedbackKind(StrEnum):
 PLANNER_HELP = "A name from `crewplan list` or FILE.py:CLASS, with any settings as in 'pacv[thorough=true]'."
 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON value, and all else to standard error.")]
+
+
+def _located(path: Path | None) -> Path | None:
+    """A shell leaves the tilde in `--out=~/runs`."""
+    from crewplan.core.files import locate
+
+    return path and locate(path)
+
+
 Out = Annotated[
     Path | None,
     typer.Option(
-        metavar="DIR", help="For the results; an unfinished run there goes on. [default: new, in runs/]"
+        metavar="DIR",
+        help="For the results; an unfinished run there goes on. [default: new, in runs/]",
+        callback=_located,
     ),
 ]
 

@@ -36,10 +36,10 @@ def run(
 
     from crewplan.benchmarks import single
     from crewplan.benchmarks.environments import env_of_scene
-    from crewplan.benchmarks.models import NO_MODEL
     from crewplan.benchmarks.run_folder import fresh_folder
     from crewplan.cli import terminal
     from crewplan.cli.narration import CompileNotice, Narrator, tell_ending
+    from crewplan.core.records import NO_MODEL
     from crewplan.viewer.three_d.window import watching
 
     out = out or fresh_folder()

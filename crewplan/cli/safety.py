@@ -76,7 +76,7 @@ def safety(
         f"{_GUARDS[study.baseline]}, seed {seed}{', in Bullet' if physics else ''}"
     )
     verdict = _verdict(summary)
-    picture = out or _usual_place(summary)
+    picture = out or _usual_place(study, summary)
     with writing(picture):
         picture.write_text(draw_run(run, title, verdict), encoding="utf-8")
     if as_json:
@@ -123,14 +123,16 @@ def _verdict(summary: dict[str, Any]) -> str:
     )
 
 
-def _usual_place(summary: dict[str, Any]) -> Path:
+def _usual_place(study: "Study", summary: dict[str, Any]) -> Path:
     controller = summary["controller"].rpartition(":")[2].strip()
+    noisy = study.position_error or study.velocity_error
     parts = (
         summary["case"],
         summary["agents"],
         controller,
         summary["baseline"] or "unguarded",
         summary["seed"],
+        *([f"noise{study.position_error:g}", f"{study.velocity_error:g}"] if noisy else []),
         *(["bullet"] if "contacts" in summary else []),
     )
     return Path("runs", "safety", "-".join(map(str, parts)) + ".svg")

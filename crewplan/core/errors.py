@@ -30,7 +30,7 @@ class MissingExtraError(InputError):
     def of(cls, feature: str, extra: str) -> "MissingExtraError":
         return cls(
             f"{feature} needs the {extra!r} extra. In your clone of crewplan, run: "
-            f'uv sync --extra {extra} (or: pip install ".[{extra}]")'
+            f'uv sync --inexact --extra {extra} (or: pip install ".[{extra}]")'
         )
 
 

@@ -9,6 +9,8 @@ from crewplan.core.steps import StepReport
 from crewplan.core.things import Scene
 
 FORMAT_VERSION = 1
+#: The `model` of a result that had none.
+NO_MODEL = "none"
 
 Status = Literal["done", "gave_up", "refused", "step_limit", "error"]
 
@@ -70,6 +72,11 @@ class Result(Stored):
 
 
 _RESULT_FIELDS = set(Result.model_fields)
+
+
+def case_of(episode: str) -> str:
+    """The part of an episode's name that tells its task and scene."""
+    return ".".join(episode.split(".")[:2])
 
 
 class ModelCall(Stored):

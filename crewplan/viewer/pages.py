@@ -5,6 +5,7 @@ from pathlib import Path
 
 from crewplan.benchmarks.run_folder import EPISODES, Run, load_record, load_run, record_path
 from crewplan.core.errors import InputError
+from crewplan.core.files import locate
 from crewplan.core.records import FORMAT_VERSION, EpisodeRecord, Result
 from crewplan.viewer.document import document
 from crewplan.viewer.parcels import parcel, write_parcels
@@ -25,13 +26,13 @@ def replay_html(record: EpisodeRecord) -> str:
 
 def write_page(*sources: Path | str, out: Path | str | None = None) -> Path:
     """Write the replay of one record, or the report of runs' folders, and return the page's path."""
-    paths = list({Path(source).resolve(): Path(source) for source in sources}.values())
+    paths = list({path.resolve(): path for path in map(locate, sources)}.values())
     if not paths:
         raise InputError("name a run's folder or an episode's record")
     if out is not None and Path(out).suffix.lower() not in PAGE_ENDINGS:
         raise InputError(f"{out}: the name of a page must end in .html")
     record = sole_record(paths)
-    page = _default_page(paths, record is not None) if out is None else Path(out)
+    page = _default_page(paths, record is not None) if out is None else locate(out)
     try:
         html = (
             _report_html([load_run(path) for path in paths], page) if record is None else replay_html(record)

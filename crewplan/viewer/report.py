@@ -8,9 +8,8 @@ from typing import Any
 from crewplan.benchmarks.arms import arms_of, tier_table
 from crewplan.benchmarks.comparison import compare
 from crewplan.benchmarks.run_folder import Run
-from crewplan.benchmarks.settings import case_of
 from crewplan.benchmarks.statistics import Estimate, mean_count, success_rate, summarise
-from crewplan.core.records import Result
+from crewplan.core.records import Result, case_of
 from crewplan.core.text import counted
 
 _CHARTED = ("success", "steps", "prompt_tokens", "completion_tokens")

@@ -5,9 +5,10 @@ from pathlib import Path
 from random import Random
 from statistics import fmean
 
+from crewplan.benchmarks.conditions import Conditions
 from crewplan.benchmarks.entrants import choose_entrant
 from crewplan.benchmarks.episode import EpisodeLoop, Watcher
-from crewplan.benchmarks.settings import Case, Conditions, EpisodeSettings
+from crewplan.benchmarks.settings import Case, EpisodeSettings
 from crewplan.benchmarks.shift.chores import Shift, shift_cases
 from crewplan.benchmarks.shift.handover import Handover
 from crewplan.benchmarks.suite import load_suite

@@ -1,7 +1,9 @@
 """Teams drive to random goals in every room: how safely, directly and cheaply they go."""
 
+import json
 import time
 from collections import Counter
+from itertools import product
 
 import numpy as np
 
@@ -11,9 +13,10 @@ from crewplan.envs.household.room import room_of
 from crewplan.envs.motion.fleet import BODY, PERIOD, RADIUS, Fleet
 from crewplan.envs.motion.placement import capacity, place_robots
 from crewplan.geometry.clearance import measure_clearance
-from scripts.figures.lab import Lab, Rows, solved
+from scripts.figures.lab import CREWPLAN, Lab, Rows, cost_of, solved
 
 REACH = 1.5
+_STUDIES = [*product(("swap", "rovers"), ("ram", "usual")), ("flocking", "usual"), ("yard", "usual")]
 
 
 def random_orders(scene, floor, fleet, rng):
@@ -77,10 +80,16 @@ def motion(lab: Lab) -> Rows:
 
 
 def bullet(lab: Lab) -> Rows:
-    """With physics, `collisions` counts Bullet's contacts too."""
-    yield "Robots | Solved | Contacts or collisions"
+    yield "Case | With the monitor | Without"
+    for case, controller in lab.size(_STUDIES, _STUDIES[:1]):
+        line = [*CREWPLAN, "safety", case, "--controller", controller, "--physics", "--json"]
+        reports = (cost_of(line + switch, lab.folder).words_printed for switch in ([], ["--no-monitor"]))
+        guarded, bare = (json.loads("".join(report))["contacts"] for report in reports)
+        lab.expect(bare and not guarded, f"contacts only with no monitor: {case}, {controller}")
+        yield f"`{case}`, controller `{controller}` | {guarded} | {bare}"
     for robots in lab.size((2, 4), (2,)):
         selection = lab.size({}, {"tasks": "kitchenware", "jobs": 1})
         results = list(crewplan.bench("map-thor", robots=robots, physics=True, model="none", **selection))
+        # With physics, an episode's collisions count Bullet's contacts too.
         lab.expect(not (contacts := sum(each.collisions for each in results)), f"no contact with {robots}")
-        yield f"{robots} | {solved(results)} | {contacts}"
+        yield f"`map-thor`, {robots} robots, {solved(results)} solved | {contacts} | not run"

@@ -194,3 +194,22 @@ def test_a_damaged_or_newer_file_is_named(tmp_path, damage, message):
         crewplan.load_record(episode.path)
     with pytest.raises(InputError, match=f"results.jsonl:1 {message}"):
         crewplan.load_run(tmp_path)
+
+
+def test_a_tilde_is_the_home_folder_wherever_a_path_is_given(suite, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    monkeypatch.chdir(tmp_path)
+    crewplan.bench(suite(), jobs=1, out="~/suite")
+    crewplan.run("open the fridge", out="~/one")
+    crewplan.write_page("~/one", out="~/one.html")
+    assert len(crewplan.load_run("~/suite")) == 1
+    assert sorted(path.name for path in (tmp_path / "home").iterdir()) == ["one", "one.html", "suite"]
+    assert not (tmp_path / "~").exists()
+
+
+def test_what_a_suite_does_not_have_is_named(suite, tmp_path):
+    with pytest.raises(InputError, match="this suite has no tiers"):
+        crewplan.bench(suite(), tiers=1)
+    (tmp_path / "mixed.yaml").write_text("include: [{suite: sar, tier: fires}]")
+    with pytest.raises(InputError, match=r"mixed.yaml:1: .* a suite for rescue"):
+        crewplan.bench(tmp_path / "mixed.yaml")

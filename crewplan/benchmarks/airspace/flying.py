@@ -2,18 +2,17 @@
 
 import math
 from collections.abc import Iterable
-from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, get_args
 
 from crewplan.benchmarks.airspace.exports import mission_files
 from crewplan.benchmarks.airspace.judge import Flown, Orders
 from crewplan.benchmarks.airspace.reading import read_mission
+from crewplan.benchmarks.conditions import Conditions
 from crewplan.benchmarks.entrants import choose_entrant
 from crewplan.benchmarks.episode import EpisodeLoop, Watcher
-from crewplan.benchmarks.run_folder import RunInfo, RunWriter, record_path
-from crewplan.benchmarks.settings import MOST_STEPS, Case, Conditions, EpisodeSettings
-from crewplan.benchmarks.single import Episode
+from crewplan.benchmarks.settings import MOST_STEPS, Case, EpisodeSettings
+from crewplan.benchmarks.single import Episode, play_and_keep
 from crewplan.core.errors import InputError, UnknownNameError
 from crewplan.core.files import check_arguments
 from crewplan.core.missions import Abort, Mission, Trouble
@@ -64,18 +63,10 @@ def fly(
     team = {"planner": "pacv", "robots": orders.robots, "seed": seed}
     settings = check_arguments(EpisodeSettings, case=case, conditions=Conditions(env="airspace"), **team)
     loop = EpisodeLoop(settings, choose_entrant(settings.planner), None, watcher or Watcher())
-    with ExitStack() as stack:
-        info = RunInfo(
-            settings=settings.model_dump(mode="json", exclude={"conditions"}) | {"env": "airspace"}
-        )
-        writer = None if out is None else stack.enter_context(RunWriter(Path(out), info))
-        flown = Flown(record := loop.play())
-        if writer:
-            for path, text in mission_files(flown) if deconflict else ():
-                writer.attach(path, text)
-            writer.add(record.result, record.model_dump_json())
-    stored = record_path(writer.folder, record.result) if writer else None
-    return FlownMission(**dict(record.result), **flown.figures(), record=record, path=stored)
+    record, path = play_and_keep(
+        loop, None, out, lambda flown: mission_files(Flown(flown)) if deconflict else ()
+    )
+    return FlownMission(**dict(record.result), **Flown(record).figures(), record=record, path=path)
 
 
 def _in_words(mission: Mission) -> str:

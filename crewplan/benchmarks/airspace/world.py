@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from crewplan.benchmarks.airspace.judge import Flown, Orders
-from crewplan.benchmarks.settings import Case, Conditions, EpisodeSettings
+from crewplan.benchmarks.conditions import Conditions
+from crewplan.benchmarks.settings import Case, EpisodeSettings
 from crewplan.benchmarks.worlds import Figures
 from crewplan.core.errors import InputError
 from crewplan.core.records import EpisodeRecord

@@ -6,10 +6,11 @@ from itertools import combinations
 from pathlib import Path
 from typing import Any
 
+from crewplan.benchmarks.conditions import Conditions
 from crewplan.benchmarks.rescue.checklist import checklist_figures
 from crewplan.benchmarks.rescue.suite import check_suite, layout_of, scene_fields
 from crewplan.benchmarks.scoring import final_state
-from crewplan.benchmarks.settings import Case, Conditions, EpisodeSettings
+from crewplan.benchmarks.settings import Case, EpisodeSettings
 from crewplan.benchmarks.suite import Suite
 from crewplan.benchmarks.worlds import Figures, Row, SceneSheet
 from crewplan.core.actions import Action

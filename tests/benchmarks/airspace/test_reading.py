@@ -107,5 +107,5 @@ def test_bad_geojson_names_the_field_and_cause(tmp_path, geometry, words):
 
 def test_a_missing_extra_gives_the_command(monkeypatch):
     monkeypatch.setitem(sys.modules, "pyproj", None)
-    with pytest.raises(InputError, match="uv sync --extra uav"):
+    with pytest.raises(InputError, match="uv sync --inexact --extra uav"):
         read_mission(missions.FARM)
