@@ -33,7 +33,7 @@ def aborts(lab: Lab) -> Rows:
         flown = crewplan.fly(missions.FARM, aborts=[abort], watcher=(watch := _Stopwatch()))
         covered, faults = missions.coverage(data, flown.record, "field"), missions.faults(data, flown.record)
         lab.expect(covered >= 0.99 and not faults and watch.seconds < 0.2, f"99%, safely, in 0.2 s: {abort}")
-        undone = ", ".join(task["task"] for task in flown.unfinished) or "nothing"
+        undone = ", ".join(task["id"] for task in flown.unfinished) or "nothing"
         yield (
             f"{name} at {share:.0%} | {flown.finish_s:.0f} | {covered:.1%} | {undone} | {len(faults)} "
             f"| {watch.seconds:.2f}"

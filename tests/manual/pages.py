@@ -33,7 +33,6 @@ class Block:
     language: str
     text: str
     line: int
-    heading: str
 
     @property
     def file_name(self):
@@ -55,14 +54,12 @@ class Page:
         self.path = path
         self.blocks, self.code, self.links, self.anchors = [], [], [], []
         tokens = MarkdownIt().enable("table").parse(path.read_text(encoding="utf-8"))
-        heading = ""
         for before, token in zip([None, *tokens], tokens, strict=False):
             if token.type in ("fence", "code_block"):
-                self.blocks.append(Block(token.info, token.content, token.map[0] + 1, heading))
+                self.blocks.append(Block(token.info, token.content, token.map[0] + 1))
             elif token.type == "inline":
                 if before.type == "heading_open":
-                    heading = token.content
-                    self._add_anchor(heading)
+                    self._add_anchor(token.content)
                 self.code += [part.content for part in token.children if part.type == "code_inline"]
                 self.links += filter(
                     None, (part.attrGet("href") or part.attrGet("src") for part in token.children)

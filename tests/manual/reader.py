@@ -15,7 +15,6 @@ NOT_RUN = {
     r"python -c .*download_only|CREWPLAN_TEST_UNITY=": "needs Unity's player",
     r"(\w+=\S+ uv run --dev )?pytest (-n|tests/)|ruff |mypy|lint-imports|\.ci/run": "is a part of .ci/run",
     r"sbatch ": "needs SLURM",
-    r"python (-m )?scripts[./](figures|bench_|scripted_table)": "measures for minutes",
 }
 _PATIENCE_S = 300
 _DASK_PORT = "8786"
@@ -37,8 +36,6 @@ class Reader:
 
     def follow(self, page):
         for block in page.blocks:
-            if block.heading == "Figures" or page.path.name == "figures.md":
-                continue
             where = f"{page.path.name}:{block.line}"
             if block.file_name:
                 Path(block.file_name).write_text(block.text, encoding="utf-8")
@@ -53,6 +50,7 @@ class Reader:
 
     def _type(self, command, where):
         words = [word.replace(_DASK_PORT, self._port) for word in command.words]
+        words += ["--quick"] * ("scripts.figures" in words)
         if words[-1] == "&":
             self._cleanup.enter_context(_in_background(words[:-1]))
             return
