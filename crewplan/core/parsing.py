@@ -12,7 +12,8 @@ import yaml
 from crewplan.core.errors import InputError
 
 MAX_DEPTH = 32
-MAX_VALUES = 3_000_000
+#: Lines and commas, which bound the number of values and can be counted before any is read.
+MAX_ENTRIES = 4_000_000
 #: The characters that a file's aliases may stand for, in all.
 MAX_REPEATED = 5_000_000
 
@@ -52,6 +53,8 @@ def parse_yaml(content: bytes) -> tuple[Any, Lines]:
     So `on`, `true`, `007`, `1.10` and `2027-05-01` are all good names, and `true` is never taken for 1.
     """
     text = _decoded(content).replace("\xa0", " ")
+    if text.count("\n") + text.count(",") > MAX_ENTRIES:
+        raise TextError(f"past the limit of {MAX_ENTRIES:,} lines and commas. Split the file")
     text = _HALVES.sub(lambda halves: json.loads(f'"{halves[0]}"'), text)
     if odd := _UNPRINTABLE.search(text):
         raise TextError(
@@ -90,7 +93,7 @@ class _Builder:
         self._next: Any = yaml.CSafeLoader(text).get_event
         #: Each anchor's value, with its characters and levels once its own aliases are written out.
         self._anchors: dict[str, tuple[Any, int, int]] = {}
-        self._values = self._repeated = self._deepest = 0
+        self._repeated = self._deepest = 0
 
     def document(self) -> Any:
         data = None
@@ -107,9 +110,6 @@ class _Builder:
         return data
 
     def _value(self, event: Any, depth: int) -> Any:
-        self._values += 1
-        if self._values > MAX_VALUES:
-            raise TextError(f"past the limit of {MAX_VALUES:,} values. Split the file", _line(event))
         if type(event) is yaml.AliasEvent:
             return self._alias(event, depth)
         if event.tag and event.tag not in _TAGS:

@@ -114,10 +114,10 @@ def test_an_argument_is_held_to_the_same_rules():
         check_arguments(Lamp, name="a", watts="5 W")
 
 
-def test_too_many_values_are_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(parsing, "MAX_VALUES", 10)
-    with pytest.raises(InputError, match=r":10: past the limit of 10 values"):
-        Document.read(write(tmp_path, "- a\n" * 20))
+@pytest.mark.parametrize("entry", ["- a\n", "0,"])
+def test_too_many_values_are_refused(tmp_path, entry):
+    with pytest.raises(InputError, match="past the limit of 4,000,000 lines and commas"):
+        Document.read(write(tmp_path, entry * 4_000_001))
 
 
 STAIRS = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}]\n" for n in range(40))
