@@ -22,6 +22,7 @@ def plan_text(plan):
             text = f"{name(subtask.what)} > {'away' if subtask.to is None else name(subtask.to)}"
         else:
             text = f"{subtask.state or subtask.do}: {name(subtask.what)}"
+            text += f" with {subtask.liquid}" if subtask.liquid else ""
         if test := subtask.only_if:
             words = ["unless" if test.negate else "if", groups[test.what].kinds[0], test.state]
             text += " " + " ".join(filter(None, [*words, test.on is not None and f"on {name(test.on)}"]))

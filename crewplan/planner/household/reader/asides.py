@@ -12,6 +12,8 @@ from crewplan.planner.household.reader.tokens import MARKS, is_known
 _NEVER_PASSED = ("then", "but", "if", "unless", "except", "without")
 #: Named by the way, as in "so that no water gets on the floor".
 _INCIDENTAL = frozenset({"Faucet", "Floor", "Apple"})
+#: What follows these is no thing: "so that it does not roll".
+_BEFORE_A_VERB = ("does not", "do not", "will not", "can not")
 #: Verbs that only look inflected.
 _PLAIN_VERBS = ("bring", "toss", "press", "pass", "fling", "sling", "swing")
 
@@ -39,7 +41,7 @@ def remark(cursor: Cursor, link: str, first: bool) -> bool:
     else:
         chat = bool(link) and (cursor.sees("speaker") or _is_statement(cursor))
     manner = cursor.sees("never", "ensure") or cursor.peek() in ("keeping", "leaving")
-    if not (chat or manner):
+    if not (chat or manner) or _lacks_its_verb(cursor):
         return False
     about_a_thing = cursor.sees("definite") or not (manner or cursor.sees("speaker"))
     cursor.at += 1
@@ -69,6 +71,14 @@ def is_taken_up(cursor: Cursor, span: range) -> bool:
         if named := things_named(cursor, range(index, index + 1)):
             return named <= things_named(cursor, span)
     return False
+
+
+def _lacks_its_verb(cursor: Cursor) -> bool:
+    """Whether words such as "it in the sink" start here, which are what is left of an order."""
+    mark = cursor.mark()
+    found = cursor.word("it") and leads_to_place(cursor)
+    cursor.back(mark)
+    return found
 
 
 def _is_statement(cursor: Cursor) -> bool:
@@ -120,7 +130,11 @@ def skip_to_boundary(cursor: Cursor, start: int) -> None:
 
 
 def things_named(cursor: Cursor, span: range) -> set[str]:
-    nouns = (cursor.words.nouns.get(cursor.tokens[i].word) for i in span if not cursor.tokens[i].typed)
+    nouns = (
+        cursor.words.nouns.get(cursor.tokens[i].word)
+        for i in span
+        if not cursor.tokens[i].typed and cursor.quote(range(max(i - 2, 0), i)) not in _BEFORE_A_VERB
+    )
     return {noun.kinds[0] for noun in nouns if noun and noun.kinds}
 
 

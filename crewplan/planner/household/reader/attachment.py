@@ -4,7 +4,14 @@ from crewplan.core.errors import RefusalError
 from crewplan.planner.household.lexicon import usual_places
 from crewplan.planner.household.reader.abilities import Abilities, require_present
 from crewplan.planner.household.reader.heads import is_small
-from crewplan.planner.household.reader.places import BESIDE, destination_index, is_part_of, place_of, receives
+from crewplan.planner.household.reader.places import (
+    BESIDE,
+    destination_index,
+    is_part_of,
+    narrow_table,
+    place_of,
+    receives,
+)
 from crewplan.planner.household.reader.rooms import room_in_phrase
 from crewplan.planner.household.reader.syntax import Mention, Part, Phrase
 
@@ -21,7 +28,7 @@ class Attachment:
         With `loose`, "in" and "next to" can lead to a destination, as they do after "put"; "to" always can.
         """
         self._narrow(part)
-        _nest(part)
+        self._nest(part)
         index = destination_index(part.phrases, loose, self._abilities, self._surfaces)
         self.describe(part, part.phrases[:index], carried=index is not None)
         if index is None:
@@ -67,6 +74,26 @@ class Attachment:
             else:
                 self._locate(owners[-1], phrase)
 
+    def _nest(self, part: Part) -> None:
+        """Apply "using a plate", and the ending of "put the cup in the sink, with the fork in the cup"."""
+        for phrase in part.having("using"):
+            if self._abilities.is_carrier(phrase.noun) and all(is_small(one.kinds) for one in part.objects):
+                phrase.noun.contents, part.objects = part.objects, [phrase.noun]
+                part.phrases.remove(phrase)
+        if [phrase.relation for phrase in part.phrases[-2:]] != ["with", "in"]:
+            return
+        by_kind = {noun.kind: noun for noun in part.objects if noun.kinds}
+        inner, outer = (by_kind.get(phrase.noun.kind, phrase.noun) for phrase in part.phrases[-2:])
+        if (
+            outer in part.objects
+            and inner is not outer
+            and is_small(inner.kinds)
+            and not part.phrases[-1].noun.another
+        ):
+            outer.contents.append(inner)
+            part.objects = [noun for noun in part.objects if noun is not inner]
+            del part.phrases[-2:]
+
     def _can_lie(self, mention: Mention) -> bool:
         return not mention.kinds or self._abilities.is_portable(mention)
 
@@ -105,9 +132,9 @@ class Attachment:
         portable = self._abilities.is_carrier(place)
         if not noun.kinds:
             self._scenery([place], phrase)
-        elif phrase.text.startswith("away"):
+        elif phrase.text.startswith("away") or (within and is_part_of(noun, place)):
             self._ignored.append(phrase.text)
-        elif phrase.relation == "from":
+        elif phrase.relation == "from" and not (noun.partial and noun.kind == place.kind):
             self.describe(part, [phrase])
         elif within and (place.role == "home" or is_part_of(place, noun)):
             self._ignored.append(place.text)
@@ -139,7 +166,9 @@ class Attachment:
         """Attach "with a spoon": it is inside a mug, and comes along with a fork."""
         is_object = owner in part.objects
         holds = self._abilities.is_carrier(owner) or (self._abilities.is_place(owner) and phrase.describes)
-        if holds and is_object:
+        if phrase.noun.kind == owner.kind and (phrase.noun.another or phrase.noun.many):
+            self._ignored.append(phrase.text)  # "the mug with the other mugs"
+        elif holds and is_object:
             owner.contents += phrase.nouns
         elif not (is_object and self._abilities.is_portable(owner) and phrase.relation == "with"):
             self._locate(owner, phrase)
@@ -152,6 +181,7 @@ class Attachment:
     def _locate(self, owner: Mention, phrase: Phrase) -> None:
         if owner.near is None and phrase.relation != "using":
             owner.near = self._landmark(phrase)
+            narrow_table(owner, phrase)
         else:
             self._ignored.append(phrase.text)
 
@@ -169,18 +199,6 @@ class Attachment:
     def _landmark(self, phrase: Phrase) -> Mention:
         self._ignored += [other.text for other in phrase.nouns[1:]]
         return phrase.noun
-
-
-def _nest(part: Part) -> None:
-    """Apply the ending of "put the fork and the cup in the sink, with the fork in the cup"."""
-    if [phrase.relation for phrase in part.phrases[-2:]] != ["with", "in"]:
-        return
-    by_kind = {noun.kind: noun for noun in part.objects if noun.kinds}
-    inner, outer = (by_kind.get(phrase.noun.kind) for phrase in part.phrases[-2:])
-    if inner and outer and inner is not outer:
-        outer.contents.append(inner)
-        part.objects.remove(inner)
-        del part.phrases[-2:]
 
 
 def _is_besides(phrase: Phrase, part: Part) -> bool:

@@ -24,10 +24,6 @@ from crewplan.planner.household.reader.words import Verb
 _TELLING = ("or", "before", "after", "then", "by", "but", ".", ":", "and", ",", "(", ")", "")
 
 
-class ConfusedError(RefusalError):
-    """Words that fit in no clause."""
-
-
 def parse(cursor: Cursor) -> list[Clause]:
     """Every clause of the text. A word that fits in none is refused."""
     clauses: list[Clause] = []
@@ -40,12 +36,19 @@ def parse(cursor: Cursor) -> list[Clause]:
         found = _reason(cursor) or _clause(cursor, link, previous)
         if found:
             found[0].link = link if found[0].mood != "aim" else "and"
+            if found[0].link in ("and", ",", ".", "") and previous and _ends_in_afterwards(cursor):
+                found[0].link = "then"
             clauses += found
         elif cursor.at == start:
             if not remark(cursor, link, first=previous is None):
-                raise ConfusedError(confusion(cursor))
+                raise RefusalError(confusion(cursor))
             if previous is None or previous.mood == "fact" or link == ".":
                 clauses += _topic(cursor, start)
+
+
+def _ends_in_afterwards(cursor: Cursor) -> bool:
+    length = cursor.length("afterwards")
+    return length > 0 and cursor.peek(length) == "."
 
 
 def _topic(cursor: Cursor, start: int) -> list[Clause]:
@@ -204,6 +207,13 @@ def _is_request(cursor: Cursor) -> bool:
     return found
 
 
+def _says_enough(aim: Clause) -> bool:
+    """Whether a purpose names its things, or where the last one is to go: "to put in the sink"."""
+    part, action = aim.parts[0], aim.verb.action
+    placed = action in ("put", "store", "throw", "examine") and any(p.noun.kinds for p in part.phrases)
+    return action == "idiom" or bool(part.objects) or placed
+
+
 def _reason(cursor: Cursor) -> list[Clause]:
     """A purpose or cause. One that the robots can bring about is a clause; any other is passed over."""
     start = cursor.at
@@ -222,7 +232,7 @@ def _reason(cursor: Cursor) -> list[Clause]:
         clause = _order(cursor)
     else:
         clause = statement(cursor) if opener.startswith(("ensuring", "making sure", "so")) else None
-    if clause and at_boundary(cursor) and (clause.verb.action == "idiom" or clause.parts[0].objects):
+    if clause and at_boundary(cursor) and _says_enough(clause):
         clause.text = cursor.since(start)
         clause.mood = "order" if opener == "so" and commands else "aim"
         return _spelt_out(cursor, clause)

@@ -1,5 +1,6 @@
 """How clauses bear on each other: sequence, reasons, statements and bans."""
 
+from contextlib import suppress
 from copy import deepcopy
 from dataclasses import replace
 
@@ -10,6 +11,7 @@ from crewplan.planner.household.reader.abilities import Abilities, ImpossibleErr
 from crewplan.planner.household.reader.attachment import Attachment
 from crewplan.planner.household.reader.bans import Ban, bans_of, is_ban, spare
 from crewplan.planner.household.reader.conditions import Conditions, join_conditions
+from crewplan.planner.household.reader.heads import is_small
 from crewplan.planner.household.reader.orders import Orders, VagueError
 from crewplan.planner.household.reader.referents import FOUND_STATES
 from crewplan.planner.household.reader.steps import Step, Steps
@@ -66,6 +68,7 @@ class Discourse:
             ):
                 self._postpone(latest)  # "put it in the sink to wash it" leaves it in the sink
             latest = added or latest
+        _light_what_is_held(self.steps)
 
     def _postpone(self, steps: list[Step]) -> None:
         for step in steps:
@@ -79,11 +82,17 @@ class Discourse:
             clause.verb = Verb("change", ("cold",))  # it does not stay in the fridge
         elif clause.verb.action == "gather":
             clause.verb = Verb("put" if clause.parts[-1].having("in") and not goes_on else "take")
+        elif clause.verb.action == "lock" and clause.negated:
+            clause.verb = Verb("change", ("closed",))
         elif _is_awaited(clause):
             clause.mood = "order"
         if is_ban(clause, self.steps):
             self._ban(clause)
-        elif clause.mood == "fact" or (clause.mood == "aim" and not self._is_worth_doing(clause)):
+        elif (
+            clause.mood == "fact"
+            or (clause.mood == "aim" and not self._is_worth_doing(clause))
+            or _is_spelt_out(clause, following)
+        ):
             self._note(clause)
         else:
             self._order(clause, following)
@@ -112,13 +121,18 @@ class Discourse:
         last = done[-1].state
         if aim.implied:
             return last == "off"
+        if not aim.parts[0].objects:
+            # What has been put somewhere goes on only with its carrier: "in a pan, to put on the counter".
+            placed = [step.to for step in done if step.do == "put"]
+            can_go_on = all(place and is_small(tuple(place.kinds)) for place in placed[-1:])
+            return aim.verb.action != "examine" and can_go_on
         if aim.verb.states[-1:] in (("hot",), ("cooked",)):  # unless the order has said how
             return not (last == "on" and any(step.to for step in done))
         if aim.verb.action == "examine":
             return last == "on"
         if aim.verb.action == "be":
-            return aim.parts[0].state is not None
-        return aim.verb.action not in ("clear", "neaten", "store", "leave", "have", "use", "visit")
+            return aim.parts[0].state is not None or _places_another(aim.parts[0], done)
+        return aim.verb.action not in ("clear", "neaten", "store", "leave", "have", "use", "visit", "lock")
 
     def _may_fail(self, clause: Clause, following: Clause | None, error: RefusalError) -> bool:
         """Whether a clause that cannot be carried out may be reported instead of refused."""
@@ -172,7 +186,8 @@ class Discourse:
                 # "Without breaking it, move the vase" needs no ban, as nothing is broken unasked.
                 refers = noun.pronoun and (state != "broken" or self._referents.latest())
                 if refers and clause.verb.action != "touch" and clause.verb.place != "Floor":
-                    noun.kinds = tuple(self._referents.resolve(noun, need, "object")[0].kinds[:1])
+                    with suppress(ImpossibleError):  # the ban then holds for everything
+                        noun.kinds = tuple(self._referents.resolve(noun, need, "object")[0].kinds[:1])
             self.bans += bans_of(clause, self.ignored)
             if not self.steps:
                 self._introduce(clause)
@@ -198,6 +213,33 @@ class Discourse:
             self._referents.remember(
                 "object", [one for noun in things for one in self._referents.resolve(noun, None, "object")]
             )
+
+
+def _places_another(part: Part, done: list[Step]) -> bool:
+    """Whether "ensuring that a pot is on the stove" gives a place to a thing that has none yet."""
+    placed = {kind for step in done if step.do == "put" for kind in step.what.kinds}
+    is_new = all(is_small(noun.kinds) and noun.kind not in placed for noun in part.objects)
+    return is_new and any(phrase.noun.kinds and not phrase.describes for phrase in part.having("in"))
+
+
+def _light_what_is_held(steps: list[Step]) -> None:
+    """In "pick up the clock and turn on the light", the light is a lamp to see it by, if there is one."""
+    if any(step.do == "hold" for step in steps) and not any(step.do == "put" for step in steps):
+        for step in steps:
+            if step.state == "on" and step.what.count == 1:
+                step.what.kinds.sort(key=lambda kind: kind == "LightSwitch")
+
+
+def _is_spelt_out(clause: Clause, following: Clause | None) -> bool:
+    """Whether the next clause names all that is to go: "clear the desk by putting the pens in the box"."""
+    if not (following and following.link == "by" and clause.verb.action in ("clear", "neaten")):
+        return False
+    named = [noun for part in following.parts for noun in part.objects]
+    return (
+        following.verb.action == "put"
+        and bool(named)
+        and all(noun.kinds and not noun.category for noun in named)
+    )
 
 
 def _is_awaited(clause: Clause) -> bool:

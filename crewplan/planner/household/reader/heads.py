@@ -1,5 +1,6 @@
 """The grammar of the noun itself, which may be several words: "desk drawer", "apple slice", "fridge door"."""
 
+from crewplan.core.errors import RefusalError
 from crewplan.core.things import PIECES_OF
 from crewplan.planner.household.lexicon import usual_places
 from crewplan.planner.household.reader.cursor import Cursor
@@ -19,10 +20,17 @@ def head(cursor: Cursor, found: Mention) -> bool:
     if cursor.length("pieces") >= max(1, cursor.noun_length()):
         found.role, found.many = "piece", cursor.take("pieces") == "many"
         return True
+    first = cursor.at
+    by_looks = found.described and cursor.peek(-1) in cursor.words.small["colours_and_materials"]
     noun = _compound(cursor, found)
     if noun is None:
         return False
+    if by_looks and (noun.role == "anything" or noun.category):
+        raise RefusalError(
+            f'the robots cannot pick out "{cursor.since(first - 1)}" by colour or material; name the things'
+        )
     found.role, found.kinds, found.also, found.category = noun.role, noun.kinds, noun.also, noun.category
+    found.sorts = noun.sorts
     found.many = noun.plural or noun.category or noun.role == "anything"
     found.which = "middle" if noun.central else found.which
     if found.kinds and cursor.length("pieces") and not starts_order(cursor):
@@ -31,7 +39,7 @@ def head(cursor: Cursor, found: Mention) -> bool:
         found.many = cursor.take("measures") == "many"
     start = cursor.at
     if cursor.peek(1) in cursor.words.small["parts"] and cursor.peek(2) != "of":
-        cursor.word("left")  # "the sofa's left cushion"
+        cursor.word("left", "first", "second", "third", "upper", "lower")  # "the sofa's left cushion"
     while cursor.length("parts") and not _leads_on(cursor):
         found.many |= cursor.take("parts") == "many"
     if cursor.at > start and cursor.since(start) not in _WHOLE_PARTS:
@@ -87,6 +95,8 @@ def _compound(cursor: Cursor, found: Mention) -> Noun | None:
         if following.kinds[:1] == ("Shelf",) and noun.kinds[:1] in (("Fridge",), ("Cabinet",)):
             cursor.pass_over(mark[0])
             break
+        if _says_no_more(noun, following):
+            break
         if noun.kinds and not is_small(noun.kinds) and following.kinds[0] in _BUILT_IN:
             found.near = Mention(cursor.quote(range(start, mark[0])), kinds=noun.kinds, also=noun.also)
         else:
@@ -98,6 +108,15 @@ def _compound(cursor: Cursor, found: Mention) -> Noun | None:
         portable = is_small(noun.kinds)
         found.room = found.room or room_before_noun(cursor.since(start), in_its_name=True, portable=portable)
     return noun
+
+
+def _says_no_more(noun: Noun, following: Noun) -> bool:
+    """Whether the second noun is a looser word for the first: "floor lamp light", "nightstand table"."""
+    if not (noun.kinds and following.kinds) or following.plural:
+        return False
+    if len(following.kinds) == 1:
+        return noun.kinds[0] == following.kinds[0] in _BUILT_IN
+    return noun.kinds[0] in following.kinds[1:] + following.also
 
 
 def _fitting_follows(cursor: Cursor) -> bool:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from crewplan.core.errors import RefusalError
 from crewplan.core.things import CONTAINERS, State
+from crewplan.planner.household.reader.abilities import require_present
 from crewplan.planner.household.reader.attachment import Attachment
 from crewplan.planner.household.reader.heads import is_small
 from crewplan.planner.household.reader.steps import MADE_WITH_TOOLS, Steps
@@ -42,7 +43,7 @@ class Orders:
             self._part(clause, part)
 
     def _part(self, clause: Clause, part: Part) -> None:
-        verb = self._sense(clause.verb, part)
+        verb = self._sense(clause, part)
         if verb.action == "change":
             self._change(clause, part, verb.states)
         elif verb.action == "repeat":
@@ -61,9 +62,9 @@ class Orders:
         elif verb.action != "wait":
             self._move(clause, part, verb)
 
-    def _sense(self, verb: Verb, part: Part) -> Verb:
+    def _sense(self, clause: Clause, part: Part) -> Verb:
         """What a verb means with these objects: to empty a mug is not what it is to empty a fridge."""
-        noun = part.objects[0] if part.objects else Mention()
+        verb, noun = clause.verb, part.objects[0] if part.objects else Mention()
         is_place = self._abilities.is_place(noun)
         if verb.states == ("off",):
             part.results = []  # "stop the water running"
@@ -72,10 +73,22 @@ class Orders:
             self._abilities.is_portable(p.noun) or p.noun.role in ("anything", "them")
             for p in part.having("with")
         )
+        if (
+            verb.drink == "wine"
+            and clause.text.startswith(("put", "get"))
+            and is_place
+            and not self._holds_drink(noun)
+        ):
+            part.phrases.insert(0, Phrase("to", part.objects))  # "put the wine in the fridge"
+            part.objects = [Mention("the wine", kinds=("WineBottle",))]
+            return Verb("put")
+        if verb.action == "lock":
+            stows = any(p.noun.kinds for p in part.having("in", "to")) and self._is_portable(noun)
+            return Verb("put") if stows else Verb("change", ("closed",))
         fills = states == ("filled",) and (is_place or noun.pronoun)
         if cargo and (fills or (verb.action == "load" and not part.having("in", "to"))):
             return Verb("load")
-        if states == ("empty",) and is_place and not self._abilities.able([noun.kind], "fill"):
+        if states == ("empty",) and is_place and not self._holds_drink(noun):
             return Verb("clear")
         if states:
             return Verb("change", states)
@@ -93,6 +106,9 @@ class Orders:
             discards = part.particles & {"away", "out"} or not (part.phrases or part.particles)
             return Verb("put", place="GarbageCan" if discards else "")
         return Verb("put") if verb.action == "load" else verb
+
+    def _holds_drink(self, noun: Mention) -> bool:
+        return bool(self._abilities.able(noun.kinds[:1], "fill"))
 
     def _load(self, part: Part) -> None:
         cargo = part.having("with")[0]
@@ -134,14 +150,20 @@ class Orders:
         if states == ("broken",) and part.having("to"):
             states = ("sliced", "broken")  # "break an egg into the pan"
         means = [phrase for phrase in part.phrases if self._is_means(phrase, states[0])]
-        poured = [p for p in means if states == ("empty",) and self._abilities.able(p.noun.kinds[:1], "fill")]
+        for phrase in means if states == ("filled",) else ():
+            require_present(phrase.noun)  # water is no stand-in for milk
+        poured = [p for p in means if states == ("empty",) and self._holds_drink(p.noun)]
         self._ignored += [phrase.text for phrase in means if phrase not in poured]
         part.phrases = [phrase for phrase in part.phrases if phrase not in means]
         # "Put the book open on the desk" and "slice it on the counter" also say where it ends up.
         placed = clause.verb.action in ("put", "be", "leave", "have") and all(
             map(self._abilities.is_portable, part.objects)
         )
+        cracked = part.objects[0].kind == "Egg" and any(
+            self._abilities.is_carrier(p.noun) and not p.describes for p in part.having("in")
+        )
         loose = placed or (states[0] == "sliced" and part.objects[0].pronoun)
+        loose |= cracked and states[-1] == "broken"
         if loose or part.having("to"):
             chain = self._attachment.destination(part, loose=loose)
         else:
@@ -152,9 +174,11 @@ class Orders:
                 noun.contents, noun.near = [], noun.near or noun.contents[0]
         choices: list[tuple[State, ...]] = [(state,) for state in part.results]
         for choice in choices or [states]:
-            self._steps.make(part.objects, choice)
+            self._steps.make(part.objects, choice, part.drink or clause.verb.drink)
         for phrase in poured:
-            self._steps.make(phrase.nouns, ("filled",))
+            source = self._steps.all[-1].what
+            held = source.drink or ("wine" if source.kinds[:1] == ["WineBottle"] else "")
+            self._steps.make(phrase.nouns, ("filled",), clause.verb.drink or held)
         if chain:
             self._steps.put([Mention(role="it")], chain)
 
@@ -166,7 +190,9 @@ class Orders:
         if phrase.relation == "using" or (phrase.relation == "with" and is_tool):
             return True
         if state == "empty":
-            return phrase.relation == "to"
+            return phrase.relation == "to" or (
+                phrase.relation in ("in", "above") and self._holds_drink(phrase.noun)
+            )
         return phrase.noun.kind in _APPLIANCES.get(state, ()) and (
             phrase.relation != "from" or state == "filled"
         )
@@ -205,6 +231,7 @@ class Orders:
         index, lamp = part.phrases.index(lit[-1]), lit[-1].noun
         if lamp.kind == "LightSwitch":
             lamp.kinds = _LAMPS
+        lamp.states = [state for state in lamp.states if state != "on"]  # "a lit lamp" is one to light
         self._attachment.describe(Part([lamp]), part.phrases[index + 1 :])
         part.phrases = [phrase for phrase in part.phrases[:index] if phrase not in lit]
         self._attachment.describe_all(part)
@@ -222,9 +249,18 @@ class Orders:
         off = "off" in part.particles or any(p.text.startswith("off") for p in part.having("from"))
         shifts = verb.action == "remove" or off or (bool(part.having("from")) and not takes)
         loose = not takes and not _only_locates(clause, part, verb, away)
+        apart = bool(part.phrases) and all(phrase.text.startswith("away") for phrase in part.phrases)
         chain = self._attachment.destination(part, loose=loose)
         if chain and chain[0].kind == "Shelf" and not chain[0].near and self._has_just_opened(_SHELVED):
             chain = [Mention("there", role="there")]  # a shelf of the fridge or cabinet
+        if verb.action in ("be", "leave") and (
+            apart or (chain and chain[0].beside and self._was_just_put(part.objects[0]))
+        ):
+            self._ignored.append(
+                clause.text
+            )  # "keeping it away from the towel", "ensure it is facing the bed"
+            return
+        follows = part is not clause.parts[0] and self._steps.last_place()
         objects, self._waiting = self._waiting + part.objects, []
         if (
             not chain
@@ -234,17 +270,22 @@ class Orders:
             self._waiting = objects
         elif chain:
             chain[0].many |= (
-                away and any(noun.many for noun in objects) and not (chain[0].which or chain[0].near)
+                away
+                and any(noun.many and noun.count in (None, "all") for noun in objects)
+                and not (chain[0].which or chain[0].near)
             )
             self._steps.put(objects, chain)
-        elif verb.place:
+        elif verb.place and not (follows and not part.particles):
             self._steps.put(objects, [Mention(f"the {verb.place}", kinds=(verb.place,))])
         elif away or shifts:
             self._steps.put(objects, [])
-        elif takes and not (part is not clause.parts[0] and self._steps.last_place()):
+        elif takes and not follows:
             self._steps.hold(objects)
         else:
             self._steps.put(objects, [self._last_place(clause, objects)])
+
+    def _was_just_put(self, noun: Mention) -> bool:
+        return any(s.to and (noun.pronoun or noun.kind in s.what.kinds) for s in self._steps.all[-1:])
 
     def _has_just_opened(self, kinds: frozenset[str] = CONTAINERS) -> bool:
         return any(s.state == "open" and kinds.intersection(s.what.kinds) for s in self._steps.all[-1:])

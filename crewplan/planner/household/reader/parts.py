@@ -8,7 +8,7 @@ from crewplan.planner.household.reader.cursor import Cursor
 from crewplan.planner.household.reader.heads import is_small
 from crewplan.planner.household.reader.mentions import conjunction, mention, mention_length, mentions
 from crewplan.planner.household.reader.modifiers import starts_order
-from crewplan.planner.household.reader.phrases import leads_to_place, phrase, relative, state_word
+from crewplan.planner.household.reader.phrases import inside, leads_to_place, phrase, relative, state_word
 from crewplan.planner.household.reader.syntax import Mention, Part, Phrase
 from crewplan.planner.household.reader.tokens import MARKS
 from crewplan.planner.household.reader.words import Verb
@@ -188,7 +188,7 @@ def _particle(cursor: Cursor, part: Part) -> bool:
 
 
 def _liquid(cursor: Cursor, verb: Verb, part: Part) -> bool:
-    """Of "with water" and "of coffee", only that there is liquid can be acted on."""
+    """What a thing is filled or washed with: "with water", "of coffee"."""
     mark = cursor.mark()
     relation = cursor.take("relations") or ("with" if part.objects and verb.states == ("filled",) else None)
     # "The coffee table" is longer than "the coffee".
@@ -197,17 +197,19 @@ def _liquid(cursor: Cursor, verb: Verb, part: Part) -> bool:
     ):
         cursor.back(mark)
         return False
-    liquid = cursor.take("liquids")
-    if (
-        relation in ("with", "of")
-        and part.objects
-        and verb.states not in (("clean",), ("filled",), ("empty",))
-    ):
+    *adjectives, drink = (cursor.take("liquids") or "").split()
+    fills = relation in ("with", "of") and part.objects and verb.states not in (("clean",), ("empty",))
+    if fills and verb.states == ("filled",):
+        part.drink = drink
+    elif fills:
         part.last_noun.states.insert(0, "filled")
-    if liquid not in ("water", "some water"):
+        part.last_noun.drink = drink
+    if adjectives not in ([], ["some"]) or not (fills or drink == "water"):
         cursor.pass_over(mark[0])
     if relation == "with" and cursor.peek(1) in ("it", "them", "."):
         cursor.take("inside")
+    elif relation == "of" and part.having("with") and inside(cursor):  # "with a mug of water in it"
+        part.phrases[-1].describes = True
     return True
 
 

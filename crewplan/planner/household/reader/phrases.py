@@ -38,7 +38,7 @@ def phrase(cursor: Cursor, describes: bool = False) -> Phrase | None:
         noun.role = "scenery" if noun.role == "lid" else noun.role
     if relation in ("side", "under", "above") and nouns[0].kinds:
         cursor.passed.append(range(mark[0], end))
-    describes |= relation == "with" and _inside(cursor)
+    describes |= relation == "with" and inside(cursor)
     return Phrase(relation, nouns, cursor.since(mark[0]), describes)
 
 
@@ -97,7 +97,7 @@ def _unknown_landmark(cursor: Cursor) -> list[Mention]:
     return [Mention(cursor.since(start), role="scenery")] if cursor.at > first else []
 
 
-def _inside(cursor: Cursor) -> bool:
+def inside(cursor: Cursor) -> bool:
     """Take the "in it" of "with a spoon in it"."""
     mark = cursor.mark()
     if cursor.take("inside") and not mention_length(cursor) and cursor.peek() not in ("of", "front"):
@@ -160,17 +160,27 @@ def _ability(cursor: Cursor, subject: Mention) -> Ability | None:
     return ("toggle" if particle in ("on", "off") else "pickup") if verb and particle else None
 
 
+def _is_participle(cursor: Cursor, ahead: int) -> bool:
+    return cursor.peek(ahead).endswith("ed") and cursor.peek(ahead) in cursor.words.small["states"]
+
+
 def _predicate(cursor: Cursor, part: Part, subject: Mention) -> bool:
     """What follows "that is"."""
+    cursor.word("directly", "just", "immediately", "slightly")
     start = cursor.at
     if found := phrase(cursor, describes=True):
         part.phrases.append(found)
     elif ability := cursor.take("abilities"):
         subject.ability = cast(Ability, ability)
     elif state := state_word(cursor):
+        states = [state]
+        while cursor.peek() == "and" and _is_participle(cursor, 1):  # "that was sliced and chilled"
+            cursor.at += 1
+            states += filter(None, [state_word(cursor)])
         for one in [part.last_noun] if part.phrases and part.last_noun.kinds else part.objects:
-            if one.new and one.count == 1:
-                one.states.append(state)  # "a cup that is cold" asks for one
+            is_made = state in ("hot", "cold", "cooked", "sliced") and not one.many
+            if (one.new and one.count == 1) or is_made or len(states) > 1:
+                one.states += states  # "a cup that is cold" asks for one
             else:
                 one.found = state
     elif cursor.take("descriptions") or cursor.take("there") or cursor.take("manner"):

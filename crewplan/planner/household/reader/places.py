@@ -15,6 +15,9 @@ _FITTED = frozenset({
 })  # fmt: skip
 #: What people name as a place, though here it is no object apart from what it is in.
 _PART_OF = {"Shelf": ("Fridge", "Cabinet", "Microwave", "Safe"), "Drawer": ("Fridge",)}
+_TABLE_BY = {"Bed": "SideTable", "Sofa": "SideTable", "Television": "TVStand"}
+#: What is put "over" these lies on them.
+_DRAPED = ("ArmChair", "BathtubBasin", "Bed", "Chair", "Sofa", "TowelHolder")
 _UNDER = {
     "CoffeeMachine": ("CoffeeMachine",),
     "CounterTop": ("Cabinet",),
@@ -58,7 +61,7 @@ def place_of(phrase: Phrase, abilities: Abilities, surfaces: tuple[str, ...]) ->
         return Mention(phrase.text, kinds=_UNDER[noun.kind])
     if phrase.relation == "under" and abilities.is_place(noun):
         raise RefusalError(f'the robots cannot put things "{phrase.text}"; name what to put them in or on')
-    if phrase.relation in BESIDE:
+    if phrase.relation in BESIDE and not (phrase.text.startswith("over") and noun.kind in _DRAPED):
         high = ("Shelf", "Cabinet") if phrase.relation == "above" else ()
         return Mention(phrase.text, kinds=high + surfaces, new=True, beside=True)
     has_drawers = noun.kind in ("Desk", "Dresser") or (noun.kind == "SideTable" and "night" in noun.text)
@@ -71,6 +74,18 @@ def place_of(phrase: Phrase, abilities: Abilities, surfaces: tuple[str, ...]) ->
     return replace(noun, kinds=tuple(kind for other in phrase.nouns for kind in other.kinds))
 
 
+def narrow_table(place: Mention, beside: Phrase) -> None:
+    """Put first the type of table that stands by such a neighbour: "the table next to the bed"."""
+    neighbour = beside.noun.kind
+    faced = (
+        beside.text.startswith(("in front", "infront", "opposite", "across", "facing"))
+        and neighbour == "Sofa"
+    )
+    likeliest = "CoffeeTable" if faced else _TABLE_BY.get(neighbour)
+    if likeliest and {"DiningTable", "SideTable"} <= set(place.kinds):
+        place.kinds = tuple(dict.fromkeys((likeliest, *place.kinds)))
+
+
 def receives(phrase: Phrase, abilities: Abilities) -> bool:
     return not phrase.noun.kinds or abilities.is_place(phrase.noun)
 
@@ -81,10 +96,13 @@ def is_part_of(inner: Mention, outer: Mention) -> bool:
 
 def _is_journey(first: Mention, second: Mention, abilities: Abilities, surfaces: tuple[str, ...]) -> bool:
     """Whether two places are a start and an end: "on the bed in the box", not "in a drawer in the desk"."""
-    if not (first.kinds and second.kinds) or abilities.is_carrier(first) or is_part_of(first, second):
+    if not (first.kinds and second.kinds) or abilities.is_carrier(first):
+        return False
+    if is_part_of(first, second) or is_part_of(second, first):
         return False
     stands_on = second.kind in surfaces or (first.kind, second.kind) in (
         ("GarbageCan", "Cabinet"),
         ("Drawer", "Cabinet"),
+        ("Microwave", "StoveBurner"),
     )
     return second.kind != "Floor" and not (first.kind in _FITTED and stands_on)

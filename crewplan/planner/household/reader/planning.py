@@ -107,6 +107,7 @@ def to_plan(steps: list[Step], leave_alone: list[str]) -> tuple[Plan, list[Named
                 what=enter(step.what),
                 to=number(step.to),
                 state=step.state,
+                liquid=step.liquid,
                 after=[k for k, earlier in enumerate(steps[:index]) if _waits_for(step, earlier)],
                 only_if=None
                 if test is None

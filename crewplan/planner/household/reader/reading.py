@@ -9,13 +9,13 @@ from crewplan.core.errors import RefusalError
 from crewplan.core.things import RoomKind
 from crewplan.planner.household.plan import Plan
 from crewplan.planner.household.reader.bans import enforce
-from crewplan.planner.household.reader.clauses import ConfusedError, parse
+from crewplan.planner.household.reader.clauses import parse
 from crewplan.planner.household.reader.cursor import Cursor
 from crewplan.planner.household.reader.discourse import Discourse
-from crewplan.planner.household.reader.orders import VagueError
+from crewplan.planner.household.reader.guesses import second_guesses
 from crewplan.planner.household.reader.planning import essential, to_plan
 from crewplan.planner.household.reader.rooms import check_rooms, is_room
-from crewplan.planner.household.reader.tokens import second_guesses, tokenize
+from crewplan.planner.household.reader.tokens import tokenize
 from crewplan.planner.household.reader.words import load_words
 
 #: In characters.
@@ -42,7 +42,7 @@ def read(text: str, vocabulary: Vocabulary, house: Collection[RoomKind] = ()) ->
     tokens = tokenize(text, words)
     try:
         return _interpret(Cursor(tokens, words), vocabulary, house)
-    except (ConfusedError, VagueError):
+    except RefusalError:
         readings = []
         for guess in second_guesses(tokens, words):
             with suppress(RefusalError):
@@ -60,7 +60,7 @@ def _interpret(cursor: Cursor, vocabulary: Vocabulary, house: Collection[RoomKin
     discourse = Discourse(vocabulary, cursor.words.surfaces, in_house=bool(house))
     discourse.read(parse(cursor))
     steps = essential(discourse.steps)
-    if not steps:
+    if not steps or (discourse.excuse and all(step.do == "visit" for step in steps)):
         raise discourse.excuse or RefusalError(
             'the instruction asks for nothing that the robots can do; give an order such as "open the fridge"'
         )

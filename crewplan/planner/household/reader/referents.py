@@ -33,6 +33,7 @@ class Referent:
     #: What has been asked of it so far.
     held: bool = False
     sliced: bool = False
+    drink: str = ""
     inside: "Referent | None" = None
     #: Each naming of its room.
     rooms: list[NamedRoom] = field(default_factory=list)
@@ -108,7 +109,11 @@ class Referents:
             # A second meaning stands in only for a fixture: "turn on the sink", but not "wash the towel".
             if not first and (not also or self._abilities.is_portable(mention)):
                 raise ImpossibleError(mention.text, ability)
-        return first + also if isinstance(_count(mention, use), int) else first or also
+        count = _count(mention, use)
+        if count == 1 or not first:
+            return first + also
+        # A mug may be one of "two cups", but a cup is not one of "both mugs".
+        return first + [kind for kind in also if kind in mention.sorts and isinstance(count, int)]
 
     def _new(self, mention: Mention, kinds: list[str], use: Use) -> Referent:
         referent = Referent(
@@ -166,6 +171,8 @@ class Referents:
             for earlier_use, referents in reversed(self._history)
             if (fitting := [one for one in referents if self.can(one, need) and one not in besides])
         ]
+        if mention.text == "it" and need in ("open", "toggle"):  # a microwave, and not all that was in it
+            lists = [entry for entry in lists if entry[1][-1].kinds] or lists
         if not lists and need and self._history and use == "object":
             raise ImpossibleError(self._history[-1][1][-1].text, need)
         if not lists:

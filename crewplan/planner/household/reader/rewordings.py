@@ -10,24 +10,37 @@ _SIGNS = {
     "^": r"(?:^|(?<=[.:] ))", "$": r"(?=\. |$)", "<": "^", ">": r"(?=(?:\. )*$)",
 }  # fmt: skip
 _LONG = ("things", "rest")
+#: In "switch off what is still on", the words before "is" are no subject.
+_NO_RELATIVE = "".join(f"(?<! {word} )" for word in ("that", "which", "what", "whatever", "if"))
 
 
 def reworded(words: list[str]) -> list[str]:
     text = "".join(f"{word} " for word in words)
-    for pattern, plain in _rules():
-        text = pattern.sub(plain, text)
+    for pattern, needed, plain in _rules():
+        # Compiling every rule would take longer than all the rest of a reading.
+        if all(any(f"{word} " in text for word in options) for options in needed):
+            text = _compile(pattern).sub(plain, text)
     return text.split()
 
 
 @cache
-def _rules() -> list[tuple[re.Pattern[str], str]]:
+def _rules() -> list[tuple[str, list[list[str]], str]]:
     return [
-        (_compile(pattern), re.sub(r"\{(\w+)\} ", r"\\g<\1>", f"{plain} ").lstrip())
+        (pattern, _needed(pattern), re.sub(r"\{(\w+)\} ", r"\\g<\1>", f"{plain} ").lstrip())
         for plain, patterns in read_table("rewordings").items()
         for pattern in patterns
     ]
 
 
+def _needed(pattern: str) -> list[list[str]]:
+    """Lists of phrases, of which a match has one each. Those of nested choices are left out."""
+    if re.search(r"\([^)]*\(", pattern):
+        return []
+    pieces = re.findall(r"\(([a-z |]+)\)|\([^)]*\)|\{\w+=([a-z,]+)\}|\{[^}]*\}|([a-z]+)", pattern)
+    return [re.split("[|,]", "".join(piece)) for piece in pieces]
+
+
+@cache
 def _compile(pattern: str) -> re.Pattern[str]:
     """A pattern for text in which a space follows every word."""
     return re.compile("(?<![^ ])" + "".join(map(_piece, re.findall(r"[()|]|[^\s()|]+", pattern))))
@@ -39,4 +52,6 @@ def _piece(sign: str) -> str:
     name, _, choices = sign.strip("{}").partition("=")
     if choices:
         return f"(?P<{name}>(?:{choices.replace(',', '|')}) )"
-    return f"(?P<{name}>(?:[^ .:]+ ){{1,25}}?)" if name in _LONG else f"(?P<{name}>(?:[^ .:,]+ ){{1,4}}?)"
+    if name in _LONG:
+        return f"(?P<{name}>(?:[^ .:]+ ){{1,25}}?)"
+    return f"(?P<{name}>(?:[^ .:,]+ ){{1,4}}?){_NO_RELATIVE}"

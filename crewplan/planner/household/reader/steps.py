@@ -6,6 +6,7 @@ from typing import Literal
 
 from crewplan.core.errors import RefusalError
 from crewplan.core.things import ABILITY_FOR, PIECES_OF, WHOLE_OF, State
+from crewplan.planner.household.plan import Liquid
 from crewplan.planner.household.reader.abilities import Abilities, ImpossibleError
 from crewplan.planner.household.reader.referents import FOUND_STATES, Referent, Referents
 from crewplan.planner.household.reader.syntax import Mention
@@ -14,6 +15,8 @@ MADE_WITH_TOOLS: tuple[State, ...] = ("sliced", "clean", "broken")
 
 #: The order in which several states are brought about: a potato is cut before it is cooked.
 _PREPARATION: tuple[State, ...] = ("clean", "sliced", "filled", "cooked", "hot", "cold")
+_LIQUIDS: dict[str, Liquid] = {"coffee": "coffee", "wine": "wine"}
+_HANGS_ON = {"Towel": "TowelHolder", "HandTowel": "HandTowelHolder", "ToiletPaper": "ToiletPaperHanger"}
 _TAP_STATES: dict[State, State] = {"open": "on", "closed": "off"}
 _SWITCH_OF = {"StoveBurner": "StoveKnob", "SinkBasin": "Faucet", "BathtubBasin": "Faucet"}
 
@@ -34,6 +37,7 @@ class Step:
     what: Referent
     to: Referent | None = None
     state: State | None = None
+    liquid: Liquid | None = None
     #: Steps wait for all those of a lower stage. "Then" starts a new one.
     stage: int = 0
     only_if: Test | None = None
@@ -53,12 +57,21 @@ class Steps:
             if noun.text == "it all" or (away and noun.role == "anything" and not noun.on):
                 noun.role, noun.many, noun.on = "anything", True, [Mention("there", role="there")]
         things = self._prepared(objects)
+        things = [thing for thing in things if thing.inside not in things]  # it travels in its carrier
+        moved = [step.what for step in self.all if step.do == "put"] if all(n.new for n in objects) else []
         for thing in things:
             thing.held = False
+            # "A blue vase and a white vase" are two.
+            thing.another |= thing not in moved and any(
+                one.kinds == thing.kinds and one.count == thing.count == 1 for one in moved
+            )
+            moved.append(thing)
         if away:
             self.all += [Step("put", thing) for thing in things]
             return
         for mention in chain:
+            if (hanger := _HANGS_ON.get("".join(things[0].kinds[:1]))) in mention.kinds[1:] + mention.also:
+                mention = replace(mention, kinds=(hanger, *mention.kinds))  # "the rail", for a towel
             places = self._alongside(mention) or self.referents.resolve(
                 mention, "receptacle", "place", tuple(things)
             )
@@ -111,7 +124,7 @@ class Steps:
         self.referents.remember("object", things)
         self.all += [Step("visit", thing) for thing in things]
 
-    def make(self, objects: list[Mention], states: tuple[State, ...]) -> None:
+    def make(self, objects: list[Mention], states: tuple[State, ...], drink: str = "") -> None:
         """Bring each thing into the first of the states that it allows."""
         things = []
         for mention in objects:
@@ -119,11 +132,13 @@ class Steps:
                 self.make([replace(mention, kinds=(WHOLE_OF[mention.kind],), count=1, states=[])], states)
                 things += self._prepared([replace(mention, on=[])])
                 continue
+            if drink in _LIQUIDS and _SWITCH_OF.get(mention.kind) == "Faucet":
+                raise RefusalError(f"{mention.text} can only be filled with water")
             state, referents = self._allowed(mention, states)
             mention.states = [other for other in mention.states if other != state]
             self._prepare(mention, referents)
             for referent in referents:
-                self._make(referent, state)
+                self._make(referent, state, drink or mention.drink)
             things += referents
         self.referents.remember("object", things)
 
@@ -156,23 +171,25 @@ class Steps:
                 continue
             return state, referents
         place = self.referents.latest()
-        if (
-            mention.pronoun
-            and states == ("on",)
-            and place
-            and (switch := _SWITCH_OF.get("".join(place.kinds[:1])))
-        ):
-            mention = Mention(place.text, kinds=(switch,))  # "put the pot on the stove and turn it on"
+        switch = _SWITCH_OF.get("".join(place.kinds[:1])) if place and mention.pronoun else None
+        if place and switch and (states == ("on",) or (states, switch) == (("filled",), "Faucet")):
+            # "Put the pot on the stove and turn it on", "put the soap in the tub and fill it".
+            mention, states = Mention(place.text, kinds=(switch,)), ("on",)
         return states[0], self.referents.resolve(mention, ABILITY_FOR[states[0]], "object")
 
-    def _make(self, referent: Referent, state: State) -> None:
+    def _make(self, referent: Referent, state: State, drink: str = "") -> None:
+        if state == "filled":
+            if drink == "tea":
+                raise RefusalError("the robots have no tea; they can fill things with water, coffee or wine")
+            referent.drink = drink
         if state == "cooked" and referent.kinds == ["Bread"] and not referent.sliced and referent.count == 1:
             referent.kinds = [PIECES_OF["Bread"]]
         if referent.kinds == ["StoveKnob"] and referent.count == 1:
             burners = [step.to for step in self.all if step.to and step.to.kinds[0] == "StoveBurner"]
             referent.near = referent.near or next(reversed(burners), None)
         referent.sliced |= state == "sliced"
-        self.all.append(Step("make", referent, state=state))
+        liquid = _LIQUIDS.get(drink) if state == "filled" else None
+        self.all.append(Step("make", referent, state=state, liquid=liquid))
 
     def _prepared(self, objects: list[Mention]) -> list[Referent]:
         things = []
@@ -210,7 +227,7 @@ class Steps:
                 ):
                     referent.state = referent.state or state  # "all the clean plates" picks some out
                 elif not any(step.what is referent and step.state == state for step in self.all):
-                    self._make(referent, state)
+                    self._make(referent, state, mention.drink)
             self._ignored += [
                 state
                 for state in mention.states

@@ -17,6 +17,7 @@ class Mention:
     role: Role = "thing"
     kinds: tuple[str, ...] = ()
     also: tuple[str, ...] = ()
+    sorts: tuple[str, ...] = ()
     #: As stated; `many` says what holds otherwise.
     count: int | Literal["all"] | None = None
     many: bool = False
@@ -32,6 +33,8 @@ class Mention:
     states: list[State] = field(default_factory=list)
     #: From a clause, which only picks out: "the mugs that are clean".
     found: State | None = None
+    #: What it is to be filled with.
+    drink: str = ""
     ability: Ability | None = None
     which: Which | None = None
     on: list["Mention"] = field(default_factory=list)
@@ -77,6 +80,8 @@ class Part:
     results: list[State] = field(default_factory=list)
     #: What "except" and "but not" name.
     spared: list[Mention] = field(default_factory=list)
+    #: What "fill" is said with.
+    drink: str = ""
 
     @property
     def state(self) -> State | None:

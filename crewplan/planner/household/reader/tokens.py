@@ -4,7 +4,6 @@ import difflib
 import re
 import string
 import unicodedata
-from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise, takewhile
 
@@ -17,6 +16,7 @@ _TOKEN = re.compile(r"w/(?!\w)|[^\W_]+(?:'[^\W_]+)?|\S")
 _REWRITES = (
     (r"[\u2018\u2019`]", "'"),
     (r"(?i)\b(e)\.g\.|\b(i)\.e\.", " such as "),
+    (r"(?i)\b(t|c)\.(v|d)\b(?:\.(?= [a-z]))?", r"\1\2"),
     (r",? etc\b\.?(?= [a-z])|,? etc\b", " etc"),
     (r"(?m)^\s*(?:[-*\u2022]|\d+[.)])\s+", ", "),
     (r"(?i)\bstep \d+\s*[:.]|(?<=[.,;] )\d+[.)](?= )", " then "),
@@ -30,7 +30,6 @@ _REWRITES = (
 _SILENT = frozenset("-_'\"\u201c\u201d*[]")
 _ENDINGS = {"n't": "not", "'re": "are", "'m": "am", "'d": "would", "'ve": "have", "'ll": "will"}
 _LONGEST_WORD = 24
-_LONGEST_GUESSED = 30
 
 
 @dataclass(frozen=True)
@@ -58,18 +57,6 @@ def tokenize(text: str, words: Words) -> list[Token]:
     return tokens
 
 
-def second_guesses(tokens: list[Token], words: Words) -> Iterator[list[Token]]:
-    """The tokens with one slip put right, for each that they may hold: "form" for "from"."""
-    typed = [token.typed or token.word for token in tokens]
-    if len(typed) > _LONGEST_GUESSED or not words.small["negatives"].keys().isdisjoint(typed[1:]):
-        return  # a wrong guess must not undo a prohibition
-    for slip, meant in words.slips:
-        span = slip.split()
-        for at in range(len(typed)):
-            if typed[at : at + len(span)] == span:
-                yield [*tokens[:at], Token(meant, slip), *tokens[at + len(span) :]]
-
-
 def is_known(word: str, words: Words) -> bool:
     return word in words.known or word in words.nouns or word in MARKS or word.isdecimal() or is_adverb(word)
 
@@ -88,7 +75,7 @@ def _spell_out(raw: list[str], at: int, words: Words) -> list[str]:
     if word.endswith("'s"):
         owner = word.removesuffix("'s")
         if _is_owned(raw[at + 1 : at + 4], words):
-            return [owner if is_known(owner, words) else "the"]
+            return [owner if is_known(owner, words) and owner not in words.small["manner"] else "the"]
         return [f"{owner}s"] if _is_in_an_order(raw[:at], words) else [owner, "is"]  # "put two CD's away"
     return [] if word in _SILENT else [word]
 
@@ -110,12 +97,9 @@ def _is_owned(following: list[str], words: Words) -> bool:
     return False
 
 
-def _mend(word: str, words: Words) -> list[str]:
-    """The known word or two that `word` must stand for, or nothing if that is in doubt."""
-    if not 3 <= len(word) <= _LONGEST_WORD:
-        return []
-    cuts = [(word[:i], word[i:]) for i in range(len(word) + 1)]
-    letters = string.ascii_lowercase
+def slips_of(word: str) -> list[set[str]]:
+    """The spellings that are one slip away."""
+    cuts, letters = _cuts(word), string.ascii_lowercase
     # Likelier slips first. Short words differ from other real words by one letter, so they get fewer.
     slips = [
         {a + b[1] + b[0] + b[2:] for a, b in cuts if len(b) > 1}
@@ -126,13 +110,24 @@ def _mend(word: str, words: Words) -> list[str]:
         slips.append({a + c + b for a, b in cuts if a for c in letters if b or c != "s"})
     if len(word) >= 5:
         slips.append({a + c + b[1:] for a, b in cuts if a and b for c in ("", *letters)})
-    for candidates in slips:
+    return slips
+
+
+def _cuts(word: str) -> list[tuple[str, str]]:
+    return [(word[:i], word[i:]) for i in range(len(word) + 1)]
+
+
+def _mend(word: str, words: Words) -> list[str]:
+    """The known word or two that `word` must stand for, or nothing if that is in doubt."""
+    if not 3 <= len(word) <= _LONGEST_WORD:
+        return []
+    for candidates in slips_of(word):
         found = candidates & words.common or candidates & words.known & words.verbs.keys()
         if found:
             # "bowel" is one slip from both "bowl" and "bowls"; the shorter form stands for the pair.
             stems = {c for c in found if not (c.endswith("s") and c[:-1] in found)}
             return list(stems) if len(stems := stems & words.nouns.keys() or stems) == 1 else []
-    for a, b in cuts:
+    for a, b in _cuts(word):
         glued = a in ("a", "the", "in", "on", "to", "put", "and", "of") or b in ("the", "in", "on", "and")
         if glued and len(word) > 4 and a in words.common and b in words.common:
             return [a, b]

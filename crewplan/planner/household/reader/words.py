@@ -3,7 +3,7 @@
 import itertools
 import re
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -32,6 +32,8 @@ class Noun:
     plural: bool = False
     category: bool = False
     central: bool = False
+    #: Those of `also` that are sorts of it, as a mug is a sort of cup.
+    sorts: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,8 @@ class Verb:
     plain: str = ""
     #: For "put": the type of place that it implies.
     place: str = ""
+    #: The drink that it names, as in "pour coffee into".
+    drink: str = ""
     past: bool = False
 
 
@@ -70,6 +74,7 @@ def load_words(kinds: tuple[str, ...]) -> Words:
     small = {
         name: {phrase: phrase for phrase in _phrases(text)} for name, text in grammar.pop("lists").items()
     }
+    small["descriptions"] |= small["colours_and_materials"]
     small["contractions"] = dict(pair.split("=") for pair in small["contractions"])
     slips = [(phrase, meant) for meant, text in grammar.pop("slips").items() for phrase in _phrases(text)]
     for name, table in grammar.items():
@@ -101,19 +106,18 @@ def _words_in(*lists: Mapping[str, object] | list[str]) -> frozenset[str]:
     return frozenset(" ".join(itertools.chain(*lists)).split())
 
 
-def _phrases(text: str) -> Iterator[str]:
-    for pattern in text.split(","):
-        yield from dict.fromkeys(_expand(pattern))
+def _phrases(text: str) -> list[str]:
+    expanded = (phrase.split() for pattern in text.split(",") for phrase in _expand(pattern))
+    return list(dict.fromkeys(map(" ".join, filter(None, expanded))))
 
 
-def _expand(pattern: str) -> Iterator[str]:
-    choice = _CHOICE.search(pattern)
-    if choice is None:
-        if phrase := " ".join(pattern.split()):
-            yield phrase
-        return
-    for option in choice[1].split("|"):
-        yield from _expand(pattern[: choice.start()] + option + pattern[choice.end() :])
+def _expand(pattern: str) -> Iterable[str]:
+    """Each way to make the choices, the innermost first."""
+    if "(" not in pattern:
+        return (pattern,)
+    pieces = _CHOICE.split(pattern)
+    options = (piece.split("|") if index % 2 else (piece,) for index, piece in enumerate(pieces))
+    return [phrase for chosen in itertools.product(*options) for phrase in _expand("".join(chosen))]
 
 
 def _plural(phrase: str) -> str:
@@ -137,9 +141,10 @@ def _nouns(data: dict[str, Any], kinds: tuple[str, ...]) -> Iterator[tuple[str, 
     for source in (sections, data):
         for section in ("things", "single", "central", "categories"):
             for types, text in source.get(section, {}).items():
-                first, _, also = types.partition("|")
+                first, _, also = types.replace("+", "").partition("|")
                 meant, others = (tuple(k for k in part.split() if k in kinds) for part in (first, also))
-                flags = (section == "categories", section == "central")
+                sorts = tuple(kind for kind in others if f"+{kind}" in types.split())
+                flags = (section == "categories", section == "central", sorts)
                 one, many = (Noun("thing", meant, others, plural, *flags) for plural in (False, True))
                 for name in _phrases(text) if meant else ():
                     yield _plural(name), many
@@ -152,24 +157,33 @@ def _verbs(data: dict[str, Any]) -> Iterator[tuple[str, Verb]]:
     senses = [(text, Verb(action)) for action, text in data["actions"].items()]
     senses += [(text, Verb("put", place=place)) for place, text in data["places"].items()]
     senses += [(text, Verb("change", tuple(states.split()))) for states, text in data["changes"].items()]
+    senses += [
+        (text.replace("DRINK", drink), Verb("change", (state,), drink=drink))
+        for state, text in data["pouring"].items()
+        for drink in data["drinks"].split()
+    ]
     idioms = [(text, Verb("idiom", plain=plain)) for plain, text in data["idioms"].items()]
-    for past in (True, False):
-        for text, sense in senses if past else senses + idioms:
-            verb = replace(sense, past=past)
-            for phrase in _phrases(text):
-                base, space, rest = phrase.partition(" ")
-                for form in irregular.get(base) or _suffixed(base, "ed") if past else _present(base):
-                    yield form + space + rest, verb
+    listed = [([phrase.partition(" ") for phrase in _phrases(text)], verb) for text, verb in senses + idioms]
+    for phrases, verb in listed[: len(senses)]:
+        past = replace(verb, past=True)
+        for base, space, rest in phrases:
+            for form in irregular.get(base) or [_suffixed(base, "ed")]:
+                yield form + space + rest, past
+    for phrases, verb in listed:
+        for base, space, rest in phrases:
+            for form in _present(base):
+                yield form + space + rest, verb
 
 
 @cache
 def _present(base: str) -> list[str]:
-    return [base, _plural(base), *_suffixed(base, "ing")]
+    return [base, _plural(base), _suffixed(base, "ing")]
 
 
-def _suffixed(base: str, suffix: str) -> list[str]:
+@cache
+def _suffixed(base: str, suffix: str) -> str:
     if base.endswith("y") and suffix == "ed" and base[-2] not in "aeou":
-        return [base[:-1] + "ied"]
+        return base[:-1] + "ied"
     if re.fullmatch(r"[^aeiou]*[aeiou][bdgmnpt]|transfer", base):
-        return [base + base[-1] + suffix]
-    return [base.removesuffix("e") + suffix]
+        return base + base[-1] + suffix
+    return base.removesuffix("e") + suffix

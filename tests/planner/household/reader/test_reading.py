@@ -56,7 +56,21 @@ def test_every_type_is_known_by_its_own_name():
         ("slice a tomato and open a slice", "a slice cannot be opened"),
         ("smash the vase but don't break it", "rules out"),
         ("the vase is not to be juggled. Clear the shelf", "juggled"),
-        ("put the sanitized mug on the shelf", "could not follow"),
+        ("put the boxed remote on the shelf", "could not follow"),
+        ("fill the mug with tea", "have no tea"),
+        ("fill the mug with milk", 'no such thing as "milk"'),
+        ("fill the tub with wine", "only be filled with water"),
+        ("pour the wine in the sink", "only be filled with water"),
+        ("put all the red things in the box", 'cannot pick out "red things"'),
+        ("put a few plates on the table", "could not follow"),
+        ("slice the apple twice", "'twice'"),
+        ("photograph the mug on the table", "'photograph'"),
+        ("put the jam in the fridge", "'jam'"),
+        ("put the egg spoon on the table", "could not follow"),
+        ("put a plate in the dish rack", "no such thing"),
+        ("pick the sponge and but it in the sink", "could not follow"),
+        ("without opening it, put the egg in the fridge", 'what does "it" stand for'),
+        ("use the cloth to wipe the counter", "never dirty"),
         ("the lamp is on", "asks for nothing"),
         ("the TV is still on and I am watching it", "asks for nothing"),
         ("do the same with the mug", "nothing yet to do again"),
@@ -106,6 +120,8 @@ def test_misspellings_are_mended_and_reported():
     reading = read("put the spatual in the frdige", VOCABULARY)
     assert plan_text(reading.plan) == "Spatula > Fridge"
     assert reading.respelt == (("spatual", "spatula"), ("frdige", "fridge"))
+    assert read("put the mug the desk", VOCABULARY).respelt == (("(no word)", "on"),)
+    assert read("smuggle the watch into the safe", VOCABULARY).respelt == (("smuggle", "move"),)
     assert read("move the pen form the desk to the bed", VOCABULARY).respelt == (("form", "from"),)
 
 
@@ -116,11 +132,31 @@ def test_misspellings_are_mended_and_reported():
         ("slice the apple, then open the safe", [[], [0]]),
         ("put the keys in the box and put the box on the sofa", [[], [0]]),
         ("put the egg in the microwave and start it", [[], [0]]),
+        ("fill the cup and turn off the tap afterwards", [[], [0]]),
         ("put the pot in the sink and turn on the tap", [[], [0]]),
     ],
 )
 def test_subtasks_wait_only_where_the_order_needs_it(text, waits):
     assert [subtask.after for subtask in plan_of(text).subtasks] == waits
+
+
+@pytest.mark.parametrize(
+    ("things", "kinds"),
+    [
+        ("a mug", ["Mug", "Cup"]),
+        ("both mugs", ["Mug"]),
+        ("two cups", ["Cup", "Mug"]),
+        ("two glasses", ["Cup"]),
+        ("all the cups", ["Cup"]),
+    ],
+)
+def test_a_number_is_made_up_only_with_sorts_of_the_thing(things, kinds):
+    assert plan_of(f"put {things} in the sink").groups[0].kinds == kinds
+
+
+def test_a_thing_brought_in_twice_is_two_things():
+    plan = plan_of("put a pen on the desk and a pen on the bed")
+    assert [plan.groups[subtask.what].another for subtask in plan.subtasks] == [False, True]
 
 
 def test_a_pronoun_shares_its_group():
