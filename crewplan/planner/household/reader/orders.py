@@ -241,7 +241,10 @@ class Orders:
 
     def _move(self, clause: Clause, part: Part, verb: Verb) -> None:
         takes = verb.action in ("take", "remove") or (verb.action == "have" and not part.having("in"))
-        if takes and part.having("to", "under", "in", "with") and self._by_lamp(part, beside=False):
+        # In "bring it to the table with the lamp", the lamp only tells which table.
+        is_bound = any(self._abilities.is_place(phrase.noun) for phrase in part.having("to"))
+        may_be_lit = takes and not is_bound and part.having("to", "under", "in", "with")
+        if may_be_lit and self._by_lamp(part, beside=False):
             return
         if takes and not part.having("from", "in") and self._has_just_opened() and part.objects[0].kinds:
             part.phrases.insert(0, Phrase("from", [Mention("there", role="there")]))

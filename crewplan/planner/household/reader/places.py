@@ -16,8 +16,8 @@ _FITTED = frozenset({
 #: What people name as a place, though here it is no object apart from what it is in.
 _PART_OF = {"Shelf": ("Fridge", "Cabinet", "Microwave", "Safe"), "Drawer": ("Fridge",)}
 _TABLE_BY = {"Bed": "SideTable", "Sofa": "SideTable", "Television": "TVStand"}
-#: What is put "over" these lies on them.
-_DRAPED = ("ArmChair", "BathtubBasin", "Bed", "Chair", "Sofa", "TowelHolder")
+#: What is put "over" these ends up in or on them.
+_DRAPED = ("ArmChair", "BathtubBasin", "Bed", "Bowl", "Chair", "Pan", "Pot", "Sofa", "TowelHolder")
 _UNDER = {
     "CoffeeMachine": ("CoffeeMachine",),
     "CounterTop": ("Cabinet",),
