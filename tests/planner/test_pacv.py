@@ -121,6 +121,13 @@ def test_a_hazard_is_not_tried_twice():
     assert "hazard rule" in episode.reason
 
 
+def test_a_landmark_narrows_a_plural_destination():
+    record = crewplan.run("put the pens and pencils in the drawers next to the bed", "FloorPlan301").record
+    outcomes = [outcome for step in record.steps for outcome in step.report.outcomes.values()]
+    drawers = [each.target for each in outcomes if each.action.startswith("PutObject")]
+    assert [drawer.startswith("Drawer|-01.31") for drawer in drawers] == [True, True]
+
+
 def test_another_means_a_different_one(tmp_path):
     goal = [put("Pillow", "Desk"), put("Pillow", "GarbageCan")]
     assert play(

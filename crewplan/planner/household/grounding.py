@@ -130,7 +130,7 @@ class Grounding:
         if group.count == "all":
             return self._find_all(group, things)
         want = None if things else self._search.for_named(kinds, group.likely)
-        return Found(_names(things), want, short=not things and not want)
+        return Found(_names(self._near_landmark(group, things)), want, short=not things and not want)
 
     def _find_all(self, group: Group, things: list[Sighting]) -> Found:
         kinds = self.matcher.kinds[group.id]

@@ -173,6 +173,7 @@ def _order(cursor: Cursor) -> Clause | None:
             found.relation = "near"  # "with the lamp on"
         cursor.word(",")
         cursor.skip_padding()
+    _skip_going(cursor)
     start = cursor.at
     if cursor.noun_length() > cursor.verb_length() or (verb := cursor.verb()) is None:
         return None
@@ -188,6 +189,15 @@ def _order(cursor: Cursor) -> Clause | None:
     elif verb.action == "visit":
         _skip_directions(cursor)
     return Clause(verb, found_parts, negated=negated)
+
+
+def _skip_going(cursor: Cursor) -> None:
+    """Pass the first word of "go close the fridge", but not of "go close to the fridge"."""
+    mark = cursor.mark()
+    verb = cursor.verb() if cursor.word("go", "come") else None
+    is_order = verb and verb.states and not verb.past and not cursor.sees("relations")
+    cursor.back(mark)
+    cursor.at += bool(is_order)
 
 
 def _skip_directions(cursor: Cursor) -> None:

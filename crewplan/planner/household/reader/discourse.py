@@ -14,7 +14,7 @@ from crewplan.planner.household.reader.conditions import Conditions, join_condit
 from crewplan.planner.household.reader.heads import is_small
 from crewplan.planner.household.reader.orders import Orders, VagueError
 from crewplan.planner.household.reader.referents import FOUND_STATES
-from crewplan.planner.household.reader.steps import Step, Steps
+from crewplan.planner.household.reader.steps import means_every_switch, Step, Steps
 from crewplan.planner.household.reader.syntax import Clause, Part
 from crewplan.planner.household.reader.words import Verb
 
@@ -210,6 +210,8 @@ class Discourse:
             self._attachment.describe(
                 Part(list(things)), [p for p in part.phrases if p.noun.kinds or p.noun.role == "scenery"]
             )
+            for noun in things:
+                noun.many |= noun.found == "on" and means_every_switch(noun)
             self._referents.remember(
                 "object", [one for noun in things for one in self._referents.resolve(noun, None, "object")]
             )

@@ -252,7 +252,11 @@ def _is_same(mention: Mention, kinds: list[str], referent: Referent, use: Use) -
 def _several(lists: list[list[Referent]], need: Ability | None) -> list[Referent]:
     """What "them" means: the last plural, or else all the single things so far."""
     found = lists[0]
-    if len(found) == 1 and found[0].count == 1 and not found[0].sliced and not found[0].text.endswith("s"):
+    # "The light" that is on stands for every switch, but is no plural.
+    is_one = found[0].count == 1 or (
+        found[0].state == "on" and not found[0].text.startswith(("all", "every"))
+    )
+    if len(found) == 1 and is_one and not found[0].sliced and not found[0].text.endswith("s"):
         found = [one for referents in reversed(lists) for one in referents]
     if need == "pickup":
         found = [one.inside or one for one in found]

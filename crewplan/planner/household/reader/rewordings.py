@@ -9,6 +9,7 @@ _SIGNS = {
     "(": "(?:", "|": "|", ")": ")", ".": r"\. ",
     "^": r"(?:^|(?<=[.:] ))", "$": r"(?=\. |$)", "<": "^", ">": r"(?=(?:\. )*$)",
 }  # fmt: skip
+_NO_PREPOSITION = "(?!(?:on|in|to|into|onto|inside|under|by|near|beside|from|at|away) )"
 _LONG = ("things", "rest")
 #: In "switch off what is still on", the words before "is" are no subject.
 _NO_RELATIVE = "".join(f"(?<! {word} )" for word in ("that", "which", "what", "whatever", "if"))
@@ -54,4 +55,5 @@ def _piece(sign: str) -> str:
         return f"(?P<{name}>(?:{choices.replace(',', '|')}) )"
     if name in _LONG:
         return f"(?P<{name}>(?:[^ .:]+ ){{1,25}}?)"
-    return f"(?P<{name}>(?:[^ .:,]+ ){{1,4}}?){_NO_RELATIVE}"
+    barred = _NO_PREPOSITION if name == "noun" else ""
+    return f"(?P<{name}>(?:{barred}[^ .:,]+ ){{1,4}}?){_NO_RELATIVE}"

@@ -43,6 +43,12 @@ class Step:
     only_if: Test | None = None
 
 
+def means_every_switch(mention: Mention) -> bool:
+    """Whoever wants "the light" or "the stove" off wants none left on."""
+    is_general = mention.count is None and not (mention.near or mention.which or mention.pronoun)
+    return is_general and bool({"LightSwitch", "Faucet", "StoveKnob"} & {*mention.kinds, *mention.also})
+
+
 class Steps:
     """Collects steps, resolving mentions as it goes."""
 
@@ -157,13 +163,7 @@ class Steps:
             mention, states = Mention(mention.text, kinds=("Faucet",), near=mention), ("on",)
         elif mention.kind == "Faucet":
             states = tuple(_TAP_STATES.get(state, state) for state in states)
-        if (
-            states == ("off",)
-            and mention.count is None
-            and not (mention.near or mention.which or mention.pronoun)
-        ):
-            # Whoever wants "the light" or "the stove" off wants none left on.
-            mention.many |= bool({"LightSwitch", "Faucet", "StoveKnob"} & {*mention.kinds, *mention.also})
+        mention.many |= states == ("off",) and means_every_switch(mention)
         for state in states:
             try:
                 referents = self.referents.resolve(mention, ABILITY_FOR[state], "object")
