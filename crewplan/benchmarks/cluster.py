@@ -1,32 +1,30 @@
 """Playing episodes on a Dask cluster. Workers need crewplan installed, but share no disk with the run."""
 
-import sys
-import tempfile
+import logging
+import time
 from concurrent.futures import CancelledError
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache, partial
 from importlib.metadata import version
 from importlib.util import find_spec
-from pathlib import Path
+from math import inf
 from threading import Lock
 from typing import Any
 
-from crewplan.benchmarks.entrants import Entrant
 from crewplan.benchmarks.experiment import Experiment
 from crewplan.benchmarks.jobs import Job, Played, died, play_in_time
 from crewplan.benchmarks.lanes import Lane
+from crewplan.benchmarks.parcels import packed
 from crewplan.benchmarks.run_folder import NotRun
-from crewplan.core.briefing import Planner
 from crewplan.core.errors import InputError, MissingExtraError
-from crewplan.core.files import locate
 from crewplan.core.model import StopRunError
 from crewplan.core.records import NO_MODEL
 from crewplan.planner.model.client import ModelClient
 from crewplan.planner.model.settings import ModelSettings
-from crewplan.planner.registry import load_planner
 
 _CONNECT_S = 10
-_unpacking = Lock()
+#: How long a cluster may have no worker, as while they queue or restart, and how often that is looked at.
+_PATIENCE_S, _LOOK_EVERY_S = 900, 5
 
 
 class Cluster:
@@ -39,14 +37,17 @@ class Cluster:
             raise InputError(f"{unshared} needs one machine, so it cannot be used with --scheduler")
         from distributed import Client
 
+        # It logs a traceback for a lost scheduler, which `_play` tells of in a line.
+        logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
         try:
             self._client: Any = Client(address, timeout=_CONNECT_S, set_as_default=False)  # type: ignore[no-untyped-call]
         except (OSError, ValueError):
             raise InputError(
                 f"no Dask scheduler answers at {address}. Start one with `dask scheduler`"
             ) from None
-        self._model = model
-        self._entrants = {entrant.name: _packed(entrant) for entrant in experiment.entrants}
+        self._model, self._address = model, address
+        self._looking, self._empty_since = Lock(), inf
+        self._entrants = {entrant.name: packed(entrant) for entrant in experiment.entrants}
 
     def lanes(self, count: int | None) -> list[Lane]:
         """By default twice the workers' threads, so that each has an episode waiting. More may yet join."""
@@ -62,7 +63,7 @@ class Cluster:
         model = self._model and self._model.model_dump_json()
         try:
             future = self._client.submit(partial(_play_there, sent), model, version("crewplan"), pure=False)
-            outcome: Played | NotRun = future.result()
+            outcome: Played | NotRun = self._await(future)
         except KilledWorker:  # Dask has already tried it on other workers.
             return died(job, self._model.label if self._model else NO_MODEL)
         except (CancelledError, OSError) as error:
@@ -70,6 +71,27 @@ class Cluster:
         except ImportError as error:
             raise StopRunError(f"a Dask worker cannot run crewplan: {error}. Install it there") from None
         return outcome
+
+    def _await(self, future: Any) -> Any:
+        while True:
+            try:
+                future.exception(timeout=_LOOK_EVERY_S)
+            except TimeoutError:
+                self._check_for_workers()
+            else:
+                return future.result()
+
+    def _check_for_workers(self) -> None:
+        with self._looking:
+            if self._client.nthreads():
+                self._empty_since = inf
+            elif self._empty_since == inf:
+                self._empty_since = time.monotonic()
+                logging.getLogger("crewplan").warning("Waiting for a Dask worker to join %s", self._address)
+            elif time.monotonic() - self._empty_since > _PATIENCE_S:
+                raise StopRunError(
+                    f"{self._address} has had no worker for {_PATIENCE_S} s. Start one with `dask worker`"
+                )
 
 
 def _needs_one_machine(experiment: Experiment, model: ModelSettings | None) -> str | None:
@@ -94,47 +116,3 @@ def _play_there(job: Job, model: str | None, wanted: str) -> Played | NotRun:
 @cache
 def _client_for(settings: str) -> ModelClient:
     return ModelClient(ModelSettings.model_validate_json(settings))
-
-
-def _packed(entrant: Entrant) -> Entrant:
-    """A planner from a file travels as its text, with the modules that it imported from beside it."""
-    if not entrant.is_from_file:
-        return entrant
-    file, _, rest = entrant.name.partition(".py:")
-    main = locate(f"{file}.py").resolve()
-    loaded = (getattr(module, "__file__", None) for module in list(sys.modules.values()))
-    beside = {
-        Path(path) for path in loaded if isinstance(path, str) and _imported_from(main.parent, Path(path))
-    }
-    files = {str(path.relative_to(main.parent)): path.read_bytes() for path in sorted({main, *beside})}
-    return replace(entrant, factory=_Parcel(tuple(files.items()), f"{main.name}:{rest}"))
-
-
-def _imported_from(folder: Path, path: Path) -> bool:
-    """Whether it is a module of the folder or of a package in it, and not of an environment kept there."""
-    if path.suffix != ".py" or not path.is_relative_to(folder):
-        return False
-    packages = path.relative_to(folder).parents[:-1]
-    is_ours = Path(__file__).is_relative_to(folder / packages[-1]) if packages else False
-    return not is_ours and all((folder / package / "__init__.py").exists() for package in packages)
-
-
-@dataclass(frozen=True)
-class _Parcel:
-    files: tuple[tuple[str, bytes], ...]
-    spec: str
-
-    def __call__(self) -> Planner:
-        with _unpacking:
-            return load_planner(str(Path(_unpacked(self.files).name) / self.spec))()
-
-
-@cache
-def _unpacked(files: tuple[tuple[str, bytes], ...]) -> tempfile.TemporaryDirectory[str]:
-    """The folder lasts as long as the worker's process."""
-    folder = tempfile.TemporaryDirectory(prefix="crewplan-planner-")
-    for name, content in files:
-        path = Path(folder.name, name)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content)
-    return folder

@@ -9,8 +9,9 @@ from crewplan.benchmarks.environments import world_of
 from crewplan.benchmarks.settings import EpisodeSettings
 from crewplan.core.briefing import Planner
 from crewplan.core.errors import InputError, UnknownNameError
+from crewplan.core.plugins import SourceFile
 from crewplan.core.things import Scene
-from crewplan.planner.registry import load_planner, needs_model, planner_names
+from crewplan.planner.registry import load_planner, planner_names
 
 ORACLE = "oracle"
 
@@ -24,14 +25,12 @@ class Entrant:
     #: None for the oracle.
     factory: Callable[[], Planner] | None
     needs_model: bool = False
+    #: Of a planner that was named as `file.py:Class`.
+    source: SourceFile | None = None
 
     @property
     def privileged(self) -> bool:
         return self.factory is None
-
-    @property
-    def is_from_file(self) -> bool:
-        return ".py:" in self.name
 
     def create(self, settings: EpisodeSettings, scene: Scene) -> Planner:
         if self.factory is not None:
@@ -58,7 +57,8 @@ def _by_name(spec: str) -> Entrant:
     if spec.casefold() == ORACLE:
         return Entrant(ORACLE, None)
     try:
-        return Entrant(spec, load_planner(spec), needs_model(spec))
+        maker = load_planner(spec)
+        return Entrant(spec, maker, maker.needs_model, maker.source)
     except UnknownNameError as error:
         if spec.isidentifier() and str(error).startswith("unknown planner"):
             raise UnknownNameError("planner", spec, entrant_names()) from None

@@ -24,10 +24,10 @@ from crewplan.core.builds import deal_builds
 from crewplan.core.errors import CrewplanError, GiveUpError, InputError, RefusalError
 from crewplan.core.model import ModelServerError, StopRunError
 from crewplan.core.observations import Observation
-from crewplan.core.records import EpisodeRecord, Result, Status, StepRecord
+from crewplan.core.records import EpisodeRecord, ModelCall, Result, Status, StepRecord
 from crewplan.core.steps import StepReport
 from crewplan.core.text import printable
-from crewplan.planner.model.client import ModelClient
+from crewplan.planner.model.client import EpisodeModel, ModelClient
 
 
 class Watcher:
@@ -72,6 +72,12 @@ class EpisodeLoop:
         self._label = model_label(client, entrant)
         self._notes: list[Note] = []
         self._steps: list[StepRecord] = []
+        self._model: EpisodeModel | None = None
+
+    @property
+    def model_calls(self) -> list[ModelCall]:
+        """So far."""
+        return list(self._model.calls) if self._model else []
 
     def play(self, checkpoint: Path | None = None) -> EpisodeRecord:
         """Whatever the planner does is an ending. Only `StopRunError` and interrupts are let out.
@@ -100,7 +106,7 @@ class EpisodeLoop:
             start=start,
             steps=self._steps,
             closing_notes=self._notes,
-            model_calls=self._model.calls if self._model else [],
+            model_calls=self.model_calls,
         )
         return record.model_copy(update={"result": score(record)})
 

@@ -13,6 +13,7 @@ from pydantic import Field
 from crewplan.benchmarks.conditions import Conditions
 from crewplan.benchmarks.entrants import Entrant, PlannerChoice, choose_entrant
 from crewplan.benchmarks.environments import check_conditions, world_of
+from crewplan.benchmarks.seal import seal_of
 from crewplan.benchmarks.settings import Case, EpisodeSettings, TeamSize
 from crewplan.benchmarks.suite import BUILT_IN, Suite, locate_suite, read_suite
 from crewplan.core.errors import InputError, UnknownNameError
@@ -54,8 +55,17 @@ class Experiment:
 
     @property
     def suite_digest(self) -> str:
-        text = "".join(case.model_dump_json() for case in self.suite.cases)
+        text = "".join(case.model_dump_json(exclude={"file", "flaw"}) for case in self.suite.cases)
         return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+    @property
+    def file_digests(self) -> dict[str, str | None]:
+        """Of the user's other files that decide the results."""
+        rooms = seal_of({case.file for case in self.cases if case.file})
+        digests = {f"rules {path}": digest for path, digest in self.conditions.seal.items()}
+        digests |= {f"scene {case.scene}": rooms[case.file] for case in self.cases if case.file}
+        sources = ((each.name, each.source) for each in self.entrants if each.source)
+        return digests | {f"planner {name}": hashlib.sha256(file.text).hexdigest() for name, file in sources}
 
 
 def load_experiment(source: str | Path, planners: Sequence[PlannerChoice] = (), **options: Any) -> Experiment:

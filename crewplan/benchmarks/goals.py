@@ -11,9 +11,9 @@ from crewplan.core.things import State
 
 def _count(value: object) -> object:
     value = folded(value)
-    if value == "all" or re.fullmatch(r"0*[1-9][0-9]*(\.0)?", str(value)):
+    if value == "all" or re.fullmatch(r"0*[1-9][0-9]{0,3}(\.0)?", str(value)):
         return value
-    raise ValueError(f"should be a whole number from 1, or 'all' (found {value!r:.40})")
+    raise ValueError(f"should be a whole number from 1 to 9,999, or 'all' (found {value!r:.40})")
 
 
 def one_of(*keys: str) -> Discriminator:

@@ -1,6 +1,7 @@
 """One episode as a piece of work that can go to any thread, process or machine, and always has an outcome."""
 
 import ctypes
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future, wait
 from contextlib import closing, suppress
 from dataclasses import dataclass
@@ -13,11 +14,12 @@ from crewplan.benchmarks.environments import open_environment
 from crewplan.benchmarks.episode import EpisodeLoop, Watcher, blank_result, describe
 from crewplan.benchmarks.models import model_label
 from crewplan.benchmarks.run_folder import NotRun
+from crewplan.benchmarks.scoring import model_use
 from crewplan.benchmarks.settings import EpisodeSettings
 from crewplan.core.actions import Action
 from crewplan.core.errors import InputError
 from crewplan.core.model import StopRunError
-from crewplan.core.records import Result
+from crewplan.core.records import NO_MODEL, ModelCall, Result
 from crewplan.planner.model.client import ModelClient
 
 #: A time limit of this many seconds has room for loading the simulator, or even compiling it.
@@ -41,12 +43,15 @@ class Played:
     record: str | None = None
 
 
-def play_job(job: Job, client: ModelClient | None = None) -> Played | NotRun:
+def play_job(
+    job: Job, client: ModelClient | None = None, opened: Callable[[EpisodeLoop], None] = lambda loop: None
+) -> Played | NotRun:
     try:
         try:
             loop = EpisodeLoop(job.settings, job.entrant, client, Watcher())
         except InputError as error:
             return NotRun(episode=job.settings.name, reason=str(error))
+        opened(loop)
         record = loop.play(job.checkpoint)
         return Played(record.result, record.model_dump_json() if job.keep_record else None)
     except StopRunError:
@@ -79,10 +84,11 @@ def play_in_time(job: Job, client: ModelClient | None) -> Played | NotRun:
         return play_job(job, client)
     warm_up(job)
     outcome: Future[Played | NotRun] = Future()
+    loops: list[EpisodeLoop] = []
 
     def play() -> None:
         try:
-            outcome.set_result(play_job(job, client))
+            outcome.set_result(play_job(job, client, loops.append))
         except BaseException as error:
             outcome.set_exception(error)
 
@@ -93,7 +99,11 @@ def play_in_time(job: Job, client: ModelClient | None) -> Played | NotRun:
     finally:
         if not outcome.done():
             _interrupt(thread)
-    return outcome.result() if in_time else overran(job, model_label(client, job.entrant))
+    if in_time:
+        return outcome.result()
+    return overran(
+        job, model_label(client, job.entrant), [call for loop in loops for call in loop.model_calls]
+    )
 
 
 def _interrupt(thread: Thread) -> None:
@@ -104,12 +114,13 @@ def _interrupt(thread: Thread) -> None:
 
 
 def died(job: Job, model: str) -> Played:
-    return _lost(job, model, reason="the process that played it died", **_FAILED)
+    cost_usd = 0.0 if model == NO_MODEL else None  # What it had spent went with it.
+    return _lost(job, model, reason="the process that played it died", cost_usd=cost_usd, **_FAILED)
 
 
-def overran(job: Job, model: str) -> Played:
+def overran(job: Job, model: str, calls: Sequence[ModelCall] = ()) -> Played:
     reason = f"it ran past the time limit of {job.time_limit_s:g} s, which --time-limit sets"
-    return _lost(job, model, reason=reason, **_FAILED)
+    return _lost(job, model, reason=reason, wall_s=job.time_limit_s, **model_use(calls), **_FAILED)
 
 
 def _lost(job: Job, model: str, **ending: object) -> Played:

@@ -1,6 +1,7 @@
 """A run's folder: `run.json`, `results.jsonl`, and a record for each episode under `episodes/`."""
 
 import errno
+import logging
 import os
 import platform
 import secrets
@@ -18,13 +19,14 @@ from crewplan.benchmarks.checkpoint import Checkpoint
 from crewplan.benchmarks.folder_lock import FolderLock
 from crewplan.core.errors import InputError
 from crewplan.core.files import locate, read_bytes
-from crewplan.core.records import FORMAT_VERSION, EpisodeRecord, Result, Stored
+from crewplan.core.records import FORMAT_VERSION, NO_MODEL, EpisodeRecord, Result, Stored
 from crewplan.core.validation import explain
 
 RUN_FILE, RESULTS_FILE, EPISODES, CHECKPOINTS = "run.json", "results.jsonl", "episodes", "checkpoints"
-#: What may differ when a run goes on, since it changes no result.
-_MAY_DIFFER: Any = dict.fromkeys(("not_run", "stopped"), True) | {
-    "model": {"budget", "cache", "concurrency", "replay", "retries", "timeout_s"}
+#: What may differ when a run goes on, since it changes no result, or is checked in another way.
+_MAY_DIFFER: Any = dict.fromkeys(("not_run", "stopped", "files"), True) | {
+    "settings": {"suite"},
+    "model": {"budget", "cache", "concurrency", "replay", "retries", "timeout_s"},
 }
 
 _Format = TypeVar("_Format", bound=Stored)
@@ -52,6 +54,8 @@ class RunInfo(Stored):
     suite: str | None = None
     #: A hash of all of the suite's cases, which tells two editions of it apart.
     suite_digest: str | None = None
+    #: A hash of each file of rules, scene or planner, under a key such as "planner mine.py:Mine".
+    files: dict[str, str | None] = {}
     settings: dict[str, JsonValue]
     #: The model's settings, which never hold a key.
     model: dict[str, JsonValue] | None = None
@@ -104,7 +108,7 @@ class RunWriter:
 
     def __init__(self, folder: Path, info: RunInfo, *, repeatable: bool = False) -> None:
         self.folder = folder
-        self._created = not folder.exists()
+        self._repeatable, self._created = repeatable, not folder.exists()
         _check_same_run(folder, info)
         with self._writing():
             (folder / CHECKPOINTS).mkdir(parents=True, exist_ok=True)
@@ -151,11 +155,16 @@ class RunWriter:
 
     def add(self, result: Result, record: str | None) -> None:
         """The record goes first, so that a result's line vouches for a whole record."""
-        if record is not None:
+        if record is None:
+            record_path(self.folder, result).unlink(missing_ok=True)  # An earlier try's.
+        else:
             self._replace(record_path(self.folder, result), record)
         with self._writing(), (self.folder / RESULTS_FILE).open("a", encoding="utf-8") as file:
             file.write(result.model_dump_json() + "\n")
-        self.checkpoint(result.episode).unlink(missing_ok=True)
+        # Where the planner was not seen to be at fault, the next try need not pay for the same replies again.
+        paid = result.model != NO_MODEL and (result.excused or record is None)
+        if not (paid and self._repeatable and _is_played_again(result)):
+            self.checkpoint(result.episode).unlink(missing_ok=True)
 
     def _replace(self, path: Path, *lines: str) -> None:
         partial = path.with_suffix(".partial")
@@ -201,13 +210,32 @@ def _results_to_keep(folder: Path, info: RunInfo, repeatable: bool) -> tuple[Res
     earlier = load_run(folder)
     if earlier.missing <= 0 and not repeatable:
         raise _taken(folder)
-    # In a shift, or with a memory, later episodes have built on one that ended in an error.
-    return tuple(result for result in earlier if result.status != "error" or result.position or result.memory)
+    kept = tuple(result for result in earlier if not _is_played_again(result))
+    _check_same_files(folder, info, earlier, kept)
+    return kept
+
+
+def _is_played_again(result: Result) -> bool:
+    """In a shift, or with a memory, later episodes have built on one that ended in an error."""
+    return result.status == "error" and not (result.position or result.memory)
+
+
+def _check_same_files(folder: Path, info: RunInfo, earlier: Run, kept: Sequence[Result]) -> None:
+    """A planner whose episodes ended in errors may be mended between tries. Nothing else may be edited."""
+    failed = {f"planner {result.planner}" for result in earlier if _is_played_again(result)}
+    for name, digest in info.files.items():
+        if kept and earlier.info.files.get(name, digest) != digest:
+            if name not in failed:
+                raise _taken(folder, f" The file of the {name} has been edited since.")
+            logging.getLogger("crewplan").warning(
+                "The %s has been edited. Its episodes that ended without an error keep their results.", name
+            )
 
 
 def _taken(folder: Path, difference: str = "") -> InputError:
+    way_out = "Put that back to go on, or choose" if difference else "Choose"
     return InputError(
-        f"{folder} already holds results, which are never overwritten.{difference} Choose another folder"
+        f"{folder} already holds results, which are never overwritten.{difference} {way_out} another folder"
     )
 
 
@@ -232,14 +260,16 @@ def load_run(folder: Path | str) -> Run:
         raise InputError(f"{folder} is not a run's folder: it has no {RUN_FILE}")
     *lines, unended = read_bytes(folder / RESULTS_FILE, limit=None).split(b"\n")
     path = folder / RESULTS_FILE
-    results = [
-        _parse(Result, line, f"{path}:{number}", "a result")
-        for number, line in enumerate(lines, 1)
-        if line.strip()
-    ]
     with suppress(ValidationError):  # A line that is being written, or was cut short, is not yet a result.
-        results.append(Result.model_validate_json(unended))
-    return Run(_load_info(folder), tuple(results), folder)
+        lines += [unended] if Result.model_validate_json(unended) else []
+    results: dict[str, Result] = {}
+    for number, line in enumerate(lines, 1):
+        if line.strip():
+            place = f"{path}:{number}"
+            result = _parse(Result, line, place, "a result", ". Delete that line, and `bench` plays it again")
+            if results.setdefault(result.episode, result) is not result:
+                raise InputError(f"{place} is a second result of {result.episode}. Delete one of the two")
+    return Run(_load_info(folder), tuple(results.values()), folder)
 
 
 def _load_info(folder: Path) -> RunInfo:
@@ -248,14 +278,14 @@ def _load_info(folder: Path) -> RunInfo:
     )
 
 
-def _parse(model: type[_Format], content: bytes, place: str, what: str) -> _Format:
+def _parse(model: type[_Format], content: bytes, place: str, what: str, way_out: str = "") -> _Format:
     try:
         # A later format may differ in any other field.
         stored = _Versioned.model_validate_json(content).version
         if stored <= FORMAT_VERSION:
             return model.model_validate_json(content)
     except ValidationError as error:
-        raise InputError(f"{place} is damaged, or is not {what}: {explain(error)}") from None
+        raise InputError(f"{place} is damaged, or is not {what}: {explain(error)}{way_out}") from None
     raise InputError(
         f"{place} has format {stored}, and this crewplan reads {FORMAT_VERSION}. Upgrade crewplan"
     )

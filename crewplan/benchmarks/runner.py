@@ -109,6 +109,7 @@ def carry_out(
     info = RunInfo(
         suite=experiment.suite.name,
         suite_digest=experiment.suite_digest,
+        files=experiment.file_digests,
         settings=experiment.settings.model_dump(mode="json"),
         model=model.model_dump(mode="json") if model else None,
         planned=len(experiment),
@@ -179,6 +180,6 @@ def _local_lanes(
         jobs = jobs or 1  # Each job starts a game engine of its own.
     # A lone episode still gets two lanes, and with them a process.
     count = min(jobs or (client.settings.concurrency if client else cpu_count()), max(len(experiment), 2))
-    if client or (count == 1 and not any(entrant.is_from_file for entrant in experiment.entrants)):
+    if client or (count == 1 and not any(entrant.source for entrant in experiment.entrants)):
         return [partial(play_in_time, client=client)] * count
     return [stack.enter_context(closing(Worker())).play for _ in range(count)]

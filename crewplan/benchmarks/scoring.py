@@ -1,6 +1,7 @@
 """An episode's figures, worked out from its record alone."""
 
 from collections import Counter, deque
+from collections.abc import Sequence
 
 from crewplan.benchmarks.conduct import conduct_parts, states_of
 from crewplan.benchmarks.environments import world_of
@@ -27,7 +28,7 @@ def score(record: EpisodeRecord) -> Result:
         + sum(not part.holds for part in conduct_parts([], settings.case.never, record)),
         "balance": min(shares.values()) / max(1, *shares.values()),
         **dict.fromkeys(("success", "transport_rate", "coverage", "disturbed")),
-        **_model_use(record.model_calls),
+        **model_use(record.model_calls),
         **world.motion(record),
     }
     if not record.result.excused:
@@ -44,7 +45,7 @@ def _is_work(outcome: Outcome) -> bool:
     return outcome.success and Action.parse(outcome.action).verb not in (IDLE.verb, DONE.verb)
 
 
-def _model_use(calls: list[ModelCall]) -> Figures:
+def model_use(calls: Sequence[ModelCall]) -> Figures:
     costs = [call.cost_usd for call in calls if call.prompt_tokens or call.completion_tokens]
     return {
         "llm_calls": len(calls),

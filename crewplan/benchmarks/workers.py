@@ -7,7 +7,7 @@ from loky import BrokenProcessPool
 from crewplan.benchmarks.jobs import Job, Played, died, overran, play_job, warm_up
 from crewplan.benchmarks.run_folder import NotRun
 from crewplan.core.errors import InputError
-from crewplan.core.processes import process_pool
+from crewplan.core.processes import ProcessPool
 from crewplan.core.records import NO_MODEL
 
 
@@ -15,7 +15,7 @@ class Worker:
     """Its pool holds no other process, since one death ends a whole pool."""
 
     def __init__(self) -> None:
-        self._pool, self._is_warm = process_pool(1), False
+        self._pool, self._is_warm = ProcessPool(1), False
 
     def play(self, job: Job) -> Played | NotRun:
         try:
@@ -27,7 +27,7 @@ class Worker:
             raise InputError(f"{job.entrant.name} cannot be sent to a worker process. Use one job") from None
         except (TimeoutError, BrokenProcessPool) as error:
             self.close()
-            self._pool, self._is_warm = process_pool(1), False
+            self._pool, self._is_warm = ProcessPool(1), False
             return (overran if isinstance(error, TimeoutError) else died)(job, NO_MODEL)
         return outcome
 

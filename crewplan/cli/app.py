@@ -1,5 +1,6 @@
 """The `crewplan` command. Each command's file imports its heavy parts only when it runs."""
 
+import signal
 import sys
 
 import typer
@@ -41,6 +42,7 @@ app.command()(fly)
 
 def main() -> None:
     collect_seldom()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # As a batch system stops a job.
     try:
         app()
     except CrewplanError as error:

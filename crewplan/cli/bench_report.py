@@ -1,13 +1,11 @@
 """What `bench` shows while it runs, and when it ends."""
 
-import shlex
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-import typer
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
@@ -18,7 +16,6 @@ from crewplan.core.records import Result
 from crewplan.core.text import counted
 
 _REASONS_SHOWN = 5
-_INTERRUPTED = 130
 
 
 @contextmanager
@@ -40,13 +37,8 @@ def progress(total: int, folder: Path) -> Iterator[Callable[[Result | NotRun], N
         if bar.disable and ended * 10 // total > (ended - 1) * 10 // total:
             say(f"{ended}/{total} episodes, {solved} solved", error=True)
 
-    try:
-        with telling_how_to_go_on(folder), bar:
-            yield report
-    except KeyboardInterrupt:
-        kept = f" What had ended is kept. To go on, repeat the command with --out {shlex.quote(str(folder))}"
-        say(f"crewplan: interrupted.{kept if (folder / RESULTS_FILE).exists() else ''}", error=True)
-        raise typer.Exit(_INTERRUPTED) from None
+    with telling_how_to_go_on(folder), bar:
+        yield report
 
 
 def show(run: Run) -> None:

@@ -69,6 +69,8 @@ def telling_how_to_go_on(folder: Path) -> Iterator[None]:
         yield
     except (KeyboardInterrupt, StopRunError) as error:
         if (folder / RUN_FILE).exists() and not isinstance(error, InputError):
+            if isinstance(error, KeyboardInterrupt):
+                say("crewplan: interrupted. What had ended is kept.", error=True)
             show_how_to_go_on(folder)
         raise
 

@@ -31,6 +31,7 @@ _UNPRINTABLE = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uff
 _SLIPS = {
     r"^ *\t": "indent with spaces, not tabs",
     r"^\s*```": "remove the lines with ```, which are Markdown's",
+    r"[&*][\w-]*([^\0-\x7f]|\.)": "spell an anchor with a to z, digits, - and _ alone",
     r"!\w": "put quotes round text that starts with !",
     r"^\s*(//|/\*)": "start a comment with #",
     r'"[^"]*\\[^"\\]': 'write / in a path, since a backslash inside "..." starts an escape',

@@ -3,6 +3,7 @@
 import sys
 import traceback
 import zlib
+from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
 
@@ -10,15 +11,29 @@ from crewplan.core.errors import InputError, UnknownNameError
 from crewplan.core.files import locate, read_bytes
 
 
-def load_class(spec: str) -> type:
-    """The class that `file.py:Class` names. The file runs as Python, and may import the files beside it."""
+@dataclass(frozen=True)
+class SourceFile:
+    """A user's file as it was when it was read, so that a later edit does not change a run under way."""
+
+    path: Path
+    text: bytes
+
+
+def read_source(spec: str) -> SourceFile:
+    """The file of `file.py:Class`."""
     file, _, name = spec.strip().rpartition(":")
     if not file or not name.isidentifier():
         raise InputError(f"{spec!r} does not name a class. Write it as file.py:Class.")
     path = locate(file)
     if not path.is_file():
         raise InputError(f"there is no file {file!r} (looked for {path.absolute()})")
-    module = _run(path.resolve())
+    return SourceFile(path.resolve(), read_bytes(path))
+
+
+def load_class(spec: str, source: SourceFile | None = None) -> type:
+    """The class that `file.py:Class` names. The file runs as Python, and may import the files beside it."""
+    file, _, name = spec.strip().rpartition(":")
+    module = _run(source or read_source(spec))
     found = getattr(module, name, None)
     if isinstance(found, type):
         return found
@@ -40,8 +55,8 @@ def describe_failure(error: BaseException, file: str | Path) -> str:
     return f"{where}: {type(error).__name__}: {text}"
 
 
-def _run(path: Path) -> ModuleType:
-    source = read_bytes(path)
+def _run(file: SourceFile) -> ModuleType:
+    path, source = file.path, file.text
     # Named after its place and text, so that it shadows no other module and runs once until it is edited.
     name = f"crewplan_plugin_{zlib.crc32(bytes(path) + source):08x}"
     if name in sys.modules:

@@ -2,9 +2,8 @@
 
 import inspect
 import re
-from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.metadata import EntryPoint, entry_points
 from typing import Any
 
@@ -12,7 +11,7 @@ from pydantic import PydanticUserError, TypeAdapter, ValidationError
 
 from crewplan.core.briefing import Planner
 from crewplan.core.errors import InputError, UnknownNameError
-from crewplan.core.plugins import load_class
+from crewplan.core.plugins import SourceFile, load_class, read_source
 from crewplan.core.validation import explain
 
 GROUP = "crewplan.planners"
@@ -44,50 +43,48 @@ def planner_names() -> dict[str, str]:
     return built_in | {name: f"plug-in {entry.value}" for name, entry in _installed().items()}
 
 
-def load_planner(spec: str) -> Callable[[], Planner]:
-    """A picklable maker of fresh planners. Whatever is wrong with `spec` raises `InputError` here."""
-    _trial(spec)
-    return _Maker(spec)
-
-
-def needs_model(spec: str) -> bool:
-    """A planner says so with a true `needs_model` attribute."""
-    return bool(getattr(_trial(spec), "needs_model", False))
-
-
 @dataclass(frozen=True)
-class _Maker:
-    spec: str
+class PlannerMaker:
+    """Makes fresh planners, in any process."""
+
+    name: str
+    settings: str
+    #: None unless the planner is in a user's file.
+    source: SourceFile | None
+    #: A planner says so with a true attribute of this name.
+    needs_model: bool = False
 
     def __call__(self) -> Planner:
-        planner_class, settings = _resolve(self.spec)
-        return planner_class(**settings)
+        planner_class = load_class(self.name, self.source) if self.source else _find(self.name)
+        _check_methods(self.name, planner_class)
+        planner: Planner = planner_class(**_read_settings(self.name, planner_class, self.settings))
+        return planner
 
 
-def _trial(spec: str) -> Planner:
+def load_planner(spec: str) -> PlannerMaker:
+    """Whatever is wrong with `spec` raises `InputError` here, where one planner is made as a trial."""
+    parts = _SPEC.fullmatch(spec.strip())
+    assert parts is not None  # The pattern takes any text.
+    name = parts["name"]
+    source = read_source(name) if ":" in name or name.endswith(".py") else None
+    maker = PlannerMaker(name, parts["settings"] or "", source)
     try:
-        return _Maker(spec)()
+        return replace(maker, needs_model=bool(getattr(maker(), "needs_model", False)))
     except InputError:
         raise
-    except Exception as error:  # An author's code can raise anything.
+    except (Exception, SystemExit) as error:  # An author's code can raise anything.
         raise InputError(f"cannot make the planner {spec!r}: {type(error).__name__}: {error}") from error
 
 
-def _resolve(spec: str) -> tuple[type[Planner], dict[str, Any]]:
-    parts = _SPEC.fullmatch(spec.strip())
-    assert parts is not None  # The pattern takes any text.
-    planner_class = _find(parts["name"])
+def _check_methods(name: str, planner_class: type[Any]) -> None:
     for method in ("reset", "act"):
         if not callable(getattr(planner_class, method, None)):
             raise InputError(
-                f"{parts['name']} has no {method} method. A planner has reset(briefing) and act(observations)"
+                f"{name} has no {method} method. A planner has reset(briefing) and act(observations)"
             )
-    return planner_class, _read_settings(parts["name"], planner_class, parts["settings"] or "")
 
 
 def _find(name: str) -> type[Any]:
-    if ":" in name or name.endswith(".py"):
-        return load_class(name)
     if name.casefold() in _BUILT_IN:
         entry = EntryPoint(name, f"crewplan.planner.{_BUILT_IN[name.casefold()][0]}", GROUP)
     elif name in _installed():

@@ -156,10 +156,15 @@ def cluster(tmp_path_factory):
 
 def test_a_planners_files_travel_with_it(cluster, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "last_word.py").write_text("WORD = 'Done'")
+    (tmp_path / "last_word.py").write_text("from words.short import WORD")
+    for folder in ("words", "matplotlib"):
+        (tmp_path / folder).mkdir()
+    (tmp_path / "words/__init__.py").touch()
+    (tmp_path / "words/short.py").write_text("WORD = 'Done'")
     (tmp_path / "mine.py").write_text(
-        "from last_word import WORD\nclass Mine:\n def reset(self, b): ...\n"
-        " def act(self, o): return dict.fromkeys(o, WORD)"
+        "class Mine:\n def reset(self, b): ...\n"
+        " def act(self, o):\n  from last_word import WORD\n  return dict.fromkeys(o, WORD)\n"
+        " def plot(self): import matplotlib"
     )
     run = crewplan.bench("map-thor", planners="mine.py:Mine", tasks="kitchenware", scheduler=cluster.address)
     assert [(result.planner, result.status) for result in run] == [("mine.py:Mine", "done")]
@@ -184,6 +189,15 @@ def test_a_cluster_gives_the_same_results_though_a_worker_is_killed(cluster, tmp
     killer.join()
     assert codes == [-signal.SIGKILL]
     assert figures(crewplan.load_run(out)) == unbroken
+
+
+def test_a_cluster_with_no_worker_is_not_waited_for_in_silence_or_for_ever(tmp_path, monkeypatch, caplog):
+    pytest.importorskip("distributed", reason="needs the cluster extra")
+    monkeypatch.setattr("crewplan.benchmarks.cluster._LOOK_EVERY_S", 0.1)
+    monkeypatch.setattr("crewplan.benchmarks.cluster._PATIENCE_S", 0.3)
+    with dask_cluster(tmp_path, 0) as empty, pytest.raises(crewplan.CrewplanError, match="has had no worker"):
+        crewplan.bench("map-thor", tasks="kitchenware", scheduler=empty.address)
+    assert caplog.text.count("Waiting for a Dask worker") == 1
 
 
 def test_an_address_that_is_no_scheduler_is_refused(tmp_path):

@@ -48,14 +48,17 @@ def test_an_error_is_shown_and_exits_with_1(command, tmp_path):
     assert "Failed: 4 wrongly done" in ended.out
 
 
-def test_an_interrupt_keeps_what_has_ended(tmp_path):
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_an_interrupt_keeps_what_has_ended(tmp_path, stop):
     process = start(tmp_path, "bench", CONFIGS / "chores.yaml", "--seeds", 25, "--jobs", 2, "--out", "run")
     next(line for line in process.stderr if "10/100" in line)
-    os.killpg(process.pid, signal.SIGINT)
+    os.killpg(process.pid, stop)
     _, err = process.communicate(timeout=60)
     run = crewplan.load_run(tmp_path / "run")
     assert (process.returncode, "Traceback" in err) == (130, False)
+    assert err.count("repeat the command with --out run") == 1
     assert 10 <= len(run) < 100
+    assert "error" not in {result.status for result in run}
     assert all(run.record(result).result == result for result in run)
     assert "interrupted" in run.info.stopped
 

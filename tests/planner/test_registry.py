@@ -4,7 +4,7 @@ import pytest
 
 from crewplan.core.briefing import Planner
 from crewplan.core.errors import InputError
-from crewplan.planner.registry import load_planner, needs_model, planner_names
+from crewplan.planner.registry import load_planner, planner_names
 
 SOURCE = """
 from __future__ import annotations
@@ -63,7 +63,7 @@ def test_a_bad_spec_is_refused_before_anything_runs(mine, spec, said):
 
 def test_it_is_known_up_front_which_planners_need_a_model(mine):
     specs = ["pacv", "my_planners.py:Mine", "pacv[skills=false]", "llamar[verifier=false]", "coela"]
-    assert [needs_model(spec) for spec in specs] == [False, False, True, True, True]
+    assert [load_planner(spec).needs_model for spec in specs] == [False, False, True, True, True]
 
 
 def test_an_installed_package_adds_planners_but_replaces_none(mine, monkeypatch):

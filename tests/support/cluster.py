@@ -44,6 +44,7 @@ def dask_cluster(parent, workers):
         for _ in range(workers):
             cluster.add_worker()
         with Client(scheduler_file=str(cluster.file), timeout=120, set_as_default=False) as client:
-            client.wait_for_workers(workers, timeout=120)
+            if workers:
+                client.wait_for_workers(workers, timeout=120)
             cluster.address = client.scheduler.address
         yield cluster

@@ -1,5 +1,6 @@
 """Finding a scene: a built-in room or a generated house by its name, or any file that holds one."""
 
+import os
 from functools import lru_cache
 from pathlib import Path
 
@@ -26,7 +27,7 @@ def find_scene(name: str | Path) -> Scene:
 def scene_file(name: str | Path, folder: Path = Path()) -> Path | None:
     """The file that `name` means, taken from `folder`. A bare word is a built-in room, and has none."""
     path = locate(str(name).strip())
-    return (folder / path).absolute() if path.suffix or len(path.parts) > 1 else None
+    return Path(os.path.normpath((folder / path).absolute())) if path.suffix or len(path.parts) > 1 else None
 
 
 @lru_cache(maxsize=16)

@@ -26,6 +26,10 @@ class Recollection:
     altered: int = 0
 
 
+def last_visit(entries: Sequence[Entry]) -> int:
+    return max((entry.visit for entry in entries), default=0)
+
+
 class Memory:
     """Opens or makes the file. One that cannot be used raises `InputError`, and is left as it was."""
 
@@ -46,12 +50,17 @@ class Memory:
         with self._signed() as database:
             return self._read(database, home.encode())
 
-    def remember(self, home: str, entries: Sequence[Entry], disproved: Collection[str] = ()) -> None:
-        """Add one visit's entries, and forget the subjects that it `disproved` and all that is stale."""
+    def remember(
+        self, home: str, entries: Sequence[Entry], disproved: Collection[str] = (), *, again: bool = False
+    ) -> None:
+        """Add one visit's entries, and forget the subjects that it `disproved` and all that is stale.
+
+        `again` says that this visit is the last one that was added, so that it is not counted twice.
+        """
         name = home.encode()
         with self._signed() as database:
             old = self._read(database, name).entries
-            visit = 1 + max((entry.visit for entry in old), default=0)
+            visit = last_visit(old) + (not again)
             new = {e.subject: e for e in (entry.model_copy(update={"visit": visit}) for entry in entries)}
             kept = [
                 entry

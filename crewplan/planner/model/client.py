@@ -4,6 +4,7 @@ import math
 import random
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import dataclass
 from threading import Event, Lock, Semaphore
 from typing import NoReturn
 
@@ -29,6 +30,19 @@ Keeper = Callable[[str, type[Exchange], Callable[[], Exchange]], Exchange]
 
 class ModelRefusedError(InputError, StopRunError):
     """The key, name or address given has not worked even once."""
+
+
+@dataclass
+class _UnansweredError(Exception):
+    """Takes a server's failure past the keeper, so that an episode which goes on asks again."""
+
+    exchange: Exchange
+
+
+def _answered(exchange: Exchange) -> Exchange:
+    if exchange.answer is None:
+        raise _UnansweredError(exchange)
+    return exchange
 
 
 class ModelClient:
@@ -63,7 +77,10 @@ class ModelClient:
             question = request.digest(sampling, seed)
             asked[question] += 1
             key = f"{question}-{asked[question]}"
-            return keep(key, Exchange, lambda: self._exchange(request, key))
+            try:
+                return keep(key, Exchange, lambda: _answered(self._exchange(request, key)))
+            except _UnansweredError as failure:
+                return failure.exchange
 
         return EpisodeModel(self.settings, send)
 

@@ -9,7 +9,7 @@ import numpy as np
 from loky import cpu_count
 from PIL import Image
 
-from crewplan.core.processes import process_pool
+from crewplan.core.processes import ProcessPool
 from crewplan.core.records import EpisodeRecord
 from crewplan.envs.bullet import Bullet
 from crewplan.viewer.three_d.captions import Captions
@@ -31,7 +31,7 @@ def film(
     with ExitStack() as stack:
         later = []
         if count > 1:
-            pool = process_pool(count - 1)
+            pool = ProcessPool(count - 1)
             stack.callback(pool.shutdown, kill_workers=True)
             later = [pool.submit(_part, record, robot, size, moments[a:b]) for a, b in pairwise(starts)]
         yield from _frames(record, robot, size, moments[: starts[0]])
