@@ -62,7 +62,7 @@ class Cluster:
         sent = replace(job, entrant=self._entrants[job.entrant.name], checkpoint=None)
         model = self._model and self._model.model_dump_json()
         try:
-            future = self._client.submit(partial(_play_there, sent), model, version("crewplan"), pure=False)
+            future = self._client.submit(partial(_play_there, sent), model, _version(), pure=False)
             outcome: Played | NotRun = self._await(future)
         except KilledWorker:  # Dask has already tried it on other workers.
             return died(job, self._model.label if self._model else NO_MODEL)
@@ -108,9 +108,15 @@ def _needs_one_machine(experiment: Experiment, model: ModelSettings | None) -> s
 
 
 def _play_there(job: Job, model: str | None, wanted: str) -> Played | NotRun:
-    if (installed := version("crewplan")) != wanted:
+    if (installed := _version()) != wanted:
         raise StopRunError(f"a Dask worker has crewplan {installed}, and this run has {wanted}")
     return play_in_time(job, _client_for(model) if model else None)
+
+
+@cache
+def _version() -> str:
+    """Looking it up takes a tenth of the time of an episode."""
+    return version("crewplan")
 
 
 @cache

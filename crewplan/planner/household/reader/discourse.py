@@ -14,7 +14,7 @@ from crewplan.planner.household.reader.conditions import Conditions, join_condit
 from crewplan.planner.household.reader.heads import is_small
 from crewplan.planner.household.reader.orders import Orders, VagueError
 from crewplan.planner.household.reader.referents import FOUND_STATES
-from crewplan.planner.household.reader.steps import means_every_switch, Step, Steps
+from crewplan.planner.household.reader.steps import Step, Steps, means_every_switch
 from crewplan.planner.household.reader.syntax import Clause, Part
 from crewplan.planner.household.reader.words import Verb
 
