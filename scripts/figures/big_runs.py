@@ -15,7 +15,7 @@ import psutil
 
 import crewplan
 from crewplan.core.text import counted
-from scripts.figures.lab import CREWPLAN, Lab, Rows, cost_of
+from scripts.figures.lab import CREWPLAN, Lab, Rows, cost_of, yardstick_ms
 from tests.support.cluster import dask_cluster
 
 _LOOK_EVERY_S = 0.02
@@ -82,26 +82,26 @@ def workers(lab: Lab) -> Rows:
 
 
 def sweep(lab: Lab) -> Rows:
-    yield "Part | Episodes | Seconds | Episodes a second | Main process, MB | Largest worker, MB"
+    yield "Part | Episodes | Seconds | Episodes a second | Main process, MB | Largest worker, MB | Yardstick, ms"
     bench, samples = _Bench(lab, "sweep", lab.size(145, 10), "--jobs", 2), []
     main = psutil.Process(bench.process.pid)
     for _ in bench.running(lab.size(1, 0.01)):
         with suppress(psutil.Error):
             sizes = [each.memory_info().rss / 2**20 for each in (main, *main.children())]
-            samples.append((time.time(), sizes[0], max(sizes[1:], default=0)))
-    clock, *memories = np.transpose(samples)
+            samples.append((time.time(), sizes[0], max(sizes[1:], default=0), yardstick_ms()))
+    clock, *memories, yardsticks = np.transpose(samples)
     parts = []
     for tenth, times in enumerate(np.array_split(bench.ending_times(), 10), 1):
         rate, sizes = (
             (len(times) - 1) / np.ptp(times),
             [np.interp(np.median(times), clock, m) for m in memories],
         )
-        parts.append((rate, sum(sizes)))
-        if tenth in (1, 2, 5, 10):
-            pace = f"{len(times):,} | {np.ptp(times):.1f} | {rate:.1f}"
-            yield f"Tenth {tenth} | {pace} | {sizes[0]:.0f} | {sizes[1]:.0f}"
+        yardstick = np.interp(times, clock, yardsticks).mean()
+        parts.append((rate * yardstick, sum(sizes)))
+        pace = f"{len(times):,} | {np.ptp(times):.1f} | {rate:.1f}"
+        yield f"Tenth {tenth} | {pace} | {sizes[0]:.0f} | {sizes[1]:.0f} | {yardstick:.1f}"
     again, count = cost_of(bench.line, lab.folder), len(crewplan.load_run(bench.out))
-    yield f"The command again | {count:,} | {again.wall_s:.1f} | | {again.peak_mb:.0f} |"
+    yield f"The command again | {count:,} | {again.wall_s:.1f} | | {again.peak_mb:.0f} | | {yardstick_ms():.1f}"
     lab.expect(parts[-1][0] >= 0.9 * parts[0][0], "the first tenth's rate in the last")
     lab.expect(parts[-1][1] <= 1.1 * parts[0][1], "the first tenth's memory in the last")
     lab.expect(again.wall_s < 3, "3 s for a finished sweep")

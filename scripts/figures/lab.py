@@ -69,6 +69,13 @@ def cpu_time(work: Callable[..., _Value], *arguments: object) -> tuple[float, _V
     return time.process_time() - began, result
 
 
+def yardstick_ms() -> float:
+    """CPU time of a fixed piece of plain Python, which tells how fast the machine is at this moment."""
+    began = time.thread_time()
+    sum(number * number for number in range(200_000))
+    return 1e3 * (time.thread_time() - began)
+
+
 def mean(results: Iterable[Result], figure: str) -> float:
     """An episode with no score counts as 0."""
     return fmean(getattr(result, figure) or 0 for result in results)

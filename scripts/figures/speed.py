@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from scripts.figures.lab import CREWPLAN, Lab, Rows, cost_of
+from scripts.figures.lab import CREWPLAN, Lab, Rows, cost_of, yardstick_ms
 from scripts.figures.missions import large_mission
 from tests.support import missions
 from tests.support.logic import random_model
@@ -153,17 +153,21 @@ _BRIEF_S = 3
 
 
 def speed(lab: Lab) -> Rows:
-    yield "Feature | Input | Command line, s | MB | Python, s | MB"
+    yield "Feature | Input | Command line, s | MB | Python, s | MB | Yardstick, ms"
     _write_inputs(lab.folder)
     with serving(answer_request) as server, standing_in(lab.folder / "player"):
         for number, feature in enumerate(lab.size(FEATURES, FEATURES[:2])):
             if not find_spec(feature.needs):
-                yield f"{feature.name} | not run: it needs {feature.needs} | | | |"
+                yield f"{feature.name} | not run: it needs {feature.needs} | | | | |"
                 continue
             usual = feature.inputs[0] | {"size": "usual", "url": server.url}
             for size, given in zip(lab.size(("usual", "large"), ("usual",)), feature.inputs, strict=False):
                 fields = usual | given | {"size": size, "out": f"{size}-{number}"}
-                cells = _command(feature, fields, lab), _call(feature, usual, fields, lab.folder)
+                cells = (
+                    _command(feature, fields, lab),
+                    _call(feature, usual, fields, lab.folder),
+                    f"{yardstick_ms():.0f}",
+                )
                 yield f"{feature.name if size == 'usual' else ''} | {given['label']} | {' | '.join(cells)}"
 
 
