@@ -1,7 +1,7 @@
 """An experiment: which episodes of a suite to play, with which planners, under which conditions."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from itertools import product
@@ -14,7 +14,7 @@ from crewplan.benchmarks.conditions import Conditions
 from crewplan.benchmarks.entrants import Entrant, PlannerChoice, choose_entrant
 from crewplan.benchmarks.environments import check_conditions, world_of
 from crewplan.benchmarks.seal import seal_of
-from crewplan.benchmarks.settings import Case, EpisodeSettings, TeamSize
+from crewplan.benchmarks.settings import Case, EpisodeSettings, TeamSize, episode_name
 from crewplan.benchmarks.suite import BUILT_IN, Suite, locate_suite, read_suite
 from crewplan.core.errors import InputError, UnknownNameError
 from crewplan.core.files import Document, OneOrMore, check_arguments, locate
@@ -45,13 +45,19 @@ class Experiment:
     def __len__(self) -> int:
         return len(self.entrants) * len(self.settings.robots) * len(self.cases) * self.settings.seeds
 
-    def episodes(self) -> Iterator[tuple[EpisodeSettings, Entrant]]:
+    def names(self) -> Iterator[str]:
+        return (episode_name(case, robots, seed, each.name) for seed, case, robots, each in self._grid())
+
+    def episodes(self, but_for: Container[str] = ()) -> Iterator[tuple[EpisodeSettings, Entrant]]:
+        for name, (seed, case, robots, entrant) in zip(self.names(), self._grid(), strict=True):
+            if name not in but_for:
+                fixed = {"case": case, "conditions": self.conditions, "robots": robots, "seed": seed}
+                yield EpisodeSettings.model_validate(fixed | {"planner": entrant.name}), entrant
+
+    def _grid(self) -> Iterator[tuple[int, Case, int, Entrant]]:
         """Planners take turns on each episode, so a run that stops early still compares like with like."""
         seeds = (index * self.suite.seed_step for index in range(self.settings.seeds))
-        grid = product(seeds, self.cases, self.settings.robots, self.entrants)
-        for seed, case, robots, entrant in grid:
-            fixed = {"case": case, "conditions": self.conditions, "robots": robots, "seed": seed}
-            yield EpisodeSettings.model_validate(fixed | {"planner": entrant.name}), entrant
+        return product(seeds, self.cases, self.settings.robots, self.entrants)
 
     @property
     def suite_digest(self) -> str:

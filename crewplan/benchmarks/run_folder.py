@@ -121,8 +121,9 @@ class RunWriter:
             with self._writing():
                 (folder / EPISODES).mkdir(exist_ok=True)
             self.describe(info)
-            # Written anew, without the errors and any last line that a kill or a full disk cut short.
-            self._replace(folder / RESULTS_FILE, *(result.model_dump_json() for result in self.finished))
+            if not _holds_just(folder / RESULTS_FILE, len(self.finished)):
+                # Written anew, without the errors and any last line that a kill or a full disk cut short.
+                self._replace(folder / RESULTS_FILE, *(result.model_dump_json() for result in self.finished))
         except BaseException:
             self._lock.release()
             raise
@@ -183,6 +184,11 @@ class RunWriter:
             full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
             way_out = "Make room, and repeat the command to go on" if full else "Choose another folder"
             raise InputError(f"cannot write to {self.folder}: {error.strerror}. {way_out}") from None
+
+
+def _holds_just(path: Path, lines: int) -> bool:
+    content = read_bytes(path, limit=None) if path.exists() else b""
+    return content.endswith(b"\n") and content.count(b"\n") == lines
 
 
 def _check_same_run(folder: Path, info: RunInfo) -> None:
@@ -280,12 +286,17 @@ def _load_info(folder: Path) -> RunInfo:
 
 def _parse(model: type[_Format], content: bytes, place: str, what: str, way_out: str = "") -> _Format:
     try:
-        # A later format may differ in any other field.
-        stored = _Versioned.model_validate_json(content).version
-        if stored <= FORMAT_VERSION:
-            return model.model_validate_json(content)
+        parsed = model.model_validate_json(content)
     except ValidationError as error:
+        with suppress(ValidationError):  # A later format may differ in any other field.
+            _check_version(_Versioned.model_validate_json(content), place)
         raise InputError(f"{place} is damaged, or is not {what}: {explain(error)}{way_out}") from None
-    raise InputError(
-        f"{place} has format {stored}, and this crewplan reads {FORMAT_VERSION}. Upgrade crewplan"
-    )
+    _check_version(parsed, place)
+    return parsed
+
+
+def _check_version(stored: Any, place: str) -> None:
+    if stored.version > FORMAT_VERSION:
+        raise InputError(
+            f"{place} has format {stored.version}, and this crewplan reads {FORMAT_VERSION}. Upgrade crewplan"
+        )

@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from functools import partial
-from math import inf
+from itertools import takewhile
 from pathlib import Path
 from typing import Literal
 
@@ -116,7 +116,6 @@ def carry_out(
     )
     not_run: list[NotRun] = []
     stopped: str | None = "it was interrupted"
-    places: dict[str, int] = {}
     with ExitStack() as stack:
         if scheduler:
             lanes = stack.enter_context(closing(Cluster(scheduler, experiment, model))).lanes(jobs)
@@ -129,12 +128,11 @@ def carry_out(
         handover, finished, played = Handover(results, out), {result.episode for result in results}, 0
 
         def work() -> Iterator[Job]:
-            for settings, entrant in experiment.episodes():
-                places[name := settings.name] = len(places)
-                if name not in finished:
-                    keep_record = bool(writer or settings.case.turn)
-                    checkpoint = writer.checkpoint(name) if writer else None
-                    yield Job(handover.prepare(settings), entrant, keep_record, checkpoint, time_limit)
+            # With all finished, there is no need to go through them.
+            for settings, entrant in experiment.episodes(finished) if len(finished) < info.planned else ():
+                checkpoint = writer.checkpoint(settings.name) if writer else None
+                keep_record = bool(writer or settings.case.turn)
+                yield Job(handover.prepare(settings), entrant, keep_record, checkpoint, time_limit)
 
         try:
             for outcome in stack.enter_context(closing(play_all(work(), lanes))):
@@ -167,7 +165,15 @@ def carry_out(
             raise InputError(not_run[0].reason)
         if out and played:
             results = list(load_run(out))
-    return Run(info, tuple(sorted(results, key=lambda result: places.get(result.episode, inf))), out)
+    return Run(info, _in_order(results, experiment), out)
+
+
+def _in_order(results: list[Result], experiment: Experiment) -> tuple[Result, ...]:
+    left, ordered = {result.episode: result for result in results}, []
+    for name in takewhile(lambda _: left, experiment.names()):
+        if name in left:
+            ordered.append(left.pop(name))
+    return (*ordered, *left.values())
 
 
 def _local_lanes(

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -96,10 +97,7 @@ class EpisodeSettings(FileModel):
 
     @property
     def name(self) -> str:
-        """Unique in a run and fit for a file: the task, scene, team, seed and planner, joined by dots."""
-        scene = self.case.scene + (f"-{self.case.variant}" if self.case.variant > 1 else "")
-        parts = (self.case.task or "run", scene, f"r{self.robots}", f"s{self.seed}", self.planner)
-        return ".".join(map(_slug, parts))
+        return episode_name(self.case, self.robots, self.seed, self.planner)
 
     @property
     def home(self) -> str:
@@ -112,6 +110,14 @@ class EpisodeSettings(FileModel):
         return self.seed << 32 | self.case.turn.position if self.case.turn else self.seed
 
 
+def episode_name(case: Case, robots: int, seed: int, planner: str) -> str:
+    """Unique in a run and fit for a file: the task, scene, team, seed and planner, joined by dots."""
+    scene = case.scene if case.file else with_seed(case.scene, seed)
+    scene += f"-{case.variant}" if case.variant > 1 else ""
+    return f"{_slug(case.task or 'run')}.{_slug(scene)}.r{robots}.s{seed}.{_slug(planner)}"
+
+
+@lru_cache(maxsize=4096)
 def _slug(text: str) -> str:
     slug = re.sub(r"[^\w-]+", "-", text, flags=re.ASCII)[-60:].strip("-")
     return text if slug == text else f"{slug}-{hashlib.sha256(text.encode()).hexdigest()[:6]}".lstrip("-")

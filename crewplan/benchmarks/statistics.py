@@ -4,6 +4,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 from statistics import fmean
 
 from scipy.special import betaincinv, stdtrit
@@ -51,7 +52,7 @@ def summarise(results: Sequence[Result]) -> Summary:
         episodes=len(scored),
         excused=len(results) - len(scored),
         success=success_rate(scored) if scored else None,
-        means={name: _mean([getattr(result, name) for result in scored]) for name in AVERAGED},
+        means={name: _mean(list(map(attrgetter(name), scored))) for name in AVERAGED},
         cost_usd=None if None in costs else _mean(costs),
         collisions=sum(result.collisions for result in scored),
         failures=dict(sorted(Counter(result.status for result in scored if not result.success).items())),

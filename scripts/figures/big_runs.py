@@ -82,7 +82,7 @@ def workers(lab: Lab) -> Rows:
 
 
 def sweep(lab: Lab) -> Rows:
-    yield "Part | Episodes | Seconds | Episodes a second | Main process, MB | Largest worker, MB | Yardstick, ms"
+    yield "Part | Episodes | Seconds | Episodes a second | Main, MB | Largest worker, MB | Yardstick, ms"
     bench, samples = _Bench(lab, "sweep", lab.size(145, 10), "--jobs", 2), []
     main = psutil.Process(bench.process.pid)
     for _ in bench.running(lab.size(1, 0.01)):
@@ -100,11 +100,27 @@ def sweep(lab: Lab) -> Rows:
         parts.append((rate * yardstick, sum(sizes)))
         pace = f"{len(times):,} | {np.ptp(times):.1f} | {rate:.1f}"
         yield f"Tenth {tenth} | {pace} | {sizes[0]:.0f} | {sizes[1]:.0f} | {yardstick:.1f}"
-    again, count = cost_of(bench.line, lab.folder), len(crewplan.load_run(bench.out))
-    yield f"The command again | {count:,} | {again.wall_s:.1f} | | {again.peak_mb:.0f} | | {yardstick_ms():.1f}"
     lab.expect(parts[-1][0] >= 0.9 * parts[0][0], "the first tenth's rate in the last")
     lab.expect(parts[-1][1] <= 1.1 * parts[0][1], "the first tenth's memory in the last")
-    lab.expect(again.wall_s < 3, "3 s for a finished sweep")
+
+
+def resume(lab: Lab) -> Rows:
+    """The finished sweep is one seed's results, repeated under the others."""
+    yield "Episodes | Try | Seconds | MB | Yardstick, ms"
+    bench, seeds = _Bench(lab, "finished", 1), lab.size(145, 2)
+    bench.process.wait()
+    run = crewplan.load_run(bench.out)
+    changes = {"planned": len(run) * seeds, "settings": run.info.settings | {"seeds": seeds}}
+    (bench.out / "run.json").write_text(run.info.model_copy(update=changes).model_dump_json())
+    with (bench.out / "results.jsonl").open("w") as file:
+        for seed, result in product(range(seeds), run):
+            named = {"seed": seed, "episode": result.episode.replace(".s0.", f".s{seed}.")}
+            print(result.model_copy(update=named).model_dump_json(), file=file)
+    for number in range(1, lab.size(3, 1) + 1):
+        cost = cost_of([*bench.line, "--seeds", seeds], lab.folder)
+        lab.expect(cost.wall_s < 3, "3 s")
+        spent = f"{cost.wall_s:.1f} | {cost.peak_mb:.0f} | {yardstick_ms():.1f}"
+        yield f"{changes['planned']:,} | {number} | {spent}"
 
 
 def kills(lab: Lab) -> Rows:

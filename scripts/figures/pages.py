@@ -31,8 +31,8 @@ def repeated(run: crewplan.Run, folder: Path, count: int) -> Path:
         result = source.model_copy(
             update={"seed": seed, "episode": source.episode.replace(".s0.", f".s{seed}.")}
         )
-        record_path(folder, result).hardlink_to(record_path(run.folder, source))
         writer.add(result, None)
+        record_path(folder, result).hardlink_to(record_path(run.folder, source))
     return folder
 
 
