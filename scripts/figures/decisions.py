@@ -11,7 +11,7 @@ from crewplan.core.things import Scene
 from crewplan.envs.household.env import Household
 from crewplan.envs.houses.generator import MOST_ROOMS, generate
 from crewplan.planner.pacv import Pacv
-from scripts.figures.lab import Lab, Rows
+from scripts.figures.lab import Lab, Rows, yardstick_ms
 
 INSTRUCTION = (
     "Put all the pens and pencils on the desks and the books on the beds, wash every mug, "
@@ -45,12 +45,16 @@ def decisions(lab: Lab) -> Rows:
     rooms, clutter, robots, seeds = lab.size((MOST_ROOMS, 5, 32, 3), (4, 1, 4, 1))
     houses = [generate(rooms, seed, clutter) for seed in range(seeds)]
     yield f"{robots} robots, {len(houses[0].things):,} objects; ms | Median | 95th percentile | Most"
-    runs = [_play(house, robots, seed) for seed, house in enumerate(houses)]
+    runs, yardsticks = [], []
+    for seed, house in enumerate(houses):
+        runs.append(_play(house, robots, seed))
+        yardsticks.append(yardstick_ms())
     later = [each for deciding, _ in runs for each in deciding[1:]]
     lab.expect(np.percentile(later, 95) < 20, "20 ms a decision")
     for name, times in (
         ("Deciding a step", later),
         ("The first decision, which reads the instruction", [deciding[0] for deciding, _ in runs]),
         ("Simulating a step", [each for _, stepping in runs for each in stepping]),
+        ("Yardstick", yardsticks),
     ):
         yield f"{name} | " + " | ".join(f"{each:,.1f}" for each in np.percentile(times, (50, 95, 100)))

@@ -30,7 +30,7 @@ def weave(
     blocked = np.bincount(roadmap.covered[others].ravel(), minlength=count)
     steps = _with_lanes(steps, moves, roadmap)
     _sweep(
-        costs, parents, blocked, moves, roadmap.around, roadmap.covered, steps, np.empty((2, count), np.intp)
+        costs, parents, blocked, moves, roadmap.around, roadmap.covered, steps, np.ones((3, count), np.intp)
     )
     end = int((costs + ends).argmin())
     return None if costs[end] == np.inf else (_trace_back(moves, parents, robot, end), end)
@@ -48,16 +48,23 @@ def _sweep(
     scratch: Ints,
 ) -> None:
     """Before each move and after the last, let the robot go wherever it can."""
+    promising = scratch[2]
     for time in range(len(moves) + 1):
         interrupts = 0 < time < len(moves) and moves[time - 1, 0] == moves[time, 0]
         toll = _INTERRUPTING if interrupts else _SETTING_OUT
         spread(costs, parents[time], around, steps, blocked, toll, scratch)
+        # After the cheaper toll, only a way that a move has cleared can lead to anything new.
+        if not interrupts:
+            for cell in range(len(costs)):
+                promising[cell] = 0
         if time < len(moves):
             for side in range(covered.shape[1]):
                 left, taken = covered[moves[time, 1], side], covered[moves[time, 2], side]
                 blocked[left] -= 1
                 blocked[taken] += 1
                 costs[taken] = np.inf
+                for way in range(8):
+                    promising[around[left, way]] = 1
 
 
 def _with_lanes(steps: Floats, moves: Ints, roadmap: Roadmap) -> Floats:
