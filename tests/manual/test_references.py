@@ -66,7 +66,7 @@ def test_commands_parse(page, parser, options):
         if words[0] == "crewplan" and words[1:] not in (["memory"], ["--help"]):
             parser.main(words[1:], "crewplan", standalone_mode=False)
     named = {name for code in page.code if code.startswith("--") for name in re.findall(r"--[\w-]+", code)}
-    assert named <= options | {"--quick", "--write"}  # Those two are scripts.figures'.
+    assert named <= options | {"--help", "--quick", "--write"}  # The last two are of scripts.figures.
 
 
 def _filled(match):
