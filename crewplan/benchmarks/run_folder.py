@@ -264,10 +264,11 @@ def load_run(folder: Path | str) -> Run:
     folder = locate(folder)
     if not (folder / RUN_FILE).is_file():
         raise InputError(f"{folder} is not a run's folder: it has no {RUN_FILE}")
-    *lines, unended = read_bytes(folder / RESULTS_FILE, limit=None).split(b"\n")
     path = folder / RESULTS_FILE
+    *lines, unended = read_bytes(path, limit=None).split(b"\n")
     with suppress(ValidationError):  # A line that is being written, or was cut short, is not yet a result.
-        lines += [unended] if Result.model_validate_json(unended) else []
+        Result.model_validate_json(unended)
+        lines.append(unended)
     results: dict[str, Result] = {}
     for number, line in enumerate(lines, 1):
         if line.strip():

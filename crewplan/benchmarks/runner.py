@@ -128,8 +128,7 @@ def carry_out(
         handover, finished, played = Handover(results, out), {result.episode for result in results}, 0
 
         def work() -> Iterator[Job]:
-            # With all finished, there is no need to go through them.
-            for settings, entrant in experiment.episodes(finished) if len(finished) < info.planned else ():
+            for settings, entrant in experiment.episodes(but_for=finished):
                 checkpoint = writer.checkpoint(settings.name) if writer else None
                 keep_record = bool(writer or settings.case.turn)
                 yield Job(handover.prepare(settings), entrant, keep_record, checkpoint, time_limit)

@@ -4,6 +4,7 @@ import json
 import shlex
 import sys
 from dataclasses import dataclass
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -49,6 +50,11 @@ _FIRES = _inputs(
     large=("20 robots", "put out every fire and rescue everyone", "RescueHard7919", 20),
 )  # fmt: skip
 _SEEDS = _inputs("seeds", usual=("138 episodes", 1), large=("1,380 episodes", 10))
+_roaming = partial(_inputs, "suite", "robots", "slots")
+_HOMES_TO_ROAM = _roaming(
+    usual=("rooms, 2 robots", "map-thor", 2, 128), large=("houses, 20 robots", "houses", 20, 1280)
+)
+_FIRES_TO_ROAM = _roaming(usual=("2 robots", "sar", 2, 128), large=("20 robots", "sar-hard", 20, 1280))
 _RUN = "run '{order}' --scene {scene} --robots {robots} --model none --out {out}"
 _CALL = "crewplan.run('{order}', '{scene}', robots={robots}, model='none', out='{out}'"
 _SUITE = "bench map-thor --seeds {seeds} --jobs 2 --model none --out "
@@ -122,30 +128,8 @@ FEATURES = (
         "crewplan.fly('{mission}', out='{out}')",
         _inputs("mission", usual=("3 drones, 22 legs", missions.FARM), large=("20, 500", "mission.json")),
     ),
-    Feature(
-        "PettingZoo, 200 random steps",
-        None,
-        _RANDOM_STEPS,
-        _inputs(
-            "suite",
-            "robots",
-            "slots",
-            usual=("rooms, 2 robots", "map-thor", 2, 128),
-            large=("houses, 20 robots", "houses", 20, 1280),
-        ),
-    ),
-    Feature(
-        "PettingZoo, the same in rescue",
-        None,
-        _RANDOM_STEPS,
-        _inputs(
-            "suite",
-            "robots",
-            "slots",
-            usual=("2 robots", "sar", 2, 128),
-            large=("20 robots", "sar-hard", 20, 1280),
-        ),
-    ),
+    Feature("PettingZoo, 200 random steps", None, _RANDOM_STEPS, _HOMES_TO_ROAM),
+    Feature("PettingZoo, the same in rescue", None, _RANDOM_STEPS, _FIRES_TO_ROAM),
 )
 _TIMED = "import time, crewplan\n{}\nbegan = time.perf_counter()\n{}\nprint(time.perf_counter() - began)"
 #: Anything shorter is the best of three.
