@@ -4,17 +4,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from crewplan.benchmarks.airspace.flying import fly as fly
-    from crewplan.benchmarks.comparison import compare as compare
-    from crewplan.benchmarks.episode import Watcher as Watcher
-    from crewplan.benchmarks.parallel import parallel_env as parallel_env
-    from crewplan.benchmarks.run_folder import Run as Run
-    from crewplan.benchmarks.run_folder import load_record as load_record
-    from crewplan.benchmarks.run_folder import load_run as load_run
-    from crewplan.benchmarks.runner import bench as bench
-    from crewplan.benchmarks.scoring import score as score
-    from crewplan.benchmarks.single import Episode as Episode
-    from crewplan.benchmarks.single import run as run
+    from crewplan.adapters.pettingzoo.suite_env import parallel_env as parallel_env
+    from crewplan.benchmarks.results.comparison import compare as compare
+    from crewplan.benchmarks.sweep.runner import bench as bench
     from crewplan.core.actions import Action as Action
     from crewplan.core.briefing import Briefing as Briefing
     from crewplan.core.briefing import Note as Note
@@ -28,26 +20,34 @@ if TYPE_CHECKING:
     from crewplan.core.observations import Sighting as Sighting
     from crewplan.core.records import EpisodeRecord as EpisodeRecord
     from crewplan.core.records import Result as Result
-    from crewplan.planner.model.settings import ModelSettings as ModelSettings
+    from crewplan.episodes.loop import Watcher as Watcher
+    from crewplan.episodes.run import Episode as Episode
+    from crewplan.episodes.run import run as run
+    from crewplan.episodes.run_folder import Run as Run
+    from crewplan.episodes.run_folder import load_record as load_record
+    from crewplan.episodes.run_folder import load_run as load_run
+    from crewplan.episodes.scoring import score as score
+    from crewplan.missions.flying import fly as fly
+    from crewplan.planner.llm.settings import ModelSettings as ModelSettings
     from crewplan.viewer.pages import replay_html as replay_html
     from crewplan.viewer.pages import write_page as write_page
 
 _NAMES_BY_MODULE = {
-    "benchmarks.airspace.flying": ("fly",),
-    "benchmarks.comparison": ("compare",),
-    "benchmarks.episode": ("Watcher",),
-    "benchmarks.parallel": ("parallel_env",),
-    "benchmarks.run_folder": ("Run", "load_record", "load_run"),
-    "benchmarks.runner": ("bench",),
-    "benchmarks.scoring": ("score",),
-    "benchmarks.single": ("Episode", "run"),
+    "missions.flying": ("fly",),
+    "benchmarks.results.comparison": ("compare",),
+    "episodes.loop": ("Watcher",),
+    "adapters.pettingzoo.suite_env": ("parallel_env",),
+    "episodes.run_folder": ("Run", "load_record", "load_run"),
+    "benchmarks.sweep.runner": ("bench",),
+    "episodes.scoring": ("score",),
+    "episodes.run": ("Episode", "run"),
     "core.actions": ("Action",),
     "core.briefing": ("Briefing", "Note", "Planner"),
     "core.errors": ("CrewplanError", "GiveUpError", "InputError", "RefusalError"),
     "core.model": ("Prompt",),
     "core.observations": ("Observation", "Sighting"),
     "core.records": ("EpisodeRecord", "Result"),
-    "planner.model.settings": ("ModelSettings",),
+    "planner.llm.settings": ("ModelSettings",),
     "viewer.pages": ("replay_html", "write_page"),
 }
 _MODULE_OF = {name: module for module, names in _NAMES_BY_MODULE.items() for name in names}

@@ -11,9 +11,9 @@ from crewplan.core.errors import GiveUpError, RefusalError
 from crewplan.core.model import Model, Prompt
 from crewplan.envs.household.env import Household
 from crewplan.envs.household.pack import load_scene
-from crewplan.planner.model.episode import EpisodeModel
-from crewplan.planner.model.exchange import Answer, Exchange, Request
-from crewplan.planner.model.settings import ModelSettings
+from crewplan.planner.llm.episode import EpisodeModel
+from crewplan.planner.llm.exchange import Answer, Exchange, Request
+from crewplan.planner.llm.settings import ModelSettings
 from crewplan.planner.registry import load_planner
 
 __all__ = ["ScriptedModel", "check_planner"]

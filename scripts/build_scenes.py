@@ -11,8 +11,8 @@ import zipfile
 from pathlib import Path
 
 from crewplan.envs.household.pack import PACK, write_pack
-from crewplan.envs.houses.assets import ASSETS, write_assets
-from crewplan.envs.ithor.scene import scene_from_metadata
+from crewplan.envs.household.scenes.houses.assets import ASSETS, write_assets
+from crewplan.envs.household.scenes.ithor.scene import scene_from_metadata
 
 SHA256 = "ec0121ba0597525ac539df6923de11796349c329c4946637db3cfc0bd09c9831"
 MEMBER = "procthor/databases/ai2thor-object-metadata.json"

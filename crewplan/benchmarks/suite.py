@@ -9,23 +9,23 @@ from typing import Annotated
 
 from pydantic import BeforeValidator, Field, Tag
 
-from crewplan.benchmarks.environments import DEFAULT, world_of
-from crewplan.benchmarks.feasibility import check_clause, check_name, check_pair
-from crewplan.benchmarks.goals import Clause, one_of
-from crewplan.benchmarks.progress import Things, goal_parts
-from crewplan.benchmarks.settings import MAX_STEPS, MOST_STEPS, Case, StepLimit, Text
-from crewplan.benchmarks.shift.chores import Shift, shift_cases
-from crewplan.benchmarks.worlds import World
+from crewplan.benchmarks.household.feasibility import check_clause, check_name, check_pair
+from crewplan.benchmarks.household.progress import Things, goal_parts
+from crewplan.benchmarks.household.shift.chores import Shift, shift_cases
 from crewplan.core.builds import Build
 from crewplan.core.errors import InputError, UnknownNameError
 from crewplan.core.faults import Faults
 from crewplan.core.files import Document, FileModel, Location, NoneOrMore, OneOrMore, first_repeat, locate
+from crewplan.core.goals import Clause, one_of
 from crewplan.core.setup import Change, LeaveNote, MoveThing, SetState
 from crewplan.core.text import counted
 from crewplan.core.things import Scene
-from crewplan.envs.household.library import find_scene, scene_file
+from crewplan.envs.household.scenes.houses.generator import with_seed
+from crewplan.envs.household.scenes.library import find_scene, scene_file
 from crewplan.envs.household.setup import set_up
-from crewplan.envs.houses.generator import with_seed
+from crewplan.episodes.registry import DEFAULT, world_of
+from crewplan.episodes.settings import MAX_STEPS, MOST_STEPS, Case, StepLimit, Text
+from crewplan.episodes.world import World
 
 BUILT_IN = Path(__file__).with_name("suites")
 

@@ -42,11 +42,11 @@ def bench(
     **shared: Any,
 ) -> None:
     """Score planners on a suite of tasks."""
-    from crewplan.benchmarks.experiment import load_experiment
-    from crewplan.benchmarks.forecast import forecast
-    from crewplan.benchmarks.run_folder import fresh_folder
-    from crewplan.benchmarks.runner import carry_out
+    from crewplan.benchmarks.sweep.experiment import load_experiment
+    from crewplan.benchmarks.sweep.forecast import forecast
+    from crewplan.benchmarks.sweep.runner import carry_out
     from crewplan.cli import bench_report, terminal
+    from crewplan.episodes.run_folder import fresh_folder
 
     with terminal.stdout_reserved(as_json):
         selection = {"robots": robots, "tasks": task, "tiers": tier, "scenes": scene, "seeds": seeds}

@@ -9,11 +9,11 @@ from typing import Any
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
-from crewplan.benchmarks.arms import arms_of, tier_data, tier_table
-from crewplan.benchmarks.run_folder import RESULTS_FILE, NotRun, Run
+from crewplan.benchmarks.results.groups import arms_of, tier_data, tier_table
 from crewplan.cli.terminal import say, show_how_to_go_on, show_how_to_view, show_table, telling_how_to_go_on
 from crewplan.core.records import Result
 from crewplan.core.text import counted
+from crewplan.episodes.run_folder import RESULTS_FILE, NotRun, Run
 
 _REASONS_SHOWN = 5
 

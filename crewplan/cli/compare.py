@@ -24,7 +24,7 @@ def compare(
     as_json: options.Json = False,
 ) -> None:
     """Set planners side by side, on the same episodes."""
-    from crewplan.benchmarks import comparison, tables
+    from crewplan.benchmarks.results import comparison, tables
     from crewplan.cli import terminal
 
     compared = comparison.compare(*dict.fromkeys(folders))

@@ -23,14 +23,14 @@ def crosscheck(
 
     Each episode is played in both, with no model.
     """
-    from crewplan.benchmarks.arms import simulator_name
-    from crewplan.benchmarks.crosscheck import disagreements
-    from crewplan.benchmarks.experiment import load_experiment
-    from crewplan.benchmarks.run_folder import fresh_folder
-    from crewplan.benchmarks.runner import carry_out
-    from crewplan.benchmarks.tables import Table
+    from crewplan.benchmarks.results.crosscheck import disagreements
+    from crewplan.benchmarks.results.groups import simulator_name
+    from crewplan.benchmarks.results.tables import Table
+    from crewplan.benchmarks.sweep.experiment import load_experiment
+    from crewplan.benchmarks.sweep.runner import carry_out
     from crewplan.cli import bench_report, terminal
     from crewplan.core.text import counted
+    from crewplan.episodes.run_folder import fresh_folder
 
     out, runs = out or fresh_folder(), []
     chosen = {"robots": robots, "tasks": task, "scenes": scene}

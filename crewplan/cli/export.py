@@ -19,15 +19,15 @@ def export(
     """
     from crewplan.cli.terminal import say
     from crewplan.core.errors import InputError
-    from crewplan.envs.household.scene_files import checked, write_export
-    from crewplan.envs.thor.settings import ThorSettings
+    from crewplan.envs.household.ai2thor.settings import ThorSettings
+    from crewplan.envs.household.scenes.files import checked, write_export
 
     is_file = out.suffix.lower() == ".json"
     if is_file and len(names) > 1:
         raise InputError("a file holds one room. Give --out a folder")
     settings = ThorSettings.from_environment()
     settings.launch_arguments()  # Names a missing extra before anything imports it.
-    from crewplan.envs.thor.session import Session
+    from crewplan.envs.household.ai2thor.session import Session
 
     for name in names:
         with closing(Session(settings, name, agents=1)) as session:

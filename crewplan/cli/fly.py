@@ -10,7 +10,7 @@ from crewplan.core.errors import InputError
 from crewplan.core.text import counted
 
 if TYPE_CHECKING:
-    from crewplan.benchmarks.airspace.flying import FlownMission
+    from crewplan.missions.flying import FlownMission
 
 
 def fly(
@@ -38,12 +38,12 @@ def fly(
     """
     from numba.core.event import install_listener
 
-    from crewplan.benchmarks.airspace import flying
-    from crewplan.benchmarks.run_folder import fresh_folder
     from crewplan.cli import terminal
     from crewplan.cli.narration import CompileNotice, Narrator
     from crewplan.core.records import NO_MODEL
     from crewplan.core.steps import StepReport
+    from crewplan.episodes.run_folder import fresh_folder
+    from crewplan.missions import flying
     from crewplan.viewer.pages import write_page
 
     class Brief(Narrator):
@@ -67,11 +67,11 @@ def fly(
 
 
 def _draft(sentence: str, model: str | None, api_base: str | None, out: Path) -> Path:
-    from crewplan.benchmarks.airspace.drafting import draft_mission
-    from crewplan.benchmarks.models import choose_model
     from crewplan.cli.terminal import say
     from crewplan.core.files import writing
-    from crewplan.planner.model.client import ModelClient
+    from crewplan.episodes.models import choose_model
+    from crewplan.missions.drafting import draft_mission
+    from crewplan.planner.llm.client import ModelClient
 
     settings, path = choose_model(model, api_base=api_base), out / "mission.yaml"
     if settings is None:

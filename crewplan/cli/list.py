@@ -5,10 +5,10 @@ from crewplan.cli import options
 
 def list_all(as_json: options.Json = False) -> None:
     """Show the planners, suites and environments."""
-    from crewplan.benchmarks.entrants import entrant_names
-    from crewplan.benchmarks.environments import ENVIRONMENTS
     from crewplan.benchmarks.suite import load_suite, suite_names
     from crewplan.cli import terminal
+    from crewplan.episodes.planner_spec import entrant_names
+    from crewplan.episodes.registry import ENVIRONMENTS
 
     suites = {name: load_suite(name).outline() for name in suite_names()}
     environments = {name: listing.about for name, listing in ENVIRONMENTS.items()}

@@ -23,7 +23,7 @@ Home = Annotated[str | None, typer.Option(metavar="NAME", help="Only this home."
 @memory.command("list")
 def list_facts(file: File, home: Home = None, as_json: options.Json = False) -> None:
     """Show each home's visits, things and dead ends. Exits with 1 if altered rows have been set aside."""
-    from crewplan.benchmarks.tables import Table
+    from crewplan.benchmarks.results.tables import Table
     from crewplan.cli import terminal
     from crewplan.planner.memory.database import VERSION
     from crewplan.planner.memory.listing import rows

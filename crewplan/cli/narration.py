@@ -5,15 +5,15 @@ import sys
 import typer
 from numba.core.event import Event, Listener
 
-from crewplan.benchmarks.environments import player_of
-from crewplan.benchmarks.episode import Watcher
-from crewplan.benchmarks.settings import EpisodeSettings
 from crewplan.cli.terminal import say
 from crewplan.core.actions import DONE, IDLE
 from crewplan.core.briefing import Note
 from crewplan.core.records import NO_MODEL, Result
 from crewplan.core.steps import StepReport
 from crewplan.core.text import counted, printable
+from crewplan.episodes.loop import Watcher
+from crewplan.episodes.registry import player_of
+from crewplan.episodes.settings import EpisodeSettings
 
 _MARGIN = " " * 9
 _WIDTH = 10

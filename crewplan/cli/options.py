@@ -12,7 +12,7 @@ import typer
 from crewplan.core.errors import InputError
 
 if TYPE_CHECKING:
-    from crewplan.planner.model.settings import ModelSettings
+    from crewplan.planner.llm.settings import ModelSettings
 
 
 class FeedbackKind(StrEnum):
@@ -114,7 +114,7 @@ def _model(
     max_tokens: MaxTokens = None,
     timeout: Timeout = None,
 ) -> "ModelSettings | None":
-    from crewplan.benchmarks.models import choose_model
+    from crewplan.episodes.models import choose_model
 
     role_models: dict[str, str] = {}
     for entry in role_model or ():

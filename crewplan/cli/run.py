@@ -34,12 +34,12 @@ def run(
     """Have a team of robots carry out one instruction."""
     from numba.core.event import install_listener
 
-    from crewplan.benchmarks import single
-    from crewplan.benchmarks.environments import env_of_scene
-    from crewplan.benchmarks.run_folder import fresh_folder
     from crewplan.cli import terminal
     from crewplan.cli.narration import CompileNotice, Narrator, tell_ending
     from crewplan.core.records import NO_MODEL
+    from crewplan.episodes.run import run as run_episode
+    from crewplan.episodes.registry import env_of_scene
+    from crewplan.episodes.run_folder import fresh_folder
     from crewplan.viewer.three_d.window import watching
 
     out = out or fresh_folder()
@@ -50,7 +50,7 @@ def run(
         install_listener("numba:compile", CompileNotice()),
         watching(env, Narrator()) if watch else nullcontext(Narrator()) as watcher,
     ):
-        episode = single.run(
+        episode = run_episode(
             instruction,
             scene,
             robots=robots,

@@ -36,8 +36,8 @@ def show(
     as_json: options.Json = False,
 ) -> None:
     """List the scenes, or show the objects and floor of one. The word show may be left out."""
-    from crewplan.benchmarks.environments import env_of_scene, world_of
     from crewplan.cli.terminal import say, show_json
+    from crewplan.episodes.registry import env_of_scene, world_of
 
     world = world_of(env.casefold() if env else env_of_scene(name))
     sheet = None if name is None else world.scene_sheet(name)

@@ -19,7 +19,7 @@ from crewplan.core.model import StopRunError
 from crewplan.core.text import printable
 
 if TYPE_CHECKING:
-    from crewplan.benchmarks.tables import Table
+    from crewplan.benchmarks.results.tables import Table
 
 _UNBOUNDED = 10_000
 
@@ -63,7 +63,7 @@ def show_how_to_go_on(folder: Path) -> None:
 @contextmanager
 def telling_how_to_go_on(folder: Path) -> Iterator[None]:
     """For a run that is interrupted, or stopped by its model."""
-    from crewplan.benchmarks.run_folder import RUN_FILE
+    from crewplan.episodes.run_folder import RUN_FILE
 
     try:
         yield

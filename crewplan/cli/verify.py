@@ -66,7 +66,7 @@ def _is_episode(source: Path) -> bool:
 
 
 def _audit(source: Path, formulas: list[str] | None) -> dict[str, Any]:
-    from crewplan.benchmarks.audit import Audit
+    from crewplan.benchmarks.household.audit import Audit
     from crewplan.viewer.pages import sole_record
 
     if (record := sole_record([source])) is None:

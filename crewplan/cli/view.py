@@ -48,7 +48,7 @@ def view(
 
 
 def _newest_run() -> Path:
-    from crewplan.benchmarks.run_folder import RESULTS_FILE, fresh_folder
+    from crewplan.episodes.run_folder import RESULTS_FILE, fresh_folder
 
     runs = fresh_folder().parent
     if results := list(runs.glob(f"*/{RESULTS_FILE}")):

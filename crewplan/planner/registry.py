@@ -18,8 +18,11 @@ GROUP = "crewplan.planners"
 
 #: Each name's class, under `crewplan.planner`, and what it does.
 _BUILT_IN = {
-    "pacv": ("pacv:Pacv", "plans once, then acts, corrects and verifies in code; needs no model"),
-    "pacv-decentralised": ("decentralised:Decentralised", "pacv on each robot, agreeing on work by radio"),
+    "pacv": ("pacv.loop:Pacv", "plans once, then acts, corrects and verifies in code; needs no model"),
+    "pacv-decentralised": (
+        "pacv.decentralised:Decentralised",
+        "pacv on each robot, agreeing on work by radio",
+    ),
     "nearest": (
         "rescue.nearest:Nearest",
         "for rescue: pacv's skills, but the nearest job always comes first",

@@ -3,12 +3,12 @@
 import hashlib
 from pathlib import Path
 
-from crewplan.benchmarks.run_folder import EPISODES, Run, load_record, load_run, record_path
 from crewplan.core.errors import InputError
 from crewplan.core.files import locate
 from crewplan.core.records import FORMAT_VERSION, EpisodeRecord, Result
+from crewplan.episodes.run_folder import EPISODES, Run, load_record, load_run, record_path
 from crewplan.viewer.document import document
-from crewplan.viewer.parcels import parcel, write_parcels
+from crewplan.viewer.scripts import parcel, write_parcels
 
 PAGE_ENDINGS = (".html", ".htm")
 #: A report holds its replays up to this many bytes of records. Past it, they go in a folder beside it.
@@ -115,7 +115,7 @@ def _report_html(runs: list[Run], page: Path) -> str:
 
 
 def _facts(results: list[Result]) -> dict[str, object]:
-    from crewplan.benchmarks.arms import FAILURES, PRIVILEGE, REMEMBERS, simulator_name
+    from crewplan.benchmarks.results.groups import FAILURES, PRIVILEGE, REMEMBERS, simulator_name
 
     envs = sorted({result.env for result in results})
     return {

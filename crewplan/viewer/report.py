@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from crewplan.benchmarks.arms import arms_of, tier_table
-from crewplan.benchmarks.comparison import compare
-from crewplan.benchmarks.run_folder import Run
-from crewplan.benchmarks.statistics import Estimate, mean_count, success_rate, summarise
+from crewplan.benchmarks.results.comparison import compare
+from crewplan.benchmarks.results.groups import arms_of, tier_table
+from crewplan.benchmarks.results.statistics import Estimate, mean_count, success_rate, summarise
 from crewplan.core.records import Result, case_of
 from crewplan.core.text import counted
+from crewplan.episodes.run_folder import Run
 
 _CHARTED = ("success", "steps", "prompt_tokens", "completion_tokens")
 _DRIFTING = ("success", "invalid_replies", "broken_rules")

@@ -9,8 +9,8 @@ from crewplan.core.actions import DONE
 from crewplan.core.briefing import Briefing
 from crewplan.core.things import Scene
 from crewplan.envs.household.env import Household
-from crewplan.envs.houses.generator import MOST_ROOMS, generate
-from crewplan.planner.pacv import Pacv
+from crewplan.envs.household.scenes.houses.generator import MOST_ROOMS, generate
+from crewplan.planner.pacv.loop import Pacv
 from scripts.figures.lab import Lab, Rows, yardstick_ms
 
 INSTRUCTION = (

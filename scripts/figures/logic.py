@@ -7,7 +7,7 @@ from pyModelChecking import CTL
 
 import crewplan
 from crewplan.planner.household.vetting import Vetting
-from crewplan.planner.repairs import mend
+from crewplan.planner.pacv.repairs import mend
 from crewplan.safety.logic.checker import Checker
 from crewplan.safety.logic.formula import parse
 from crewplan.safety.logic.graph import Graph

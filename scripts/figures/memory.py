@@ -5,16 +5,16 @@ from pathlib import Path
 from random import Random
 from statistics import fmean
 
-from crewplan.benchmarks.conditions import Conditions
-from crewplan.benchmarks.entrants import choose_entrant
-from crewplan.benchmarks.episode import EpisodeLoop, Watcher
-from crewplan.benchmarks.settings import Case, EpisodeSettings
-from crewplan.benchmarks.shift.chores import Shift, shift_cases
-from crewplan.benchmarks.shift.handover import Handover
+from crewplan.benchmarks.household.shift.chores import Shift, shift_cases
+from crewplan.benchmarks.household.shift.handover import Handover
 from crewplan.benchmarks.suite import load_suite
 from crewplan.core.records import Result
 from crewplan.core.setup import MoveThing
-from crewplan.envs.household.library import find_scene
+from crewplan.envs.household.scenes.library import find_scene
+from crewplan.episodes.conditions import Conditions
+from crewplan.episodes.loop import EpisodeLoop, Watcher
+from crewplan.episodes.planner_spec import choose_entrant
+from crewplan.episodes.settings import Case, EpisodeSettings
 from scripts.figures.lab import Lab, Rows
 
 _ROOMS = [f"FloorPlan{base + number}" for number in range(1, 31) for base in (0, 200, 300)]

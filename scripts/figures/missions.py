@@ -8,7 +8,7 @@ import numpy as np
 import yaml
 
 import crewplan
-from crewplan.benchmarks.airspace.reading import read_mission
+from crewplan.missions.reading import read_mission
 from scripts.figures.lab import Lab, Rows
 from tests.support import missions
 from tests.support.best_routes import earliest_finish, workload

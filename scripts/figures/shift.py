@@ -7,8 +7,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from crewplan.benchmarks.experiment import load_experiment
-from crewplan.benchmarks.runner import carry_out
+from crewplan.benchmarks.sweep.experiment import load_experiment
+from crewplan.benchmarks.sweep.runner import carry_out
 from crewplan.core.records import Result
 from scripts.figures.lab import Lab, Rows, mean, megabytes
 from tests.support.model_server import serving

@@ -4,7 +4,7 @@ import time
 
 import numpy as np
 
-from crewplan.benchmarks.airspace.reading import read_mission
+from crewplan.missions.reading import read_mission
 from crewplan.planner.airspace.dispatch import MANY_LEGS, search_rounds
 from crewplan.planner.airspace.routing import hop
 from crewplan.planner.airspace.search import search

@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import Any
 
 import crewplan
-from crewplan.benchmarks.statistics import success_rate
+from crewplan.benchmarks.results.statistics import success_rate
 from crewplan.core.records import Result
 from scripts.figures.lab import Lab, Rows, mean, solved
 

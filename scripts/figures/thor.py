@@ -8,8 +8,8 @@ from pathlib import Path
 from unittest.mock import patch
 
 import crewplan
-from crewplan.envs.thor.env import ThorHousehold
-from crewplan.envs.thor.player import Player
+from crewplan.envs.household.ai2thor.env import ThorHousehold
+from crewplan.envs.household.ai2thor.player import Player
 from scripts.figures.lab import Lab, Rows, mean, solved
 from tests.support.thor.launch import standing_in
 

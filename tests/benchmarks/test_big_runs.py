@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 import crewplan
-from crewplan.benchmarks.lanes import play_all
+from crewplan.benchmarks.sweep.executors import play_all
 from crewplan.core.errors import InputError
 from tests.support.cluster import dask_cluster
 from tests.support.commands import start
@@ -193,8 +193,8 @@ def test_a_cluster_gives_the_same_results_though_a_worker_is_killed(cluster, tmp
 
 def test_a_cluster_with_no_worker_is_not_waited_for_in_silence_or_for_ever(tmp_path, monkeypatch, caplog):
     pytest.importorskip("distributed", reason="needs the cluster extra")
-    monkeypatch.setattr("crewplan.benchmarks.cluster._LOOK_EVERY_S", 0.1)
-    monkeypatch.setattr("crewplan.benchmarks.cluster._PATIENCE_S", 0.3)
+    monkeypatch.setattr("crewplan.benchmarks.sweep.cluster._LOOK_EVERY_S", 0.1)
+    monkeypatch.setattr("crewplan.benchmarks.sweep.cluster._PATIENCE_S", 0.3)
     with dask_cluster(tmp_path, 0) as empty, pytest.raises(crewplan.CrewplanError, match="has had no worker"):
         crewplan.bench("map-thor", tasks="kitchenware", scheduler=empty.address)
     assert caplog.text.count("Waiting for a Dask worker") == 1

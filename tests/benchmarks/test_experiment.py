@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from crewplan.benchmarks.experiment import load_experiment
+from crewplan.benchmarks.sweep.experiment import load_experiment
 from crewplan.core.errors import InputError
 from tests.support import planners
 

@@ -8,9 +8,9 @@ import pytest
 
 import crewplan
 from crewplan import InputError
-from crewplan.benchmarks.run_folder import RunWriter
 from crewplan.envs.household.pack import load_scene
-from crewplan.envs.household.scene_files import write_export
+from crewplan.envs.household.scenes.files import write_export
+from crewplan.episodes.run_folder import RunWriter
 from crewplan.planner.memory.store import Memory
 from tests.support.model_server import failure, in_turn, serving
 from tests.support.planners import Asker

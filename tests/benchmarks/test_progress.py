@@ -3,8 +3,8 @@ from dataclasses import replace
 import pytest
 from pydantic import TypeAdapter
 
-from crewplan.benchmarks.goals import Clause
-from crewplan.benchmarks.progress import count_disturbed, goal_parts
+from crewplan.benchmarks.household.progress import count_disturbed, goal_parts
+from crewplan.core.goals import Clause
 from crewplan.core.things import Box, Thing
 from crewplan.envs.household.kinds import KINDS
 

@@ -7,8 +7,8 @@ import pytest
 
 import crewplan
 from crewplan import GiveUpError, InputError
-from crewplan.benchmarks.entrants import entrant_names
 from crewplan.core.model import StopRunError
+from crewplan.episodes.planner_spec import entrant_names
 from tests.support.model_server import failure, in_turn, serving
 from tests.support.planners import Asker, Fatal, Quitter, Scripted, spec
 from tests.support.scripted.model import answer_request

@@ -6,10 +6,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import crewplan
-from crewplan.benchmarks.experiment import load_experiment
-from crewplan.benchmarks.progress import goal_parts
-from crewplan.benchmarks.scoring import final_state
-from crewplan.benchmarks.shift.handover import Handover
+from crewplan.benchmarks.household.progress import goal_parts
+from crewplan.benchmarks.household.shift.handover import Handover
+from crewplan.benchmarks.sweep.experiment import load_experiment
+from crewplan.episodes.scoring import final_state
 from tests.support.browser import browser as browser
 from tests.support.browser import visit as visit
 from tests.support.model_server import in_turn, serving

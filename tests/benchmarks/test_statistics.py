@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from crewplan.benchmarks.statistics import mean_count, paired_difference, success_rate
+from crewplan.benchmarks.results.statistics import mean_count, paired_difference, success_rate
 
 
 def results(tasks, seeds=1):

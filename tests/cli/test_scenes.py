@@ -2,7 +2,7 @@ import json
 from dataclasses import replace
 
 from crewplan.envs.household.pack import load_scene
-from crewplan.envs.household.scene_files import write_export
+from crewplan.envs.household.scenes.files import write_export
 from crewplan.geometry.floor import Floor
 
 

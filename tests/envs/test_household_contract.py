@@ -7,7 +7,7 @@ import pytest
 
 import crewplan
 from crewplan.core.faults import Faults
-from crewplan.envs.thor.player import stop_idle_players
+from crewplan.envs.household.ai2thor.player import stop_idle_players
 from tests.support.puppet import Puppet
 from tests.support.thor.launch import REAL_PLAYER, ThorPuppet, puppets, standing_in
 

@@ -14,8 +14,8 @@ from pathlib import Path
 import pytest
 
 import crewplan
-from crewplan.benchmarks import experiment
-from crewplan.planner.model.provider import load_litellm
+from crewplan.benchmarks.sweep import experiment
+from crewplan.planner.llm.provider import load_litellm
 from tests.manual.pages import PAGES, ROOT, Page
 from tests.manual.reader import Reader
 from tests.support.commands import command as command

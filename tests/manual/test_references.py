@@ -9,8 +9,8 @@ import pytest
 import typer
 
 import crewplan
-from crewplan.benchmarks.run_folder import RunInfo
 from crewplan.cli.app import app
+from crewplan.episodes.run_folder import RunInfo
 from tests.manual.pages import PAGES, ROOT, Page
 from tests.manual.reader import NOT_RUN, reason_not_to_run
 

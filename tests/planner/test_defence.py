@@ -12,18 +12,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import crewplan
-from crewplan.benchmarks.episode import EpisodeLoop
 from crewplan.core.actions import Action
 from crewplan.core.observations import Message, Writing
 from crewplan.envs.household.env import Household
 from crewplan.envs.household.pack import load_scene
 from crewplan.envs.household.vocabulary import VOCABULARY
 from crewplan.envs.radio import Radio
-from crewplan.planner.household.bulletins import Bulletin, Gate
+from crewplan.episodes.loop import EpisodeLoop
+from crewplan.planner.household.messages import Bulletin, Gate
+from crewplan.planner.llm import replies
 from crewplan.planner.memory.key import Key
+from crewplan.planner.memory.recorder import Witness
 from crewplan.planner.memory.store import Memory
-from crewplan.planner.memory.witness import Witness
-from crewplan.planner.model import replies
 from crewplan.planner.prompts import ReentryDeniedError, build_prompt, hearsay
 from tests.support.episodes import actions, notes, play, put
 from tests.support.model_server import serving, text_of

@@ -6,8 +6,8 @@ import pytest
 
 import crewplan
 from crewplan.core.model import BadReplyError, ModelServerError
-from crewplan.planner.model.client import ModelClient
-from crewplan.planner.model.settings import ModelSettings
+from crewplan.planner.llm.client import ModelClient
+from crewplan.planner.llm.settings import ModelSettings
 from tests.support.llama_server import CONTEXT, llama_server
 from tests.support.questions import QUESTION, colour_from
 from tests.support.scripted.model import PLANNERS

@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from crewplan.planner.repairs import mend
+from crewplan.planner.pacv.repairs import mend
 from crewplan.safety.logic.model import TooManyStatesError
 from crewplan.safety.logic.plan_model import ACCEPTED, CLAIMED, COMMITTED, Draft, PlanModel, Task
 from crewplan.safety.logic.plan_properties import flaws_of

@@ -5,7 +5,7 @@ import pytest
 
 import crewplan
 from crewplan.planner.household.agenda import Agenda
-from crewplan.planner.trust import Trust
+from crewplan.planner.pacv.trust import Trust
 from tests.support.commands import command as command
 from tests.support.episodes import make, notes, play, put
 

@@ -3,8 +3,8 @@
 import json
 
 import crewplan
-from crewplan.benchmarks.scoring import final_state
 from crewplan.core.things import supports
+from crewplan.episodes.scoring import final_state
 
 
 def play(

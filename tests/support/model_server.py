@@ -7,8 +7,8 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from crewplan.planner.model.provider import load_litellm
-from crewplan.planner.model.settings import ModelSettings
+from crewplan.planner.llm.provider import load_litellm
+from crewplan.planner.llm.settings import ModelSettings
 
 
 @dataclass

@@ -3,7 +3,7 @@
 from pydantic import BaseModel
 
 from crewplan.core.model import Prompt
-from crewplan.planner.model.client import ModelClient
+from crewplan.planner.llm.client import ModelClient
 
 QUESTION = Prompt("planner", "Name the colour.", "grass")
 GREEN = {"colour": "green"}

@@ -6,13 +6,13 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
-from crewplan.benchmarks.settings import Case, StepLimit, Text
 from crewplan.benchmarks.suite import Suite, check_ids
 from crewplan.core.errors import InputError, UnknownNameError
 from crewplan.core.files import Document, FileModel, OneOrMore, folded, listed, locate
 from crewplan.envs.rescue.generator import STEP_LIMIT, generate
 from crewplan.envs.rescue.layout import Layout
 from crewplan.envs.rescue.library import GENERATED, built_in_name, is_file, published_layout, read_layout
+from crewplan.episodes.settings import Case, StepLimit, Text
 
 _PUBLISHED_STEP_LIMIT = 35
 

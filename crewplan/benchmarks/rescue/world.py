@@ -6,13 +6,9 @@ from itertools import combinations
 from pathlib import Path
 from typing import Any
 
-from crewplan.benchmarks.conditions import Conditions
 from crewplan.benchmarks.rescue.checklist import checklist_figures
 from crewplan.benchmarks.rescue.suite import check_suite, layout_of, scene_fields
-from crewplan.benchmarks.scoring import final_state
-from crewplan.benchmarks.settings import Case, EpisodeSettings
 from crewplan.benchmarks.suite import Suite
-from crewplan.benchmarks.worlds import Figures, Row, SceneSheet
 from crewplan.core.actions import Action
 from crewplan.core.briefing import Briefing, Planner
 from crewplan.core.errors import InputError
@@ -23,10 +19,14 @@ from crewplan.core.things import Scene, Thing
 from crewplan.envs.rescue.env import Rescue
 from crewplan.envs.rescue.layout import Layout
 from crewplan.envs.rescue.library import GENERATED, scene_names
-from crewplan.planner.pacv import Pacv
+from crewplan.episodes.conditions import Conditions
+from crewplan.episodes.scoring import final_state
+from crewplan.episodes.settings import Case, EpisodeSettings
+from crewplan.episodes.world import Figures, Row, SceneSheet
+from crewplan.planner.pacv.loop import Pacv
+from crewplan.planner.pacv.plan_source import Seat
+from crewplan.planner.pacv.roles import Team
 from crewplan.planner.rescue.plan import Plan, Subtask
-from crewplan.planner.roles import Team
-from crewplan.planner.seats import Seat
 
 
 class RescueWorld:

@@ -14,12 +14,12 @@ from crewplan.core.observations import Observation
 from crewplan.core.steps import Pose, StepReport, Track
 from crewplan.core.things import Scene
 from crewplan.envs.household.breakdown import lay_by, let_go
+from crewplan.envs.household.faults import Mishaps
 from crewplan.envs.household.kinds import KINDS
-from crewplan.envs.household.mishaps import Mishaps
 from crewplan.envs.household.orders import Orders
 from crewplan.envs.household.robot import Attempt, Robot
-from crewplan.envs.household.senses import Senses
-from crewplan.envs.household.survey import Survey
+from crewplan.envs.household.sensing.senses import Senses
+from crewplan.envs.household.sensing.survey import Survey
 from crewplan.envs.household.vocabulary import VOCABULARY
 from crewplan.envs.household.world import World
 from crewplan.envs.motion.fleet import PERIOD, RADIUS, Drive, Fleet, place_robots
@@ -85,7 +85,7 @@ class Household:
         self._steps = 0
         self._eyes = None
         if pictures:
-            from crewplan.envs.camera.eyes import Eyes
+            from crewplan.envs.household.camera.eyes import Eyes
 
             self._eyes = Eyes(scene, RADIUS)
 

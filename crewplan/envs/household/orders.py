@@ -7,12 +7,12 @@ import numpy as np
 from crewplan.core.actions import Action, ActionFailedError
 from crewplan.core.things import Thing
 from crewplan.envs.household import driving
-from crewplan.envs.household.gaze import PITCH_RANGE, PITCH_STEP, Gaze
-from crewplan.envs.household.mishaps import Mishaps
+from crewplan.envs.household.faults import Mishaps
 from crewplan.envs.household.placement import load_of
 from crewplan.envs.household.robot import Attempt, Robot
-from crewplan.envs.household.survey import Survey
-from crewplan.envs.household.vision import carrier
+from crewplan.envs.household.sensing.gaze import PITCH_RANGE, PITCH_STEP, Gaze
+from crewplan.envs.household.sensing.survey import Survey
+from crewplan.envs.household.sensing.vision import carrier
 from crewplan.envs.household.vocabulary import VOCABULARY
 from crewplan.envs.household.world import World
 from crewplan.envs.motion.fleet import Fleet

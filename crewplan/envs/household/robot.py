@@ -7,7 +7,7 @@ from crewplan.core.actions import Action, ActionFailedError
 from crewplan.core.builds import Build
 from crewplan.core.steps import Outcome
 from crewplan.core.things import Point
-from crewplan.envs.household.gaze import PITCH_START, Gaze
+from crewplan.envs.household.sensing.gaze import PITCH_START, Gaze
 from crewplan.geometry.sight import Floats
 from crewplan.safety.hazards import Hazard
 

@@ -10,10 +10,10 @@ from crewplan.core.steps import Discovery
 from crewplan.core.things import CONTAINERS, Point, Scene, Thing, supports
 from crewplan.envs.household.effects import settle
 from crewplan.envs.household.handling import Hand, handle
-from crewplan.envs.household.names import Names
 from crewplan.envs.household.robot import Attempt, HazardError, Robot
 from crewplan.envs.household.room import room_of
-from crewplan.envs.household.vision import Vision, carrier, closed_around
+from crewplan.envs.household.sensing.names import Names
+from crewplan.envs.household.sensing.vision import Vision, carrier, closed_around
 from crewplan.geometry.sight import Floats, Ints
 from crewplan.safety.hazards import Hazards
 

@@ -9,7 +9,7 @@ from crewplan.envs.rescue.checks import first_fault
 from crewplan.envs.rescue.layout import MOST_ROBOTS, FireSite, Layout, PersonSite, ReservoirSite, Site
 from crewplan.envs.rescue.library import GENERATED
 from crewplan.envs.rescue.rules import SUPPLIES, Rules, Supply
-from crewplan.envs.rescue.witness import winning_steps
+from crewplan.envs.rescue.solvability import winning_steps
 from crewplan.geometry.grid import Cell, Rectangle
 
 #: Every scene is won within this many steps by a script that knows where everything is.

@@ -17,7 +17,7 @@ from crewplan.planner.airspace.progress import Progress
 from crewplan.planner.airspace.reasons import why_left_out
 from crewplan.planner.airspace.starts import start_of
 from crewplan.planner.belief import Belief
-from crewplan.planner.commitments import Ledger
+from crewplan.planner.pacv.commitments import Ledger
 
 #: Seconds of each battery that the first plan leaves for stopping and giving way. Each new plan leaves half.
 _SPARE_S = 20.0
@@ -38,7 +38,7 @@ class Outlook:
 
 
 class Team:
-    """A `crewplan.planner.roles.Team`, less what a model's seat needs: the mission is already declared."""
+    """A `crewplan.planner.pacv.roles.Team`, less what a model needs: the mission is already declared."""
 
     def __init__(self, briefing: Briefing, *, thorough: bool, corrects: bool, verifies: bool) -> None:
         if briefing.model is not None or not (corrects and verifies):

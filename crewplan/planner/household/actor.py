@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from crewplan.core.actions import IDLE, Action
 from crewplan.core.briefing import Note
 from crewplan.planner.belief import Belief
-from crewplan.planner.commitments import Ledger
 from crewplan.planner.household.corrector import Corrector, drive_for
 from crewplan.planner.household.crew import Crew
 from crewplan.planner.household.dispatch import Dispatcher
@@ -15,6 +14,7 @@ from crewplan.planner.household.search import Want
 from crewplan.planner.household.skills import Skills, last_verb
 from crewplan.planner.household.verifier import Verifier
 from crewplan.planner.household.vetting import Vetting
+from crewplan.planner.pacv.commitments import Ledger
 
 _EXPLORE = Action("Explore")
 _CARRYING = ("PickupObject", "PutObject")

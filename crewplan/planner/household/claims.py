@@ -11,7 +11,7 @@ from crewplan.planner.belief import Belief, is_shut
 from crewplan.planner.household.corrector import Corrector
 from crewplan.planner.household.jobs import Job
 from crewplan.planner.household.skills import VERB_FOR
-from crewplan.planner.trust import Trust
+from crewplan.planner.pacv.trust import Trust
 
 _STATE_AFTER = {verb: state for state, verb in VERB_FOR.items()}
 _View = Mapping[str, Sighting]

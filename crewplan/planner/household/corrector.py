@@ -7,7 +7,7 @@ from crewplan.core.actions import Action
 from crewplan.core.briefing import Note
 from crewplan.core.observations import Observation
 from crewplan.planner.belief import Belief, is_shut
-from crewplan.planner.commitments import Commitment
+from crewplan.planner.pacv.commitments import Commitment
 
 #: Failures in a row before an action is a dead end. An arm that slips one time in five seldom gets so far.
 _TRIES = 6

@@ -10,7 +10,7 @@ from crewplan.core.actions import IDLE, Action
 from crewplan.core.briefing import Briefing, Note
 from crewplan.core.observations import Observation
 from crewplan.planner.household.agenda import Outlook
-from crewplan.planner.household.bulletins import Bulletin, Gate
+from crewplan.planner.household.messages import Bulletin, Gate
 from crewplan.planner.household.team import Team
 
 #: A robot that has not been heard for this many steps is taken to have broken down, until it is heard again.

@@ -9,7 +9,7 @@ from crewplan.core.briefing import Briefing, Note
 from crewplan.core.builds import Build
 from crewplan.core.observations import Observation
 from crewplan.planner.belief import Belief
-from crewplan.planner.household import briefs
+from crewplan.planner.household import prompts
 from crewplan.planner.household.actor import Actor
 from crewplan.planner.household.agenda import Agenda, Outlook
 from crewplan.planner.household.choosing import Chooser
@@ -28,15 +28,15 @@ from crewplan.planner.household.skills import Skills
 from crewplan.planner.household.verifier import Verifier
 from crewplan.planner.household.vetting import Vetting
 from crewplan.planner.memory.leads import Leads
+from crewplan.planner.pacv.trust import Trust
 from crewplan.planner.prompts import Part, kinds_part
-from crewplan.planner.trust import Trust
 
 #: Steps kept in hand, per open job, when deciding whether there is time for more than the work itself.
 _STEPS_A_JOB = 4
 
 
 class Team:
-    """A `crewplan.planner.roles.Team`."""
+    """A `crewplan.planner.pacv.roles.Team`."""
 
     plan_type = Plan
 
@@ -167,10 +167,14 @@ class Team:
         check_plan(plan, self._briefing.vocabulary, self.belief.things)
 
     def how_to_plan(self) -> list[Part]:
-        return [briefs.PLAN, *briefs.house_parts(self._briefing.rooms), kinds_part(self._briefing.vocabulary)]
+        return [
+            prompts.PLAN,
+            *prompts.house_parts(self._briefing.rooms),
+            kinds_part(self._briefing.vocabulary),
+        ]
 
     def surroundings(self) -> Part:
-        return briefs.room_part(self.belief)
+        return prompts.room_part(self.belief)
 
     def work_done(self) -> list[str]:
         return [str(job) for job in self.verifier.history]

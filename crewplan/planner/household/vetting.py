@@ -12,8 +12,8 @@ from crewplan.planner.household.claims import Claims
 from crewplan.planner.household.crew import Crew
 from crewplan.planner.household.jobs import Job
 from crewplan.planner.household.skills import Skills, appliance_for
-from crewplan.planner.repairs import mend
-from crewplan.planner.trust import Trust
+from crewplan.planner.pacv.repairs import mend
+from crewplan.planner.pacv.trust import Trust
 from crewplan.safety.logic.plan_model import Draft, Task
 from crewplan.safety.logic.plan_properties import Flaw
 

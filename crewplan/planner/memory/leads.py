@@ -8,7 +8,7 @@ from crewplan.core.actions import Action
 from crewplan.core.facts import DeadEnd, Fact, LookedIn, ObjectAt
 from crewplan.core.things import Point
 from crewplan.planner.belief import Belief, is_shut
-from crewplan.planner.memory.witness import contents_of
+from crewplan.planner.memory.recorder import contents_of
 
 #: One look round serves for all remembered points within this many metres.
 _SAME_LOOK = 1.0

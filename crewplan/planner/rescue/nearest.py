@@ -7,7 +7,7 @@ from itertools import combinations, product
 from crewplan.core.briefing import Briefing
 from crewplan.core.errors import RefusalError
 from crewplan.core.observations import Sighting
-from crewplan.planner.pacv import Pacv
+from crewplan.planner.pacv.loop import Pacv
 from crewplan.planner.rescue.jobs import Carry, Job, Outlook, Search
 from crewplan.planner.rescue.schedule import Scheduler
 from crewplan.planner.rescue.situation import Member

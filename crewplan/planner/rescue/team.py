@@ -40,7 +40,7 @@ Example: "Get Ana to safety, and only then deal with the chemical fires"
 
 
 class Team:
-    """A `crewplan.planner.roles.Team`. Nothing here is closed, so `thorough` makes no difference."""
+    """A `crewplan.planner.pacv.roles.Team`. Nothing here is closed, so `thorough` makes no difference."""
 
     plan_type = Plan
 

@@ -5,13 +5,13 @@ from itertools import product
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from crewplan.benchmarks.arms import simulator_name
+from crewplan.benchmarks.results.groups import simulator_name
 from crewplan.core.records import EpisodeRecord
 from crewplan.core.text import printable
-from crewplan.envs.camera.lens import Lens
-from crewplan.envs.camera.robots import ALERT, painted
-from crewplan.envs.camera.shapes import Colour
-from crewplan.envs.household.vision import carrier
+from crewplan.envs.household.camera.lens import Lens
+from crewplan.envs.household.camera.robots import ALERT, painted
+from crewplan.envs.household.camera.shapes import Colour
+from crewplan.envs.household.sensing.vision import carrier
 from crewplan.geometry.sight import EYE_HEIGHT
 from crewplan.viewer.three_d.replay import Moment
 

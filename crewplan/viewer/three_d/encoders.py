@@ -7,8 +7,8 @@ from typing import BinaryIO, cast
 import numpy as np
 from PIL import Image
 
-from crewplan.envs.camera.robots import ALERT, COLOURS
-from crewplan.envs.camera.shapes import Colour
+from crewplan.envs.household.camera.robots import ALERT, COLOURS
+from crewplan.envs.household.camera.shapes import Colour
 from crewplan.viewer.three_d.captions import FAILURE, PAPER
 
 FRAMES_A_SECOND = 10

@@ -6,10 +6,10 @@ import numpy as np
 import shapely
 
 from crewplan.core.things import Scene
-from crewplan.envs.camera.layout import Layout
-from crewplan.envs.camera.lens import Lens
-from crewplan.envs.camera.walls import WALL_HEIGHT, Cutaway, Walls
-from crewplan.envs.ithor.boxes import footprint
+from crewplan.envs.household.camera.layout import Layout
+from crewplan.envs.household.camera.lens import Lens
+from crewplan.envs.household.camera.walls import WALL_HEIGHT, Cutaway, Walls
+from crewplan.envs.household.scenes.ithor.boxes import footprint
 from crewplan.geometry.sight import Floats
 
 PITCH = 52.0

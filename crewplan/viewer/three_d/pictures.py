@@ -6,11 +6,11 @@ from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from crewplan.benchmarks.environments import DEFAULT, world_of
 from crewplan.core.errors import InputError, UnknownNameError
 from crewplan.core.files import locate, writing
 from crewplan.core.records import EpisodeRecord
 from crewplan.envs.bullet import require
+from crewplan.episodes.registry import DEFAULT, world_of
 
 if TYPE_CHECKING:
     from crewplan.viewer.three_d.replay import Moment

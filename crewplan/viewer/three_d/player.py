@@ -17,11 +17,11 @@ from crewplan.core.records import EpisodeRecord
 from crewplan.core.steps import StepReport
 from crewplan.core.things import Point, Scene
 from crewplan.envs.bullet import Bullet
-from crewplan.envs.camera.lens import Lens
-from crewplan.envs.camera.robots import painted
-from crewplan.envs.camera.shapes import Colour, turned
-from crewplan.envs.camera.stage import TO_BULLET, Stage
-from crewplan.envs.camera.walls import WALL_HEIGHT
+from crewplan.envs.household.camera.lens import Lens
+from crewplan.envs.household.camera.robots import painted
+from crewplan.envs.household.camera.shapes import Colour, turned
+from crewplan.envs.household.camera.stage import TO_BULLET, Stage
+from crewplan.envs.household.camera.walls import WALL_HEIGHT
 from crewplan.geometry.sight import EYE_HEIGHT
 from crewplan.viewer.three_d.overview import best_side
 from crewplan.viewer.three_d.replay import Moment, Replay

@@ -11,8 +11,8 @@ from crewplan.core.actions import Action
 from crewplan.core.records import EpisodeRecord
 from crewplan.core.steps import Outcome, StepReport, Track
 from crewplan.core.things import Scene, Thing
-from crewplan.envs.camera.robots import Figure
-from crewplan.envs.household.gaze import PITCH_START, PITCH_STEP
+from crewplan.envs.household.camera.robots import Figure
+from crewplan.envs.household.sensing.gaze import PITCH_START, PITCH_STEP
 
 _TILTS = {"LookUp": -PITCH_STEP, "LookDown": PITCH_STEP}
 #: A record has no time for an action's effect. It is shown this many seconds into the step.

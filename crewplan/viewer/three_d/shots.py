@@ -4,8 +4,8 @@ import numpy as np
 from PIL import Image
 
 from crewplan.envs.bullet import Bullet
-from crewplan.envs.camera.lens import Lens, Patch
-from crewplan.envs.camera.stage import Stage
+from crewplan.envs.household.camera.lens import Lens, Patch
+from crewplan.envs.household.camera.stage import Stage
 from crewplan.geometry.sight import Floats
 from crewplan.viewer.three_d.overview import best_side, overview
 from crewplan.viewer.three_d.replay import Moment, Replay

@@ -8,14 +8,14 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
-from crewplan.benchmarks.episode import Watcher
-from crewplan.benchmarks.settings import EpisodeSettings
 from crewplan.core.briefing import Note
 from crewplan.core.errors import InputError
 from crewplan.core.records import EpisodeRecord
 from crewplan.core.steps import StepReport
 from crewplan.envs.bullet import require
 from crewplan.envs.household.env import Household
+from crewplan.episodes.loop import Watcher
+from crewplan.episodes.settings import EpisodeSettings
 from crewplan.viewer.three_d.pictures import ABOVE, check_drawable, check_moment, robot_behind
 
 KEYS = (

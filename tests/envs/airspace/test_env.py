@@ -1,9 +1,9 @@
 import pytest
 
-from crewplan.benchmarks.airspace.reading import read_mission
 from crewplan.core.actions import IDLE, Action
 from crewplan.envs.airspace.env import Airspace
 from crewplan.geometry.flights import Move, move_time
+from crewplan.missions.reading import read_mission
 from tests.support.missions import box, drone, inspect, mission, save
 
 UP = Move((0, 0, 0), (0, 0, 30), 0, move_time(30, 3))

@@ -9,7 +9,7 @@ from crewplan.core.errors import UnknownNameError
 from crewplan.core.things import ABILITY_FOR, OPPOSITE, supports
 from crewplan.envs.household.kinds import KINDS
 from crewplan.envs.household.pack import PACK, load_scene, scene_names, write_pack
-from crewplan.envs.ithor.boxes import ground_under
+from crewplan.envs.household.scenes.ithor.boxes import ground_under
 from crewplan.geometry.floor import Floor
 
 

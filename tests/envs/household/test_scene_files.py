@@ -5,10 +5,10 @@ from collections import Counter
 import pytest
 
 import crewplan
-from crewplan.envs.household.library import find_scene
 from crewplan.envs.household.pack import load_scene
-from crewplan.envs.household.scene_files import write_export
-from crewplan.envs.ithor.walkable import floor_around
+from crewplan.envs.household.scenes.files import write_export
+from crewplan.envs.household.scenes.ithor.walkable import floor_around
+from crewplan.envs.household.scenes.library import find_scene
 from crewplan.geometry.floor import Floor
 
 

@@ -3,7 +3,7 @@ import math
 import pytest
 
 from crewplan.envs.household.pack import scene_names
-from crewplan.envs.household.vision import closed_around
+from crewplan.envs.household.sensing.vision import closed_around
 from tests.support.puppet import Puppet
 
 

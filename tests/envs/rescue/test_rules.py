@@ -8,7 +8,7 @@ from crewplan.core.actions import Action
 from crewplan.core.observations import Message
 from crewplan.envs.rescue.generator import STEP_LIMIT, generate
 from crewplan.envs.rescue.library import published_layout
-from crewplan.envs.rescue.witness import winning_steps
+from crewplan.envs.rescue.solvability import winning_steps
 from tests.support.rescue import Game
 
 BOTH_LIFT = ("Carry(Ana)", "Carry(Ana)")

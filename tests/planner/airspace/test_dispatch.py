@@ -1,6 +1,6 @@
 import pytest
 
-from crewplan.benchmarks.airspace.reading import read_mission
+from crewplan.missions.reading import read_mission
 from crewplan.planner.airspace.dispatch import dispatch
 from crewplan.planner.airspace.legs import legs_of
 from crewplan.planner.airspace.problem import Workload

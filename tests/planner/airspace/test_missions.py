@@ -3,7 +3,7 @@ import pytest
 import yaml
 
 import crewplan
-from crewplan.benchmarks.airspace.reading import read_mission
+from crewplan.missions.reading import read_mission
 from tests.support import missions
 from tests.support.best_routes import earliest_finish
 from tests.support.missions import at, box, deliver, drone, inspect, mission, survey

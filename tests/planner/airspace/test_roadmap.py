@@ -3,8 +3,8 @@ import shapely
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from crewplan.benchmarks.airspace.mission_file import MissionFile
-from crewplan.benchmarks.airspace.reading import check_mission
+from crewplan.missions.mission_file import MissionFile
+from crewplan.missions.reading import check_mission
 from crewplan.planner.airspace.roadmap import Roadmap
 from tests.support.missions import at, box, drone, inspect, mission
 

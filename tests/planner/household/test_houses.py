@@ -3,12 +3,12 @@ import json
 import pytest
 
 import crewplan
-from crewplan.benchmarks.progress import goal_parts
-from crewplan.benchmarks.scoring import final_state
+from crewplan.benchmarks.household.progress import goal_parts
 from crewplan.benchmarks.suite import load_suite
 from crewplan.core.errors import RefusalError
-from crewplan.envs.household.library import find_scene
+from crewplan.envs.household.scenes.library import find_scene
 from crewplan.envs.household.vocabulary import VOCABULARY
+from crewplan.episodes.scoring import final_state
 from crewplan.planner.household.reader import read
 from tests.support.houses import write_house
 

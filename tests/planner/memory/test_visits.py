@@ -10,8 +10,8 @@ from crewplan.core.facts import DeadEnd, ObjectAt
 from crewplan.envs.household.env import Household
 from crewplan.envs.household.pack import load_scene
 from crewplan.envs.household.vocabulary import VOCABULARY
+from crewplan.planner.memory.recorder import Witness
 from crewplan.planner.memory.store import Memory
-from crewplan.planner.memory.witness import Witness
 from tests.support.commands import command as command
 from tests.support.planners import Scripted
 

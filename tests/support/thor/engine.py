@@ -20,7 +20,7 @@ from crewplan.envs.household.effects import brought_into, settle
 from crewplan.envs.household.handling import Hand, handle
 from crewplan.envs.household.pack import scene_names
 from crewplan.envs.household.placement import free_spot, lack_of_room, set_down
-from crewplan.envs.household.vision import carrier
+from crewplan.envs.household.sensing.vision import carrier
 from crewplan.geometry.sight import ground_distances, pack_boxes
 from tests.support.thor.space import HEIGHT, Agent, Space, point
 

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from crewplan.envs.thor.env import ThorHousehold
-from crewplan.envs.thor.player import stop_idle_players
+from crewplan.envs.household.ai2thor.env import ThorHousehold
+from crewplan.envs.household.ai2thor.player import stop_idle_players
 from tests.support.puppet import Puppet, changes
 
 ROOT = Path(__file__).parents[3]

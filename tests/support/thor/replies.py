@@ -11,7 +11,7 @@ import numpy as np
 from crewplan.core.things import supports
 from crewplan.envs.household.pack import load_scene
 from crewplan.envs.household.room import room_of
-from crewplan.envs.household.vision import carrier
+from crewplan.envs.household.sensing.vision import carrier
 from crewplan.geometry.sight import points_on
 from tests.support.thor.engine import Engine
 from tests.support.thor.space import HEIGHT, point

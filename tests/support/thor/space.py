@@ -6,7 +6,7 @@ from crewplan.core.things import supports
 from crewplan.envs.household.effects import settle
 from crewplan.envs.household.pack import load_scene
 from crewplan.envs.household.room import room_of
-from crewplan.envs.household.vision import Vision
+from crewplan.envs.household.sensing.vision import Vision
 from crewplan.geometry.sight import ground_distances, pack_boxes
 
 HEIGHT = 0.901

@@ -4,7 +4,7 @@ import webbrowser
 
 import pytest
 
-from crewplan.benchmarks.run_folder import record_path
+from crewplan.episodes.run_folder import record_path
 
 
 @pytest.fixture

@@ -5,8 +5,8 @@ import pytest
 from playwright.sync_api import expect
 
 import crewplan
-from crewplan.benchmarks.run_folder import record_path
-from crewplan.benchmarks.statistics import success_rate
+from crewplan.benchmarks.results.statistics import success_rate
+from crewplan.episodes.run_folder import record_path
 from crewplan.viewer import pages
 
 

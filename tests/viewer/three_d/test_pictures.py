@@ -19,8 +19,8 @@ from PIL import Image
 
 import crewplan
 from crewplan.envs.bullet import Bullet
-from crewplan.envs.camera.robots import COLOURS, Figure
-from crewplan.envs.camera.stage import Stage
+from crewplan.envs.household.camera.robots import COLOURS, Figure
+from crewplan.envs.household.camera.stage import Stage
 from crewplan.envs.household.pack import load_scene
 from crewplan.viewer.three_d import frames
 from crewplan.viewer.three_d.captions import free_place

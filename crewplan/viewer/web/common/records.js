@@ -1,4 +1,4 @@
-// Unpacks the scripts that crewplan.viewer.parcels writes.
+// Unpacks the scripts that crewplan.viewer.scripts writes.
 import { data } from "common/data.js";
 import { html } from "common/dom.js";
 

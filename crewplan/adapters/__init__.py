@@ -1,0 +1,1 @@
+"""Other libraries' interfaces over crewplan's episodes."""

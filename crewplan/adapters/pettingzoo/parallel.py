@@ -1,0 +1,160 @@
+"""PettingZoo's parallel interface, over any `Environment`."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from numpy.typing import NDArray
+from pettingzoo import ParallelEnv
+
+from crewplan.adapters.pettingzoo.action_table import ActionTable
+from crewplan.adapters.pettingzoo.features import Features
+from crewplan.adapters.pettingzoo.known import Known
+from crewplan.adapters.pettingzoo.map_picture import map_picture
+from crewplan.core.actions import DONE, IDLE, Action
+from crewplan.core.errors import InputError, UnknownNameError
+from crewplan.core.observations import Observation
+from crewplan.core.steps import Environment, StepReport
+from crewplan.core.things import Thing
+
+ByAgent = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One episode, not yet started."""
+
+    env: Environment
+    instruction: str
+    max_steps: int
+    #: The share of the goal that holds, given the true state of every thing by id.
+    progress: Callable[[Mapping[str, Thing]], float]
+
+
+class TeamEnv(ParallelEnv):  # type: ignore[misc]
+    """`draw` makes a trial from a seed. All of its trials must have the same robots and verbs."""
+
+    metadata: dict[str, Any] = {
+        "name": "crewplan_v0",
+        "render_modes": ["rgb_array", "ansi"],
+        "render_fps": 2,
+        "is_parallelizable": True,
+    }
+
+    def __init__(
+        self, draw: Callable[[int], Trial], max_objects: int, render_mode: str | None = None
+    ) -> None:
+        if render_mode is not None and render_mode not in self.metadata["render_modes"]:
+            raise UnknownNameError("render mode", render_mode, self.metadata["render_modes"])
+        self.render_mode = render_mode
+        self._draw, self._slots, self._next_seed = draw, max_objects, 0
+        self._trial = draw(0)
+        self._trial.env.close()
+        env = self._trial.env
+        self.possible_agents = list(env.robots)
+        self.agents: list[str] = []
+        self._table = ActionTable(env.vocabulary, max_objects)
+        self._features = Features(env.vocabulary, len(env.robots), max_objects)
+        self._known = Known(max_objects)
+        self._observations: dict[str, Observation] = {}
+        self.action_spaces: ByAgent = {name: spaces.Discrete(self._table.size) for name in env.robots}
+        self.observation_spaces = {name: self._observation_space() for name in env.robots}
+
+    def observation_space(self, agent: str) -> spaces.Dict:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> Any:
+        return self.action_spaces[agent]
+
+    def action_text(self, number: int) -> str:
+        """What a number means now, such as `PickupObject(Mug_1)`."""
+        return str(self._read(number))
+
+    def reset(self, seed: int | None = None, options: ByAgent | None = None) -> tuple[ByAgent, ByAgent]:
+        """With no seed, it takes the one after the last, starting from 0."""
+        self.close()
+        seed = self._next_seed if seed is None else int(seed)
+        self._trial, self._next_seed = self._draw(seed), seed + 1
+        self.agents = list(self.possible_agents)
+        self._known, self._observations, self._steps = Known(self._slots), {}, 0
+        self._things = {thing.id: thing for thing in self._trial.env.scene.things}
+        self._seen: set[str] = set()
+        self._progress = self._trial.progress(self._things)
+        return self._take_in(*self._trial.env.start())
+
+    def step(self, actions: Mapping[str, object]) -> tuple[ByAgent, ByAgent, ByAgent, ByAgent, ByAgent]:
+        """An action is a number, an `Action` or its text. A robot that is left out idles."""
+        if not self.agents:
+            raise InputError("no episode is under way. Call reset() first")
+        for name in actions:
+            if name not in self.agents:
+                raise UnknownNameError("agent", str(name), self.agents)
+        chosen = {name: self._read(actions.get(name, IDLE)) for name in self.agents}
+        before, self._steps = self._progress, self._steps + 1
+        working, report = self._trial.env.step(chosen)
+        observations, infos = self._take_in(working, report)
+        ended = self._progress == 1 or all(action == DONE for action in chosen.values())
+        cut_off = not ended and self._steps >= self._trial.max_steps
+        rewards = dict.fromkeys(chosen, self._progress - before)
+        terminations = {name: ended or name not in working for name in chosen}
+        truncations = {name: cut_off and name in working for name in chosen}
+        if ended or cut_off or not working:
+            self.close()
+        else:
+            self.agents = list(working)
+        return observations, rewards, terminations, truncations, infos
+
+    def render(self) -> NDArray[np.uint8] | str | None:
+        if self.render_mode is None:
+            return None
+        if not self._observations:
+            raise InputError("there is nothing to render yet. Call reset() first")
+        team = self._observations.values()
+        if self.render_mode == "rgb_array":
+            return map_picture(self._trial.env, self._things.values(), self._seen, team)
+        heading = f"Step {self._steps}: {self._progress:.0%} of the goal holds"
+        return "\n".join([heading, *map(_in_words, team)])
+
+    def close(self) -> None:
+        if self.agents:
+            self.agents = []
+            self._trial.env.close()
+
+    def _observation_space(self) -> spaces.Dict:
+        mask = spaces.Box(0, 1, (self._table.size,), np.int8)
+        return spaces.Dict({"observation": self._features.space(), "action_mask": mask})
+
+    def _read(self, action: object) -> Action:
+        if isinstance(action, Action):
+            return action
+        if isinstance(action, str):
+            return Action.parse(action)
+        number = np.asarray(action)
+        if number.shape or number.dtype.kind not in "iu" or not 0 <= number < self._table.size:
+            raise InputError(
+                f"an action is text, or a number from 0 to {self._table.size - 1}, not {action!r:.80}"
+            )
+        return self._table.action(int(number), self._known)
+
+    def _take_in(self, observations: dict[str, Observation], report: StepReport) -> tuple[ByAgent, ByAgent]:
+        # A robot that has broken down reports nothing, so its last observation stands.
+        self._observations.update(observations)
+        self._known.take_in(observations.values())
+        self._seen.update(found.id for found in report.discovered)
+        if report.changed:
+            self._things.update((thing.id, thing) for thing in report.changed)
+            self._progress = self._trial.progress(self._things)
+        features = self._features.of_team(self._observations, self._known)
+        shared = {"instruction": self._trial.instruction, "progress": self._progress}
+        own = {name: self._observations[name] for name in self.agents}
+        masks = {name: self._table.mask(own[name], self._known) for name in own}
+        arrays = {name: {"observation": features[name], "action_mask": masks[name]} for name in own}
+        return arrays, {name: {"observation": own[name], **shared} for name in own}
+
+
+def _in_words(robot: Observation) -> str:
+    x, z = robot.position
+    last = f", after {robot.last_action}{' (failed)' * (robot.success is False)}" if robot.last_action else ""
+    return f"{robot.robot} at ({x:.2f}, {z:.2f}) holds {robot.holding or 'nothing'}{last}"

@@ -1,0 +1,53 @@
+"""`crewplan.parallel_env`: a suite's episodes as a PettingZoo environment."""
+
+import random
+from collections.abc import Sequence
+from functools import partial
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from crewplan.benchmarks.sweep.experiment import load_experiment
+from crewplan.core.errors import InputError, MissingExtraError
+from crewplan.core.files import check_arguments
+from crewplan.episodes.registry import open_environment, world_of
+from crewplan.episodes.settings import EpisodeSettings
+
+if TYPE_CHECKING:
+    from crewplan.adapters.pettingzoo.parallel import TeamEnv
+
+
+def parallel_env(
+    suite: str | Path,
+    *,
+    task: str | Sequence[str] | None = None,
+    scene: str | Sequence[str] | None = None,
+    robots: int = 2,
+    max_objects: int = 128,
+    render_mode: str | None = None,
+    **conditions: Any,
+) -> "TeamEnv":
+    """Each reset's seed draws one of the suite's episodes, from the tasks and scenes named.
+
+    `conditions` are those of `crewplan.bench`, such as `env` and `feedback`.
+    """
+    if not all(map(find_spec, ("pettingzoo", "PIL"))):
+        raise MissingExtraError.of("crewplan.parallel_env", "rl")
+    from crewplan.adapters.pettingzoo.parallel import TeamEnv, Trial
+
+    if not isinstance(max_objects, int) or not 1 <= max_objects <= 4096:
+        raise InputError(f"max_objects: should be a whole number from 1 to 4096 (found {max_objects!r:.40})")
+    experiment = load_experiment(suite, tasks=task, scenes=scene, robots=robots, **conditions)
+
+    def draw(seed: int) -> Trial:
+        case = random.Random(seed).choice(experiment.cases)
+        fixed = {"case": case, "conditions": experiment.conditions, "robots": robots, "seed": seed}
+        env = open_environment(check_arguments(EpisodeSettings, planner="policy", **fixed), omniscient=False)
+        return Trial(
+            env,
+            case.instruction,
+            case.max_steps,
+            partial(world_of(experiment.conditions.env).share_done, case, env.scene),
+        )
+
+    return TeamEnv(draw, max_objects, render_mode)

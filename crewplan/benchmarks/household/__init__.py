@@ -1,0 +1,1 @@
+"""The household world's suites, scoring and oracle."""

@@ -1,0 +1,33 @@
+"""The household world in AI2-THOR, as the runner sees it."""
+
+from pathlib import Path
+from typing import Any
+
+from crewplan.benchmarks.household.world import HouseholdWorld, household_options
+from crewplan.core.steps import Environment
+from crewplan.envs.household.ai2thor.settings import ThorSettings
+from crewplan.envs.household.pack import scene_names
+from crewplan.envs.household.scenes.library import scene_file
+from crewplan.episodes.conditions import Conditions
+from crewplan.episodes.settings import EpisodeSettings
+
+
+class ThorHouseholdWorld(HouseholdWorld):
+    def check(self, conditions: Conditions) -> None:
+        super().check(conditions.model_copy(update={"pictures": False}))  # AI2-THOR draws its own.
+        ThorSettings.from_environment().launch_arguments()
+
+    def open(self, settings: EpisodeSettings, *, omniscient: bool) -> Environment:
+        from crewplan.envs.household.ai2thor.env import ThorHousehold
+
+        case, options = settings.case, household_options(settings)
+        return ThorHousehold(case.scene, case.setup, omniscient=omniscient, name=settings.name, **options)
+
+    def case_fields(self, scene: str | Path | None) -> dict[str, Any]:
+        """A build may have rooms that are not built in here. The player checks their names."""
+        if scene is None or scene_file(scene) or str(scene).casefold() in map(str.casefold, scene_names()):
+            return super().case_fields(scene)
+        return {"scene": scene}
+
+
+WORLD = ThorHouseholdWorld()

@@ -1,0 +1,112 @@
+"""`oracle`: `pacv`'s skills and scheduler, given the goal and every object. A yardstick, not a contestant."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from crewplan.benchmarks.household.progress import find_all, goal_parts, lying_on, subjects, wholes_of
+from crewplan.core.briefing import Briefing
+from crewplan.core.goals import Clause, Clear, Make, Put
+from crewplan.core.things import PIECES_OF, Scene, Thing
+from crewplan.envs.household.sensing.names import opaque_id
+from crewplan.envs.household.setup import receptacles_in
+from crewplan.planner.household.plan import Group, Plan, Subtask
+from crewplan.planner.pacv.loop import Pacv
+from crewplan.planner.pacv.plan_source import Seat
+from crewplan.planner.pacv.roles import Team
+
+#: The order in which clauses are met, where the task gives none.
+_TURNS = ("sliced", "prepare", "pack", "put", "clear", "open", "closed", "off", "on")
+
+
+class Oracle(Pacv):
+    """Run it in an environment that shows every object at the start."""
+
+    def __init__(self, goal: Sequence[Clause], scene: Scene, order: Sequence[Clause] = ()) -> None:
+        super().__init__()
+        self._task = goal, scene, order
+
+    def _fill_seat(self, briefing: Briefing) -> Seat:
+        return _GoalSeat(*self._task)
+
+
+class _GoalSeat(Seat):
+    def __init__(self, goal: Sequence[Clause], scene: Scene, order: Sequence[Clause]) -> None:
+        self._goal, self._scene, self._order = goal, scene.name, order
+        self._things = {thing.id: thing for thing in scene.things}
+        self._groups: list[Group] = []
+        self._subtasks: list[Subtask] = []
+        self._placed: set[str] = set()
+
+    def plan(self, team: Team) -> Plan:
+        self._names = {sighting.id: name for name, sighting in team.belief.things.items()}
+        before: list[int] = []
+        for clause in self._order:
+            before = self._add(clause, before)
+        for clause in sorted(self._goal, key=self._turn):
+            if clause not in self._order:
+                self._add(clause, [])
+        return Plan.model_construct(groups=self._groups, subtasks=self._subtasks)
+
+    def _add(self, clause: Clause, after: list[int]) -> list[int]:
+        """Add the clause's subtasks, to follow those given. Returns their positions."""
+        first = len(self._subtasks)
+        if isinstance(clause, Clear):
+            self._clear(clause)
+        elif isinstance(clause, Put):
+            self._put(clause)
+        else:
+            self._make(clause)
+        self._subtasks[first:] = [each.model_copy(update={"after": after}) for each in self._subtasks[first:]]
+        return list(range(first, len(self._subtasks)))
+
+    def _turn(self, clause: Clause) -> int:
+        if isinstance(clause, Make):
+            return _TURNS.index(clause.state if clause.state in _TURNS else "prepare")
+        if isinstance(clause, Clear):
+            return _TURNS.index("clear")
+        portable = any("pickup" in place.abilities for place in find_all(clause.places, self._things))
+        return _TURNS.index("pack" if portable else "put")
+
+    def _group(self, things: Iterable[Thing], **fields: Any) -> int:
+        names = [self._names[opaque_id(self._scene, thing.id)] for thing in things]
+        self._groups.append(Group(id=len(self._groups), kinds=[], names=names).model_copy(update=fields))
+        return len(self._groups) - 1
+
+    def _wanted(self, name: str, clause: Put | Make) -> int | None:
+        """The group of what must still be done for one name of a clause."""
+        things = subjects(name, clause, self._things)
+        if not things:
+            wholes = wholes_of(name, self._things)
+            return self._group((), kinds=[PIECES_OF[wholes[0].kind]], count=clause.count) if wholes else None
+        if isinstance(clause, Make) and clause.state in ("on", "off"):
+            switches = {thing.controls: thing for thing in self._things.values()}
+            things = [thing if "toggle" in thing.abilities else switches[thing.id] for thing in things]
+        if clause.count == "all" or getattr(clause, "together", False) or clause.count == len(things):
+            return self._group(things, count=clause.count, kinds=sorted({thing.kind for thing in things}))
+        one = clause.model_copy(update={"put" if isinstance(clause, Put) else "make": [name], "count": "all"})
+        met = {part.subject for part in goal_parts([one], self._things, self._things) if part.holds}
+        short = clause.count - len(met)
+        return (
+            self._group((thing for thing in things if thing.id not in met), count=short)
+            if short > 0
+            else None
+        )
+
+    def _put(self, clause: Put) -> None:
+        places = receptacles_in(find_all(clause.places, self._things), self._things)
+        to = self._group(places, count=1 if clause.together else "any")
+        self._placed |= {thing.id for thing in find_all(clause.put, self._things)}
+        for name in clause.put:
+            if (what := self._wanted(name, clause)) is not None:
+                self._subtasks.append(Subtask(do="put", what=what, to=to))
+
+    def _make(self, clause: Make) -> None:
+        for name in clause.make:
+            if (what := self._wanted(name, clause)) is not None:
+                self._subtasks.append(Subtask(do="make", what=what, state=clause.state))
+
+    def _clear(self, clause: Clear) -> None:
+        left = lying_on(clause.clear, self._things) - self._placed
+        if things := [thing for thing in self._things.values() if thing.id in left]:
+            surface = self._group(find_all([clause.clear], self._things), count="all")
+            self._subtasks.append(Subtask(do="put", what=self._group(things, count="all", on=surface)))

@@ -1,0 +1,160 @@
+"""The household world, as the runner sees it."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from crewplan.benchmarks.household.progress import count_disturbed, goal_parts
+from crewplan.benchmarks.household.temporal import conduct_parts
+from crewplan.benchmarks.suite import Suite, check_suite
+from crewplan.core.actions import Action
+from crewplan.core.briefing import Planner
+from crewplan.core.errors import InputError
+from crewplan.core.files import Document
+from crewplan.core.records import EpisodeRecord, case_of
+from crewplan.core.steps import Environment, Outcome
+from crewplan.core.things import Scene, Thing
+from crewplan.envs import bullet
+from crewplan.envs.household.env import Household
+from crewplan.envs.household.kinds import KINDS
+from crewplan.envs.household.pack import load_scene, scene_names, scene_to_json
+from crewplan.envs.household.scenes.library import find_scene, scene_file
+from crewplan.episodes.conditions import Conditions
+from crewplan.episodes.scoring import final_state
+from crewplan.episodes.settings import Case, EpisodeSettings
+from crewplan.episodes.world import Figures, Row, SceneSheet
+from crewplan.geometry.clearance import measure_clearance
+from crewplan.geometry.floor import Floor
+from crewplan.planner.memory.store import Memory
+from crewplan.safety.hazards import Hazards
+
+
+class HouseholdWorld:
+    """A `World`. Another simulator of the same rooms need only replace `check` and `open`."""
+
+    name = "household"
+
+    def check(self, conditions: Conditions) -> None:
+        if conditions.physics:
+            bullet.require("Rigid-body physics")
+        if conditions.pictures:
+            bullet.require("A robot's camera", "PIL")
+        if conditions.hazards:
+            Hazards.load(conditions.hazards, KINDS)
+        if conditions.memory:
+            Memory(conditions.memory).check()
+
+    def open(self, settings: EpisodeSettings, *, omniscient: bool) -> Environment:
+        case, scene = settings.case, settings.case.build_scene()
+        # A suite is checked in the generated houses of seed 0 alone.
+        if scene.rooms and case.goal and not case.turn:
+            things = {thing.id: thing for thing in scene.things}
+            if all(part.holds for part in goal_parts(case.goal, things, things)):
+                raise InputError(f"in {scene.name}, the goal is already true at the start")
+        return Household(scene, omniscient=omniscient, **household_options(settings))
+
+    def case_fields(self, scene: str | Path | None) -> dict[str, Any]:
+        scene = "FloorPlan1" if scene is None else scene
+        return {"scene": find_scene(scene).name, "file": scene_file(scene)}
+
+    def suite(self, document: Document) -> Suite:
+        return check_suite(document)
+
+    def oracle(self, case: Case, scene: Scene) -> Planner:
+        from crewplan.benchmarks.household.oracle import Oracle
+
+        return Oracle(case.goal or (), scene, case.order)
+
+    def motion(self, record: EpisodeRecord) -> Figures:
+        """The steps are measured as one trajectory, so a contact that spans two of them counts once."""
+        reports = [step.report for step in record.steps]
+        paths = [
+            [*track.poses, *(pose for report in reports for pose in report.tracks[robot].poses[1:])]
+            for robot, track in record.start.tracks.items()
+        ]
+        poses = np.array(paths, dtype=float).swapaxes(0, 1)
+        ticks = len(poses) - 1
+        obstacles = Floor(record.scene.floor).obstacles
+        clearance = measure_clearance(
+            poses[..., :2], poses[..., 2:4], record.period, record.radius, obstacles
+        )
+        on_baseline = sum(len(track.baseline) for report in reports for track in report.tracks.values())
+        return {
+            "collisions": max(clearance.collisions, sum(report.contacts or 0 for report in reports)),
+            "min_separation": clearance.min_separation,
+            "baseline_share": on_baseline / max(1, ticks * len(paths)),
+            "sim_time_s": round(ticks * record.period, 6),
+        }
+
+    def progress(self, record: EpisodeRecord, case: Case, work: Sequence[Outcome]) -> Figures:
+        if not (goal := case.goal):
+            return {}
+        start, end = {thing.id: thing for thing in record.scene.things}, final_state(record)
+        acted_on = {
+            outcome.target
+            for outcome in work
+            if outcome.target and Action.parse(outcome.action).verb != "NavigateTo"
+        }
+        parts = goal_parts(goal, start, end, acted_on)
+        subjects = {part.subject for part in parts}
+        neglected = {part.subject for part in parts if not (part.holds or part.acted_on)}
+        parts += conduct_parts(case.order, case.never, record)
+        return {
+            "success": all(part.holds for part in parts),
+            "transport_rate": sum(part.holds for part in parts) / len(parts),
+            "coverage": len(subjects - neglected) / len(subjects),
+            "disturbed": count_disturbed([*goal, *case.order], case.may_change, start, end),
+        }
+
+    def share_done(self, case: Case, start: Scene, now: Mapping[str, Thing]) -> float:
+        parts = goal_parts(case.goal or [], {thing.id: thing for thing in start.things}, now)
+        return sum(part.holds for part in parts) / len(parts)
+
+    def scene_rows(self) -> list[Row]:
+        return [_summary(load_scene(name)) for name in scene_names()]
+
+    def scene_sheet(self, name: str) -> SceneSheet:
+        scene = find_scene(name)
+        data = scene_to_json(scene)
+        objects = [{"id": thing["id"], "type": thing.pop("kind"), **thing} for thing in data.pop("things")]
+        data |= {"objects": objects, "reachable": Floor(scene.floor).cells.tolist()}
+        heading = "{name}: {room}, {objects} objects, {cells} cells to stand on".format_map(_summary(scene))
+        return SceneSheet(heading, _contents(scene), data)
+
+
+def household_options(settings: EpisodeSettings) -> dict[str, Any]:
+    conditions = settings.conditions
+    return {
+        "robots": settings.robots,
+        "seed": settings.world_seed,
+        "feedback": conditions.feedback,
+        "monitored": conditions.monitor,
+        "physics": conditions.physics,
+        "pictures": conditions.pictures,
+        "faults": settings.case.faults,
+        "builds": settings.case.team,
+        "case": case_of(settings.name),
+        "hazards": None if conditions.hazards is False else conditions.hazards,
+    }
+
+
+def _summary(scene: Scene) -> Row:
+    cells = len(Floor(scene.floor).cells)
+    return {"name": scene.name, "room": scene.room, "objects": len(scene.things), "cells": cells}
+
+
+def _contents(scene: Scene) -> list[Row]:
+    kind_of = {thing.id: thing.kind for thing in scene.things}
+    rows: list[Row] = []
+    for kind, count in sorted(Counter(kind_of.values()).items()):
+        alike = [thing for thing in scene.things if thing.kind == kind]
+        places = ", ".join(sorted({kind_of[thing.place] for thing in alike if thing.place}))
+        states = ", ".join(sorted({state for thing in alike for state in thing.states}))
+        rows.append({"type": kind, "count": count, "in or on": places, "state": states})
+    return rows
+
+
+WORLD = HouseholdWorld()

@@ -1,0 +1,1 @@
+"""Statistics, tables and comparisons of stored results."""

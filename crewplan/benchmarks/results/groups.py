@@ -1,0 +1,131 @@
+"""A run's results by planner and team size, and the table by tier that `bench` ends with."""
+
+from collections import defaultdict
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from crewplan.benchmarks.results.statistics import Summary, summarise
+from crewplan.benchmarks.results.tables import Table, interval, number
+from crewplan.core.records import NO_MODEL, Result
+from crewplan.core.text import counted
+from crewplan.episodes.run_folder import Run
+
+#: Why an episode did not succeed, by its status.
+FAILURES = {
+    "done": "wrongly done",
+    "gave_up": "gave up",
+    "refused": "refused",
+    "step_limit": "out of steps",
+    "error": "error",
+}
+PRIVILEGE = "is given the goal and every object"
+REMEMBERS = "is given a memory of earlier visits"
+_SIMULATORS = {
+    "household": "household (crewplan's own, not AI2-THOR)",
+    "rescue": "rescue (crewplan's own)",
+    "airspace": "airspace (crewplan's own, kinematic)",
+}
+
+
+@dataclass(frozen=True)
+class Arm:
+    """One planner with one team size, in one run."""
+
+    run: Run
+    results: list[Result]
+
+    @property
+    def identity(self) -> dict[str, Any]:
+        first = self.results[0].model_dump(
+            include={"planner", "robots", "model", "env", "privileged", "memory"}
+        )
+        return {"suite": self.run.info.suite, **first}
+
+
+def arms_of(run: Run) -> list[Arm]:
+    """In the order that the planners were named, then by team size."""
+    groups: defaultdict[tuple[str, int], list[Result]] = defaultdict(list)
+    for result in run:
+        groups[result.planner, result.robots].append(result)
+    named = run.info.settings.get("planners")
+    order = {str(name): index for index, name in enumerate(named)} if isinstance(named, list) else {}
+    return [Arm(run, groups[key]) for key in sorted(groups, key=lambda key: (order.get(key[0], 0), key))]
+
+
+def simulator_name(*results: Result) -> str:
+    names = {f"{each.env} ({each.player})" if each.player else each.env for each in results}
+    return ", ".join(_SIMULATORS.get(name, name) for name in sorted(names))
+
+
+def by_tier(arm: Arm) -> dict[str, Summary]:
+    """Each tier's summary, and last that of "all"."""
+    groups: defaultdict[str, list[Result]] = defaultdict(list)
+    for result in arm.results:
+        groups["none" if result.tier is None else str(result.tier)].append(result)
+    tiers = sorted(groups, key=lambda tier: tier.zfill(9) if tier.isdecimal() else tier)
+    summaries = {tier: summarise(groups[tier]) for tier in tiers if tiers != ["none"]}
+    return summaries | {"all": summarise(arm.results)}
+
+
+def tier_data(arm: Arm) -> dict[str, Any]:
+    return arm.identity | {"tiers": {tier: asdict(summary) for tier, summary in by_tier(arm).items()}}
+
+
+def tier_table(arm: Arm) -> Table:
+    first, summaries = arm.results[0], by_tier(arm)
+    rows = [
+        [
+            tier,
+            str(summary.episodes),
+            interval(summary.success),
+            *(number(summary.means[name]) for name in ("transport_rate", "coverage", "balance")),
+            number(summary.means["steps"], 1),
+            number(summary.means["disturbed"]),
+            str(summary.collisions),
+        ]
+        for tier, summary in summaries.items()
+    ]
+    notes = [
+        f"Simulator: {simulator_name(*arm.results)}. Model: {first.model}.",
+        *_remarks(first, summaries["all"]),
+    ]
+    return Table(
+        f"{arm.run.info.suite}: {first.planner}, {counted(first.robots, 'robot')}",
+        [
+            "Tier",
+            "N",
+            "Success [95%]",
+            "Transport",
+            "Coverage",
+            "Balance",
+            "Steps",
+            "Disturbed",
+            "Collisions",
+        ],
+        rows,
+        notes,
+    )
+
+
+def _remarks(first: Result, summary: Summary) -> list[str]:
+    remarks = [f"{first.planner} {PRIVILEGE}."] if first.privileged else []
+    if first.memory:
+        remarks.append(f"{first.planner} {REMEMBERS}.")
+    if first.model != NO_MODEL and summary.episodes:
+        calls, prompt, reply = (
+            summary.means[name] for name in ("llm_calls", "prompt_tokens", "completion_tokens")
+        )
+        cost = "price unknown" if summary.cost_usd is None else f"${summary.cost_usd:.4f}"
+        remarks.append(
+            f"An episode: {number(calls, 1)} calls, {number(prompt, 0)} prompt and "
+            f"{number(reply, 0)} completion tokens, {cost}."
+        )
+    if summary.details:
+        means = (f"{name.replace('_', ' ')} {number(mean)}" for name, mean in summary.details.items())
+        remarks.append(f"Also: {', '.join(means)}.")
+    if summary.failures:
+        causes = ", ".join(f"{count} {FAILURES[status]}" for status, count in summary.failures.items())
+        remarks.append(f"Failed: {causes}.")
+    if summary.excused:
+        remarks.append(f"Not scored: {summary.excused}, which a model's server or the simulator cut short.")
+    return remarks

@@ -1,0 +1,1 @@
+"""Running every episode of an experiment, on threads, processes or a cluster."""

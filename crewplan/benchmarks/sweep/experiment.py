@@ -1,0 +1,150 @@
+"""An experiment: which episodes of a suite to play, with which planners, under which conditions."""
+
+import hashlib
+from collections.abc import Container, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass
+from itertools import product
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from crewplan.benchmarks.suite import BUILT_IN, Suite, locate_suite, read_suite
+from crewplan.core.errors import InputError, UnknownNameError
+from crewplan.core.files import Document, OneOrMore, check_arguments, locate
+from crewplan.episodes.checksums import seal_of
+from crewplan.episodes.conditions import Conditions
+from crewplan.episodes.planner_spec import Entrant, PlannerChoice, choose_entrant
+from crewplan.episodes.registry import check_conditions, world_of
+from crewplan.episodes.settings import Case, EpisodeSettings, TeamSize, episode_name
+
+_Choices = Annotated[list[str], OneOrMore]
+
+
+class ExperimentFile(Conditions):
+    """Paths are taken from the file's own folder. An empty `tasks`, `tiers` or `scenes` means all."""
+
+    suite: str
+    planners: Annotated[list[str], Field(min_length=1), OneOrMore] = ["pacv"]
+    robots: Annotated[list[TeamSize], Field(min_length=1), OneOrMore] = [2]
+    tasks: _Choices = []
+    tiers: _Choices = []
+    scenes: _Choices = []
+    seeds: Annotated[int, Field(ge=1, le=100_000)] = 1
+
+
+@dataclass(frozen=True)
+class Experiment:
+    settings: ExperimentFile
+    suite: Suite
+    cases: tuple[Case, ...]
+    entrants: tuple[Entrant, ...]
+    conditions: Conditions
+
+    def __len__(self) -> int:
+        return len(self.entrants) * len(self.settings.robots) * len(self.cases) * self.settings.seeds
+
+    def names(self) -> Iterator[str]:
+        return (episode_name(case, robots, seed, each.name) for seed, case, robots, each in self._grid())
+
+    def episodes(self, but_for: Container[str] = ()) -> Iterator[tuple[EpisodeSettings, Entrant]]:
+        for name, (seed, case, robots, entrant) in zip(self.names(), self._grid(), strict=True):
+            if name not in but_for:
+                fixed = {"case": case, "conditions": self.conditions, "robots": robots, "seed": seed}
+                yield EpisodeSettings.model_validate(fixed | {"planner": entrant.name}), entrant
+
+    def _grid(self) -> Iterator[tuple[int, Case, int, Entrant]]:
+        """Planners take turns on each episode, so a run that stops early still compares like with like."""
+        seeds = (index * self.suite.seed_step for index in range(self.settings.seeds))
+        return product(seeds, self.cases, self.settings.robots, self.entrants)
+
+    @property
+    def suite_digest(self) -> str:
+        text = "".join(case.model_dump_json(exclude={"file", "flaw"}) for case in self.suite.cases)
+        return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+    @property
+    def file_digests(self) -> dict[str, str | None]:
+        """Of the user's other files that decide the results."""
+        rooms = seal_of({case.file for case in self.cases if case.file})
+        digests = {f"rules {path}": digest for path, digest in self.conditions.seal.items()}
+        digests |= {f"scene {case.scene}": rooms[case.file] for case in self.cases if case.file}
+        sources = ((each.name, each.source) for each in self.entrants if each.source)
+        return digests | {f"planner {name}": hashlib.sha256(file.text).hexdigest() for name, file in sources}
+
+
+def load_experiment(source: str | Path, planners: Sequence[PlannerChoice] = (), **options: Any) -> Experiment:
+    """Check a suite or an experiment's file in full. The other arguments override the file's settings."""
+    document = Document.read(locate_suite(source))
+    is_experiment = isinstance(document.data, dict) and bool({"suite", "planners"} & document.data.keys())
+    written = _from_file(document) if is_experiment else {"suite": str(source)}
+    options = {key: value for key, value in options.items() if value is not None and value not in ([], ())}
+    overridden = {*options, *(["planners"] if planners else [])}
+
+    def blame(*location: str | int) -> AbstractContextManager[None]:
+        from_file = is_experiment and location[0] in written.keys() - overridden
+        return document.at(*location) if from_file else nullcontext()
+
+    settings = check_arguments(ExperimentFile, **written | options)
+    entrants: dict[str, Entrant] = {}
+    for index, choice in enumerate(planners or settings.planners):
+        with blame("planners", index):
+            entrant = choose_entrant(choice)
+            if entrants.setdefault(entrant.name.casefold(), entrant) is not entrant:
+                raise InputError(f"two planners are called {entrant.name}. Name each once")
+    with blame("suite"):
+        suite_file = Document.read(locate_suite(settings.suite)) if is_experiment else document
+    suite = read_suite(suite_file)
+    defaults = {"env": suite.env, "seeds": suite.seeds}
+    settings = settings.model_copy(
+        update={k: v for k, v in defaults.items() if k not in settings.model_fields_set}
+    )
+    with blame("env"):
+        if world_of(settings.env).name != world_of(suite.env).name:
+            raise InputError(
+                f"{suite.name} is a suite for {suite.env}, so it cannot be played in {settings.env}"
+            )
+    conditions = Conditions(**settings.model_dump(include=set(Conditions.model_fields)))
+    for key in Conditions.model_fields:
+        with blame(key):
+            check_conditions(Conditions(**conditions.model_dump(include={"env", key})))
+    cases = suite.cases
+    for key in ("task", "tier", "scene"):
+        with blame(f"{key}s"):
+            cases = _select(cases, key, getattr(settings, f"{key}s"))
+    teams = sum(not each.privileged for each in entrants.values()) * len(set(settings.robots))
+    if conditions.memory and teams > 1 and not all(case.turn for case in cases):
+        raise InputError(
+            "with one memory, each planner or team would learn from the others' tries at the same episode. "
+            "Give each a run and a memory of its own"
+        )
+    final = {
+        "planners": [each.name for each in entrants.values()],
+        "robots": list(dict.fromkeys(settings.robots)),
+    }
+    return Experiment(settings.model_copy(update=final), suite, cases, tuple(entrants.values()), conditions)
+
+
+def _from_file(document: Document) -> dict[str, Any]:
+    file, folder = document.parse(ExperimentFile), document.path.parent
+    with document.at("suite"):
+        suite = locate_suite(file.suite, folder)
+    located = {
+        "suite": file.suite if suite.parent == BUILT_IN else str(suite),
+        "planners": [str(locate(spec, folder)) if ".py:" in spec else spec for spec in file.planners],
+        "memory": file.memory and locate(file.memory, folder),
+        "hazards": file.hazards and [locate(path, folder) for path in file.hazards],
+    }
+    return {key: located.get(key, getattr(file, key)) for key in file.model_fields_set}
+
+
+def _select(cases: tuple[Case, ...], key: str, wanted: list[str]) -> tuple[Case, ...]:
+    offered = {str(getattr(case, key)).casefold(): str(getattr(case, key)) for case in cases}
+    if wanted and all(getattr(case, key) is None for case in cases):
+        raise InputError(f"this suite has no {key}s to choose from")
+    for name in wanted:
+        if name.casefold() not in offered:
+            raise UnknownNameError(key, name, offered.values())
+    chosen = {name.casefold() for name in wanted} or offered.keys()
+    return tuple(case for case in cases if str(getattr(case, key)).casefold() in chosen)

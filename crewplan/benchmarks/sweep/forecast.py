@@ -1,0 +1,119 @@
+"""What an experiment is likely to ask of a model, told before anything is spent."""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from crewplan.benchmarks.results.tables import Table, number
+from crewplan.benchmarks.sweep.experiment import Experiment
+from crewplan.core.text import counted
+from crewplan.episodes.planner_spec import Entrant
+from crewplan.planner.llm.settings import ModelSettings
+from crewplan.planner.published.llamar import Llamar
+
+#: How often a planner that makes few mistakes is asked to act in an episode of map-thor.
+_GOOD_ROUNDS = 12
+
+
+@dataclass(frozen=True)
+class _Appetite:
+    """Rounded means on map-thor in FloorPlan1 and 201: two robots, a scripted model and no pictures."""
+
+    calls: float
+    prompt_tokens: int
+    completion_tokens: int
+    #: Whether the figures are for each round, rather than for the episode.
+    each_round: bool = True
+    each_robot: bool = False
+
+
+_APPETITES = {
+    "pacv": _Appetite(2, 3300, 100, each_round=False),
+    "smart-llm": _Appetite(3, 5400, 340, each_round=False),
+    "llamar": _Appetite(3, 6800, 100),
+    "act": _Appetite(1, 2300, 25),
+    "react": _Appetite(1, 2500, 50),
+    "cot": _Appetite(1, 2400, 50),
+    "coela": _Appetite(2, 4400, 40, each_robot=True),
+}
+_PACV_WITHOUT_SKILLS = _Appetite(1.5, 1800, 35)
+_NOTHING = _Appetite(0, 0, 0)
+
+
+@dataclass(frozen=True)
+class Demand:
+    """One planner's share. The figures are None for a planner that has not been measured."""
+
+    planner: str
+    episodes: int
+    calls: int | None = None
+    prompt_tokens: int | None = None
+    completion_tokens: int | None = None
+    #: Of both kinds, if every episode runs to its step limit.
+    tokens_at_limit: int | None = None
+
+
+@dataclass(frozen=True)
+class Forecast:
+    experiment: Experiment
+    demands: list[Demand]
+
+    def data(self) -> dict[str, Any]:
+        planners = [asdict(demand) for demand in self.demands]
+        return {"suite": self.experiment.suite.name, "episodes": len(self.experiment), "planners": planners}
+
+    def table(self) -> Table:
+        rows = [list(asdict(demand).values()) for demand in self.demands]
+        columns = list(zip(*rows, strict=True))[1:]
+        rows.append(["all", *(None if None in column else sum(column) for column in columns)])
+        settings, pairs = self.experiment.settings, counted(len(self.experiment.cases), "task-scene pair")
+        teams = ", ".join(map(str, settings.robots))
+        return Table(
+            f"{self.experiment.suite.name}: {counted(len(self.experiment), 'episode')}, none of them played",
+            ["Planner", "Episodes", "Calls", "Tokens in", "Tokens out", "Tokens at the limit"],
+            [[name, *(number(figure, 0) for figure in figures)] for name, *figures in rows],
+            [
+                f"{pairs}, {counted(settings.seeds, 'seed')}, teams of {teams}.",
+                "The tokens are rough, from a scripted model that makes few mistakes.",
+                "A real one takes more steps, up to the last column.",
+                "Pictures, repairs and hidden reasoning come on top.",
+            ],
+        )
+
+
+def forecast(experiment: Experiment, model: ModelSettings | None) -> Forecast:
+    """If one planner needs a model, all are counted as having one, as they will in the real run."""
+    with_model = model is not None or any(entrant.needs_model for entrant in experiment.entrants)
+    return Forecast(experiment, [_demand(each, experiment, with_model) for each in experiment.entrants])
+
+
+def _appetite(entrant: Entrant) -> _Appetite | None:
+    name = entrant.name.partition("[")[0].strip().casefold()
+    if name == "pacv" and entrant.needs_model:
+        return _PACV_WITHOUT_SKILLS
+    whole = _APPETITES.get(name)
+    if whole and entrant.factory and isinstance(planner := entrant.factory(), Llamar):
+        # The corrector speaks only after a failure.
+        calls = 1 + planner.planner + planner.verifier
+        share = calls / whole.calls
+        return _Appetite(calls, round(whole.prompt_tokens * share), round(whole.completion_tokens * share))
+    return whole
+
+
+def _demand(entrant: Entrant, experiment: Experiment, with_model: bool) -> Demand:
+    episodes = len(experiment) // len(experiment.entrants)
+    appetite = _NOTHING if entrant.privileged or not with_model else _appetite(entrant)
+    if appetite is None:
+        return Demand(entrant.name, episodes)
+    teams = experiment.settings.seeds * sum(
+        n if appetite.each_robot else 1 for n in experiment.settings.robots
+    )
+    limits = [case.max_steps + 1 if appetite.each_round else 1 for case in experiment.cases]
+    likely, most = teams * sum(min(limit, _GOOD_ROUNDS) for limit in limits), teams * sum(limits)
+    return Demand(
+        entrant.name,
+        episodes,
+        calls=round(likely * appetite.calls),
+        prompt_tokens=likely * appetite.prompt_tokens,
+        completion_tokens=likely * appetite.completion_tokens,
+        tokens_at_limit=most * (appetite.prompt_tokens + appetite.completion_tokens),
+    )

@@ -1,0 +1,190 @@
+"""`crewplan.bench`: every episode of an experiment, each result kept as it ends."""
+
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing
+from functools import partial
+from itertools import takewhile
+from pathlib import Path
+from typing import Literal
+
+from loky import cpu_count
+
+from crewplan.benchmarks.household.shift.handover import Handover
+from crewplan.benchmarks.sweep.cluster import Cluster
+from crewplan.benchmarks.sweep.executors import Lane, play_all
+from crewplan.benchmarks.sweep.experiment import Experiment, load_experiment
+from crewplan.benchmarks.sweep.jobs import Job, play_in_time
+from crewplan.benchmarks.sweep.workers import Worker
+from crewplan.core.errors import InputError
+from crewplan.core.files import locate
+from crewplan.core.model import StopRunError
+from crewplan.core.records import EpisodeRecord, Result
+from crewplan.core.text import counted
+from crewplan.episodes.models import choose_model, connect
+from crewplan.episodes.planner_spec import PlannerChoice
+from crewplan.episodes.registry import THOR
+from crewplan.episodes.run_folder import NotRun, Run, RunInfo, RunWriter, load_run
+from crewplan.planner.llm.client import ModelClient
+from crewplan.planner.llm.settings import ModelSettings
+
+#: How long an episode with no model may take, in seconds.
+TIME_LIMIT_S = 600
+_LONGEST_LIMIT_S = 1_000_000
+
+
+def bench(
+    suite: str | Path,
+    *,
+    planners: PlannerChoice | Sequence[PlannerChoice] = (),
+    robots: int | Sequence[int] | None = None,
+    tasks: str | Sequence[str] | None = None,
+    tiers: int | str | Sequence[int | str] | None = None,
+    scenes: str | Sequence[str] | None = None,
+    seeds: int | None = None,
+    jobs: int | None = None,
+    model: str | ModelSettings | None = None,
+    api_base: str | None = None,
+    out: Path | str | None = None,
+    env: str | None = None,
+    feedback: Literal["flag", "reason"] | None = None,
+    physics: bool | None = None,
+    pictures: bool | None = None,
+    monitor: bool | None = None,
+    hazards: Sequence[Path | str] | Literal[False] | None = None,
+    memory: Path | str | None = None,
+    scheduler: str | None = None,
+    time_limit: float | None = None,
+) -> Run:
+    """Play a built-in suite, a suite's file or an experiment's file. Nothing is written without `out`.
+
+    What is left out here comes from the experiment's file, or else is the default: `pacv`, two robots, all
+    tasks, one seed. Episodes that could not be played are announced by a warning, and listed in `info`.
+    """
+    selection = {"robots": robots, "tasks": tasks, "tiers": tiers, "scenes": scenes, "seeds": seeds}
+    conditions = {
+        "env": env,
+        "feedback": feedback,
+        "physics": physics,
+        "pictures": pictures,
+        "monitor": monitor,
+        "hazards": hazards,
+        "memory": memory,
+    }
+    choices = planners if isinstance(planners, Sequence) and not isinstance(planners, str) else [planners]
+    experiment = load_experiment(suite, choices, **selection, **conditions)
+    folder = None if out is None else locate(out)
+    model = choose_model(model, api_base=api_base)
+    run = carry_out(experiment, model, jobs, folder, scheduler=scheduler, time_limit=time_limit)
+    if run.info.stopped:
+        warnings.warn(f"the run stopped with {run.missing} episodes to go: {run.info.stopped}", stacklevel=2)
+    if not_run := run.info.not_run:
+        warnings.warn(
+            f"{counted(len(not_run), 'episode')} could not be run: {not_run[0].reason}", stacklevel=2
+        )
+    return run
+
+
+def carry_out(
+    experiment: Experiment,
+    model: ModelSettings | None,
+    jobs: int | None,
+    out: Path | None,
+    report: Callable[[Result | NotRun], None] = lambda outcome: None,
+    *,
+    scheduler: str | None = None,
+    time_limit: float | None = None,
+) -> Run:
+    """Results come back in the experiment's order. A run that yields none at all raises the cause."""
+    if jobs is not None and jobs < 1:
+        raise InputError(f"jobs: should be at least 1 (found {jobs})")
+    if time_limit is not None and not 0 < time_limit <= _LONGEST_LIMIT_S:
+        raise InputError(
+            f"time-limit: should be above 0 and at most {_LONGEST_LIMIT_S} s (found {time_limit})"
+        )
+    # A model's requests have time-outs of their own, and a slow model may need hours.
+    time_limit = time_limit or (None if model else TIME_LIMIT_S)
+    # On a cluster each worker makes its own client, with the keys of its own machine.
+    client = None if scheduler and model else connect(model, experiment.entrants)
+    info = RunInfo(
+        suite=experiment.suite.name,
+        suite_digest=experiment.suite_digest,
+        files=experiment.file_digests,
+        settings=experiment.settings.model_dump(mode="json"),
+        model=model.model_dump(mode="json") if model else None,
+        planned=len(experiment),
+    )
+    not_run: list[NotRun] = []
+    stopped: str | None = "it was interrupted"
+    with ExitStack() as stack:
+        if scheduler:
+            lanes = stack.enter_context(closing(Cluster(scheduler, experiment, model))).lanes(jobs)
+        else:
+            lanes = _local_lanes(experiment, client, jobs, stack)
+        writer = stack.enter_context(RunWriter(out, info, repeatable=True)) if out else None
+        results = list(writer.finished if writer else ())
+        for result in results:
+            report(result)
+        handover, finished, played = Handover(results, out), {result.episode for result in results}, 0
+
+        def work() -> Iterator[Job]:
+            for settings, entrant in experiment.episodes(but_for=finished):
+                checkpoint = writer.checkpoint(settings.name) if writer else None
+                keep_record = bool(writer or settings.case.turn)
+                yield Job(handover.prepare(settings), entrant, keep_record, checkpoint, time_limit)
+
+        try:
+            for outcome in stack.enter_context(closing(play_all(work(), lanes))):
+                if isinstance(outcome, NotRun):
+                    not_run.append(outcome)
+                    report(outcome)
+                    continue
+                # What a folder has is not held in memory too, so a long run does not grow.
+                if writer:
+                    writer.add(outcome.result, outcome.record)
+                else:
+                    results.append(outcome.result)
+                if outcome.result.position and outcome.record:
+                    handover.ended(EpisodeRecord.model_validate_json(outcome.record))
+                played += 1
+                report(outcome.result)
+            stopped = None
+        except StopRunError as error:
+            if not (results or played):
+                raise
+            stopped = str(error)
+        finally:
+            if client:
+                client.stop("the run has ended")
+            not_run.sort(key=lambda each: each.episode)
+            info = info.model_copy(update={"not_run": not_run, "stopped": stopped})
+            if writer:
+                writer.describe(info)
+        if not (results or played):
+            raise InputError(not_run[0].reason)
+        if out and played:
+            results = list(load_run(out))
+    return Run(info, _in_order(results, experiment), out)
+
+
+def _in_order(results: list[Result], experiment: Experiment) -> tuple[Result, ...]:
+    left, ordered = {result.episode: result for result in results}, []
+    for name in takewhile(lambda _: left, experiment.names()):
+        if name in left:
+            ordered.append(left.pop(name))
+    return (*ordered, *left.values())
+
+
+def _local_lanes(
+    experiment: Experiment, client: ModelClient | None, jobs: int | None, stack: ExitStack
+) -> list[Lane]:
+    """Threads where they share a model's client, and else processes, unless one lane is safe without."""
+    if experiment.conditions.memory or any(case.turn for case in experiment.cases):
+        jobs = 1  # Each episode starts from what the one before has left.
+    elif experiment.conditions.env == THOR:
+        jobs = jobs or 1  # Each job starts a game engine of its own.
+    # A lone episode still gets two lanes, and with them a process.
+    count = min(jobs or (client.settings.concurrency if client else cpu_count()), max(len(experiment), 2))
+    if client or (count == 1 and not any(entrant.source for entrant in experiment.entrants)):
+        return [partial(play_in_time, client=client)] * count
+    return [stack.enter_context(closing(Worker())).play for _ in range(count)]

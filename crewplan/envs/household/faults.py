@@ -1,0 +1,93 @@
+"""When faults strike in a household, and what they do."""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+import numpy as np
+
+from crewplan.core.faults import Faults
+from crewplan.core.things import CONTAINERS, HOLDERS, Thing
+from crewplan.envs.household.liar import Liar
+from crewplan.envs.household.placement import free_spot, lack_of_room, set_down
+from crewplan.envs.household.sensing.vision import is_easy_to_reach
+from crewplan.envs.household.world import World
+
+#: The first breakdown or move comes in steps 2 to 5, the next in 6 to 9, and so on: early enough to matter.
+_FIRST_STEP, _SPACING = 2, 4
+
+
+class Mishaps:
+    """Each kind of fault has a generator of its own, so turning one on leaves the others' luck alone."""
+
+    def __init__(self, faults: Faults, seed: int, robots: int, case: str) -> None:
+        self._faults = faults
+        # Without the case, all of a suite's episodes would lose the same robot and slip at the same turns.
+        streams = np.random.default_rng([seed, *case.encode()]).spawn(6)
+        self._arms, self._cameras, self._people, breakdowns, self.radio_luck, lies = streams
+        lost = breakdowns.permutation(robots)[: min(faults.robot_loss, robots - 1)].tolist()
+        #: The step in which each robot breaks down, by its index.
+        self.breakdowns = dict(zip(lost, _steps(breakdowns, len(lost)), strict=True))
+        self._moves = list(_steps(self._people, faults.object_moves))
+        #: By the robot's index.
+        self.liars = (
+            {int(lies.integers(robots)): Liar(faults.false_claims, lies)} if faults.false_claims else {}
+        )
+
+    def slip(self) -> Literal["reported", "silent"] | None:
+        """How an action on an object goes wrong, if it does."""
+        luck = self._arms.random(2)
+        if luck[0] < self._faults.action_failure:
+            return "reported"
+        return "silent" if luck[1] < self._faults.silent_failure else None
+
+    def noticed(self, sights: dict[str, int]) -> dict[str, int]:
+        if not self._faults.missed_sighting:
+            return sights
+        luck = self._cameras.random(len(sights)) >= self._faults.missed_sighting
+        return {key: tick for (key, tick), kept in zip(sights.items(), luck, strict=True) if kept}
+
+    def taken_for(self, thing: Thing, world: World) -> str:
+        """The type that a camera gives a thing from afar."""
+        if not self._faults.mistaken_sighting or not _is_small(thing):
+            return thing.kind
+        if self._cameras.random() >= self._faults.mistaken_sighting:
+            return thing.kind
+        return str(self._cameras.choice(sorted({t.kind for t in world.things.values() if _is_small(t)})))
+
+    def move_something(self, step: int, world: World, wanted: Sequence[str | None]) -> str | None:
+        """Someone moves a thing that lies in the open: one that a robot is `wanted` for, if there is one."""
+        if not self._moves or self._moves[0] > step:
+            return None
+        things, cells = world.things, world.room.floor.cells
+        loose = [
+            t for t in things.values() if t.place and "pickup" in t.abilities and _is_surface(things[t.place])
+        ]
+        choices = [thing for thing in loose if thing.id in wanted] or loose
+        if not choices:
+            return None
+        self._moves.pop(0)
+        thing = choices[self._people.integers(len(choices))]
+        surfaces = [place for place in things.values() if _is_surface(place) and place.id != thing.place]
+        for index in self._people.permutation(len(surfaces)).tolist():
+            place, beside = surfaces[index], cells[self._people.integers(len(cells))]
+            at = tuple(beside.tolist()) if place.kind == "Floor" else free_spot(place, things, beside)
+            moved = set_down(thing, place, at, things)
+            if not lack_of_room(thing, place, things) and is_easy_to_reach(moved[0], things, world.room):
+                world.displace(moved)
+                return f"someone moved {world.names.of.get(thing.id, thing.kind)} to the {place.kind}"
+        return None
+
+
+def _steps(rng: np.random.Generator, count: int) -> Iterator[int]:
+    return (_FIRST_STEP + _SPACING * turn + int(rng.integers(_SPACING)) for turn in range(count))
+
+
+def _is_small(thing: Thing) -> bool:
+    return (
+        "pickup" in thing.abilities and "receptacle" not in thing.abilities and "sliced" not in thing.states
+    )
+
+
+def _is_surface(thing: Thing) -> bool:
+    enclosed = thing.kind in CONTAINERS or thing.kind in HOLDERS
+    return "receptacle" in thing.abilities and "pickup" not in thing.abilities and not enclosed

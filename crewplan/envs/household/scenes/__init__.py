@@ -1,0 +1,1 @@
+"""Where rooms and houses come from: AI2-THOR's metadata, ProcTHOR's files and a generator."""

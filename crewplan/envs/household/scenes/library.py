@@ -1,0 +1,50 @@
+"""Finding a scene: a built-in room or a generated house by its name, or any file that holds one."""
+
+import os
+from functools import lru_cache
+from pathlib import Path
+
+from crewplan.core.errors import InputError
+from crewplan.core.files import faults_of, locate, read_bytes
+from crewplan.core.parsing import parse_json
+from crewplan.core.text import printable
+from crewplan.core.things import Scene
+from crewplan.envs.household.pack import load_scene
+from crewplan.envs.household.scenes import files
+from crewplan.envs.household.scenes.houses.generator import generated_house
+
+
+def find_scene(name: str | Path) -> Scene:
+    """The one way from what a user names to a `Scene`."""
+    path = scene_file(name)
+    if path is None:
+        return generated_house(str(name)) or load_scene(str(name))
+    content = read_bytes(path)
+    with faults_of(path):
+        return _parse(content, path.stem)
+
+
+def scene_file(name: str | Path, folder: Path = Path()) -> Path | None:
+    """The file that `name` means, taken from `folder`. A bare word is a built-in room, and has none."""
+    path = locate(str(name).strip())
+    return Path(os.path.normpath((folder / path).absolute())) if path.suffix or len(path.parts) > 1 else None
+
+
+@lru_cache(maxsize=16)
+def _parse(content: bytes, stem: str) -> Scene:
+    data = parse_json(content)
+    if isinstance(data, list) and data:  # A log of events, or one entry for each agent.
+        data = data[0]
+    keys = data.keys() if isinstance(data, dict) else ()
+    if files.MARK in keys:
+        return files.read_export(data)
+    if "sceneName" in keys:
+        return files.read_dump(data)
+    if "rooms" in keys or "walls" in keys:
+        from crewplan.envs.household.scenes.houses.procthor import read_house
+
+        return files.checked(read_house(printable(stem), data))
+    raise InputError(
+        "not a scene. Give a file from `crewplan scenes export`, a ProcTHOR house, "
+        "or a whole event.metadata. A rescue scene in JSON needs --env rescue"
+    )

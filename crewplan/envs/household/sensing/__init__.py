@@ -1,0 +1,1 @@
+"""What robots see, and what the team has looked at so far."""

@@ -1,0 +1,1 @@
+"""One episode: its settings, loop, checkpoint and stored record, and the registry of worlds."""

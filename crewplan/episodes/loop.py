@@ -1,0 +1,250 @@
+"""The loop of one episode: the planner chooses, the environment acts, and the record keeps both."""
+
+import reprlib
+import time
+import traceback
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from pydantic import TypeAdapter
+
+from crewplan.core.actions import DONE, IDLE, Action
+from crewplan.core.briefing import Briefing, Note
+from crewplan.core.builds import deal_builds
+from crewplan.core.errors import CrewplanError, GiveUpError, InputError, RefusalError
+from crewplan.core.model import ModelServerError, StopRunError
+from crewplan.core.observations import Observation
+from crewplan.core.records import EpisodeRecord, ModelCall, Result, Status, StepRecord
+from crewplan.core.steps import StepReport
+from crewplan.core.text import printable
+from crewplan.episodes.checkpoint import Checkpoint
+from crewplan.episodes.models import model_label
+from crewplan.episodes.planner_spec import Entrant
+from crewplan.episodes.registry import open_environment, player_of
+from crewplan.episodes.scoring import score
+from crewplan.episodes.settings import EpisodeSettings
+from crewplan.episodes.visits import HomeVisit
+from crewplan.planner.llm.client import EpisodeModel, ModelClient
+
+
+class Watcher:
+    """Follows an episode as it happens. This one does nothing."""
+
+    #: Puts a yes-or-no question to the user, where there is one.
+    confirm: Callable[[str], bool] | None = None
+
+    def began(self, settings: EpisodeSettings, model: str) -> None: ...
+
+    def resumed(self, steps: int) -> None:
+        """The episode goes on from a checkpoint. Its first `steps` are told again."""
+
+    def noted(self, note: Note) -> None: ...
+
+    def stepped(self, number: int, report: StepReport) -> None: ...
+
+
+@dataclass
+class _EndingError(Exception):
+    status: Status
+    reason: str
+    excused: bool = False
+
+
+class EpisodeLoop:
+    """One episode, ready to play. Making it raises `InputError` if the case cannot be played."""
+
+    def __init__(
+        self,
+        settings: EpisodeSettings,
+        entrant: Entrant,
+        client: ModelClient | None,
+        watcher: Watcher,
+    ) -> None:
+        if settings.case.flaw:
+            raise InputError(settings.case.flaw)
+        self._began = time.perf_counter()
+        self.settings, self._entrant, self._watcher = settings, entrant, watcher
+        self._env = open_environment(settings, omniscient=entrant.privileged)
+        self._client = None if entrant.privileged else client
+        self._label = model_label(client, entrant)
+        self._notes: list[Note] = []
+        self._steps: list[StepRecord] = []
+        self._model: EpisodeModel | None = None
+
+    @property
+    def model_calls(self) -> list[ModelCall]:
+        """So far."""
+        return list(self._model.calls) if self._model else []
+
+    def play(self, checkpoint: Path | None = None) -> EpisodeRecord:
+        """Whatever the planner does is an ending. Only `StopRunError` and interrupts are let out.
+
+        The episode is saved to `checkpoint` as it goes, and goes on from what that file already has.
+        """
+        self._watcher.began(self.settings, self._label)
+        ending: dict[str, object] = {"status": "done"}
+        with closing(self._env) as env:
+            self._take_up(checkpoint)
+            observations, start = env.start()
+            try:
+                self._take_steps(observations)
+            except _EndingError as ended:
+                ending = vars(ended) | {"reason": printable(ended.reason)}
+        if self._visit:
+            self._visit.end()
+        ending["wall_s"] = round(time.perf_counter() - self._began, 3)
+        record = EpisodeRecord(
+            result=blank_result(self.settings, self._entrant, self._label).model_copy(update=ending),
+            instruction=self.settings.case.instruction,
+            settings=self.settings.model_dump(mode="json", by_alias=True),
+            scene=env.scene,
+            period=env.period,
+            radius=env.radius,
+            start=start,
+            steps=self._steps,
+            closing_notes=self._notes,
+            model_calls=self.model_calls,
+        )
+        return record.model_copy(update={"result": score(record)})
+
+    def _take_up(self, checkpoint: Path | None) -> None:
+        """What the seed does not fix passes through the checkpoint: the model, the memory and the user."""
+        settings = self.settings
+        self._checkpoint = saved = Checkpoint(checkpoint)
+        saved.begin(settings.model_dump_json() + "".join(map(str, settings.conditions.seal.values())))
+        if saved.steps:
+            self._watcher.resumed(saved.steps)
+        self._model = self._client.for_episode(settings.seed, saved.paid_once) if self._client else None
+        self._confirm = saved.confirming(self._watcher.confirm)
+        memory = None if self._entrant.privileged else settings.conditions.memory
+        self._visit = memory and HomeVisit(memory, settings.home, self._env.vocabulary, saved, self._note)
+
+    def _take_steps(self, observations: dict[str, Observation]) -> None:
+        case = self.settings.case
+        if self._visit:
+            self._visit.witness.observe(observations)
+        with _planner_at_work():
+            planner = self._entrant.create(self.settings, self._env.scene)
+            planner.reset(self._briefing())
+        while True:
+            with _planner_at_work():
+                actions = read_actions(planner.act(dict(observations)), self._env.robots)
+            actions = self._checkpoint.actions(len(self._steps) + 1, actions)
+            if all(actions[robot] == DONE for robot in observations):
+                return
+            if len(self._steps) == case.max_steps:
+                raise _EndingError("step_limit", f"the team had not finished after {case.max_steps} steps")
+            try:
+                observations, report = self._env.step(actions)
+            except Exception as error:
+                raise _EndingError(
+                    "error", f"the simulator failed: {describe(error)}", excused=True
+                ) from error
+            self._steps.append(StepRecord(notes=self._notes, report=report))
+            self._notes = []
+            self._checkpoint.stepped(len(self._steps), actions, report)
+            if self._visit:
+                self._visit.witness.observe(observations)
+            if self._model:
+                self._model.step = len(self._steps)
+            self._watcher.stepped(len(self._steps), report)
+
+    def _briefing(self) -> Briefing:
+        return Briefing(
+            instruction=self.settings.case.instruction,
+            robots=self._env.robots,
+            vocabulary=self._env.vocabulary,
+            seed=self.settings.seed,
+            max_steps=self.settings.case.max_steps,
+            floor=self._env.scene.floor,
+            rooms=self._env.scene.rooms,
+            model=self._model,
+            note=self._note,
+            confirm=self._confirm,
+            memory=self._visit.facts if self._visit else (),
+            builds=deal_builds(self._env.robots, self.settings.case.team),
+        )
+
+    def _note(self, note: Note) -> None:
+        if not isinstance(note, Note):
+            raise CrewplanError(f"briefing.note takes a crewplan.Note, not {reprlib.repr(note)}")
+        # A note that could not be read back would spoil the whole record.
+        self._notes.append(_note_format().validate_json(_note_format().dump_json(note, warnings=False)))
+        self._watcher.noted(note)
+
+
+@cache
+def _note_format() -> TypeAdapter[Note]:
+    return TypeAdapter(Note)
+
+
+def read_actions(answer: object, robots: tuple[str, ...]) -> dict[str, Action]:
+    """A planner's answer as one action for each robot. A robot that is left out idles."""
+    if not isinstance(answer, Mapping):
+        raise CrewplanError(f"act() must return a mapping of robots to actions, not {reprlib.repr(answer)}")
+    actions = dict.fromkeys(robots, IDLE)
+    for robot, action in answer.items():
+        if robot not in actions:
+            raise CrewplanError(
+                f"act() named the robot {reprlib.repr(robot)}; the team is {', '.join(robots)}"
+            )
+        if isinstance(action, str):
+            actions[robot] = Action.parse(action)
+        elif isinstance(action, Action) and isinstance(action.args, tuple | list):
+            actions[robot] = Action(str(action.verb), tuple(map(str, action.args)), action.say)
+        else:
+            raise CrewplanError(
+                f"act() gave {robot} {action!r:.80}, which is not text or Action(verb, (args,))"
+            )
+        str(actions[robot]).encode()  # Half a surrogate pair could not be stored in the record.
+    return actions
+
+
+@contextmanager
+def _planner_at_work() -> Iterator[None]:
+    try:
+        yield
+    except (StopRunError, KeyboardInterrupt):
+        raise
+    except RefusalError as error:
+        raise _EndingError("refused", str(error)) from error
+    except GiveUpError as error:
+        raise _EndingError("gave_up", str(error)) from error
+    except ModelServerError as error:
+        raise _EndingError("error", f"the model's server failed: {error}", excused=True) from error
+    except BaseException as error:
+        raise _EndingError("error", f"the planner failed: {describe(error)}") from error
+
+
+def describe(error: BaseException) -> str:
+    """One line in place of a traceback, with the place that raised it."""
+    if isinstance(error, CrewplanError):
+        return str(error)
+    frames = traceback.extract_tb(error.__traceback__)
+    place = f" ({Path(frames[-1].filename).name}:{frames[-1].lineno})" if frames else ""
+    return f"{type(error).__name__}: {error!s:.500}{place}"
+
+
+def blank_result(settings: EpisodeSettings, entrant: Entrant, model: str) -> Result:
+    """The result of an episode that failed before anything happened."""
+    return Result.model_validate(
+        {
+            "episode": settings.name,
+            **settings.case.model_dump(include={"task", "tier", "scene"}),
+            **settings.model_dump(include={"robots", "seed", "planner"}),
+            "env": settings.conditions.env,
+            "player": player_of(settings.conditions),
+            "model": model,
+            "privileged": entrant.privileged,
+            "memory": bool(settings.conditions.memory) and not entrant.privileged,
+            "position": settings.case.turn and settings.case.turn.position,
+            "status": "error",
+            **dict.fromkeys(("success", "transport_rate", "coverage", "disturbed", "min_separation")),
+            **dict.fromkeys(("balance", "steps", "failed_actions", "collisions", "baseline_share"), 0),
+            **dict.fromkeys(("llm_calls", "prompt_tokens", "completion_tokens", "cost_usd"), 0),
+            **dict.fromkeys(("sim_time_s", "wall_s"), 0),
+        }
+    )

@@ -1,0 +1,65 @@
+"""The planners of a run: users' and built-in ones, and the oracle, which alone is shown the goal."""
+
+from collections.abc import Callable
+from copy import deepcopy
+from dataclasses import dataclass
+from functools import partial
+
+from crewplan.core.briefing import Planner
+from crewplan.core.errors import InputError, UnknownNameError
+from crewplan.core.plugins import SourceFile
+from crewplan.core.things import Scene
+from crewplan.episodes.registry import world_of
+from crewplan.episodes.settings import EpisodeSettings
+from crewplan.planner.registry import load_planner, planner_names
+
+ORACLE = "oracle"
+
+#: A name, `name[setting=value]` or `file.py:Class`; a class; or a planner, copied for each episode.
+PlannerChoice = str | Callable[[], Planner] | Planner
+
+
+@dataclass(frozen=True)
+class Entrant:
+    name: str
+    #: None for the oracle.
+    factory: Callable[[], Planner] | None
+    needs_model: bool = False
+    #: Of a planner that was named as `file.py:Class`.
+    source: SourceFile | None = None
+
+    @property
+    def privileged(self) -> bool:
+        return self.factory is None
+
+    def create(self, settings: EpisodeSettings, scene: Scene) -> Planner:
+        if self.factory is not None:
+            return self.factory()
+        return world_of(settings.conditions.env).oracle(settings.case, scene)
+
+
+def entrant_names() -> dict[str, str]:
+    return planner_names() | {ORACLE: "knows the goal and every object; a yardstick for suites"}
+
+
+def choose_entrant(choice: PlannerChoice) -> Entrant:
+    if isinstance(choice, str):
+        return _by_name(choice.strip())
+    wants_model = getattr(choice, "needs_model", False) is True
+    if isinstance(choice, Planner) and not isinstance(choice, type):
+        return Entrant(type(choice).__name__, partial(deepcopy, choice), wants_model)
+    if not callable(choice):
+        raise InputError(f"{choice!r} is not a planner, which has reset(briefing) and act(observations)")
+    return Entrant(getattr(choice, "__name__", type(choice).__name__), choice, wants_model)
+
+
+def _by_name(spec: str) -> Entrant:
+    if spec.casefold() == ORACLE:
+        return Entrant(ORACLE, None)
+    try:
+        maker = load_planner(spec)
+        return Entrant(spec, maker, maker.needs_model, maker.source)
+    except UnknownNameError as error:
+        if spec.isidentifier() and str(error).startswith("unknown planner"):
+            raise UnknownNameError("planner", spec, entrant_names()) from None
+        raise

@@ -1,0 +1,103 @@
+"""`crewplan.run`: one instruction in one room."""
+
+from collections.abc import Callable, Iterable, Sequence
+from html import escape
+from pathlib import Path
+from typing import Literal
+
+from pydantic import Field
+
+import crewplan
+from crewplan.core.errors import InputError
+from crewplan.core.files import check_arguments, locate
+from crewplan.core.records import EpisodeRecord, Result
+from crewplan.episodes.conditions import Conditions
+from crewplan.episodes.loop import EpisodeLoop, Watcher
+from crewplan.episodes.models import choose_model, connect
+from crewplan.episodes.planner_spec import PlannerChoice, choose_entrant
+from crewplan.episodes.registry import check_conditions, env_of_scene, world_of
+from crewplan.episodes.run_folder import RunInfo, RunWriter, record_path
+from crewplan.episodes.settings import Case, EpisodeSettings
+from crewplan.planner.llm.settings import ModelSettings
+
+
+class Episode(Result):
+    """A result's fields, with the whole record and the file that it was written to."""
+
+    record: EpisodeRecord = Field(repr=False, exclude=True)
+    path: Path | None = Field(None, exclude=True)
+
+    def _repr_html_(self) -> str:
+        """In a notebook, the replay. The frame keeps its scripts and styles apart from the notebook's."""
+        return (
+            '<iframe title="Replay" sandbox="allow-scripts allow-downloads" width="100%" height="760" '
+            f'style="border: 0" srcdoc="{escape(crewplan.replay_html(self.record))}"></iframe>'
+        )
+
+
+def run(
+    instruction: str,
+    scene: str | Path | None = None,
+    *,
+    robots: int = 2,
+    planner: PlannerChoice = "pacv",
+    seed: int = 0,
+    max_steps: int | None = None,
+    model: str | ModelSettings | None = None,
+    api_base: str | None = None,
+    out: Path | str | None = None,
+    env: str | None = None,
+    feedback: Literal["flag", "reason"] = "flag",
+    physics: bool = False,
+    pictures: bool = False,
+    monitor: bool = True,
+    hazards: Sequence[Path | str] | Literal[False] = (),
+    memory: Path | str | None = None,
+    watcher: Watcher | None = None,
+) -> Episode:
+    """Have a team carry out `instruction`. Nothing is written unless `out` names a folder.
+
+    The scene, environment and step limit follow from each other; with none given it is FloorPlan1.
+    Bad input raises `InputError`. A refusal, or a planner's crash, is told by `status` and `reason`.
+    """
+    if not str(instruction).strip():
+        raise InputError('the instruction is empty. Try "put the mug in the sink"')
+    entrant = choose_entrant(planner)
+    if entrant.privileged:
+        raise InputError(f"{entrant.name} needs a task's goal, so it runs only on a suite, with `bench`")
+    switches = {"physics": physics, "pictures": pictures, "monitor": monitor, "memory": memory}
+    conditions = check_arguments(
+        Conditions, env=env or env_of_scene(scene), feedback=feedback, hazards=hazards, **switches
+    )
+    check_conditions(conditions)
+    limit = {} if max_steps is None else {"max_steps": max_steps}
+    case = check_arguments(
+        Case, **world_of(conditions.env).case_fields(scene) | limit, instruction=instruction
+    )
+    settings = check_arguments(
+        EpisodeSettings, case=case, conditions=conditions, planner=entrant.name, robots=robots, seed=seed
+    )
+    model_settings = choose_model(model, api_base=api_base)
+    loop = EpisodeLoop(settings, entrant, connect(model_settings, [entrant]), watcher or Watcher())
+    record, path = play_and_keep(loop, model_settings, out)
+    return Episode(**dict(record.result), record=record, path=path)
+
+
+def play_and_keep(
+    loop: EpisodeLoop,
+    model: ModelSettings | None,
+    out: Path | str | None,
+    attachments: Callable[[EpisodeRecord], Iterable[tuple[str, str]]] = lambda record: (),
+) -> tuple[EpisodeRecord, Path | None]:
+    """The record, and where it is kept if there is an `out`. An attachment is a file's name and text."""
+    if out is None:
+        return loop.play(), None
+    settings = loop.settings.model_dump(mode="json")
+    conditions = settings.pop("conditions")
+    info = RunInfo(settings=settings | conditions, model=model.model_dump(mode="json") if model else None)
+    with RunWriter(locate(out), info) as writer:
+        record = loop.play(writer.checkpoint(loop.settings.name))
+        for name, text in attachments(record):
+            writer.attach(name, text)
+        writer.add(record.result, record.model_dump_json())
+    return record, record_path(writer.folder, record.result)

@@ -1,0 +1,123 @@
+"""All that fixes one episode. It is plain data, so it can go to any process and into the record."""
+
+import hashlib
+import re
+from functools import lru_cache
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import (
+    Field,
+    JsonValue,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
+
+from crewplan.core.builds import ROBOT_NAMES, Build
+from crewplan.core.faults import Faults
+from crewplan.core.files import FileModel
+from crewplan.core.goals import Clause
+from crewplan.core.setup import Change
+from crewplan.core.things import Scene
+from crewplan.envs.household.scenes.houses.generator import with_seed
+from crewplan.envs.household.scenes.library import find_scene
+from crewplan.envs.household.setup import set_up
+from crewplan.episodes.conditions import Conditions
+
+MAX_STEPS = 40
+MOST_STEPS = 10_000
+
+Text = Annotated[str, Field(min_length=1, max_length=10_000)]
+StepLimit = Annotated[int, Field(ge=1, le=MOST_STEPS)]
+TeamSize = Annotated[int, Field(ge=1, le=len(ROBOT_NAMES))]
+
+
+class Turn(FileModel):
+    """An episode's place in a shift."""
+
+    position: int
+    #: How many things people move before it.
+    moves: int
+
+
+class Case(FileModel):
+    """One task in one scene. A bare instruction has no task and no goal."""
+
+    task: str | None = None
+    tier: int | str | None = None
+    scene: str
+    #: Where the scene is read from, unless it is built in.
+    file: Path | None = None
+    #: Counts from 1 where a task lists a scene more than once.
+    variant: int = 1
+    instruction: Text
+    max_steps: StepLimit = MAX_STEPS
+    setup: list[Change] = []
+    goal: list[Clause] | None = None
+    may_change: list[str] = []
+    #: Clauses that must first come true in this order, and clauses that must never be true.
+    order: list[Clause] = []
+    never: list[Clause] = []
+    faults: Faults = Field(default_factory=Faults)
+    #: The builds that the robots take, in turn.
+    team: list[Build] = []
+    #: Why the goal cannot be scored in this scene, if it cannot.
+    flaw: str | None = None
+    #: A scene and goal that are not a household's, as their world writes them.
+    details: dict[str, JsonValue] = {}
+    turn: Turn | None = None
+
+    def build_scene(self) -> Scene:
+        return set_up(find_scene(self.file or self.scene), self.setup)
+
+
+class EpisodeSettings(FileModel):
+    case: Case
+    conditions: Conditions = Field(default_factory=Conditions)
+    planner: str
+    robots: TeamSize
+    seed: Annotated[int, Field(ge=0, lt=2**63)]
+
+    @field_validator("robots", mode="wrap")
+    @classmethod
+    def _any_fleet(cls, robots: Any, check: Any, info: ValidationInfo) -> Any:
+        """A case that brings its own robots may have any number."""
+        own = info.data["case"].details.get("robots") if "case" in info.data else None
+        return own or check(robots)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _seed_the_house(cls, given: Any) -> Any:
+        """A generated house with no seed in its name takes the episode's."""
+        if isinstance(given, dict) and isinstance(case := given.get("case"), Case) and not case.file:
+            scene = with_seed(case.scene, given.get("seed", 0))
+            return given | {"case": case.model_copy(update={"scene": scene})}
+        return given
+
+    @property
+    def name(self) -> str:
+        return episode_name(self.case, self.robots, self.seed, self.planner)
+
+    @property
+    def home(self) -> str:
+        """What a memory files it under. In a shift, each team changes a home of its own."""
+        return self.name.partition(".")[2] if self.case.turn else self.case.scene
+
+    @property
+    def world_seed(self) -> int:
+        """The episodes of a shift share a seed, but not their luck."""
+        return self.seed << 32 | self.case.turn.position if self.case.turn else self.seed
+
+
+def episode_name(case: Case, robots: int, seed: int, planner: str) -> str:
+    """Unique in a run and fit for a file: the task, scene, team, seed and planner, joined by dots."""
+    scene = case.scene if case.file else with_seed(case.scene, seed)
+    scene += f"-{case.variant}" if case.variant > 1 else ""
+    return f"{_slug(case.task or 'run')}.{_slug(scene)}.r{robots}.s{seed}.{_slug(planner)}"
+
+
+@lru_cache(maxsize=4096)
+def _slug(text: str) -> str:
+    slug = re.sub(r"[^\w-]+", "-", text, flags=re.ASCII)[-60:].strip("-")
+    return text if slug == text else f"{slug}-{hashlib.sha256(text.encode()).hexdigest()[:6]}".lstrip("-")

@@ -1,0 +1,109 @@
+"""A flight as MAVLink mission items, in QGroundControl's `.plan` and the `QGC WPL 110` text format."""
+
+from enum import IntEnum
+from typing import Any, NamedTuple
+
+import shapely
+
+from crewplan.core.missions import Drone, Mission, Spot
+from crewplan.geometry.flights import Flight, shape_of
+from crewplan.missions.chart import Chart
+
+#: MAV_FRAME: above sea level, no position, and above home.
+_GLOBAL, _NO_POSITION, _ABOVE_HOME = 0, 2, 3
+_GENERIC_FIRMWARE, _QUADROTOR = 0, 2
+
+
+class Command(IntEnum):
+    WAYPOINT = 16
+    LAND = 21
+    TAKEOFF = 22
+    CHANGE_SPEED = 178
+    CAMERA_TRIGGER_DISTANCE = 206
+    GRIPPER = 211
+    IMAGE_START_CAPTURE = 2000
+
+
+class Item(NamedTuple):
+    command: Command
+    frame: int
+    #: Four parameters, then latitude, longitude and height. None leaves a choice to the autopilot.
+    params: tuple[float | None, ...]
+
+
+def mission_items(flight: Flight, drone: Drone, mission: Mission, chart: Chart) -> list[Item]:
+    """The way home is spelt out, since an autopilot's own may cross a zone. No flight, no take-off."""
+    tasks = {task.id: task for task in mission.tasks}
+
+    def go(command: Command, spot: Spot, hold: float = 0) -> Item:
+        return Item(
+            command, _ABOVE_HOME, (round(hold, 1), 0, 0, None, *chart.lat_lon(spot), round(spot[2], 2))
+        )
+
+    def do(command: Command, *params: float) -> Item:
+        return Item(command, _NO_POSITION, (*params, *[0] * (7 - len(params))))
+
+    items = []
+    for move in flight:
+        task = tasks[move.task] if move.task else None
+        if move.start[2] == 0:
+            items += [go(Command.TAKEOFF, move.end), do(Command.CHANGE_SPEED, 1, drone.speed_mps, -1)]
+        elif move.end[2] == 0:
+            items.append(go(Command.LAND, move.end))
+        elif task and task.kind == "survey":
+            shoot, stop = (do(Command.CAMERA_TRIGGER_DISTANCE, metres) for metres in (task.spacing_m / 2, 0))
+            items += [shoot, go(Command.WAYPOINT, move.end), stop]
+        else:
+            items.append(go(Command.WAYPOINT, move.end, move.duration if move.start == move.end else 0))
+            if task:
+                is_parcel = task.kind == "deliver"
+                items.append(
+                    do(Command.GRIPPER, 1, 0) if is_parcel else do(Command.IMAGE_START_CAPTURE, 0, 0, 1)
+                )
+    return items or [do(Command.CHANGE_SPEED, 1, drone.speed_mps, -1)]
+
+
+def qgc_plan(flight: Flight, drone: Drone, mission: Mission, chart: Chart) -> dict[str, Any]:
+    items = []
+    for number, item in enumerate(mission_items(flight, drone, mission, chart), 1):
+        height = {"Altitude": item.params[6], "AltitudeMode": 1, "AMSLAltAboveTerrain": None}
+        fixed = {"type": "SimpleItem", "autoContinue": True, "doJumpId": number}
+        items.append(fixed | item._asdict() | (height if item.frame == _ABOVE_HOME else {}))
+    return {
+        "fileType": "Plan",
+        "version": 1,
+        "groundStation": "crewplan",
+        "mission": {
+            "version": 2,
+            "firmwareType": _GENERIC_FIRMWARE,
+            "vehicleType": _QUADROTOR,
+            "cruiseSpeed": drone.speed_mps,
+            "hoverSpeed": drone.speed_mps,
+            "globalPlanAltitudeMode": 1,
+            "plannedHomePosition": [*chart.lat_lon(drone.home), mission.origin[2]],
+            "items": items,
+        },
+        "geoFence": {"version": 2, "circles": [], "polygons": _fences(flight, drone, mission, chart)},
+        "rallyPoints": {"version": 2, "points": []},
+    }
+
+
+def waypoint_file(flight: Flight, drone: Drone, mission: Mission, chart: Chart) -> str:
+    home = Item(Command.WAYPOINT, _GLOBAL, (0, 0, 0, 0, *chart.lat_lon(drone.home), mission.origin[2]))
+    lines = ["QGC WPL 110"]
+    for index, item in enumerate([home, *mission_items(flight, drone, mission, chart)]):
+        params = (f"{value or 0:.7f}" for value in item.params)
+        lines.append("\t".join(map(str, (index, int(index == 0), item.frame, item.command, *params, 1))))
+    return "\n".join(lines)
+
+
+def _fences(flight: Flight, drone: Drone, mission: Mission, chart: Chart) -> list[dict[str, Any]]:
+    """A fence has no hours, heights or holes, so a zone that this flight rightly crosses gets none."""
+    track = [shapely.Point(drone.home), *(shapely.LineString([m.start[:2], m.end[:2]]) for m in flight)]
+    parts = (part for zone in mission.zones for part in shapely.get_parts(shape_of(zone.area)))
+    outlines = (shapely.orient_polygons(shapely.Polygon(part.exterior), exterior_cw=True) for part in parts)
+    return [
+        {"version": 1, "inclusion": False, "polygon": list(map(chart.lat_lon, outline.exterior.coords[:-1]))}
+        for outline in outlines
+        if not shapely.intersects(outline, track).any()
+    ]

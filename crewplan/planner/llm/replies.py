@@ -1,0 +1,90 @@
+"""Tells a model what shape to reply in, and reads its reply."""
+
+import json
+import re
+from functools import lru_cache
+from typing import Any
+
+from pydantic import BaseModel, ValidationError
+from pydantic.json_schema import GenerateJsonSchema
+from pydantic_core import ErrorDetails
+
+from crewplan.core.model import Reply
+from crewplan.planner.llm.exchange import Answer
+
+_FENCED = re.compile(r"^```(?:json)?\r?\n(.*?)^```", re.DOTALL | re.MULTILINE)
+_FAULTS_SHOWN = 4
+
+
+class _Untitled(GenerateJsonSchema):
+    """Field titles only repeat the names, and providers bill for them."""
+
+    def field_title_should_be_set(self, schema: Any) -> bool:
+        return False
+
+
+@lru_cache(maxsize=256)
+def json_schema(schema: type[BaseModel]) -> dict[str, Any]:
+    return schema.model_json_schema(schema_generator=_Untitled)
+
+
+def shape(schema: type[BaseModel]) -> str:
+    """The schema in one short line, for the prompt: many servers never show a schema to the model."""
+    root = json_schema(schema)
+
+    def show(node: Any, within: tuple[str, ...]) -> str:
+        match node:
+            case {"$ref": link}:
+                name = link.rpartition("/")[2]
+                return name if name in within else show(root["$defs"][name], (*within, name))
+            case {"anyOf": options} | {"oneOf": options}:
+                return "|".join(show(option, within) for option in options)
+            case {"enum": values}:
+                return "|".join(map(json.dumps, values))
+            case {"const": value}:
+                return json.dumps(value)
+            case {"properties": fields}:
+                required = node.get("required", ())
+                listed = (
+                    f'"{name}"{"" if name in required else "?"}: {show(field, within)}'
+                    for name, field in fields.items()
+                )
+                return f"{{{', '.join(listed)}}}"
+            case {"additionalProperties": dict(values)}:
+                return f"{{string: {show(values, within)}}}"
+            case {"prefixItems": items}:
+                return f"[{', '.join(show(item, within) for item in items)}]"
+            case {"items": item}:
+                return f"[{show(item, within)}, ...]"
+            case {"type": name}:
+                return str(name)
+        return "any"
+
+    return show(root, ())
+
+
+def read_reply(answer: Answer, schema: type[Reply]) -> Reply:
+    """The JSON object in an answer, past any thinking, prose or fence. Raises `ValueError`."""
+    if answer.cut_off:
+        raise ValueError("the reply was cut off at the length limit; it must be shorter")
+    text = answer.text.rpartition("</think>")[2].strip()
+    if not text:
+        raise ValueError("the reply was empty")
+    text = [text, *(block for block in _FENCED.findall(text) if "{" in block)][-1]
+    body = text[text.find("{") : text.rfind("}") + 1]
+    if not body.startswith("{"):
+        raise ValueError("the reply held no complete JSON object")
+    try:
+        return schema.model_validate_json(body)
+    except ValidationError as error:
+        faults = (_unquoted(fault, schema) for fault in error.errors()[:_FAULTS_SHOWN])
+        raise ValueError("; ".join(faults)) from None
+
+
+def _unquoted(fault: ErrorDetails, schema: type[BaseModel]) -> str:
+    """The fault goes into the next prompt, so it holds none of the reply's own keys or tags."""
+    root = json_schema(schema)
+    fields = {name for part in (root, *root.get("$defs", {}).values()) for name in part.get("properties", ())}
+    place = ".".join(str(part) for part in fault["loc"] if isinstance(part, int) or part in fields)
+    message = "Input is none of the forms allowed" if fault["type"] == "union_tag_invalid" else fault["msg"]
+    return f"{place or 'the reply'}: {message}"

@@ -1,0 +1,1 @@
+"""The plan-act-correct-verify loop, and the protocols of its roles."""

@@ -1,0 +1,196 @@
+"""A language model in the planner's seat. Its prompts hold our own text, the instruction and typed facts."""
+
+from collections.abc import Iterable
+from functools import cache
+from typing import Any, Literal, Protocol
+
+from pydantic import BaseModel, ConfigDict, Field, create_model, model_validator
+
+from crewplan.core.briefing import Briefing, Note
+from crewplan.core.errors import GiveUpError, RefusalError
+from crewplan.core.model import Model
+from crewplan.planner.pacv.plan_source import Seat
+from crewplan.planner.pacv.roles import Outlook, Plan, Team
+from crewplan.planner.prompts import Part, build_prompt, facts, guidance, instruction_part
+
+#: A plan with less confidence than this is put to the user, or to the verifier's model.
+SURE_ENOUGH = 0.5
+_MOST_NEWS = 3
+_MOST_ADVICE = 2
+_MOST_CHECKS = 3
+#: The fields of a reply that are not its work.
+_REMARKS = {"leave_alone", "depends_on_room", "confidence", "refusal"}
+
+_ADVISE = guidance("""
+The robots are stuck on the obstacles listed. If another way still does what the person asked, plan it. If\
+ not, give no subtasks: they will report what could not be done.
+""")
+
+_SECOND_OPINION = guidance("""
+Another planner was unsure of the draft shown. Give the plan that you believe is right, or refuse if the \
+instruction is too unclear to act on.
+""")
+
+_JUDGE = guidance("""
+A team of robots believes that it has finished. The facts below were observed and are certain. \
+Judge whether the work does all that the instruction asks, as far as robots can by moving things and \
+changing their states, and ask for nothing beyond it. If it is unfinished, list under overlooked the names \
+or types of the objects that still need work.
+""")
+
+
+class PlanReply(Plan, Protocol):
+    #: Why there is no plan. It is shown to the user and never enters a prompt.
+    refusal: str | None
+
+
+@cache
+def _reply_type(plan_type: type[BaseModel]) -> type[Any]:
+    no_work: dict[str, Any] = {
+        key: [] for key, field in plan_type.model_fields.items() if field.is_required()
+    }
+
+    def refusal_is_enough(cls: type, reply: Any) -> Any:
+        return no_work | reply if isinstance(reply, dict) and reply.get("refusal") else reply
+
+    validators: dict[str, Any] = {"refusal_is_enough": model_validator(mode="before")(refusal_is_enough)}
+    refusal: Any = str | None, Field(None, max_length=300)
+    return create_model("PlanReply", __base__=plan_type, __validators__=validators, refusal=refusal)
+
+
+class Verdict(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    verdict: Literal["finished", "unfinished"]
+    #: The objects, by name or type, that the work has overlooked.
+    overlooked: list[str] = Field([], max_length=20)
+
+
+class ModelSeat(Seat):
+    def __init__(self, briefing: Briefing, model: Model) -> None:
+        self._briefing, self._model = briefing, model
+        self._news_left, self._advice_left, self._checks_left = _MOST_NEWS, _MOST_ADVICE, _MOST_CHECKS
+        self._kinds_known: set[str] = set()
+        #: Whether the last plan was asked for before the look round had ended.
+        self._asked_early = True
+        self._spared: list[str] = []
+        self._current: PlanReply
+
+    def plan(self, team: Team) -> Plan:
+        reply = self._ask_for_plan("planner", team)
+        if reply.refusal:
+            raise RefusalError(f"the model refused: {reply.refusal}")
+        return self._adopt(reply, team)
+
+    def on_news(self, team: Team, outlook: Outlook) -> Plan | None:
+        if not (self._current.depends_on_room and self._news_left and team.belief.looked_round):
+            return None
+        news = sorted(_kinds_seen(team) - self._kinds_known)
+        if not (news or self._asked_early):
+            return None
+        self._news_left -= 1
+        return self._plan_again("planner", team, facts("Newly seen types", [" ".join(news)]))
+
+    def advise(self, team: Team, outlook: Outlook) -> Plan | None:
+        if not self._advice_left:
+            return None
+        self._advice_left -= 1
+        obstacles = [*outlook.problems, *team.dead_ends()]
+        return self._plan_again("corrector", team, _ADVISE, facts("Obstacles", _latest(obstacles)))
+
+    def judge(self, team: Team) -> Plan | None:
+        known = {*team.belief.things, *self._briefing.vocabulary.kinds}
+
+        def check(verdict: Verdict) -> None:
+            if not known.issuperset(verdict.overlooked):
+                raise ValueError("overlooked may list only the names of objects seen, or types")
+
+        prompt = build_prompt("verifier", [_JUDGE, *self._situation(team)])
+        verdict = self._model.ask(prompt, Verdict, check)
+        overlooked = f" (overlooked: {', '.join(verdict.overlooked)})" if verdict.overlooked else ""
+        self._briefing.note(Note("report", f"the model's closing check: {verdict.verdict}{overlooked}"))
+        if verdict.verdict == "finished":
+            return None
+        self._checks_left -= 1
+        occasion = facts("A check found these overlooked", verdict.overlooked)
+        if self._checks_left and (plan := self._plan_again("planner", team, occasion)):
+            return plan
+        raise GiveUpError(f"the closing check finds the work unfinished{overlooked}")
+
+    def _plan_again(self, role: str, team: Team, *occasion: Part) -> Plan | None:
+        reply = self._ask_for_plan(role, team, *occasion, _plan_part("The plan so far", self._current))
+        if reply.refusal and not self._current.subtasks:
+            raise RefusalError(f"the model refused: {reply.refusal}")
+        if reply.refusal:
+            self._briefing.note(Note("report", f"the {role} gave no new plan: {reply.refusal}"))
+        no_advice = role == "corrector" and not reply.subtasks
+        if reply.refusal or no_advice or _work(reply) == _work(self._current):
+            self._current = self._current.model_copy(update={"depends_on_room": reply.depends_on_room})
+            return None
+        self._briefing.note(Note("report", f"the {role} made a new plan"))
+        return self._adopt(reply, team)
+
+    def _adopt(self, reply: PlanReply, team: Team) -> Plan:
+        if reply.subtasks and reply.confidence < SURE_ENOUGH:
+            reply = self._make_sure(reply, team)
+        self._current = reply
+        return reply
+
+    def _make_sure(self, reply: PlanReply, team: Team) -> PlanReply:
+        if confirm := self._briefing.confirm:
+            if confirm(f"The model is not sure of this plan: {'; '.join(reply.in_words())}. Go ahead?"):
+                return reply
+            raise RefusalError("you turned the plan down; say more exactly what should be done")
+        second = self._ask_for_plan("verifier", team, _SECOND_OPINION, _plan_part("Draft", reply))
+        if second.refusal:
+            raise RefusalError(f"the planner was unsure, and the verifier refused: {second.refusal}")
+        self._briefing.note(Note("report", "the planner was unsure, so the verifier gave a second opinion"))
+        return second
+
+    def _ask_for_plan(self, role: str, team: Team, *occasion: Part) -> PlanReply:
+        self._kinds_known, self._asked_early = _kinds_seen(team), not team.belief.looked_round
+        may_be_empty = role == "corrector" or team.belief.looked_round or bool(team.work_done())
+
+        def check(reply: PlanReply) -> None:
+            if reply.refusal:
+                return
+            team.check(self._with_prohibitions(reply))
+            if not (reply.subtasks or reply.depends_on_room or may_be_empty):
+                raise ValueError("give at least one subtask, set depends_on_room, or refuse")
+
+        parts = [*team.how_to_plan(), *self._situation(team), *occasion]
+        reply: PlanReply = self._model.ask(build_prompt(role, parts), _reply_type(team.plan_type), check)
+        if not reply.refusal:
+            reply = self._with_prohibitions(reply)
+            self._spared = list(reply.leave_alone)
+        return reply
+
+    def _with_prohibitions(self, reply: PlanReply) -> PlanReply:
+        """A prohibition is the user's, so no later plan may lift it."""
+        spared = list(dict.fromkeys([*self._spared, *reply.leave_alone]))
+        return reply.model_copy(update={"leave_alone": spared})
+
+    def _situation(self, team: Team) -> list[Part]:
+        done = _latest(team.work_done())
+        return [
+            instruction_part(self._briefing.instruction),
+            team.surroundings(),
+            *([facts("Done and seen to be done", done)] if done else []),
+        ]
+
+
+def _kinds_seen(team: Team) -> set[str]:
+    return {thing.kind for thing in team.belief.things.values() if thing.cut_from is None}
+
+
+def _latest(lines: Iterable[str]) -> list[str]:
+    """No prompt grows with the length of the episode."""
+    return list(dict.fromkeys(lines))[-40:]
+
+
+def _plan_part(title: str, plan: Plan) -> Part:
+    return facts(title, [_work(plan)])
+
+
+def _work(plan: Plan) -> str:
+    return plan.model_dump_json(exclude=_REMARKS, exclude_defaults=True)
