@@ -20,7 +20,7 @@ _WIDTH = 10
 _NOTE_STYLES = {
     "planned": "cyan", "assigned": "dim", "verified": "green", "reopened": "yellow",
     "dropped": "yellow", "corrected": "yellow", "report": "magenta",
-    "claimed": "dim", "confirmed": "dim", "refuted": "red",
+    "claimed": "dim", "confirmed": "dim", "refuted": "red", "assumed": "magenta",
 }  # fmt: skip
 _ENDINGS = {
     "done": ("Done", "bold green"),

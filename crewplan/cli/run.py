@@ -37,8 +37,8 @@ def run(
     from crewplan.cli import terminal
     from crewplan.cli.narration import CompileNotice, Narrator, tell_ending
     from crewplan.core.records import NO_MODEL
-    from crewplan.episodes.run import run as run_episode
     from crewplan.episodes.registry import env_of_scene
+    from crewplan.episodes.run import run as run_episode
     from crewplan.episodes.run_folder import fresh_folder
     from crewplan.viewer.three_d.window import watching
 

@@ -64,12 +64,13 @@ class Note:
     """A line of a planner's reasoning, for people: `run` prints it and the record keeps it.
 
     `subtask` is a label that stays the same through `planned`, `assigned`, `verified`, `reopened`
-    and `dropped`. What a robot has `claimed` is `confirmed` or `refuted` by another's look.
+    and `dropped`. What a robot has `claimed` is `confirmed` or `refuted` by another's look. What is
+    `assumed` is also listed in the result's `assumptions`.
     """
 
     kind: Literal[
         "planned", "assigned", "verified", "reopened", "dropped", "corrected", "report",
-        "claimed", "confirmed", "refuted",
+        "claimed", "confirmed", "refuted", "assumed",
     ]  # fmt: skip
     text: str
     subtask: str | None = None

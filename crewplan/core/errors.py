@@ -2,6 +2,10 @@
 
 import difflib
 from collections.abc import Iterable
+from typing import Literal
+
+#: Why an instruction is refused: it was not understood, it cannot be done, or it breaks a hazard rule.
+Refusal = Literal["unclear", "impossible", "unsafe"]
 
 
 class CrewplanError(Exception):
@@ -36,6 +40,10 @@ class MissingExtraError(InputError):
 
 class RefusalError(CrewplanError):
     """Raised by a planner that will not start on an instruction. The episode ends as `refused`."""
+
+    def __init__(self, reason: str = "", kind: Refusal = "unclear") -> None:
+        super().__init__(reason)
+        self.kind = kind
 
 
 class GiveUpError(CrewplanError):

@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict, JsonValue
 
 from crewplan.core.briefing import Note
+from crewplan.core.errors import Refusal
 from crewplan.core.steps import StepReport
 from crewplan.core.things import Scene
 
@@ -65,6 +66,9 @@ class Result(Stored):
     position: int | None = None
     invalid_replies: int = 0
     broken_rules: int = 0
+    #: A sentence for each choice that the words left open, and for each word that was passed over.
+    assumptions: tuple[str, ...] = ()
+    refusal: Refusal | None = None
 
     def model_post_init(self, context: object) -> None:
         # Pydantic's set of the given fields would be two thirds of a result's size, and a sweep has many.

@@ -14,7 +14,7 @@ from pydantic import TypeAdapter
 from crewplan.core.actions import DONE, IDLE, Action
 from crewplan.core.briefing import Briefing, Note
 from crewplan.core.builds import deal_builds
-from crewplan.core.errors import CrewplanError, GiveUpError, InputError, RefusalError
+from crewplan.core.errors import CrewplanError, GiveUpError, InputError, Refusal, RefusalError
 from crewplan.core.model import ModelServerError, StopRunError
 from crewplan.core.observations import Observation
 from crewplan.core.records import EpisodeRecord, ModelCall, Result, Status, StepRecord
@@ -51,6 +51,7 @@ class _EndingError(Exception):
     status: Status
     reason: str
     excused: bool = False
+    refusal: Refusal | None = None
 
 
 class EpisodeLoop:
@@ -210,7 +211,7 @@ def _planner_at_work() -> Iterator[None]:
     except (StopRunError, KeyboardInterrupt):
         raise
     except RefusalError as error:
-        raise _EndingError("refused", str(error)) from error
+        raise _EndingError("refused", str(error), refusal=error.kind) from error
     except GiveUpError as error:
         raise _EndingError("gave_up", str(error)) from error
     except ModelServerError as error:

@@ -26,6 +26,7 @@ def score(record: EpisodeRecord) -> Result:
         "failed_actions": sum(not outcome.success for _, outcome in outcomes),
         "broken_rules": sum(outcome.hazard for _, outcome in outcomes)
         + sum(not part.holds for part in conduct_parts([], settings.case.never, record)),
+        "assumptions": _assumptions(record),
         "balance": min(shares.values()) / max(1, *shares.values()),
         **dict.fromkeys(("success", "transport_rate", "coverage", "disturbed")),
         **model_use(record.model_calls),
@@ -39,6 +40,11 @@ def score(record: EpisodeRecord) -> Result:
 def final_state(record: EpisodeRecord) -> dict[str, Thing]:
     """Every object as the episode left it, by id."""
     return dict(deque(states_of(record), maxlen=1)[0])
+
+
+def _assumptions(record: EpisodeRecord) -> tuple[str, ...]:
+    notes = [*(note for step in record.steps for note in step.notes), *record.closing_notes]
+    return tuple(dict.fromkeys(note.text for note in notes if note.kind == "assumed"))
 
 
 def _is_work(outcome: Outcome) -> bool:

@@ -45,7 +45,7 @@ class Crew:
                 continue
             verb = (subtask.state and VERB_FOR.get(subtask.state)) or "PickupObject"
             if all(skills := [build.lacks(verb) for build in self._builds.values()]):
-                raise RefusalError(f"no robot of this team has the skill {skills[0]}")
+                raise RefusalError(f"no robot of this team has the skill {skills[0]}", "impossible")
 
     def _can(self, robot: str, action: Action) -> bool:
         build = self._builds[robot]

@@ -78,11 +78,26 @@ class Subtask(_Typed):
     only_if: Condition | None = None
 
 
+class Ban(_Typed):
+    """Something that no robot may do at any time, not even to search or to tidy up."""
+
+    #: move: pick up. put: put in or on `to`. touch: any action on it, putting something in or on it too.
+    do: Literal[
+        "touch", "move", "put", "open", "close", "switch_on", "switch_off",
+        "slice", "clean", "break", "fill", "empty",
+    ]  # fmt: skip
+    #: The types that it covers. Empty: anything.
+    what: list[str] = Field([], max_length=130)
+    #: With "put", the types of place that it covers. Empty: anywhere.
+    to: list[str] = Field([], max_length=130)
+
+
 class Plan(_Typed):
     groups: list[Group] = Field(max_length=60)
     subtasks: list[Subtask] = Field(max_length=40)
     #: Types that must not be moved, opened or changed.
     leave_alone: list[str] = Field([], max_length=130)
+    never: list[Ban] = Field([], max_length=40)
     #: Whether the team should look round the room, so that the plan can be made again.
     depends_on_room: bool = False
     confidence: float = Field(1.0, ge=0, le=1)
