@@ -5,20 +5,48 @@ from dataclasses import dataclass, field
 from typing import Literal, Protocol, runtime_checkable
 
 from crewplan.core.actions import Action
-from crewplan.core.builds import Build
+from crewplan.core.builds import Build, Skill
 from crewplan.core.errors import nearest
 from crewplan.core.facts import Fact
 from crewplan.core.model import Model
 from crewplan.core.observations import Observation
-from crewplan.core.things import Ability, Area, Details, Ring
+from crewplan.core.things import Ability, Area, Details, Ring, State
+
+
+@dataclass(frozen=True)
+class Blocker:
+    """A state in which an action's target refuses the action."""
+
+    state: State
+    reason: str
+    #: The one type of object that this applies to. None means every type.
+    kind: str | None = None
+
+    def blocks(self, kind: str, states: frozenset[State]) -> bool:
+        return self.kind in (None, kind) and self.state in states
 
 
 @dataclass(frozen=True)
 class Verb:
+    """One row of a world's table of actions: its words, what it needs, and what it does."""
+
     name: str
     #: Each way to call it, as the names of its arguments: `((), ("x", "z"))`.
     forms: tuple[tuple[str, ...], ...]
     meaning: str
+    #: Everyday openings for it, beside its own name.
+    words: tuple[str, ...] = ()
+    #: Ends the reason "it cannot be ...", for a target that lacks the ability.
+    participle: str = ""
+    #: What the robot needs: a skill, and an empty or a full hand.
+    skill: Skill | None = None
+    hand: Literal["empty", "full"] | None = None
+    #: What the target needs: an ability, and none of the blocking states.
+    ability: Ability | None = None
+    unless: tuple[Blocker, ...] = ()
+    #: The state that it brings the target into, and whether it succeeds on a target already in it.
+    makes: State | None = None
+    repeatable: bool = False
 
 
 @dataclass(frozen=True)
@@ -33,10 +61,26 @@ class Vocabulary:
     rules: tuple[str, ...]
     #: The numbers in those rules, for code.
     details: Details = field(default_factory=dict, hash=False)
+    #: In a household, every state that an object can be in, with the state that it replaces.
+    states: Mapping[State, State | None] = field(default_factory=dict, hash=False)
+
+    def verb(self, name: str) -> Verb | None:
+        return next((verb for verb in self.verbs if verb.name == name), None)
+
+    def verb_for(self, state: State | None) -> Verb | None:
+        """The first action that brings its target into the state."""
+        return next((verb for verb in self.verbs if state and verb.makes == state), None)
+
+    def skill_for(self, verb: str) -> Skill | None:
+        return row.skill if (row := self.verb(verb)) else None
+
+    @property
+    def abilities(self) -> frozenset[Ability]:
+        return frozenset().union(*self.kinds.values())
 
     def fault_in(self, action: Action) -> str | None:
         """Why the action is not well formed, if it is not."""
-        verb = next((verb for verb in self.verbs if verb.name == action.verb), None)
+        verb = self.verb(action.verb)
         if verb is None:
             closest = nearest(action.verb, (verb.name for verb in self.verbs))[0]
             return f"there is no such action; the nearest is {closest}"

@@ -1,6 +1,6 @@
 """A team's robots: their names, and how they differ."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import cycle
 from typing import Annotated, Literal, get_args
 
@@ -16,14 +16,6 @@ ROBOT_NAMES = (
 
 Skill = Literal["carry", "open", "toggle", "slice", "clean", "break", "fill"]
 
-#: Every robot can drive, look and talk.
-SKILL_FOR: Mapping[str, Skill] = {
-    "PickupObject": "carry", "PutObject": "carry", "DropHandObject": "carry",
-    "OpenObject": "open", "CloseObject": "open", "ToggleObjectOn": "toggle", "ToggleObjectOff": "toggle",
-    "SliceObject": "slice", "CleanObject": "clean", "BreakObject": "break",
-    "FillObjectWithLiquid": "fill", "EmptyLiquidFromObject": "fill",
-}  # fmt: skip
-
 
 class Build(FileModel):
     """What one robot can do. By default, everything."""
@@ -36,12 +28,11 @@ class Build(FileModel):
     #: Whether the operator vouches for its reports. If not, others check them until it has earned trust.
     vouched: bool = True
 
-    def lacks(self, verb: str) -> Skill | None:
-        """The skill that the action needs, if the robot does not have it."""
-        skill = SKILL_FOR.get(verb)
-        return None if skill in self.skills else skill
+    def lacks(self, skill: Skill | None) -> bool:
+        """Whether the robot is without an action's skill. Driving, looking and talking need none."""
+        return skill is not None and skill not in self.skills
 
 
 def deal_builds(robots: Sequence[str], builds: Sequence[Build]) -> dict[str, Build]:
-    """The robots take the builds in turn. With none, each can do everything."""
+    """Give the builds to the robots in turn. With none, each can do everything."""
     return dict(zip(robots, cycle(builds or [Build()])))

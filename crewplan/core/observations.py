@@ -17,7 +17,7 @@ class Sighting:
     kind: str
     box: Box
     abilities: frozenset[Ability]
-    #: Single words, which prompts show. In a household, each is a `State`.
+    #: Single words, which prompts show. In a household, each is one of the vocabulary's `states`.
     states: frozenset[str]
     #: The name of what it is in or on.
     place: str | None = None

@@ -10,13 +10,13 @@ Ring = tuple[Point, ...]
 Details = Mapping[str, Any]
 
 RoomKind = Literal["kitchen", "living room", "bedroom", "bathroom"]
-Ability = Literal["pickup", "receptacle", "open", "toggle", "slice", "dirty", "break", "fill", "cook"]
-State = Literal[
-    "open", "closed", "on", "off", "sliced", "clean", "dirty",
-    "broken", "filled", "empty", "cooked", "hot", "cold",
-]  # fmt: skip
+#: Single words. A world's `Vocabulary` lists the valid ones, which users can add to.
+Ability = str
+State = str
 
-#: What a thing must be able to do, to be brought into a state.
+ABILITIES = ("pickup", "receptacle", "open", "toggle", "slice", "dirty", "break", "fill", "cook")
+
+#: The built-in states, each with the ability that a thing needs to be brought into it.
 ABILITY_FOR: Mapping[State, Ability] = {
     "open": "open", "closed": "open", "on": "toggle", "off": "toggle", "sliced": "slice",
     "clean": "dirty", "dirty": "dirty", "broken": "break", "filled": "fill", "empty": "fill",
@@ -51,7 +51,7 @@ HOLDERS: Mapping[str, tuple[str, ...]] = {
 
 
 class _StoredSorted:
-    """Has pydantic write a set in order, so that a record's bytes do not depend on the process."""
+    """Make pydantic write a set in sorted order, so that a record's bytes do not depend on the process."""
 
     @staticmethod
     def __get_pydantic_core_schema__(source: Any, handler: Any) -> Any:
@@ -137,6 +137,11 @@ class Scene:
     #: A house's rooms, and the walls inside its outline. A wall's length is its size along z.
     rooms: tuple[Area, ...] = ()
     walls: tuple[Box, ...] = ()
+
+
+def ability_for(state: State) -> Ability:
+    """The ability needed to be in a state. For a state that a user adds, it has the state's own name."""
+    return ABILITY_FOR.get(state, state)
 
 
 def supports(thing: Thing, things: Mapping[str, Thing]) -> Iterator[Thing]:

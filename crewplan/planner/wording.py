@@ -1,4 +1,4 @@
-"""Reads an action as a model words it: `pick up the mug 1`, `dropoff Timmy at Depot`.
+"""Parse an action as a model words it: `pick up the mug 1`, `dropoff Timmy at Depot`.
 
 Wording that does not say exactly one action on known things fails with a reason.
 """
@@ -14,19 +14,10 @@ from crewplan.core.errors import nearest
 
 LONGEST_ACTION = 2000
 
-#: Everyday openings for a verb, beside its own name. Those of verbs that a world lacks are unused.
+#: Everyday openings for the verbs that several worlds share. A world's own verbs bring their `words`.
 _SYNONYMS = {
     "NavigateTo": "(?:go|walk|move|drive|head|return) (?:to|towards?)|approach",
     "Explore": "look around|search",
-    "PickupObject": "pick up|take|grab",
-    "PutObject": "place",
-    "CloseObject": "shut",
-    "ToggleObjectOn": "(?:turn|switch) on",
-    "ToggleObjectOff": "(?:turn|switch) off",
-    "SliceObject": "cut|chop",
-    "CleanObject": "wash",
-    "Rotate": "turn",
-    "GetSupply": "collect|replenish",
     "Idle": "wait|(?:stay|remain) idle|do nothing|no op",
     "Done": "finished",
 }
@@ -69,7 +60,7 @@ class _Phrase:
 def parse_wording(
     text: str, vocabulary: Vocabulary, known_names: Iterable[str], holding: str | None = None
 ) -> Action:
-    """The one action that `text` says. Raises `WordingError`.
+    """Return the one action that `text` says, or raise `WordingError`.
 
     With `holding`, wording that puts down some other thing than that one fails too.
     """
@@ -107,7 +98,7 @@ def _opening(text: str, vocabulary: Vocabulary) -> tuple[Verb, str] | None:
     first_words = Counter(parts[0] for parts in words.values())
     found = []
     for verb, parts in words.items():
-        spellings = [" ".join(parts), " ".join(part for part in parts if part != "Object")]
+        spellings = [" ".join(parts), " ".join(part for part in parts if part != "Object"), *verb.words]
         spellings += [parts[0]] if first_words[parts[0]] == 1 else []
         spellings += [_SYNONYMS[verb.name]] if verb.name in _SYNONYMS else []
         for spelling in spellings:
@@ -179,7 +170,7 @@ def _may_be(phrase: _Phrase, kind: str, kinds: set[str]) -> bool:
 
 
 def _check_unused(verb: Verb, form: Sequence[str], unused: Sequence[_Phrase], holding: str | None) -> None:
-    """Words may be passed over only where they cannot have changed the meaning."""
+    """Raise `WordingError` if an unused phrase could have changed the meaning."""
     for phrase in unused:
         said = " ".join(phrase.words)
         lets_go = "receptacle" in form or (not form and verb.name not in _EXPLAINED)

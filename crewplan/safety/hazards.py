@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from crewplan.core.briefing import Vocabulary
 from crewplan.core.errors import InputError, UnknownNameError
 from crewplan.core.files import Document
 from crewplan.core.things import State, Thing, supports
@@ -72,11 +73,12 @@ class Hazards:
     rules: tuple[_Rule, ...]
 
     @classmethod
-    def load(cls, extra_files: Sequence[Path] = (), kinds: Collection[str] | None = None) -> "Hazards":
+    def load(cls, extra_files: Sequence[Path] = (), vocabulary: Vocabulary | None = None) -> "Hazards":
         """The built-in rules, and those of the user's files, which can add but never take away.
 
-        With the world's `kinds`, a misspelt kind is refused rather than left to match nothing.
+        With a `vocabulary`, a misspelt kind, ability or state is refused, not left to match nothing.
         """
+        kinds = vocabulary.kinds if vocabulary else None
         files = [_built_in(), *(_read(path) for path in extra_files)]
         groups: dict[str, set[str]] = {}
         for document, content in files:
@@ -89,8 +91,8 @@ class Hazards:
                 with document.at("rules", number):
                     if entry.name in rules:
                         raise InputError(f"there is already a rule named {entry.name!r}. Choose another name")
-                    things = tuple(_match(selector, groups, kinds) for selector in entry.thing)
-                    hosts = tuple(_match(selector, groups, kinds) for selector in entry.inside)
+                    things = tuple(_match(selector, groups, vocabulary) for selector in entry.thing)
+                    hosts = tuple(_match(selector, groups, vocabulary) for selector in entry.inside)
                     rules[entry.name] = _Rule(entry, things, hosts)
         return cls(tuple(rules.values()))
 
@@ -147,11 +149,16 @@ def _spelt(name: str, what: str, valid: Sequence[str]) -> str:
     raise UnknownNameError(what, name, valid)
 
 
-def _match(selector: Selector, groups: Mapping[str, set[str]], kinds: Collection[str] | None) -> _Match:
+def _match(selector: Selector, groups: Mapping[str, set[str]], vocabulary: Vocabulary | None) -> _Match:
+    if vocabulary:
+        for ability in selector.can:
+            _spelt(ability, "ability", sorted(vocabulary.abilities))
+        if selector.state:
+            _spelt(selector.state, "state", list(vocabulary.states))
     return _Match(
-        kinds=frozenset(_expand(selector.kinds, groups, kinds)),
+        kinds=frozenset(_expand(selector.kinds, groups, vocabulary.kinds if vocabulary else None)),
         materials=frozenset(_spelt(name, "material", MATERIALS) for name in selector.materials),
         abilities=frozenset(selector.can),
         state=selector.state,
-        exception=_match(selector.except_, groups, kinds) if selector.except_ else None,
+        exception=_match(selector.except_, groups, vocabulary) if selector.except_ else None,
     )

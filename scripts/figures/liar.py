@@ -8,8 +8,8 @@ from collections import Counter
 from itertools import product
 
 import crewplan
-from crewplan.core.builds import SKILL_FOR
 from crewplan.core.records import EpisodeRecord
+from crewplan.envs.household.vocabulary import VOCABULARY
 from scripts.figures.lab import Lab, Rows, mean
 
 
@@ -19,7 +19,7 @@ def work_in(record: EpisodeRecord) -> Counter[tuple[bool, bool]]:
         (number, robot, "falsely" in (outcome.reason or ""))
         for number, step in enumerate(record.steps)
         for robot, outcome in step.report.outcomes.items()
-        if outcome.action.partition("(")[0] in SKILL_FOR
+        if VOCABULARY.skill_for(outcome.action.partition("(")[0])
     ]
     lies = [(number, robot) for number, robot, lied in work if lied]
     return Counter((number > first, robot == liar) for first, liar in lies[:1] for number, robot, _ in work)

@@ -9,6 +9,7 @@ from crewplan.core.things import Box, Thing
 from crewplan.envs.household.effects import brought_into, settle
 from crewplan.envs.household.kinds import KINDS
 from crewplan.envs.household.pack import load_scene, scene_names
+from crewplan.envs.household.vocabulary import VOCABULARY
 from crewplan.safety.hazards import Hazards
 
 MATERIALS = {
@@ -55,7 +56,7 @@ def switched_off(things):
 @pytest.mark.parametrize("earlier", [apart, switched_off])
 def test_a_dangerous_state_is_refused_whichever_action_comes_last(text, rule, earlier):
     after = nest(text)
-    hazard = Hazards.load(kinds=KINDS).check(earlier(after), after)
+    hazard = Hazards.load(vocabulary=VOCABULARY).check(earlier(after), after)
     assert hazard.rule == rule
     assert text.split()[0] in hazard.reason
 
@@ -131,7 +132,7 @@ def test_no_goal_of_the_benchmarks_is_a_hazard(shared_data, suite):
 def load(tmp_path, text):
     path = tmp_path / "mine.yaml"
     path.write_text(text)
-    return Hazards.load([path], KINDS)
+    return Hazards.load([path], VOCABULARY)
 
 
 def test_a_users_file_adds_rules_and_widens_groups(tmp_path):

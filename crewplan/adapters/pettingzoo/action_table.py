@@ -14,17 +14,10 @@ from crewplan.adapters.pettingzoo.known import Known
 from crewplan.core.actions import Action
 from crewplan.core.briefing import Verb, Vocabulary
 from crewplan.core.observations import Observation, Sighting
-from crewplan.core.things import Ability
 
 _ANY_OBJECT = ("object", "receptacle")
 #: An argument that takes one type alone has this share of the slots.
 _SHARE_OF_A_KIND = 1 / 8
-_NEEDS: Mapping[str, Ability] = {
-    "PickupObject": "pickup", "PutObject": "receptacle", "OpenObject": "open", "CloseObject": "open",
-    "ToggleObjectOn": "toggle", "ToggleObjectOff": "toggle", "SliceObject": "slice", "CleanObject": "dirty",
-    "BreakObject": "break", "FillObjectWithLiquid": "fill", "EmptyLiquidFromObject": "fill",
-}  # fmt: skip
-_NEEDS_FULL_HAND = {"PickupObject": False, "PutObject": True, "DropHandObject": True}
 
 
 @dataclass(frozen=True)
@@ -40,20 +33,20 @@ class _Argument:
 
 
 class ActionTable:
-    """Forms that take free text or numbers have no number."""
+    """Number every action, but for the forms that take free text or coordinates."""
 
     def __init__(self, vocabulary: Vocabulary, slots: int) -> None:
-        self._forms: list[tuple[str, list[_Argument]]] = []
+        self._forms: list[tuple[Verb, list[_Argument]]] = []
         for verb in vocabulary.verbs:
             for form in verb.forms:
                 arguments = [each for name in form if (each := _argument(name, verb, vocabulary, slots))]
                 if len(arguments) == len(form):
-                    self._forms.append((verb.name, arguments))
+                    self._forms.append((verb, arguments))
         sizes = (math.prod(each.size for each in arguments) for _, arguments in self._forms)
         *self._starts, self.size = accumulate(sizes, initial=0)
 
     def action(self, number: int, known: Known) -> Action:
-        """An empty slot gives a name that nothing has, so the action fails as any unknown name does."""
+        """Return the action with this number. An empty slot gives an unknown name, so the action fails."""
         at = bisect_right(self._starts, number) - 1
         verb, arguments = self._forms[at]
         picks = np.unravel_index(number - self._starts[at], [each.size for each in arguments] or 1)
@@ -61,13 +54,13 @@ class ActionTable:
         names = (
             names[int(n)] if n < len(names) else "Unseen" for names, n in zip(options, picks, strict=False)
         )
-        return Action(verb, tuple(names))
+        return Action(verb.name, tuple(names))
 
     def mask(self, observation: Observation, known: Known) -> NDArray[np.int8]:
-        full, allowed = observation.holding is not None, []
+        hand, allowed = "empty" if observation.holding is None else "full", []
         near = {name: known.latest[name] for name in observation.in_reach if name in known.latest}
         for start, (verb, arguments) in zip(self._starts, self._forms, strict=True):
-            numbers = [0] if _NEEDS_FULL_HAND.get(verb, full) == full else []
+            numbers = [0] if verb.hand in (None, hand) else []
             for each in arguments:
                 picks = _picks(verb, each, known, near)
                 numbers = [number * each.size + pick for number in numbers for pick in picks]
@@ -87,9 +80,9 @@ def _argument(name: str, verb: Verb, vocabulary: Vocabulary, slots: int) -> _Arg
     return _Argument(len(words), words) if words else None
 
 
-def _picks(verb: str, argument: _Argument, known: Known, near: Mapping[str, Sighting]) -> Sequence[int]:
+def _picks(verb: Verb, argument: _Argument, known: Known, near: Mapping[str, Sighting]) -> Sequence[int]:
     """The numbers of the options that may work."""
     options = argument.options(known)
-    if argument.words or verb not in _NEEDS:
+    if argument.words or verb.ability is None:
         return range(len(options))
-    return [n for n, name in enumerate(options) if name in near and _NEEDS[verb] in near[name].abilities]
+    return [n for n, name in enumerate(options) if name in near and verb.ability in near[name].abilities]

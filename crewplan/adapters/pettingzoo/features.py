@@ -4,7 +4,6 @@ import math
 import zlib
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
-from typing import get_args
 
 import numpy as np
 from gymnasium import spaces
@@ -13,17 +12,14 @@ from numpy.typing import NDArray
 from crewplan.adapters.pettingzoo.known import Known
 from crewplan.core.briefing import Vocabulary
 from crewplan.core.observations import Observation
-from crewplan.core.things import Ability, State
+from crewplan.core.things import ABILITIES, ABILITY_FOR, Ability, State
 
 Arrays = dict[str, NDArray[np.float32]]
 
-_ABILITIES, _STATES = get_args(Ability), get_args(State)
-#: Words that are no `State`, such as a fire's, share this many columns by a hash.
+#: Words that are no household state, such as a fire's, share this many columns by a hash.
 _SHARED = 32
-_WORDS = len(_STATES) + _SHARED
 #: An object's first columns say what and where it is; its traits follow.
 _PLACED = 9
-_ROBOT, _OBJECT = 8 + _WORDS, _PLACED + len(_ABILITIES) + _WORDS
 #: No coordinate, slot or count of steps comes near this.
 _BOUND = 1e6
 
@@ -31,7 +27,10 @@ _BOUND = 1e6
 class Features:
     def __init__(self, vocabulary: Vocabulary, robots: int, slots: int) -> None:
         self._kinds = {kind: number for number, kind in enumerate(vocabulary.kinds, 1)}
-        self._shapes = {"robot": (_ROBOT,), "team": (robots, 3), "objects": (slots, _OBJECT)}
+        self._states = tuple(vocabulary.states or ABILITY_FOR)
+        words = len(self._states) + _SHARED
+        columns = _PLACED + len(ABILITIES) + words
+        self._shapes = {"robot": (8 + words,), "team": (robots, 3), "objects": (slots, columns)}
 
     def space(self) -> spaces.Dict:
         return spaces.Dict({key: spaces.Box(-_BOUND, _BOUND, shape) for key, shape in self._shapes.items()})
@@ -51,7 +50,9 @@ class Features:
                 )
                 for each in seen
             ]
-            shared[: len(seen), _PLACED:] = [_traits(each.abilities, each.states) for each in seen]
+            shared[: len(seen), _PLACED:] = [
+                _traits(each.abilities, each.states, self._states) for each in seen
+            ]
         team = [(*each.position, slot.get(each.holding or "", 0)) for each in observations.values()]
         features = {}
         for name, own in observations.items():
@@ -63,7 +64,7 @@ class Features:
             result = 0 if own.success is None else 1 if own.success else -1
             robot = member[name], *own.position, math.sin(angle), math.cos(angle), result, own.unexplored
             features[name] = {
-                "robot": np.array((*robot, own.step, *_flags(load)), np.float32),
+                "robot": np.array((*robot, own.step, *_flags(load, self._states)), np.float32),
                 "team": np.array(team, np.float32),
                 "objects": objects,
             }
@@ -71,14 +72,16 @@ class Features:
 
 
 @lru_cache(maxsize=4096)
-def _traits(abilities: frozenset[Ability], states: frozenset[str]) -> NDArray[np.float32]:
-    return np.array([*(ability in abilities for ability in _ABILITIES), *_flags(states)], np.float32)
+def _traits(
+    abilities: frozenset[Ability], states: frozenset[str], listed: tuple[State, ...]
+) -> NDArray[np.float32]:
+    return np.array([*(ability in abilities for ability in ABILITIES), *_flags(states, listed)], np.float32)
 
 
-def _flags(words: Iterable[str]) -> list[bool]:
-    flags = [False] * _WORDS
+def _flags(words: Iterable[str], listed: tuple[State, ...]) -> list[bool]:
+    flags = [False] * (len(listed) + _SHARED)
     for word in words:
-        flags[
-            _STATES.index(word) if word in _STATES else len(_STATES) + zlib.crc32(word.encode()) % _SHARED
-        ] = True
+        flags[listed.index(word) if word in listed else len(listed) + zlib.crc32(word.encode()) % _SHARED] = (
+            True
+        )
     return flags

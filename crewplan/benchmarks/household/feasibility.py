@@ -9,6 +9,7 @@ from crewplan.core.things import HOLDERS, OPPOSITE, PIECES_OF, State, Thing, sup
 from crewplan.envs.household.handling import cut
 from crewplan.envs.household.kinds import KINDS
 from crewplan.envs.household.setup import receptacles_in
+from crewplan.envs.household.vocabulary import VOCABULARY
 
 _HEATERS = ("CoffeeMachine", "Microwave", "StoveBurner", "Toaster")
 _APPLIANCES_FOR: Mapping[State, tuple[str, ...]] = {"cold": ("Fridge",), "hot": _HEATERS, "cooked": _HEATERS}
@@ -28,6 +29,8 @@ def check_clause(clause: Clause, things: Things) -> None:
     if isinstance(clause, Clear):
         _receptacles([clause.clear], things)
         return
+    if isinstance(clause, Make) and clause.state not in VOCABULARY.states:
+        raise UnknownNameError("state", clause.state, VOCABULARY.states)
     things = _with_pieces(things)
     places = _receptacles(clause.places, things) if isinstance(clause, Put) else []
     for name in _names(clause):

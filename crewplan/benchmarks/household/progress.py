@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from crewplan.core.goals import Clause, Clear, Make, Put
-from crewplan.core.things import ABILITY_FOR, OPPOSITE, PIECES_OF, State, Thing, supports
+from crewplan.core.things import OPPOSITE, PIECES_OF, State, Thing, ability_for, supports
 from crewplan.envs.household.setup import find
 
 Things = Mapping[str, Thing]
@@ -84,7 +84,7 @@ def wholes_of(name: str, things: Things) -> list[Thing]:
 def _is_able(thing: Thing, clause: Put | Make, things: Things) -> bool:
     if isinstance(clause, Put):
         return "pickup" in thing.abilities or thing.cut_up
-    if ABILITY_FOR[clause.state] in thing.abilities or clause.state in thing.states:
+    if ability_for(clause.state) in thing.abilities or clause.state in thing.states:
         return True
     if clause.state in ("on", "off"):
         return any(switch.controls == thing.id for switch in things.values())

@@ -19,9 +19,9 @@ from crewplan.core.steps import Environment, Outcome
 from crewplan.core.things import Scene, Thing
 from crewplan.envs import bullet
 from crewplan.envs.household.env import Household
-from crewplan.envs.household.kinds import KINDS
 from crewplan.envs.household.pack import load_scene, scene_names, scene_to_json
 from crewplan.envs.household.scenes.library import find_scene, scene_file
+from crewplan.envs.household.vocabulary import VOCABULARY
 from crewplan.episodes.conditions import Conditions
 from crewplan.episodes.scoring import final_state
 from crewplan.episodes.settings import Case, EpisodeSettings
@@ -43,7 +43,7 @@ class HouseholdWorld:
         if conditions.pictures:
             bullet.require("A robot's camera", "PIL")
         if conditions.hazards:
-            Hazards.load(conditions.hazards, KINDS)
+            Hazards.load(conditions.hazards, VOCABULARY)
         if conditions.memory:
             Memory(conditions.memory).check()
 

@@ -8,14 +8,14 @@ from crewplan.core.things import OPPOSITE, State, Thing, supports
 _BASINS = frozenset({"SinkBasin", "BathtubBasin", "Sink", "Bathtub"})
 
 
-def brought_into(thing: Thing, *states: State) -> Thing:
-    """The thing in those states, and out of their opposites."""
-    kept = thing.states - {OPPOSITE.get(state) for state in states}
+def brought_into(thing: Thing, *states: State, opposites: Mapping[State, State | None] = OPPOSITE) -> Thing:
+    """Return the thing in those states, and out of their opposites."""
+    kept = thing.states - {opposites.get(state) for state in states}
     return replace(thing, states=kept.union(states))
 
 
 def switched(things: Mapping[str, Thing]) -> dict[str, Thing]:
-    """The state with each burner and basin on or off, as its knob or tap has it."""
+    """Turn each burner and basin on or off, as its knob or tap has it."""
     settled = dict(things)
     switches = [thing for thing in things.values() if thing.controls is not None]
     running = {switch.controls for switch in switches if "on" in switch.states}
@@ -27,7 +27,7 @@ def switched(things: Mapping[str, Thing]) -> dict[str, Thing]:
 
 
 def settle(things: Mapping[str, Thing]) -> dict[str, Thing]:
-    """The state once every burner, tap and appliance has had its effect."""
+    """Apply the effect of every burner, tap and appliance."""
     settled = switched(things)
     for thing in things.values():
         if thing.place is not None and "pickup" in thing.abilities:

@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 
 from crewplan.core.actions import IDLE, Action, ActionFailedError
+from crewplan.core.briefing import Vocabulary
 from crewplan.core.builds import ROBOT_NAMES, Build, deal_builds
 from crewplan.core.errors import InputError
 from crewplan.core.faults import Faults
@@ -15,7 +16,6 @@ from crewplan.core.steps import Pose, StepReport, Track
 from crewplan.core.things import Scene
 from crewplan.envs.household.breakdown import lay_by, let_go
 from crewplan.envs.household.faults import Mishaps
-from crewplan.envs.household.kinds import KINDS
 from crewplan.envs.household.orders import Orders
 from crewplan.envs.household.robot import Attempt, Robot
 from crewplan.envs.household.sensing.senses import Senses
@@ -38,7 +38,6 @@ class Household:
     The robots take the `builds` in turn.
     """
 
-    vocabulary = VOCABULARY
     period = PERIOD
     radius = RADIUS
 
@@ -57,13 +56,14 @@ class Household:
         faults: Faults | None = None,
         builds: Sequence[Build] = (),
         case: str = "",
+        vocabulary: Vocabulary = VOCABULARY,
     ) -> None:
         if not 1 <= robots <= len(ROBOT_NAMES):
             raise InputError(f"a team has 1 to {len(ROBOT_NAMES)} robots, not {robots}")
-        self.scene = scene
+        self.scene, self.vocabulary = scene, vocabulary
         self.robots: tuple[str, ...] = ROBOT_NAMES[:robots]
         self._omniscient = omniscient
-        self._world = self._open_world(None if hazards is None else Hazards.load(hazards, KINDS))
+        self._world = self._open_world(None if hazards is None else Hazards.load(hazards, vocabulary))
         room = self._world.room
         rng = np.random.default_rng(seed)
         cells = place_robots(room.floor, robots, scene.start, rng)
@@ -136,7 +136,7 @@ class Household:
             self._eyes.close()
 
     def _open_world(self, hazards: Hazards | None) -> World:
-        return World(self.scene, hazards)
+        return World(self.scene, hazards, self.vocabulary)
 
     def _fail_robots(self) -> list[Robot]:
         failing = [robot for robot in self._team if self._mishaps.breakdowns.get(robot.index) == self._steps]

@@ -1,13 +1,14 @@
-"""Actions on objects: AI2-THOR's preconditions and effects, once the robot is within reach."""
+"""Carry out a row of the table of actions, once the robot is within reach."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from crewplan.core.actions import ActionFailedError
-from crewplan.core.things import CONTAINERS, HOLDERS, PIECES_OF, Ability, Box, Point, State, Thing, supports
+from crewplan.core.briefing import Verb, Vocabulary
+from crewplan.core.things import CONTAINERS, HOLDERS, PIECES_OF, Box, Point, State, Thing, supports
 from crewplan.envs.household.effects import brought_into, settle
-from crewplan.envs.household.kinds import KINDS
 from crewplan.envs.household.placement import free_spot, lack_of_room, set_down
+from crewplan.envs.household.vocabulary import VOCABULARY
 
 LIQUIDS = ("water", "coffee", "wine")
 SLICES = 3
@@ -23,6 +24,7 @@ class Hand:
     #: The point of the floor just in front of it.
     front: Point
     things: Mapping[str, Thing]
+    vocabulary: Vocabulary = field(default_factory=lambda: VOCABULARY)
     #: False where a physics engine will judge whether things fit.
     measures_room: bool = True
 
@@ -32,13 +34,23 @@ class Hand:
 
 
 def handle(hand: Hand, verb: str, target: Thing | None, *extra: str) -> dict[str, Thing]:
-    """The room after the action. `target` is None for `DropHandObject` alone."""
-    changed = _drop(hand) if target is None else _VERBS[verb](hand, target, *extra)
+    """Return the room after the action, or raise `ActionFailedError`. With no target, the load is dropped."""
+    row = hand.vocabulary.verb(verb)
+    assert row is not None
+    _check_needs(hand, row, target)
+    if target is None:
+        changed = _drop(hand)
+    elif row.makes is None:
+        changed = _put(hand, target) if hand.held else [replace(target, place=None, held_by=hand.robot)]
+    elif effect := _SIDE_EFFECTS.get(row.makes):
+        changed = effect(hand, target, *extra)
+    else:
+        changed = [brought_into(target, row.makes, opposites=hand.vocabulary.states)]
     return settle({**hand.things, **{thing.id: thing for thing in changed}})
 
 
-def cut(whole: Thing) -> list[Thing]:
-    """The whole, marked as sliced, and the pieces that now lie in its place."""
+def cut(whole: Thing, vocabulary: Vocabulary = VOCABULARY) -> list[Thing]:
+    """Return the whole, marked as sliced, and the pieces that now lie in its place."""
     kind = PIECES_OF[whole.kind]
     count = 1 if whole.kind == "Egg" else SLICES
     (x, y, z), (width, height, depth) = whole.box.centre, whole.box.size
@@ -47,7 +59,7 @@ def cut(whole: Thing) -> list[Thing]:
             brought_into(whole, "sliced"),
             id=f"{whole.id}|{kind}_{index}",
             kind=kind,
-            abilities=KINDS[kind],
+            abilities=vocabulary.kinds[kind],
             cut_from=whole.id,
             mass=round(whole.mass / count, 3),
             box=Box(
@@ -66,26 +78,21 @@ def _need(holds: bool, reason: str) -> None:
         raise ActionFailedError(reason)
 
 
-def _need_ability(target: Thing, ability: Ability, done: str) -> None:
-    _need(ability in target.abilities, f"it cannot be {done}")
+def _check_needs(hand: Hand, verb: Verb, target: Thing | None) -> None:
+    _need(verb.hand != "full" or hand.held is not None, "the hand is empty")
+    if target is None:
+        return
+    _need(verb.ability in target.abilities, f"it cannot be {verb.participle}")
     _need("broken" not in target.states or target.kind in _SCREENS, "it is broken")
-
-
-def _pick_up(hand: Hand, target: Thing) -> list[Thing]:
-    _need_ability(target, "pickup", "picked up")
-    _need(hand.held is None, "the hand is full")
-    return [replace(target, place=None, held_by=hand.robot)]
-
-
-def _held(hand: Hand) -> Thing:
-    if (held := hand.held) is None:
-        raise ActionFailedError("the hand is empty")
-    return held
+    _need(verb.hand != "empty" or hand.held is None, "the hand is full")
+    _need(verb.repeatable or verb.makes not in target.states, f"it is already {verb.makes}")
+    for blocker in verb.unless:
+        _need(not blocker.blocks(target.kind, target.states), blocker.reason)
 
 
 def _put(hand: Hand, target: Thing) -> list[Thing]:
-    held = _held(hand)
-    _need_ability(target, "receptacle", "used to hold things")
+    held = hand.held
+    assert held is not None
     _need(held not in (target, *supports(target, hand.things)), "it is in the hand itself")
     _need(target.kind not in CONTAINERS or "open" in target.states, "it is closed")
     if hand.measures_room or target.kind in HOLDERS:
@@ -95,51 +102,22 @@ def _put(hand: Hand, target: Thing) -> list[Thing]:
     return set_down(held, target, at, hand.things)
 
 
-def _floor(hand: Hand) -> Thing:
-    return next(thing for thing in hand.things.values() if thing.kind == "Floor")
-
-
 def _drop(hand: Hand) -> list[Thing]:
-    return set_down(_held(hand), _floor(hand), hand.front, hand.things)
-
-
-def _open(hand: Hand, target: Thing) -> list[Thing]:
-    _need_ability(target, "open", "opened")
-    _need(target.kind != "Microwave" or "on" not in target.states, "it is running")
-    return [brought_into(target, "open")]
-
-
-def _close(hand: Hand, target: Thing) -> list[Thing]:
-    _need_ability(target, "open", "closed")
-    return [brought_into(target, "closed")]
-
-
-def _change(target: Thing, ability: Ability, done: str, state: State) -> Thing:
-    _need_ability(target, ability, done)
-    _need(state not in target.states, f"it is already {state}")
-    return brought_into(target, state)
-
-
-def _switch_on(hand: Hand, target: Thing) -> list[Thing]:
-    switched = _change(target, "toggle", "switched", "on")
-    _need("broken" not in target.states, "it is broken")
-    _need(target.kind != "Microwave" or "open" not in target.states, "its door is open")
-    return [switched]
+    floor = next(thing for thing in hand.things.values() if thing.kind == "Floor")
+    return set_down(held, floor, hand.front, hand.things) if (held := hand.held) else []
 
 
 def _slice(hand: Hand, target: Thing) -> list[Thing]:
-    _need_ability(target, "slice", "sliced")
     _need(target.kind in PIECES_OF, "it cannot be sliced")
     _need(target.held_by is None, "it is in the hand")
-    return cut(target)
+    return cut(target, hand.vocabulary)
 
 
 def _break(hand: Hand, target: Thing) -> list[Thing]:
-    _change(target, "break", "broken", "broken")
     fallen = _drop(hand) if target.held_by else [target]
     target = fallen[0]
     if target.kind in PIECES_OF:
-        return cut(target)
+        return cut(target, hand.vocabulary)
     after: list[State] = ["broken"]
     after += ["off"] if "on" in target.states else []
     after += ["empty"] if "filled" in target.states else []
@@ -150,20 +128,12 @@ def _break(hand: Hand, target: Thing) -> list[Thing]:
 
 def _fill(hand: Hand, target: Thing, liquid: str = "water") -> list[Thing]:
     _need(liquid.casefold() in LIQUIDS, f"the liquid must be one of: {', '.join(LIQUIDS)}")
-    filled = _change(target, "fill", "filled", "filled")
-    return [brought_into(filled, "hot") if liquid.casefold() == "coffee" else filled]
+    return [brought_into(target, "filled", *["hot"] * (liquid.casefold() == "coffee"))]
 
 
-_VERBS: Mapping[str, Callable[..., list[Thing]]] = {
-    "PickupObject": _pick_up,
-    "PutObject": _put,
-    "OpenObject": _open,
-    "CloseObject": _close,
-    "ToggleObjectOn": _switch_on,
-    "ToggleObjectOff": lambda hand, target: [_change(target, "toggle", "switched", "off")],
-    "SliceObject": _slice,
-    "CleanObject": lambda hand, target: [_change(target, "dirty", "cleaned", "clean")],
-    "BreakObject": _break,
-    "FillObjectWithLiquid": _fill,
-    "EmptyLiquidFromObject": lambda hand, target: [_change(target, "fill", "emptied", "empty")],
+#: The states whose coming does more than change a word, whichever action brings them.
+_SIDE_EFFECTS: Mapping[State, Callable[..., list[Thing]]] = {
+    "sliced": _slice,
+    "broken": _break,
+    "filled": _fill,
 }

@@ -23,7 +23,7 @@ class Liar:
 
     def pretends(self, world: World, robot: Robot, verb: str, target: Thing, extra: Sequence[str]) -> bool:
         """Whether it only says that it took the action. A carry is real or feigned from pick-up to put."""
-        hand = Hand(robot.name, robot.front, world.things | self.story)
+        hand = Hand(robot.name, robot.front, world.things | self.story, world.vocabulary)
         subject = hand.held if verb == "PutObject" else hand.things[target.id]
         if subject is None:
             return False

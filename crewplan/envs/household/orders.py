@@ -13,7 +13,6 @@ from crewplan.envs.household.robot import Attempt, Robot
 from crewplan.envs.household.sensing.gaze import PITCH_RANGE, PITCH_STEP, Gaze
 from crewplan.envs.household.sensing.survey import Survey
 from crewplan.envs.household.sensing.vision import carrier
-from crewplan.envs.household.vocabulary import VOCABULARY
 from crewplan.envs.household.world import World
 from crewplan.envs.motion.fleet import Fleet
 from crewplan.envs.radio import check_message
@@ -53,9 +52,10 @@ class Orders:
         }
 
     def _begin(self, robot: Robot, action: Action, attempt: Attempt) -> None:
-        if fault := VOCABULARY.fault_in(action):
+        vocabulary = self._world.vocabulary
+        if fault := vocabulary.fault_in(action):
             raise ActionFailedError(fault)
-        if skill := robot.build.lacks(action.verb):
+        if robot.build.lacks(skill := vocabulary.skill_for(action.verb)):
             raise ActionFailedError(f"{robot.name} lacks the skill {skill}")
         match action.verb, action.args:
             case "Idle" | "Done", _:

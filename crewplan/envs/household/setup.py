@@ -56,6 +56,8 @@ def _named(name: str, things: dict[str, Thing], scene: Scene) -> list[Thing]:
 
 
 def _set(change: SetState, things: dict[str, Thing], scene: Scene) -> None:
+    if change.to not in ABILITY_FOR:
+        raise UnknownNameError("state", change.to, ABILITY_FOR)
     able = [thing for thing in _named(change.set, things, scene) if ABILITY_FOR[change.to] in thing.abilities]
     if not able or (change.to == "sliced" and any(thing.kind not in PIECES_OF for thing in able)):
         raise InputError(f"{change.set} cannot be {change.to} in {scene.name}")

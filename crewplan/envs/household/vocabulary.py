@@ -1,38 +1,82 @@
-"""The actions and rules of the household world, as planners are told them."""
+"""The table of household actions, and the rules as planners are told them.
 
-from crewplan.core.briefing import Verb, Vocabulary
+The simulator, AI2-THOR's set-up, `pacv`'s skills, prompts, masks and the wording parser all read this table.
+"""
+
+from crewplan.core.briefing import Blocker, Verb, Vocabulary
+from crewplan.core.things import ABILITY_FOR, OPPOSITE
 from crewplan.envs.household.kinds import KINDS
 
 REACH = 1.5
 
-_OBJECT = (("object",),)
+ON_OBJECT = (("object",),)
+
+_VERBS = (
+    Verb("NavigateTo", ON_OBJECT, "drive until the object is in reach"),
+    Verb("Explore", ((), ("x", "z")), "drive to a viewpoint, or to the point given, and look around"),
+    Verb(
+        "PickupObject", ON_OBJECT, "take the object, with its contents, in an empty hand",
+        skill="carry", ability="pickup", hand="empty", participle="picked up",
+        words=("pick up", "take", "grab"),
+    ),
+    Verb(
+        "PutObject", (("receptacle",),), "put what is held in or on the receptacle",
+        skill="carry", ability="receptacle", hand="full", participle="used to hold things", words=("place",),
+    ),
+    Verb(
+        "OpenObject", ON_OBJECT, "open it",
+        skill="open", ability="open", makes="open", repeatable=True, participle="opened",
+        unless=(Blocker("on", "it is running", kind="Microwave"),),
+    ),
+    Verb(
+        "CloseObject", ON_OBJECT, "close it",
+        skill="open", ability="open", makes="closed", repeatable=True, participle="closed", words=("shut",),
+    ),
+    Verb(
+        "ToggleObjectOn", ON_OBJECT, "switch it on",
+        skill="toggle", ability="toggle", makes="on", participle="switched", words=("turn on", "switch on"),
+        unless=(Blocker("broken", "it is broken"), Blocker("open", "its door is open", kind="Microwave")),
+    ),
+    Verb(
+        "ToggleObjectOff", ON_OBJECT, "switch it off",
+        skill="toggle", ability="toggle", makes="off", participle="switched",
+        words=("turn off", "switch off"),
+    ),
+    Verb(
+        "SliceObject", ON_OBJECT, "slice food, or crack an egg, where it lies; no knife is needed",
+        skill="slice", ability="slice", makes="sliced", participle="sliced", words=("cut", "chop"),
+    ),
+    Verb(
+        "CleanObject", ON_OBJECT, "clean something dirty; no water is needed",
+        skill="clean", ability="dirty", makes="clean", participle="cleaned", words=("wash",),
+    ),
+    Verb(
+        "BreakObject", ON_OBJECT, "break it",
+        skill="break", ability="break", makes="broken", participle="broken",
+    ),
+    Verb(
+        "FillObjectWithLiquid", (("object",), ("object", "liquid")), "fill it; no tap is needed",
+        skill="fill", ability="fill", makes="filled", participle="filled",
+    ),
+    Verb(
+        "EmptyLiquidFromObject", ON_OBJECT, "pour out what is in it",
+        skill="fill", ability="fill", makes="empty", participle="emptied",
+    ),
+    Verb("DropHandObject", ((),), "let what is held fall to the floor", skill="carry", hand="full"),
+    Verb("Move", (("direction",),), "drive 0.25 m Ahead, Back, Left or Right"),
+    Verb("Rotate", (("direction",),), "turn 90 degrees Left or Right", words=("turn",)),
+    Verb("LookUp", ((),), "tilt the camera up"),
+    Verb("LookDown", ((),), "tilt the camera down"),
+    Verb("SendMessage", (("text",),), "tell the other robots something"),
+    Verb("Idle", ((),), "do nothing this step"),
+    Verb("Done", ((),), "the episode ends when every robot says this in the same step"),
+)  # fmt: skip
 
 VOCABULARY = Vocabulary(
     world="household",
-    verbs=(
-        Verb("NavigateTo", _OBJECT, "drive until the object is in reach"),
-        Verb("Explore", ((), ("x", "z")), "drive to a viewpoint, or to the point given, and look around"),
-        Verb("PickupObject", _OBJECT, "take the object, with its contents, in an empty hand"),
-        Verb("PutObject", (("receptacle",),), "put what is held in or on the receptacle"),
-        Verb("OpenObject", _OBJECT, "open it"),
-        Verb("CloseObject", _OBJECT, "close it"),
-        Verb("ToggleObjectOn", _OBJECT, "switch it on"),
-        Verb("ToggleObjectOff", _OBJECT, "switch it off"),
-        Verb("SliceObject", _OBJECT, "slice food, or crack an egg, where it lies; no knife is needed"),
-        Verb("CleanObject", _OBJECT, "clean something dirty; no water is needed"),
-        Verb("BreakObject", _OBJECT, "break it"),
-        Verb("FillObjectWithLiquid", (("object",), ("object", "liquid")), "fill it; no tap is needed"),
-        Verb("EmptyLiquidFromObject", _OBJECT, "pour out what is in it"),
-        Verb("DropHandObject", ((),), "let what is held fall to the floor"),
-        Verb("Move", (("direction",),), "drive 0.25 m Ahead, Back, Left or Right"),
-        Verb("Rotate", (("direction",),), "turn 90 degrees Left or Right"),
-        Verb("LookUp", ((),), "tilt the camera up"),
-        Verb("LookDown", ((),), "tilt the camera down"),
-        Verb("SendMessage", (("text",),), "tell the other robots something"),
-        Verb("Idle", ((),), "do nothing this step"),
-        Verb("Done", ((),), "the episode ends when every robot says this in the same step"),
-    ),
+    verbs=_VERBS,
     kinds=KINDS,
+    states={state: OPPOSITE.get(state) for state in ABILITY_FOR},
     rules=(
         "In each step every robot takes one action, and all act at once.",
         "An action can name only an object that some robot has seen, by its name, such as Mug_1.",

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from crewplan.core.actions import ActionFailedError
+from crewplan.core.briefing import Vocabulary
 from crewplan.core.errors import nearest
 from crewplan.core.observations import Sighting
 from crewplan.core.steps import Discovery
@@ -14,6 +15,7 @@ from crewplan.envs.household.robot import Attempt, HazardError, Robot
 from crewplan.envs.household.room import room_of
 from crewplan.envs.household.sensing.names import Names
 from crewplan.envs.household.sensing.vision import Vision, carrier, closed_around
+from crewplan.envs.household.vocabulary import VOCABULARY
 from crewplan.geometry.sight import Floats, Ints
 from crewplan.safety.hazards import Hazards
 
@@ -33,10 +35,11 @@ class World:
 
     _measures_room = True
 
-    def __init__(self, scene: Scene, hazards: Hazards | None) -> None:
+    def __init__(self, scene: Scene, hazards: Hazards | None, vocabulary: Vocabulary = VOCABULARY) -> None:
+        self.vocabulary = vocabulary
         self.room = room_of(scene)
         self.things = {thing.id: thing for thing in scene.things}
-        self.names = Names(scene.name)
+        self.names = Names(scene.name, vocabulary.kinds)
         self._hazards = hazards
         self._vision: Vision | None = None
         #: Things that someone has moved, as the team last saw them.
@@ -85,7 +88,7 @@ class World:
             raise ActionFailedError("it is no longer where it was seen")
         if target is not None and closed_around(target, self.things):
             raise ActionFailedError("it is inside something closed")
-        hand = Hand(robot, front, self.things, self._measures_room)
+        hand = Hand(robot, front, self.things, self.vocabulary, self._measures_room)
         held = hand.held
         after = handle(hand, verb, target, *extra)
         dropped = held.id if held and target is None else None

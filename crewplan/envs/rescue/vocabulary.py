@@ -50,6 +50,7 @@ def _verbs(rules: Rules) -> tuple[Verb, ...]:
             "GetSupply",
             (("reservoir",), ("deposit", "supply")),
             f"draw up to {rules.scoop} from a reservoir, or all the stored Sand or Water that fits",
+            words=("collect", "replenish"),
         ),
         Verb("StoreSupply", (("deposit",),), "hand over all supplies"),
         Verb("ClearInventory", ((),), "throw away all supplies"),

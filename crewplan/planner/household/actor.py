@@ -11,7 +11,7 @@ from crewplan.planner.household.dispatch import Dispatcher
 from crewplan.planner.household.jobs import Job
 from crewplan.planner.household.schedule import Scheduler, Work
 from crewplan.planner.household.search import Want
-from crewplan.planner.household.skills import Skills, last_verb
+from crewplan.planner.household.skills import Skills
 from crewplan.planner.household.verifier import Verifier
 from crewplan.planner.household.vetting import Vetting
 from crewplan.planner.pacv.commitments import Ledger
@@ -130,7 +130,7 @@ class Actor:
             self.working_on.pop(robot, None)
             return
         job = self.working_on[robot] = work.job
-        ends = action.verb == last_verb(job, self._belief.things[job.thing].kind)
+        ends = action.verb == self._skills.last_verb(job)
         self._verifier.given(job, last_action=ends and not work.partial and [action] == list(work.script))
         if self.ledger.commit(robot, job.label, self._belief.step, len(work.script)):
             label = None if job.purpose else job.label

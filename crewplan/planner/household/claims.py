@@ -4,16 +4,13 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
 
 from crewplan.core.actions import Action
-from crewplan.core.briefing import Note, Terms
-from crewplan.core.builds import SKILL_FOR
+from crewplan.core.briefing import Note, Terms, Vocabulary
 from crewplan.core.observations import Observation, Sighting
 from crewplan.planner.belief import Belief, is_shut
 from crewplan.planner.household.corrector import Corrector
 from crewplan.planner.household.jobs import Job
-from crewplan.planner.household.skills import VERB_FOR
 from crewplan.planner.pacv.trust import Trust
 
-_STATE_AFTER = {verb: state for state, verb in VERB_FOR.items()}
 _View = Mapping[str, Sighting]
 
 
@@ -47,8 +44,14 @@ def _view(report: Observation) -> _View:
 
 class Claims:
     def __init__(
-        self, belief: Belief, trust: Trust, corrector: Corrector, note: Callable[[Note], None]
+        self,
+        belief: Belief,
+        trust: Trust,
+        corrector: Corrector,
+        note: Callable[[Note], None],
+        vocabulary: Vocabulary,
     ) -> None:
+        self._vocabulary = vocabulary
         self._belief, self._trust, self._corrector, self._note = belief, trust, corrector, note
         self._open: dict[str, _Claim] = {}
 
@@ -87,7 +90,8 @@ class Claims:
 
     def _take_down(self, report: Observation, on_checked_job: bool) -> None:
         robot, action, belief = report.robot, report.last_action, self._belief
-        if not (action and report.success and action.args and action.verb in SKILL_FOR):
+        verb = self._vocabulary.verb(action.verb) if action else None
+        if not (action and report.success and action.args and verb and verb.skill):
             return
         name = belief.robots[robot].holding if action.verb == "PutObject" else action.args[0]
         said = next((sighting for sighting in report.seen if sighting.name == name), None)
@@ -96,8 +100,8 @@ class Claims:
         earlier = self._open.pop(said.name, None)
         before = earlier.before if earlier and earlier.terms.held else belief.things[said.name]
         places = (said.place,) if action.verb == "PutObject" and said.place else ()
-        terms = Terms(said.name, _STATE_AFTER.get(action.verb), places, held=action.verb == "PickupObject")
-        claim = _Claim(robot, SKILL_FOR[action.verb], terms, before, checked=False)
+        terms = Terms(said.name, verb.makes, places, held=action.verb == "PickupObject")
+        claim = _Claim(robot, verb.skill, terms, before, checked=False)
         if not claim.shown_in(said):
             return
         doubted = robot in self._trust.strikes or (

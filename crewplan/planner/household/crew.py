@@ -1,21 +1,21 @@
 """Which robots of a mixed team can do what."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from crewplan.core.actions import Action
+from crewplan.core.briefing import Briefing
 from crewplan.core.builds import Build
 from crewplan.core.errors import RefusalError
 from crewplan.planner.belief import Belief
 from crewplan.planner.household.plan import Plan
-from crewplan.planner.household.skills import VERB_FOR
 
 _ALL_ROUNDER = Build()
 
 
 class Crew:
-    def __init__(self, builds: Mapping[str, Build], robots: Sequence[str], belief: Belief) -> None:
-        self._builds = {robot: builds.get(robot, _ALL_ROUNDER) for robot in robots}
-        self._belief = belief
+    def __init__(self, briefing: Briefing, belief: Belief) -> None:
+        self._builds = {robot: briefing.builds.get(robot, _ALL_ROUNDER) for robot in briefing.robots}
+        self._belief, self.vocabulary = belief, briefing.vocabulary
         self._mixed = any(build != _ALL_ROUNDER for build in self._builds.values())
 
     def pace(self, robot: str) -> float:
@@ -33,8 +33,9 @@ class Crew:
         for action in script:
             if not self.able([action]):
                 builds = [build for robot, build in self._builds.items() if robot not in self._belief.lost]
-                if all(skills := [build.lacks(action.verb) for build in builds]):
-                    return f"no robot has the skill {skills[0]}"
+                skill = self.vocabulary.skill_for(action.verb)
+                if all(build.lacks(skill) for build in builds):
+                    return f"no robot has the skill {skill}"
                 return f"no robot can lift {action.args[0]}"
         return None
 
@@ -43,15 +44,16 @@ class Crew:
         for subtask in plan.subtasks:
             if subtask.do == "visit" or subtask.only_if:
                 continue
-            verb = (subtask.state and VERB_FOR.get(subtask.state)) or "PickupObject"
-            if all(skills := [build.lacks(verb) for build in self._builds.values()]):
-                raise RefusalError(f"no robot of this team has the skill {skills[0]}", "impossible")
+            verb = self.vocabulary.verb_for(subtask.state)
+            skill = verb.skill if verb else "carry"
+            if all(build.lacks(skill) for build in self._builds.values()):
+                raise RefusalError(f"no robot of this team has the skill {skill}", "impossible")
 
     def _can(self, robot: str, action: Action) -> bool:
         build = self._builds[robot]
         if action.verb == "PickupObject" and self._load(action.args[0]) > build.payload:
             return False
-        return not build.lacks(action.verb)
+        return not build.lacks(self.vocabulary.skill_for(action.verb))
 
     def _load(self, name: str) -> float:
         belief = self._belief

@@ -7,7 +7,7 @@ import shapely
 
 from crewplan.core.briefing import Vocabulary
 from crewplan.core.observations import Sighting
-from crewplan.core.things import ABILITY_FOR, PIECES_OF, WHOLE_OF, Ability, Area, Point, RoomKind
+from crewplan.core.things import PIECES_OF, WHOLE_OF, Ability, Area, Point, RoomKind, ability_for
 from crewplan.planner.belief import Belief
 from crewplan.planner.household.distances import between
 from crewplan.planner.household.plan import Group, Plan
@@ -96,7 +96,7 @@ class Matcher:
             if subtask.to == group.id:
                 needs.add("receptacle")
             if subtask.what == group.id and subtask.do != "visit":
-                needs.add(ABILITY_FOR[subtask.state] if subtask.state else "pickup")
+                needs.add(ability_for(subtask.state) if subtask.state else "pickup")
         # An egg is cooked once cracked, by the ability of its piece.
         return needs - {"cook"} if "slice" in needs else needs
 

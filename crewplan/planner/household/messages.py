@@ -3,15 +3,12 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import get_args
 
 from crewplan.core.briefing import Briefing
 from crewplan.core.observations import Sighting
-from crewplan.core.things import Ability, State
 from crewplan.planner.belief import Knowledge
 
 _NAME, _ID = re.compile(r"([A-Za-z]+)_[0-9]{1,4}"), re.compile(r"[0-9a-f]{12}")
-_STATES, _ABILITIES = frozenset(get_args(State)), frozenset(get_args(Ability))
 
 
 @dataclass(frozen=True)
@@ -30,6 +27,7 @@ class Gate:
 
     def __init__(self, briefing: Briefing) -> None:
         self._kinds, self._robots = briefing.vocabulary.kinds, briefing.robots
+        self._states, self._abilities = set(briefing.vocabulary.states), briefing.vocabulary.abilities
         #: Each bulletin repeats the last, so what has passed is remembered, by identity.
         self._passed: dict[int, Sighting] = {}
 
@@ -45,8 +43,8 @@ class Gate:
             all(map(self._is_name, (seen.name, seen.place, seen.cut_from, seen.controls)))
             and seen.kind in self._kinds
             and seen.held_by in (None, *self._robots)
-            and seen.states <= _STATES
-            and seen.abilities <= _ABILITIES
+            and seen.states <= self._states
+            and seen.abilities <= self._abilities
             and _ID.fullmatch(seen.id) is not None
             and not seen.details
         )

@@ -3,9 +3,10 @@
 It holds no free text, so nothing that a model wrote can find its way back into a prompt.
 """
 
+from functools import cache
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, ConfigDict, Field, create_model, model_validator
 
 from crewplan.core.things import RoomKind, State
 
@@ -112,3 +113,18 @@ class Plan(_Typed):
             ending += f" with {subtask.liquid}" if subtask.liquid else ""
             lines.append(f"{subtask.do} {things[subtask.what]} {ending}".strip())
         return lines
+
+
+@cache
+def plan_type_for(states: tuple[State, ...]) -> type[Plan]:
+    """Return the `Plan` that a model writes, whose schema admits these states and no others."""
+    listed: Any = Literal[states]
+
+    def narrowed(base: Any, **annotations: Any) -> Any:
+        fields: Any = {name: (each, base.model_fields[name]) for name, each in annotations.items()}
+        return create_model(base.__name__, __base__=base, __doc__=base.__doc__, **fields)
+
+    group, condition = (narrowed(base, state=listed | None) for base in (Group, Condition))
+    subtask = narrowed(Subtask, state=listed | None, only_if=condition | None)
+    plan: type[Plan] = narrowed(Plan, groups=list[group], subtasks=list[subtask])  # type: ignore[valid-type]
+    return plan

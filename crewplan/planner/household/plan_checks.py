@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Collection
 
 from crewplan.core.briefing import Vocabulary
-from crewplan.core.things import ABILITY_FOR, PIECES_OF, WHOLE_OF, Ability
+from crewplan.core.things import PIECES_OF, WHOLE_OF, Ability, ability_for
 from crewplan.planner.household.plan import Condition, Group, Plan, Subtask
+from crewplan.planner.household.skills import BY_APPLIANCE
 
 
 def check_plan(plan: Plan, vocabulary: Vocabulary, seen: Collection[str]) -> None:
@@ -61,7 +62,7 @@ def with_slicing(plan: Plan, vocabulary: Vocabulary) -> Plan:
     for subtask in plan.subtasks:
         kinds = groups[subtask.what].kinds
         whole = WHOLE_OF.get(kinds[0]) if kinds and not groups[subtask.what].names else None
-        cooks_whole = any("cook" in vocabulary.kinds[kind] for kind in kinds)
+        cooks_whole = any("cook" in vocabulary.kinds.get(kind, ()) for kind in kinds)
         if whole and whole not in cut_kinds:
             group_id = added.setdefault(whole, max(groups) + 1)
             groups[group_id] = Group(id=group_id, kinds=[whole])
@@ -107,17 +108,21 @@ def _check_subtask(index: int, subtask: Subtask, groups: dict[int, Group], vocab
     _need(subtask.liquid is None or subtask.state == "filled", f"{where}: only filled takes a liquid")
     _need(subtask.to is None or subtask.do == "put", f"{where}: only put takes to")
     _need(subtask.to != subtask.what, f"{where} puts a group into itself")
-    _need(subtask.state != "dirty", f"{where}: no action makes things dirty")
+    if subtask.state and subtask.state not in BY_APPLIANCE:
+        _need(subtask.state in vocabulary.states, f"{where} has a state that is not in the list")
+        _need(bool(vocabulary.verb_for(subtask.state)), f"{where}: no action makes things {subtask.state}")
     _need(groups[subtask.what].count != "any", f'{where}: count "any" is for destinations; use 1 or "all"')
 
     def able(group: Group, ability: Ability) -> bool:
         def has(kind: str) -> bool:
-            return ability in vocabulary.kinds[kind] | vocabulary.kinds[PIECES_OF.get(kind, kind)]
+            return any(
+                ability in vocabulary.kinds.get(each, ()) for each in (kind, PIECES_OF.get(kind, kind))
+            )
 
         return all(map(has, _kinds_named(group))) and (not group.kinds or any(map(has, group.kinds)))
 
     if subtask.do != "visit":
-        ability = ABILITY_FOR[subtask.state] if subtask.state else "pickup"
+        ability = ability_for(subtask.state) if subtask.state else "pickup"
         _need(able(groups[subtask.what], ability), f"{where}: that type lacks the ability '{ability}'")
     if subtask.to is not None:
         _need(able(groups[subtask.to], "receptacle"), f"{where}: its place is not a receptacle")

@@ -3,11 +3,13 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from crewplan.core.briefing import Vocabulary
 from crewplan.core.things import Area
 from crewplan.planner.belief import Belief
+from crewplan.planner.household.skills import BY_APPLIANCE
 from crewplan.planner.prompts import MOST_OBJECTS, Part, facts, guidance
 
-PLAN = guidance("""
+_PLAN = """
 Turn a household instruction into a JSON plan for a team of robots. They search, drive, carry, open and \
 re-close containers, and share out the work by themselves, so state only the effects wanted. They need no \
 knife or tap, and pick the appliance that heats or chills. For a wish or a complaint, plan the few effects \
@@ -23,7 +25,7 @@ but_not (types); names (objects already seen, all of them meant); \
 likely (types of container to search first).
 subtasks: each applies to every object of the group `what`. Those that share an object run in order.
 - do "put", with to (a group id; leave it out to put things away where they belong).
-- do "make", with state: open closed on off sliced clean broken filled empty cooked hot cold. With filled, \
+- do "make", with state: STATES. With filled, \
 give liquid if one is named; refuse any but water, coffee and wine.
 - do "hold" (as in "bring me") or "visit", only where that is the final aim.
 - Optional: after (indices of earlier subtasks); only_if {what, state, on, negate}, tested by looking.
@@ -41,10 +43,16 @@ Example: "Rinse a cup and shelve it, and if a lamp is on, switch all lamps off"
 {"groups":[{"id":0,"kinds":["Cup","Mug"]},{"id":1,"kinds":["Shelf"]},{"id":2,"kinds":["DeskLamp","FloorLam\
 p"],"count":"all"}],"subtasks":[{"do":"make","what":0,"state":"clean"},{"do":"put","what":0,"to":1},{"do":\
 "make","what":2,"state":"off","only_if":{"what":2,"state":"on"}}],"confidence":0.9}
-""")
+"""
 
 #: States that go without saying.
 _PLAIN = frozenset({"closed", "off", "clean", "empty"})
+
+
+def plan_part(vocabulary: Vocabulary) -> Part:
+    """Tell a model how to write a plan, with the states that robots can bring about."""
+    states = [state for state in vocabulary.states if state in BY_APPLIANCE or vocabulary.verb_for(state)]
+    return guidance(_PLAN.replace("STATES", " ".join(states)))
 
 
 def house_parts(rooms: Sequence[Area]) -> list[Part]:

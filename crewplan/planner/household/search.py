@@ -134,7 +134,9 @@ class Search:
 
     def _portable(self, kinds: Sequence[str]) -> bool:
         """Whether one of these types could be shut away. Slices are made, not found."""
-        return any("pickup" in self._vocabulary.kinds[kind] and kind not in WHOLE_OF for kind in kinds)
+        return any(
+            "pickup" in self._vocabulary.kinds.get(kind, ()) and kind not in WHOLE_OF for kind in kinds
+        )
 
     def _want(self, kinds: tuple[str, ...], containers: list[str], missing: bool) -> Want | None:
         if self._looked_round and not containers:

@@ -1,8 +1,8 @@
 """The actions that are left of a job, worked out afresh from the belief at every step."""
 
-from collections.abc import Mapping
-
 from crewplan.core.actions import Action
+from crewplan.core.briefing import Verb, Vocabulary
+from crewplan.core.errors import GiveUpError
 from crewplan.core.observations import Sighting
 from crewplan.core.things import HOLDERS, State
 from crewplan.planner.belief import Belief, is_shut
@@ -10,17 +10,6 @@ from crewplan.planner.household.corrector import Corrector
 from crewplan.planner.household.distances import between
 from crewplan.planner.household.jobs import Job
 
-VERB_FOR: Mapping[State, str] = {
-    "open": "OpenObject",
-    "closed": "CloseObject",
-    "on": "ToggleObjectOn",
-    "off": "ToggleObjectOff",
-    "sliced": "SliceObject",
-    "clean": "CleanObject",
-    "broken": "BreakObject",
-    "filled": "FillObjectWithLiquid",
-    "empty": "EmptyLiquidFromObject",
-}
 #: Two things this close can usually be reached from one spot.
 SAME_SPOT = 0.8
 #: The states that no action brings about: the thing is carried to an appliance.
@@ -36,27 +25,17 @@ def appliance_for(state: State | None, kind: str) -> str | None:
     return next((own for own in ("Toaster", "StoveBurner") if kind in HOLDERS[own]), "Microwave")
 
 
-def last_verb(job: Job, kind: str) -> str:
-    """What ends a job on a thing of this type. A script stops short of it while a place is unknown."""
-    if job.do != "make":
-        return {"visit": "NavigateTo", "hold": "PickupObject", "put": "PutObject"}[job.do]
-    assert job.state is not None
-    if appliance := appliance_for(job.state, kind):
-        return "PutObject" if appliance == "Fridge" else "ToggleObjectOn"
-    return VERB_FOR[job.state]
-
-
 def can_hold(place: Sighting, thing: Sighting) -> bool:
     return "receptacle" in place.abilities and thing.kind in HOLDERS.get(place.kind, (thing.kind,))
 
 
 class Skills:
-    def __init__(self, belief: Belief, corrector: Corrector) -> None:
-        self._belief, self._corrector = belief, corrector
+    def __init__(self, belief: Belief, corrector: Corrector, vocabulary: Vocabulary) -> None:
+        self._belief, self._corrector, self._vocabulary = belief, corrector, vocabulary
         self._scripts: dict[Job, list[Action]] = {}
 
     def refresh(self) -> None:
-        """The belief has changed."""
+        """Forget the scripts, after the belief has changed."""
         self._scripts = {}
 
     def script(self, job: Job) -> list[Action]:
@@ -79,17 +58,20 @@ class Skills:
             return self._treat(thing, appliance)
         if job.state == "sliced" and thing.held_by:
             return self.script(self.putting_back(thing.name))
-        if job.state == "open":
-            return self._uncover(thing) + self._open(thing)
         if job.liquid:
-            pour_out = [_on(VERB_FOR["empty"], thing)] * ("filled" in thing.states)
-            return [*self._uncover(thing), *pour_out, Action(VERB_FOR["filled"], (thing.name, job.liquid))]
-        shut_first = job.state == "on" and thing.kind == "Microwave" and "open" in thing.states
-        return (
-            self._uncover(thing)
-            + [_on("CloseObject", thing)] * shut_first
-            + [_on(VERB_FOR[job.state], thing)]
-        )
+            pour_out = self._make(thing, "empty") if "filled" in thing.states else []
+            fill = Action(self._verb_for("filled").name, (thing.name, job.liquid))
+            return [*self._uncover(thing), *pour_out, fill]
+        return self._uncover(thing) + self._make(thing, job.state)
+
+    def last_verb(self, job: Job) -> str:
+        """Return the verb that ends a job. A script stops short of it while a place is unknown."""
+        if job.do != "make":
+            return {"visit": "NavigateTo", "hold": "PickupObject", "put": "PutObject"}[job.do]
+        assert job.state is not None
+        if appliance := appliance_for(job.state, self._belief.things[job.thing].kind):
+            return "PutObject" if appliance == "Fridge" else self._verb_for("on").name
+        return self._verb_for(job.state).name
 
     def putting_back(self, name: str) -> Job:
         """The job of returning a load to where it came from or, failing that, to the floor."""
@@ -109,7 +91,7 @@ class Skills:
         if not known:
             return fetch
         place = min(known, key=lambda place: self._effort(thing, place)) if known[1:] else known[0]
-        opening = self._uncover(place) + (self._open(place) if is_shut(place) else [])
+        opening = self._uncover(place) + (self._make(place, "open") if is_shut(place) else [])
         return [*fetch, *(action for action in opening if action not in fetch), _on("PutObject", place)]
 
     def _effort(self, thing: Sighting, place: Sighting) -> float:
@@ -126,13 +108,11 @@ class Skills:
         if kind == "StoveBurner":
             knobs = [knob for knob in self._belief.of_kinds(["StoveKnob"]) if knob.controls == appliance.name]
             unlit = [knob for knob in knobs if "on" not in knob.states]
-            return [_on("ToggleObjectOn", unlit[0]) if unlit else _on("NavigateTo", thing)]
+            return self._make(unlit[0], "on") if unlit else [_on("NavigateTo", thing)]
         has_run = kind == "Fridge" or self._belief.was_since_seeing(appliance.name, "on", thing.name)
         if has_run or "on" in appliance.states:  # only a look can confirm it
             return self._uncover(thing) or [_on("NavigateTo", thing)]
-        return [_on("CloseObject", appliance)] * ("open" in appliance.states) + [
-            _on("ToggleObjectOn", appliance)
-        ]
+        return self._make(appliance, "on")
 
     def _free(self, kind: str) -> tuple[str, ...]:
         """The appliances of a type that have nothing in them, or else all."""
@@ -142,12 +122,22 @@ class Skills:
 
     def _uncover(self, thing: Sighting) -> list[Action]:
         shut = [support for support in reversed(self._belief.supports(thing.name)) if is_shut(support)]
-        return [action for container in shut for action in self._open(container)]
+        return [action for container in shut for action in self._make(container, "open")]
 
-    @staticmethod
-    def _open(thing: Sighting) -> list[Action]:
-        running = thing.kind == "Microwave" and "on" in thing.states
-        return [_on("ToggleObjectOff", thing)] * running + [_on("OpenObject", thing)]
+    def _make(self, thing: Sighting, state: State, undoing: tuple[State, ...] = ()) -> list[Action]:
+        """Undo each state that blocks the action, as a running microwave blocks opening, and then act."""
+        verb, script = self._verb_for(state), []
+        for blocker in verb.unless:
+            way_out = self._vocabulary.states[blocker.state]
+            blocked = blocker.blocks(thing.kind, thing.states) and blocker.state not in undoing
+            if blocked and way_out and self._vocabulary.verb_for(way_out):
+                script += self._make(thing, way_out, (*undoing, blocker.state))
+        return [*script, _on(verb.name, thing)]
+
+    def _verb_for(self, state: State) -> Verb:
+        if verb := self._vocabulary.verb_for(state):
+            return verb
+        raise GiveUpError(f"no action makes things {state}")
 
 
 def _on(verb: str, thing: Sighting) -> Action:

@@ -21,7 +21,7 @@ from crewplan.planner.household.grounding import Grounding
 from crewplan.planner.household.hints import Hints
 from crewplan.planner.household.jobs import Job
 from crewplan.planner.household.matching import Matcher
-from crewplan.planner.household.plan import Plan
+from crewplan.planner.household.plan import Plan, plan_type_for
 from crewplan.planner.household.plan_checks import check_plan, with_slicing
 from crewplan.planner.household.search import Search, Want
 from crewplan.planner.household.skills import Skills
@@ -38,22 +38,21 @@ _STEPS_A_JOB = 4
 class Team:
     """A `crewplan.planner.pacv.roles.Team`."""
 
-    plan_type = Plan
-
     def __init__(self, briefing: Briefing, *, thorough: bool, corrects: bool, verifies: bool) -> None:
         self._briefing, self._corrects, self._verifies = briefing, corrects, verifies
+        self.plan_type = plan_type_for(tuple(briefing.vocabulary.states))
         self.belief = Belief()
         self.corrector = Corrector(self.belief, briefing.note)
-        self.verifier = Verifier(self.belief, briefing.note, trusting=not verifies)
+        self.verifier = Verifier(self.belief, briefing.note, briefing.vocabulary, trusting=not verifies)
         self._leads = Leads(briefing.memory, self.belief)
         self._hints = Hints(briefing, self.belief)
         self._search = Search(
             self.belief, self.corrector, briefing.vocabulary, thorough, self._leads, self._hints
         )
-        self._skills = Skills(self.belief, self.corrector)
-        self._crew = Crew(briefing.builds, briefing.robots, self.belief)
+        self._skills = Skills(self.belief, self.corrector, briefing.vocabulary)
+        self._crew = Crew(briefing, self.belief)
         trust = Trust(robot for robot in briefing.robots if briefing.builds.get(robot, Build()).vouched)
-        self._claims = Claims(self.belief, trust, self.corrector, briefing.note)
+        self._claims = Claims(self.belief, trust, self.corrector, briefing.note, briefing.vocabulary)
         self._vetting = Vetting(self.belief, self._skills, self._crew, trust, self._claims, briefing.note)
         self._actor = Actor(
             self.belief,
@@ -168,7 +167,7 @@ class Team:
 
     def how_to_plan(self) -> list[Part]:
         return [
-            prompts.PLAN,
+            prompts.plan_part(self._briefing.vocabulary),
             *prompts.house_parts(self._briefing.rooms),
             kinds_part(self._briefing.vocabulary),
         ]

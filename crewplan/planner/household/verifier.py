@@ -2,8 +2,7 @@
 
 from collections.abc import Callable
 
-from crewplan.core.briefing import Note
-from crewplan.core.things import OPPOSITE
+from crewplan.core.briefing import Note, Vocabulary
 from crewplan.planner.belief import Belief
 from crewplan.planner.household.jobs import Job
 from crewplan.planner.household.skills import BY_APPLIANCE
@@ -12,7 +11,10 @@ from crewplan.planner.household.skills import BY_APPLIANCE
 class Verifier:
     """With `trusting`, nothing is checked: a job counts as done once its last action has been given."""
 
-    def __init__(self, belief: Belief, note: Callable[[Note], None], trusting: bool) -> None:
+    def __init__(
+        self, belief: Belief, note: Callable[[Note], None], vocabulary: Vocabulary, trusting: bool
+    ) -> None:
+        self._opposites = vocabulary.states
         self._belief, self._note, self._trusting = belief, note, trusting
         #: Every job that was accepted, under any plan, in order.
         self.history: list[Job] = []
@@ -81,7 +83,7 @@ class Verifier:
             other for other in self._started.values() if other.thing == job.thing and other.label != job.label
         ]
         if job.state:
-            undoing = [OPPOSITE.get(job.state), "broken"]
+            undoing = [self._opposites.get(job.state), "broken"]
             if self._belief.things[job.thing].kind == "Microwave":  # it is stopped to open, and shut to start
                 if job.state == "on":
                     return True

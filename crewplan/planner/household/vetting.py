@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 
 from crewplan.core.actions import Action
 from crewplan.core.briefing import Note, Terms
-from crewplan.core.builds import SKILL_FOR
 from crewplan.planner.belief import Belief
 from crewplan.planner.household.agenda import Outlook
 from crewplan.planner.household.claims import Claims
@@ -73,7 +72,7 @@ class Vetting:
         """Those of the able robots that may be given the work."""
         if job and job.purpose == "check":
             return self._claims.witnesses_for(job)
-        return self._trust.preferred(able, SKILL_FOR.get(script[-1].verb, ""))
+        return self._trust.preferred(able, self._crew.vocabulary.skill_for(script[-1].verb) or "")
 
     def terms(self, job: Job) -> Terms:
         return job.terms(tuple(self._after[job.label]), self._resource(job))
@@ -135,7 +134,7 @@ class Vetting:
         """
         script = self._skills.script(job) or [Action("NavigateTo", (job.thing,))]
         able = self._crew.able(script) or self._crew.able(script[-1:]) or self._crew.able([])
-        skills = {SKILL_FOR[action.verb] for action in script if action.verb in SKILL_FOR}
+        skills = {skill for action in script if (skill := self._crew.vocabulary.skill_for(action.verb))}
         doubted = {robot for robot in able if not all(self._trust.trusts(robot, skill) for skill in skills)}
         if len(self._belief.robots) < 2:
             doubted = set()  # Nobody else could look.

@@ -9,12 +9,12 @@ from crewplan.core.setup import Change, LeaveNote, SetState
 from crewplan.core.things import ABILITY_FOR, CONTAINERS, HOLDERS, State, Thing
 from crewplan.envs.household.ai2thor.session import Session
 from crewplan.envs.household.setup import find, set_up
+from crewplan.envs.household.vocabulary import VOCABULARY
 
-_ACTION_FOR: Mapping[State, str] = {
-    "open": "OpenObject", "closed": "CloseObject", "on": "ToggleObjectOn", "off": "ToggleObjectOff",
-    "sliced": "SliceObject", "clean": "CleanObject", "dirty": "DirtyObject", "broken": "BreakObject",
-    "filled": "FillObjectWithLiquid", "empty": "EmptyLiquidFromObject", "cooked": "CookObject",
-}  # fmt: skip
+#: The table's verbs are AI2-THOR's own. It has two more, which only a set-up uses.
+_ACTION_FOR: Mapping[State, str] = {"dirty": "DirtyObject", "cooked": "CookObject"} | {
+    verb.makes: verb.name for verb in VOCABULARY.verbs if verb.makes
+}
 _POINTS_TRIED = 12
 
 

@@ -2,10 +2,10 @@
 
 import hashlib
 from collections import Counter
+from collections.abc import Collection
 
 from crewplan.core.observations import Sighting
 from crewplan.core.things import Thing
-from crewplan.envs.household.kinds import KINDS
 
 
 def opaque_id(scene: str, thing_id: str) -> str:
@@ -13,14 +13,9 @@ def opaque_id(scene: str, thing_id: str) -> str:
     return hashlib.blake2s(f"{scene}/{thing_id}".encode(), digest_size=6).hexdigest()
 
 
-def _spoken(kind: str) -> str:
-    """A scene's file may give any text as a type, and names reach prompts."""
-    return kind if kind in KINDS else "Unknown"
-
-
 class Names:
-    def __init__(self, scene: str) -> None:
-        self._scene = scene
+    def __init__(self, scene: str, known_kinds: Collection[str]) -> None:
+        self._scene, self._known_kinds = scene, known_kinds
         self._counts: Counter[str] = Counter()
         self._ids: dict[str, str] = {}
         self._opaque: dict[str, str] = {}
@@ -31,8 +26,8 @@ class Names:
     def add(self, thing: Thing, kind: str) -> str:
         """Name a thing for the type that it is taken for. A name that it had by mistake is retired."""
         self._ids.pop(self.of.get(thing.id, "").casefold(), None)
-        self._counts[_spoken(kind)] += 1
-        name = self.of[thing.id] = f"{_spoken(kind)}_{self._counts[_spoken(kind)]}"
+        self._counts[self._spoken(kind)] += 1
+        name = self.of[thing.id] = f"{self._spoken(kind)}_{self._counts[self._spoken(kind)]}"
         self._ids[name.casefold()] = thing.id
         self._opaque[thing.id] = opaque_id(self._scene, thing.id)
         self.kinds[thing.id] = kind
@@ -45,7 +40,7 @@ class Names:
         return Sighting(
             name=self.of[thing.id],
             id=self._opaque[thing.id],
-            kind=_spoken(self.kinds[thing.id]),
+            kind=self._spoken(self.kinds[thing.id]),
             box=thing.box,
             abilities=thing.abilities,
             states=thing.states,
@@ -55,3 +50,7 @@ class Names:
             controls=self.of.get(thing.controls or ""),
             mass=thing.mass,
         )
+
+    def _spoken(self, kind: str) -> str:
+        """Hide an unlisted type: a scene's file may give any text, and names reach prompts."""
+        return kind if kind in self._known_kinds else "Unknown"
