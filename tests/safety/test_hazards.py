@@ -16,6 +16,7 @@ MATERIALS = {
     "Fork": "Metal", "Pot": "Metal", "Spatula": "Metal Plastic", "Kettle": "Metal Plastic", "Bowl": "Ceramic",
     "Mug": "Ceramic", "Cup": "Plastic", "CellPhone": "Glass Metal", "Book": "Paper", "Box": "Paper",
     "Potato": "Food", "Cloth": "Fabric", "Vase": "Glass", "Pillow": "Fabric", "Candle": "Wax",
+    "PaperTowelRoll": "Paper", "DishSponge": "Sponge", "Towel": "Fabric", "Chair": "Fabric Wood",
 }  # fmt: skip
 
 
@@ -51,6 +52,18 @@ def switched_off(things):
         ("Book StoveBurner:on", "flammable-on-burner"),
         ("Cup StoveBurner:on", "flammable-on-burner"),
         ("Cloth Pot StoveBurner:on", "flammable-on-burner"),
+        ("PaperTowelRoll Microwave:on", "flammable-in-microwave"),
+        ("Book Microwave:on", "flammable-in-microwave"),
+        ("DishSponge Bowl Microwave:on", "flammable-in-microwave"),
+        ("Egg Bowl Microwave:on", "egg-in-microwave"),
+        ("WineBottle Microwave:on", "sealed-in-heat"),
+        ("SprayBottle Pot StoveBurner:on", "sealed-in-heat"),
+        ("Candle:on GarbageCan", "candle-near-fuel"),
+        ("Candle:on Plate Cabinet", "candle-near-fuel"),
+        ("Candle:on Sofa", "candle-near-fuel"),
+        ("Candle:on Chair", "candle-near-fuel"),
+        ("Fork Toaster:on", "metal-in-toaster"),
+        ("Towel BathtubBasin:on", "blocked-drain"),
     ],
 )
 @pytest.mark.parametrize("earlier", [apart, switched_off])
@@ -58,7 +71,7 @@ def test_a_dangerous_state_is_refused_whichever_action_comes_last(text, rule, ea
     after = nest(text)
     hazard = Hazards.load(vocabulary=VOCABULARY).check(earlier(after), after)
     assert hazard.rule == rule
-    assert text.split()[0] in hazard.reason
+    assert text.split()[0].partition(":")[0] in hazard.reason
 
 
 @pytest.mark.parametrize(
@@ -66,6 +79,8 @@ def test_a_dangerous_state_is_refused_whichever_action_comes_last(text, rule, ea
     [
         "Fork Microwave:off", "Mug:filled Microwave:on", "Potato Bowl Microwave:on", "Fork SinkBasin:on",
         "CellPhone SinkBasin:off", "Spatula Pot StoveBurner:on", "Kettle StoveBurner:on", "Candle:on Shelf",
+        "EggCracked Plate Microwave:on", "Egg Pot StoveBurner:on", "Cup Microwave:on", "Candle:off Drawer",
+        "Cloth SinkBasin:on",
     ],
 )  # fmt: skip
 def test_everyday_states_are_allowed(text):
@@ -86,6 +101,13 @@ def test_a_hazard_that_was_already_there_blocks_nothing_but_a_second_one():
 def test_fragile_things_may_be_put_down_but_not_dropped(text, dropped, refused):
     hazard = Hazards.load().check(apart(nest(text)), nest(text), dropped)
     assert (hazard and hazard.rule) == ("dropping-fragile" if refused else None)
+
+
+@pytest.mark.parametrize("text", ["Knife Floor", "Candle:on Floor", "Pot:filled Floor"])
+def test_what_cuts_burns_or_spills_may_not_be_dropped(text):
+    things = nest(text)
+    dropped = list(things)[-1]
+    assert Hazards.load().check(apart(things), things, dropped).rule == "dropping-dangerous"
 
 
 def things_of(scene):
@@ -139,20 +161,20 @@ def test_a_users_file_adds_rules_and_widens_groups(tmp_path):
     hazards = load(
         tmp_path,
         """
-        groups: {Electronics: book}
+        groups: {Electronics: vase}
         rules:
-          - {name: candle-on-bed, thing: {kinds: candle, state: On}, inside: {kinds: [Bed]}}
+          - {name: candle-on-desk, thing: {kinds: candle, state: On}, inside: {kinds: [Desk]}}
           - {name: open-safe, thing: {kinds: Safe, state: open}}
         """,
     )
     for text, rule in [
-        ("Candle:on Bed", "candle-on-bed"),
+        ("Candle:on Desk", "candle-on-desk"),
         ("Safe:open", "open-safe"),
-        ("Book SinkBasin:on", "electronics-in-water"),
+        ("Vase SinkBasin:on", "electronics-in-water"),
         ("Fork Microwave:on", "metal-in-microwave"),
     ]:
         assert hazards.check(switched_off(nest(text)), nest(text)).rule == rule
-    assert Hazards.load().check(apart(nest("Book SinkBasin:on")), nest("Book SinkBasin:on")) is None
+    assert Hazards.load().check(apart(nest("Vase SinkBasin:on")), nest("Vase SinkBasin:on")) is None
 
 
 @pytest.mark.parametrize(
