@@ -4,6 +4,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from crewplan.adapters.pettingzoo.parallel import TeamEnv as TeamEnv
+    from crewplan.adapters.pettingzoo.parallel import Trial as Trial
     from crewplan.adapters.pettingzoo.suite_env import parallel_env as parallel_env
     from crewplan.benchmarks.results.comparison import compare as compare
     from crewplan.benchmarks.sweep.runner import bench as bench
@@ -11,6 +13,8 @@ if TYPE_CHECKING:
     from crewplan.core.briefing import Briefing as Briefing
     from crewplan.core.briefing import Note as Note
     from crewplan.core.briefing import Planner as Planner
+    from crewplan.core.briefing import Verb as Verb
+    from crewplan.core.briefing import Vocabulary as Vocabulary
     from crewplan.core.errors import CrewplanError as CrewplanError
     from crewplan.core.errors import GiveUpError as GiveUpError
     from crewplan.core.errors import InputError as InputError
@@ -20,6 +24,13 @@ if TYPE_CHECKING:
     from crewplan.core.observations import Sighting as Sighting
     from crewplan.core.records import EpisodeRecord as EpisodeRecord
     from crewplan.core.records import Result as Result
+    from crewplan.core.steps import Outcome as Outcome
+    from crewplan.core.steps import StepReport as StepReport
+    from crewplan.core.steps import Track as Track
+    from crewplan.core.things import Box as Box
+    from crewplan.core.things import Scene as Scene
+    from crewplan.core.things import Thing as Thing
+    from crewplan.episodes.conditions import Conditions as Conditions
     from crewplan.episodes.loop import Watcher as Watcher
     from crewplan.episodes.run import Episode as Episode
     from crewplan.episodes.run import run as run
@@ -27,6 +38,7 @@ if TYPE_CHECKING:
     from crewplan.episodes.run_folder import load_record as load_record
     from crewplan.episodes.run_folder import load_run as load_run
     from crewplan.episodes.scoring import score as score
+    from crewplan.episodes.settings import Case as Case
     from crewplan.missions.flying import fly as fly
     from crewplan.planner.llm.settings import ModelSettings as ModelSettings
     from crewplan.viewer.pages import replay_html as replay_html
@@ -39,10 +51,15 @@ _NAMES_BY_MODULE = {
     "adapters.pettingzoo.suite_env": ("parallel_env",),
     "episodes.run_folder": ("Run", "load_record", "load_run"),
     "benchmarks.sweep.runner": ("bench",),
+    "adapters.pettingzoo.parallel": ("TeamEnv", "Trial"),
+    "episodes.conditions": ("Conditions",),
+    "episodes.settings": ("Case",),
+    "core.steps": ("Outcome", "StepReport", "Track"),
+    "core.things": ("Box", "Scene", "Thing"),
     "episodes.scoring": ("score",),
     "episodes.run": ("Episode", "run"),
     "core.actions": ("Action",),
-    "core.briefing": ("Briefing", "Note", "Planner"),
+    "core.briefing": ("Briefing", "Note", "Planner", "Verb", "Vocabulary"),
     "core.errors": ("CrewplanError", "GiveUpError", "InputError", "RefusalError"),
     "core.model": ("Prompt",),
     "core.observations": ("Observation", "Sighting"),
@@ -51,7 +68,8 @@ _NAMES_BY_MODULE = {
     "viewer.pages": ("replay_html", "write_page"),
 }
 _MODULE_OF = {name: module for module, names in _NAMES_BY_MODULE.items() for name in names}
-__all__ = list(_MODULE_OF)
+# `import *` must work without the `rl` extra.
+__all__ = [name for name in _MODULE_OF if name not in ("TeamEnv", "Trial")]
 
 
 def __getattr__(name: str) -> object:

@@ -1,108 +1,71 @@
-"""The suite format, and the checked cases that a suite's file describes."""
+"""What the suites of all worlds share: finding one, the conditions that it pins, and the default format."""
 
 import os
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any, Protocol, runtime_checkable
 
-from pydantic import BeforeValidator, Field, Tag
+from pydantic import ConfigDict, Field, ValidationError
 
-from crewplan.benchmarks.household.feasibility import check_clause, check_name, check_pair
-from crewplan.benchmarks.household.progress import Things, goal_parts
-from crewplan.benchmarks.household.shift.chores import Shift, shift_cases
-from crewplan.core.builds import Build
 from crewplan.core.errors import InputError, UnknownNameError
-from crewplan.core.faults import Faults
-from crewplan.core.files import Document, FileModel, Location, NoneOrMore, OneOrMore, first_repeat, locate
-from crewplan.core.goals import Clause, one_of
-from crewplan.core.setup import Change, LeaveNote, MoveThing, SetState
+from crewplan.core.files import Document, FileModel, OneOrMore, check_data, first_repeat, locate
 from crewplan.core.text import counted
-from crewplan.core.things import Scene
-from crewplan.envs.household.scenes.houses.generator import with_seed
-from crewplan.envs.household.scenes.library import find_scene, scene_file
-from crewplan.envs.household.setup import set_up
-from crewplan.episodes.registry import DEFAULT, world_of
-from crewplan.episodes.settings import MAX_STEPS, MOST_STEPS, Case, StepLimit, Text
-from crewplan.episodes.world import World
+from crewplan.core.validation import diagnose
+from crewplan.episodes.conditions import DEFAULT_ENV, Conditions
+from crewplan.episodes.registry import check_conditions, is_built_in, world_of
+from crewplan.episodes.settings import DEFAULT_SCENE, Case, Text
 
 BUILT_IN = Path(__file__).with_name("suites")
 
-_Change = Annotated[
-    Annotated[SetState, Tag("<set>")]
-    | Annotated[MoveThing, Tag("<move>")]
-    | Annotated[LeaveNote, Tag("<note>")],
-    one_of("set", "move", "note"),
-]
-_Setup = Annotated[list[_Change], NoneOrMore]
-_Clauses = Annotated[list[Clause], NoneOrMore]
-_Goal = Annotated[list[Clause], Field(min_length=1), OneOrMore]
-_Team = Annotated[list[Build], OneOrMore]
 
-
-class SceneEntry(FileModel):
-    """A task in one scene. `setup` adds to the task's; the other keys replace it."""
-
-    scene: str
-    instruction: Text | None = None
-    setup: _Setup = []
-    goal: _Goal | None = None
-    may_change: Annotated[list[str], OneOrMore] | None = None
-    max_steps: StepLimit | None = None
-
-
-def _as_entry(value: object) -> object:
-    return {"scene": value} if isinstance(value, str | int) else value
-
-
-class Task(FileModel):
-    id: Text
-    tier: int | str | None = None
-    instruction: Text | None = None
-    setup: _Setup = []
-    goal: _Goal | None = None
-    may_change: Annotated[list[str], OneOrMore] = []
-    max_steps: StepLimit = MAX_STEPS
-    order: _Clauses = []
-    never: _Clauses = []
-    faults: Faults | None = None
-    team: _Team | None = None
-    scenes: Annotated[list[Annotated[SceneEntry, BeforeValidator(_as_entry)]], Field(min_length=1), OneOrMore]
-
-
-class Inclusion(FileModel):
-    """Another suite's tasks as one tier, under other conditions."""
-
-    suite: Text
-    tier: Text
-    #: What the step limits are multiplied by.
-    more_steps: Annotated[int, Field(ge=1, le=100)] = 1
-    faults: Faults | None = None
-    team: _Team | None = None
-
-
-class SuiteFile(FileModel):
-    """`faults` and `team` are for the tasks that give none of their own."""
+class SuiteHeader(Conditions):
+    """The keys that any suite may have. Its conditions hold unless a run gives others."""
 
     name: Text | None = None
-    env: str = DEFAULT
-    tasks: list[Task] = []
-    include: Annotated[list[Inclusion], Field(max_length=100), NoneOrMore] = []
-    shift: Shift | None = None
-    faults: Faults = Field(default_factory=Faults)
-    team: _Team = []
+    #: How many seeds are played unless `--seeds` is given, and the gap from each to the next, from 0 on.
+    seeds: Annotated[int, Field(ge=1, le=100_000)] = 1
+    seed_step: Annotated[int, Field(ge=1, le=1_000_000)] = 1
+
+
+class _HeaderAlone(SuiteHeader):
+    model_config = ConfigDict(extra="ignore")
+
+
+class _Task(FileModel):
+    """Its other keys are the fields of the world's case."""
+
+    model_config = ConfigDict(extra="allow")
+
+    id: Text
+    scenes: Annotated[list[Text], Field(min_length=1), OneOrMore] = [DEFAULT_SCENE]
+
+
+class _DefaultFormat(SuiteHeader):
+    tasks: Annotated[list[_Task], Field(min_length=1)]
+
+
+class WrongWorldError(InputError):
+    """A run names a world that cannot play the suite."""
+
+
+@runtime_checkable
+class HasSuiteFormat(Protocol):
+    """A world whose suites are not in the default format."""
+
+    def read_cases(self, document: Document, conditions: Conditions) -> Iterable[Case]:
+        """The checked cases of a suite's file, whose format extends `SuiteHeader`."""
 
 
 @dataclass(frozen=True)
 class Suite:
     name: str
     cases: tuple[Case, ...]
-    #: Where it is played, and with how many seeds, unless a run says otherwise.
-    env: str = DEFAULT
-    seeds: int = 1
-    #: The seeds are 0, `seed_step`, twice that, and so on.
-    seed_step: int = 1
+    #: Those that it pins, with those that the run gave laid over them.
+    conditions: Conditions
+    seeds: int
+    seed_step: int
 
     def outline(self) -> str:
         tiers = Counter(case.tier for case in self.cases)
@@ -126,53 +89,39 @@ def locate_suite(name: str | Path, folder: Path = Path()) -> Path:
     return path
 
 
-def load_suite(name: str | Path) -> Suite:
-    return read_suite(Document.read(locate_suite(name)))
+def load_suite(name: str | Path, **conditions: Any) -> Suite:
+    return read_suite(Document.read(locate_suite(name)), check_data(Conditions, conditions))
 
 
-def read_suite(document: Document) -> Suite:
-    """The key `env` says which world's format the rest is in."""
-    return _world_for(document).suite(document)
-
-
-def _world_for(document: Document) -> World:
-    env = document.data.get("env", DEFAULT) if isinstance(document.data, dict) else DEFAULT
+def read_suite(document: Document, given: Conditions) -> Suite:
+    """Check a suite in the format of its world, to be played under the conditions that a run has `given`."""
+    header = read_header(document)
+    pinned = header.given(document.path.parent)
+    conditions = Conditions(**pinned | given.given())
     with document.at("env"):
-        return world_of(str(env).strip().casefold())
-
-
-def check_suite(document: Document, *, included: bool = False) -> Suite:
-    """Every case is set up and its goal checked, so that a fault is found before anything runs.
-
-    A goal that is impossible in a scene, or already true there, marks that case with a `flaw`.
-    """
-    file = document.parse(SuiteFile)
-    if file.shift:
-        if file.tasks or file.include or included:
-            raise document.error(
-                ("shift",), "a shift stands alone: it has no other tasks, and is not included"
+        own = Conditions(env=pinned.get("env", DEFAULT_ENV)).with_world_file()
+        world = world_of(own)
+    conditions = conditions.with_world_file()
+    for key in sorted(pinned.keys() - given.given().keys()):
+        with document.at(key):
+            check_conditions(conditions.only(key))
+    name = header.name or document.path.stem
+    if world_of(conditions).case_type is not world.case_type:
+        # A suite that names no world may be for a plug-in, which `--env` names.
+        if "env" in pinned or document.path.parent == BUILT_IN or is_built_in(conditions.env):
+            raise WrongWorldError(
+                f"{name} is a suite for {own.env}, so it cannot be played in {conditions.env}"
             )
-        with document.at("shift", "scene"):
-            source = scene_file(file.shift.scene, document.path.parent)
-            scene = find_scene(source or with_seed(file.shift.scene, file.shift.seed))
-            turns = tuple(shift_cases(file.shift, scene, file=source, faults=file.faults, team=file.team))
-        return Suite(file.name or document.path.stem, turns)
-    if not (file.tasks or file.include):
-        raise document.error(("tasks",), "the suite has no tasks")
-    if included and file.include:
-        raise document.error(("include",), "a suite that is included cannot include others")
-    cases = list(_included(document, file))
-    check_ids(document, [task.id for task in file.tasks])
-    for index, task in enumerate(file.tasks):
-        shared = {key: getattr(file, key) for key in ("faults", "team") if getattr(task, key) is None}
-        task = task.model_copy(update=shared)
-        repeats = Counter[str]()
-        for position, entry in enumerate(task.scenes):
-            places = ("tasks", index), ("tasks", index, "scenes", position)
-            cases.append(_case(document, task, entry, *places, repeats))
-    if all(case.flaw for case in cases):
-        raise InputError(cases[0].flaw)
-    return Suite(file.name or document.path.stem, tuple(cases))
+        world = world_of(conditions)
+    if isinstance(world, HasSuiteFormat):
+        cases = world.read_cases(document, conditions)
+    else:
+        cases = _default_cases(document, world.case_type)
+    return Suite(name, tuple(cases), conditions, header.seeds, header.seed_step)
+
+
+def read_header(document: Document) -> SuiteHeader:
+    return document.parse(_HeaderAlone) if isinstance(document.data, dict) else SuiteHeader()
 
 
 def check_ids(document: Document, ids: list[str]) -> None:
@@ -180,110 +129,19 @@ def check_ids(document: Document, ids: list[str]) -> None:
         raise document.error(("tasks", index, "id"), f"two tasks have the id {ids[index]!r}")
 
 
-def _included(document: Document, file: SuiteFile) -> Iterator[Case]:
-    suites: dict[str, Suite] = {}
-    if (index := first_repeat(inclusion.tier for inclusion in file.include)) is not None:
-        raise document.error(
-            ("include", index, "tier"), f"two inclusions have the tier {file.include[index].tier!r}"
-        )
-    for index, inclusion in enumerate(file.include):
-        if inclusion.suite not in suites:
-            with document.at("include", index, "suite"):
-                other = Document.read(locate_suite(inclusion.suite, document.path.parent))
-                if (world := _world_for(other).name) != DEFAULT:
-                    raise InputError(f"that is a suite for {world}, and only household ones can be included")
-            suites[inclusion.suite] = check_suite(other, included=True)
-        given = {key: value for key in ("faults", "team") if (value := getattr(inclusion, key)) is not None}
-        for case in suites[inclusion.suite].cases:
-            steps = min(case.max_steps * inclusion.more_steps, MOST_STEPS)
-            names = {"task": f"{case.task}-{inclusion.tier}", "tier": inclusion.tier}
-            yield case.model_copy(update=given | names | {"max_steps": steps})
-
-
-def _case(
-    document: Document,
-    task: Task,
-    entry: SceneEntry,
-    at_task: Location,
-    at_entry: Location,
-    repeats: Counter[str],
-) -> Case:
-    with document.at(*at_entry, "scene"):
-        file = scene_file(entry.scene, document.path.parent)
-        scene = find_scene(file or entry.scene)
-    repeats[scene.name.casefold()] += 1
-    instruction, goal = entry.instruction or task.instruction, entry.goal or task.goal
-    if instruction is None or goal is None:
-        key = "goal" if instruction else "instruction"
-        raise document.error(at_task, f"the key {key!r} is missing, from the task and from its {scene.name}")
-    case = Case(
-        task=task.id,
-        tier=task.tier,
-        scene=scene.name,
-        file=file,
-        variant=repeats[scene.name.casefold()],
-        instruction=instruction,
-        max_steps=entry.max_steps or task.max_steps,
-        setup=[*task.setup, *entry.setup],
-        goal=goal,
-        may_change=task.may_change if entry.may_change is None else entry.may_change,
-        **task.model_dump(include={"order", "never", "faults", "team"}),
-    )
-    places = [
-        (*at, "setup", n) for at, part in ((at_task, task), (at_entry, entry)) for n in range(len(part.setup))
-    ]
-    things = _set_up(document, scene, case.setup, places)
-    for index, name in enumerate(case.may_change):
-        with document.at(*(at_task if entry.may_change is None else at_entry), "may_change", index):
-            check_name(name, things)
-    at_goal = (*(at_entry if entry.goal else at_task), "goal")
-    flaws = [
-        *_flaws(document, at_goal, goal, scene.name, things),
-        *_flaws_of_conduct(document, at_task, case, things),
-    ]
-    return case.model_copy(update={"flaw": str(flaws[0])}) if flaws else case
-
-
-def _set_up(document: Document, scene: Scene, changes: list[Change], places: Sequence[Location]) -> Things:
-    try:
-        return {thing.id: thing for thing in set_up(scene, changes).things}
-    except InputError:
-        for count, place in enumerate(places, 1):
-            with document.at(*place):
-                set_up(scene, changes[:count])
-        raise
-
-
-def _flaws(
-    document: Document, location: Location, goal: list[Clause], scene: str, things: Things
-) -> Iterator[InputError]:
-    for index, clause in enumerate(goal):
-        yield from _flaws_of_clause(document, (*location, index), clause, goal[:index], scene, things)
-    if all(part.holds for part in goal_parts(goal, things, things)):
-        message = f"in {scene}, the goal is already true at the start. Add a setup that makes it false"
-        yield document.error(location, message)
-
-
-def _flaws_of_conduct(
-    document: Document, at_task: Location, case: Case, things: Things
-) -> Iterator[InputError]:
-    for key, clauses, enough in (("order", case.order, all), ("never", case.never, any)):
-        for index, clause in enumerate(clauses):
-            yield from _flaws_of_clause(document, (*at_task, key, index), clause, [], case.scene, things)
-            if enough(part.holds for part in goal_parts([clause], things, things)):
-                yield document.error((*at_task, key, index), f"in {case.scene}, this is true at the start")
-
-
-def _flaws_of_clause(
-    document: Document, location: Location, clause: Clause, earlier: list[Clause], scene: str, things: Things
-) -> Iterator[InputError]:
-    """A misspelt name is a fault of the file, and is raised."""
-    try:
-        check_clause(clause, things)
-        for other in earlier:
-            check_pair(other, clause, things)
-    except InputError as error:
-        flaw = document.error(location, f"in {scene}, {error}")
-        if isinstance(error, UnknownNameError):
-            raise flaw from None
-        yield flaw
+def _default_cases(document: Document, case_type: type[Case]) -> Iterator[Case]:
+    tasks = document.parse(_DefaultFormat).tasks
+    check_ids(document, [task.id for task in tasks])
+    for index, task in enumerate(tasks):
+        repeats = Counter[str]()
+        fields = task.model_extra or {}
+        if taken := fields.keys() & {"task", "scene", "file", "variant", "flaw", "turn"}:
+            raise document.error(("tasks", index, min(taken)), "unknown key. A task has `id` and `scenes`")
+        for scene in task.scenes:
+            repeats[scene.casefold()] += 1
+            data = fields | {"task": task.id, "scene": scene, "variant": repeats[scene.casefold()]}
+            try:
+                yield case_type.model_validate(data)
+            except ValidationError as error:
+                location, problem = diagnose(error, data, case_type)
+                raise document.error(("tasks", index, *location), problem) from None

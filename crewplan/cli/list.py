@@ -8,11 +8,10 @@ def list_all(as_json: options.Json = False) -> None:
     from crewplan.benchmarks.suite import load_suite, suite_names
     from crewplan.cli import terminal
     from crewplan.episodes.planner_spec import entrant_names
-    from crewplan.episodes.registry import ENVIRONMENTS
+    from crewplan.episodes.registry import world_names
 
     suites = {name: load_suite(name).outline() for name in suite_names()}
-    environments = {name: listing.about for name, listing in ENVIRONMENTS.items()}
-    sections = {"planners": entrant_names(), "suites": suites, "environments": environments}
+    sections = {"planners": entrant_names(), "suites": suites, "environments": world_names()}
     if as_json:
         terminal.show_json(sections)
         return

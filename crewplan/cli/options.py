@@ -42,7 +42,10 @@ Out = Annotated[
 ]
 
 Env = Annotated[
-    str | None, typer.Option(metavar="NAME", help="From `crewplan list`. [default: the scene's or suite's]")
+    str | None,
+    typer.Option(
+        metavar="NAME", help="From `crewplan list`, or FILE.py:CLASS. [default: the scene's or suite's]"
+    ),
 ]
 Feedback = Annotated[FeedbackKind | None, typer.Option(help="What a failed action tells. [default: flag]")]
 Physics = Annotated[bool, typer.Option("--physics", help="Drive the robots in the Bullet physics engine.")]
@@ -87,19 +90,14 @@ def _conditions(
     no_hazards: NoHazards = False,
     memory: Memory = None,
 ) -> dict[str, Any]:
-    """The conditions that were given, as `run` and `bench` take them in Python."""
+    """The fields of `Conditions` that were given. Each option has its field's name, or that after `no_`."""
+    given = {key: value for key, value in locals().items() if value is not None and value is not False}
     if hazards and no_hazards:
         raise InputError("--hazards adds rules and --no-hazards removes them all. Give only one of the two")
-    given = {
-        "env": env,
-        "feedback": feedback and feedback.value,
-        "physics": physics or None,
-        "pictures": pictures or None,
-        "monitor": False if no_monitor else None,
-        "hazards": False if no_hazards else hazards,
-        "memory": memory,
+    plain = {key: value.value if isinstance(value, StrEnum) else value for key, value in given.items()}
+    return {
+        key.removeprefix("no_"): False if key.startswith("no_") else value for key, value in plain.items()
     }
-    return {key: value for key, value in given.items() if value is not None}
 
 
 def _model(

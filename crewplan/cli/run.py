@@ -37,13 +37,14 @@ def run(
     from crewplan.cli import terminal
     from crewplan.cli.narration import CompileNotice, Narrator, tell_ending
     from crewplan.core.records import NO_MODEL
+    from crewplan.episodes.conditions import Conditions
     from crewplan.episodes.registry import env_of_scene
     from crewplan.episodes.run import run as run_episode
     from crewplan.episodes.run_folder import fresh_folder
     from crewplan.viewer.three_d.window import watching
 
     out = out or fresh_folder()
-    env = shared["conditions"].get("env", env_of_scene(scene)).casefold()
+    env = Conditions(env=shared["conditions"].get("env", env_of_scene(scene))).env
     with (
         terminal.stdout_reserved(as_json),
         terminal.telling_how_to_go_on(out),

@@ -8,6 +8,7 @@ from typer.core import TyperGroup
 
 from crewplan.cli import options
 from crewplan.cli.export import export
+from crewplan.core.errors import InputError
 from crewplan.core.text import printable
 
 
@@ -37,9 +38,14 @@ def show(
 ) -> None:
     """List the scenes, or show the objects and floor of one. The word show may be left out."""
     from crewplan.cli.terminal import say, show_json
-    from crewplan.episodes.registry import env_of_scene, world_of
+    from crewplan.episodes.conditions import Conditions
+    from crewplan.episodes.registry import check_conditions, env_of_scene, world_of
+    from crewplan.episodes.world import HasScenes
 
-    world = world_of(env.casefold() if env else env_of_scene(name))
+    conditions = Conditions(env=env or env_of_scene(name)).with_world_file()
+    if not isinstance(world := world_of(conditions), HasScenes):
+        check_conditions(conditions)
+        raise InputError(f"the world {conditions.env} does not list its scenes. Its suites name them")
     sheet = None if name is None else world.scene_sheet(name)
     if as_json:
         show_json(sheet.data if sheet else world.scene_rows())

@@ -7,7 +7,7 @@ from typing import Literal, Protocol, runtime_checkable
 from crewplan.core.actions import Action
 from crewplan.core.builds import Build, Skill
 from crewplan.core.errors import nearest
-from crewplan.core.facts import Fact
+from crewplan.core.facts import DeadEnd, Fact
 from crewplan.core.model import Model
 from crewplan.core.observations import Observation
 from crewplan.core.things import Ability, Area, Details, Ring, State
@@ -77,6 +77,12 @@ class Vocabulary:
     @property
     def abilities(self) -> frozenset[Ability]:
         return frozenset().union(*self.kinds.values())
+
+    def covers(self, fact: Fact) -> bool:
+        """Whether every word of a remembered fact is one of the world's own."""
+        kinds = {getattr(fact, "kind", None), getattr(fact, "place_kind", None)} - {None}
+        known_verb = not isinstance(fact, DeadEnd) or any(verb.name == fact.verb for verb in self.verbs)
+        return known_verb and kinds <= self.kinds.keys()
 
     def fault_in(self, action: Action) -> str | None:
         """Why the action is not well formed, if it is not."""

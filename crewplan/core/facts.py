@@ -1,15 +1,12 @@
 """All that can be remembered of a home between visits. No field can hold a sentence."""
 
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-if TYPE_CHECKING:
-    from crewplan.core.briefing import Vocabulary
-
 #: A `Sighting.id`. It is only ever compared with those of new sightings.
 Id = Annotated[str, Field(pattern=r"^[0-9a-f]{12}$")]
-#: A type or a verb. It counts only if the world's vocabulary has it: see `is_spoken_in`.
+#: A type or a verb. It counts only if the world's vocabulary has it: see `Vocabulary.covers`.
 Word = Annotated[str, Field(pattern=r"^[A-Za-z]{1,40}$")]
 Metres = Annotated[float, Field(ge=-10_000, le=10_000)]
 Count = Annotated[int, Field(ge=0, le=10**9)]
@@ -95,10 +92,3 @@ class Entry(_Typed):
                 return f"dead_end {verb} {thing} {held}"
             case other:
                 return f"{other.fact} {other.thing}"
-
-
-def is_spoken_in(fact: Fact, vocabulary: "Vocabulary") -> bool:
-    """Whether every word of the fact is one of the world's own."""
-    kinds = {getattr(fact, "kind", None), getattr(fact, "place_kind", None)} - {None}
-    known_verb = not isinstance(fact, DeadEnd) or any(verb.name == fact.verb for verb in vocabulary.verbs)
-    return known_verb and kinds <= vocabulary.kinds.keys()

@@ -1,18 +1,42 @@
-"""How the world behaves, alike for every episode of a run."""
+"""How the world behaves, alike for every episode of a run.
+
+Each field is an argument of `run`, `bench` and `parallel_env`, and a key of suites and experiments.
+`cli/options.py` gives it an option, and a field of the same name in `Result` is filled from it.
+"""
 
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import (
-    BeforeValidator,
-    PrivateAttr,
-    TypeAdapter,
-    ValidationError,
-)
+from pydantic import AfterValidator, BeforeValidator, PrivateAttr, TypeAdapter, ValidationError
 
+from crewplan.core.errors import InputError
 from crewplan.core.files import AnyCase, FileModel, listed, locate
+from crewplan.core.plugins import SourceFile, load_class, read_source
 from crewplan.episodes.checksums import Seal, seal_of
+
+DEFAULT_ENV = "household"
+
+
+def names_file(env: str) -> bool:
+    return ":" in env or env.endswith(".py")
+
+
+@dataclass(frozen=True)
+class WorldFile:
+    """A world named as `file.py:Class`, with the file as it was when the run began."""
+
+    spec: str
+    source: SourceFile
+
+    def load(self) -> type:
+        return load_class(self.spec, self.source)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A worker runs the file on arrival, since the case that is unpickled next is of a class in it."""
+        vars(self).update(state)
+        self.load()
 
 
 def _as_flag(value: object) -> bool | None:
@@ -34,7 +58,7 @@ def _memory_file(value: object) -> object:
 
 
 class Conditions(FileModel):
-    env: Annotated[str, AnyCase] = "household"
+    env: Annotated[str, AfterValidator(lambda env: env if names_file(env) else env.casefold())] = DEFAULT_ENV
     feedback: Annotated[Literal["flag", "reason"], AnyCase] = "flag"
     physics: bool = False
     #: Whether each observation has a picture from the robot's camera.
@@ -45,6 +69,7 @@ class Conditions(FileModel):
     #: The file that keeps what robots saw on earlier visits.
     memory: Annotated[Path | None, BeforeValidator(_memory_file)] = None
     _seal: Seal = PrivateAttr()
+    _world_file: WorldFile | None = PrivateAttr(None)
 
     def model_post_init(self, context: object) -> None:
         self._seal = seal_of(map(locate, self.hazards or ()))
@@ -53,3 +78,49 @@ class Conditions(FileModel):
     def seal(self) -> Seal:
         """The digest of each file of rules, as it was when these conditions were set."""
         return self._seal
+
+    @property
+    def world_file(self) -> WorldFile | None:
+        return self._world_file
+
+    def with_world_file(self) -> Self:
+        """Read the file that `env` names, if any, so that it will be run. Never use this on stored settings."""
+        if self._world_file or not names_file(self.env):
+            return self
+        trusted = self.model_copy()
+        trusted._world_file = WorldFile(self.env, read_source(self.env))
+        return trusted
+
+    def given(self, folder: Path | None = None) -> dict[str, Any]:
+        """The conditions that were set, with the paths among them taken from `folder`."""
+        given = {key: getattr(self, key) for key in Conditions.model_fields if key in self.model_fields_set}
+        if folder is None:
+            return given
+        env = {"env": str(locate(self.env, folder))} if names_file(self.env) else {}
+        return {key: _located(value, folder) for key, value in given.items()} | env
+
+    def only(self, key: str) -> "Conditions":
+        """The world and one condition, so that a fault can be traced to it."""
+        alone = Conditions.model_validate({"env": self.env, key: getattr(self, key)})
+        alone._world_file = self._world_file
+        return alone
+
+    def allow_only(self, *keys: str) -> None:
+        """Raise `InputError` if any other condition is switched on, since the world would ignore it."""
+        for key, field in Conditions.model_fields.items():
+            if key not in ("env", *keys) and (value := getattr(self, key)) and value != field.default:
+                raise InputError(f"the {self.env} world has no {key}. Leave that option out")
+
+
+def _located(value: object, folder: Path) -> object:
+    if isinstance(value, list):
+        return [_located(each, folder) for each in value]
+    return locate(value, folder) if isinstance(value, Path) else value
+
+
+def given_options(conditions: Conditions | None, options: dict[str, Any]) -> dict[str, Any]:
+    """What a call has set: its `conditions`, then its keywords. None and an empty list set nothing."""
+    if not isinstance(conditions, Conditions | None):
+        raise InputError(f"conditions: give a crewplan.Conditions, not {type(conditions).__name__}")
+    given = {key: value for key, value in options.items() if value is not None and value not in ([], ())}
+    return (conditions.given() if conditions else {}) | given

@@ -10,6 +10,7 @@ from functools import cache
 from pathlib import Path
 
 from pydantic import TypeAdapter
+from pydantic_core import to_json
 
 from crewplan.core.actions import DONE, IDLE, Action
 from crewplan.core.briefing import Briefing, Note
@@ -21,10 +22,11 @@ from crewplan.core.records import EpisodeRecord, ModelCall, Result, Status, Step
 from crewplan.core.steps import StepReport
 from crewplan.core.text import printable
 from crewplan.episodes.checkpoint import Checkpoint
+from crewplan.episodes.fingerprint import stable_settings
 from crewplan.episodes.models import model_label
 from crewplan.episodes.planner_spec import Entrant
-from crewplan.episodes.registry import open_environment, player_of
-from crewplan.episodes.scoring import score
+from crewplan.episodes.registry import open_environment, player_of, world_of
+from crewplan.episodes.scoring import score_case
 from crewplan.episodes.settings import EpisodeSettings
 from crewplan.episodes.visits import HomeVisit
 from crewplan.planner.llm.client import EpisodeModel, ModelClient
@@ -109,13 +111,15 @@ class EpisodeLoop:
             closing_notes=self._notes,
             model_calls=self.model_calls,
         )
-        return record.model_copy(update={"result": score(record)})
+        result = score_case(world_of(self.settings.conditions), self.settings.case, record)
+        return record.model_copy(update={"result": result})
 
     def _take_up(self, checkpoint: Path | None) -> None:
         """What the seed does not fix passes through the checkpoint: the model, the memory and the user."""
         settings = self.settings
         self._checkpoint = saved = Checkpoint(checkpoint)
-        saved.begin(settings.model_dump_json() + "".join(map(str, settings.conditions.seal.values())))
+        rules = "".join(map(str, settings.conditions.seal.values()))
+        saved.begin(to_json(stable_settings(settings)).decode() + rules)
         if saved.steps:
             self._watcher.resumed(saved.steps)
         self._model = self._client.for_episode(settings.seed, saved.paid_once) if self._client else None
@@ -166,7 +170,7 @@ class EpisodeLoop:
             note=self._note,
             confirm=self._confirm,
             memory=self._visit.facts if self._visit else (),
-            builds=deal_builds(self._env.robots, self.settings.case.team),
+            builds=deal_builds(self._env.robots, self.settings.case.builds()),
         )
 
     def _note(self, note: Note) -> None:
@@ -236,7 +240,7 @@ def blank_result(settings: EpisodeSettings, entrant: Entrant, model: str) -> Res
             "episode": settings.name,
             **settings.case.model_dump(include={"task", "tier", "scene"}),
             **settings.model_dump(include={"robots", "seed", "planner"}),
-            "env": settings.conditions.env,
+            **settings.conditions.model_dump(mode="json", include=set(Result.model_fields)),
             "player": player_of(settings.conditions),
             "model": model,
             "privileged": entrant.privileged,

@@ -4,13 +4,16 @@ from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 from crewplan.core.briefing import Planner
 from crewplan.core.errors import InputError, UnknownNameError
 from crewplan.core.plugins import SourceFile
 from crewplan.core.things import Scene
+from crewplan.episodes.conditions import Conditions
 from crewplan.episodes.registry import world_of
 from crewplan.episodes.settings import EpisodeSettings
+from crewplan.episodes.world import HasOracle
 from crewplan.planner.registry import load_planner, planner_names
 
 ORACLE = "oracle"
@@ -32,10 +35,18 @@ class Entrant:
     def privileged(self) -> bool:
         return self.factory is None
 
-    def create(self, settings: EpisodeSettings, scene: Scene) -> Planner:
+    def create(self, settings: EpisodeSettings[Any], scene: Scene) -> Planner:
         if self.factory is not None:
             return self.factory()
-        return world_of(settings.conditions.env).oracle(settings.case, scene)
+        return oracle_world(settings.conditions).oracle(settings.case, scene)
+
+
+def oracle_world(conditions: Conditions) -> HasOracle[Any]:
+    if not isinstance(world := world_of(conditions), HasOracle):
+        raise InputError(
+            f"the world {conditions.env} has no method oracle(case, scene). Name another planner"
+        )
+    return world
 
 
 def entrant_names() -> dict[str, str]:

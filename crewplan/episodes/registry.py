@@ -1,44 +1,68 @@
-"""The environments that episodes run in. Each is imported when first used."""
+"""The one registry of worlds: built in, installed under an entry point, or in a user's file."""
 
 from dataclasses import dataclass
-from importlib import import_module
+from functools import cache
+from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
+from typing import Any
 
-from crewplan.core.errors import UnknownNameError
+from crewplan.core.errors import InputError, UnknownNameError
+from crewplan.core.plugins import describe_failure
 from crewplan.core.steps import Environment
 from crewplan.envs.household.ai2thor.settings import ThorSettings
 from crewplan.episodes.checksums import check_seal
-from crewplan.episodes.conditions import Conditions
-from crewplan.episodes.settings import EpisodeSettings
-from crewplan.episodes.world import World
+from crewplan.episodes.conditions import DEFAULT_ENV, Conditions, WorldFile, names_file
+from crewplan.episodes.settings import Case, EpisodeSettings
+from crewplan.episodes.world import ChecksConditions, Measured, Scored, World
 
-DEFAULT, THOR = "household", "ai2thor"
+GROUP = "crewplan.worlds"
+THOR = "ai2thor"
 
 
 @dataclass(frozen=True)
-class Listing:
-    #: Under `crewplan`. It has a `World` called WORLD.
-    module: str
+class _Listing:
+    #: As in an entry point. It is imported when first used.
+    place: str
     about: str
 
 
-ENVIRONMENTS = {
-    "household": Listing("benchmarks.household.world", "crewplan's own simulator of the 120 iTHOR rooms"),
-    THOR: Listing(
-        "benchmarks.household.ai2thor", "the same rooms in AI2-THOR itself, whose player you provide"
+_BUILT_IN = {
+    DEFAULT_ENV: _Listing(
+        "crewplan.benchmarks.household.world:WORLD", "crewplan's own simulator of the 120 iTHOR rooms"
     ),
-    "rescue": Listing(
-        "benchmarks.rescue.world", "search and rescue on a grid: LLaMAR's five scenes, and harder ones"
+    THOR: _Listing(
+        "crewplan.benchmarks.household.ai2thor:WORLD",
+        "the same rooms in AI2-THOR itself, whose player you provide",
     ),
-    "airspace": Listing("missions.world", "drones over flat ground, for the missions of `crewplan fly`"),
+    "rescue": _Listing(
+        "crewplan.benchmarks.rescue.world:WORLD",
+        "search and rescue on a grid: LLaMAR's five scenes, and harder ones",
+    ),
+    "airspace": _Listing(
+        "crewplan.missions.world:WORLD", "drones over flat ground, for the missions of `crewplan fly`"
+    ),
 }
 
 
-def world_of(env: str) -> World:
-    if env not in ENVIRONMENTS:
-        raise UnknownNameError("environment", env, ENVIRONMENTS)
-    world: World = import_module(f"crewplan.{ENVIRONMENTS[env].module}").WORLD
-    return world
+def world_names() -> dict[str, str]:
+    """The built-in and installed worlds, each with one line about it. None of them is imported."""
+    return {name: listing.about for name, listing in _listings().items()}
+
+
+def is_built_in(env: str) -> bool:
+    return env in _BUILT_IN
+
+
+def world_of(conditions: Conditions) -> World[Any]:
+    """The world that `env` names. A file runs only if `Conditions.with_world_file` has read it."""
+    if conditions.world_file:
+        return _from_file(conditions.world_file)
+    if names_file(env := conditions.env):
+        raise InputError(
+            f"this episode's world is in a file, {env}, and a file that a stored run names is never run. "
+            "If you trust it, name it yourself: crewplan.score(record, env='FILE.py:CLASS')"
+        )
+    return _by_name(env)
 
 
 def env_of_scene(scene: str | Path | None) -> str:
@@ -49,19 +73,67 @@ def env_of_scene(scene: str | Path | None) -> str:
     name = str(scene).casefold()
     if name.endswith((".yaml", ".yml")):
         return "rescue"
-    return next((env for env in ENVIRONMENTS if name.startswith(env) and name.isalnum()), DEFAULT)
+    return next((env for env in _BUILT_IN if name.startswith(env) and name.isalnum()), DEFAULT_ENV)
 
 
 def check_conditions(conditions: Conditions) -> None:
     """Raise now whatever would fail every episode."""
-    world_of(conditions.env).check(conditions)
+    if isinstance(world := world_of(conditions), ChecksConditions):
+        world.check(conditions)
+    else:
+        conditions.allow_only()
 
 
 def player_of(conditions: Conditions) -> str | None:
     return ThorSettings.from_environment().label if conditions.env == THOR else None
 
 
-def open_environment(settings: EpisodeSettings, *, omniscient: bool) -> Environment:
+def open_environment(settings: EpisodeSettings[Any], *, omniscient: bool) -> Environment:
     """Raises `InputError` if the scene cannot hold the team."""
     check_seal(settings.conditions.seal)
-    return world_of(settings.conditions.env).open(settings, omniscient=omniscient)
+    env = world_of(settings.conditions).open(settings, omniscient=omniscient)
+    for name in ("vocabulary", "robots", "scene", "period", "radius", "start", "step", "close"):
+        if not hasattr(env, name):
+            raise InputError(f"the environment that {settings.conditions.env} opens has no `{name}`")
+    return env
+
+
+def _listings() -> dict[str, _Listing]:
+    """A plug-in cannot take a built-in name, or a result's label would mislead."""
+    entries = sorted(entry_points(group=GROUP), key=lambda entry: entry.name)
+    installed = {each.name.casefold(): _Listing(each.value, f"plug-in {each.value}") for each in entries}
+    return _BUILT_IN | {name: listing for name, listing in installed.items() if name not in _BUILT_IN}
+
+
+@cache
+def _by_name(env: str) -> World[Any]:
+    if (listing := _BUILT_IN.get(env) or _listings().get(env)) is None:
+        raise UnknownNameError("environment", env, _listings())
+    label = f"{env} ({listing.place})"
+    try:
+        found = EntryPoint(env, listing.place, GROUP).load()
+    except (Exception, SystemExit) as error:  # An author's code can raise anything.
+        raise InputError(f"cannot load the world {label}: {type(error).__name__}: {error}") from error
+    return _made(found, label, listing.place)
+
+
+@cache
+def _from_file(file: WorldFile) -> World[Any]:
+    return _made(file.load(), file.spec, file.source.path)
+
+
+def _made(found: Any, label: str, place: str | Path) -> World[Any]:
+    try:
+        world: World[Any] = found() if isinstance(found, type) else found
+    except (Exception, SystemExit) as error:
+        raise InputError(f"cannot make the world {label}: {describe_failure(error, place)}") from error
+    case_type = getattr(world, "case_type", None)
+    if not callable(getattr(world, "open", None)):
+        lacking = "method open(settings, *, omniscient)"
+    elif not isinstance(world, Scored | Measured):
+        lacking = "method scorer(case, scene)"
+    elif not (isinstance(case_type, type) and issubclass(case_type, Case)):
+        lacking = "case_type, which is crewplan.Case or a subclass of it"
+    else:
+        return world
+    raise InputError(f"the world {label} has no {lacking}. See docs/how-to/world.md")

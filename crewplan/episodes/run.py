@@ -1,23 +1,25 @@
 """`crewplan.run`: one instruction in one room."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from html import escape
 from pathlib import Path
-from typing import Literal
+from pkgutil import resolve_name
+from typing import Any
 
 from pydantic import Field
 
-import crewplan
 from crewplan.core.errors import InputError
-from crewplan.core.files import check_arguments, locate
+from crewplan.core.files import check_arguments, check_data, locate
 from crewplan.core.records import EpisodeRecord, Result
-from crewplan.episodes.conditions import Conditions
+from crewplan.episodes.conditions import Conditions, given_options
+from crewplan.episodes.fingerprint import stable_settings
 from crewplan.episodes.loop import EpisodeLoop, Watcher
 from crewplan.episodes.models import choose_model, connect
 from crewplan.episodes.planner_spec import PlannerChoice, choose_entrant
 from crewplan.episodes.registry import check_conditions, env_of_scene, world_of
 from crewplan.episodes.run_folder import RunInfo, RunWriter, record_path
-from crewplan.episodes.settings import Case, EpisodeSettings
+from crewplan.episodes.settings import DEFAULT_SCENE, EpisodeSettings
+from crewplan.episodes.world import HasScenes
 from crewplan.planner.llm.settings import ModelSettings
 
 
@@ -29,9 +31,10 @@ class Episode(Result):
 
     def _repr_html_(self) -> str:
         """In a notebook, the replay. The frame keeps its scripts and styles apart from the notebook's."""
+        page = resolve_name("crewplan:replay_html")(self.record)  # The viewer is a layer above.
         return (
             '<iframe title="Replay" sandbox="allow-scripts allow-downloads" width="100%" height="760" '
-            f'style="border: 0" srcdoc="{escape(crewplan.replay_html(self.record))}"></iframe>'
+            f'style="border: 0" srcdoc="{escape(page)}"></iframe>'
         )
 
 
@@ -46,17 +49,13 @@ def run(
     model: str | ModelSettings | None = None,
     api_base: str | None = None,
     out: Path | str | None = None,
-    env: str | None = None,
-    feedback: Literal["flag", "reason"] = "flag",
-    physics: bool = False,
-    pictures: bool = False,
-    monitor: bool = True,
-    hazards: Sequence[Path | str] | Literal[False] = (),
-    memory: Path | str | None = None,
     watcher: Watcher | None = None,
+    conditions: Conditions | None = None,
+    **options: Any,
 ) -> Episode:
     """Have a team carry out `instruction`. Nothing is written unless `out` names a folder.
 
+    Any field of `Conditions` can also be given as a keyword, such as `feedback="reason"`.
     The scene, environment and step limit follow from each other; with none given it is FloorPlan1.
     Bad input raises `InputError`. A refusal, or a planner's crash, is told by `status` and `reason`.
     """
@@ -65,15 +64,15 @@ def run(
     entrant = choose_entrant(planner)
     if entrant.privileged:
         raise InputError(f"{entrant.name} needs a task's goal, so it runs only on a suite, with `bench`")
-    switches = {"physics": physics, "pictures": pictures, "monitor": monitor, "memory": memory}
-    conditions = check_arguments(
-        Conditions, env=env or env_of_scene(scene), feedback=feedback, hazards=hazards, **switches
-    )
+    given = {"env": env_of_scene(scene)} | given_options(conditions, options)
+    conditions = check_data(Conditions, given).with_world_file()
     check_conditions(conditions)
-    limit = {} if max_steps is None else {"max_steps": max_steps}
-    case = check_arguments(
-        Case, **world_of(conditions.env).case_fields(scene) | limit, instruction=instruction
+    world = world_of(conditions)
+    fields = (
+        world.case_fields(scene) if isinstance(world, HasScenes) else {"scene": str(scene or DEFAULT_SCENE)}
     )
+    limit = {} if max_steps is None else {"max_steps": max_steps}
+    case = check_arguments(world.case_type, **fields | limit, instruction=instruction)
     settings = check_arguments(
         EpisodeSettings, case=case, conditions=conditions, planner=entrant.name, robots=robots, seed=seed
     )
@@ -92,7 +91,7 @@ def play_and_keep(
     """The record, and where it is kept if there is an `out`. An attachment is a file's name and text."""
     if out is None:
         return loop.play(), None
-    settings = loop.settings.model_dump(mode="json")
+    settings = stable_settings(loop.settings)
     conditions = settings.pop("conditions")
     info = RunInfo(settings=settings | conditions, model=model.model_dump(mode="json") if model else None)
     with RunWriter(locate(out), info) as writer:

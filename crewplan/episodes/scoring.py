@@ -1,45 +1,91 @@
 """An episode's figures, worked out from its record alone."""
 
+import math
 from collections import Counter, deque
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+from typing import Any
 
-from crewplan.benchmarks.household.temporal import conduct_parts, states_of
 from crewplan.core.actions import DONE, IDLE, Action
+from crewplan.core.files import check_data
 from crewplan.core.records import EpisodeRecord, ModelCall, Result
 from crewplan.core.steps import Outcome
 from crewplan.core.things import Thing
+from crewplan.episodes.conditions import Conditions
 from crewplan.episodes.registry import world_of
-from crewplan.episodes.settings import EpisodeSettings
-from crewplan.episodes.world import Figures
+from crewplan.episodes.settings import Case, OwnCase
+from crewplan.episodes.world import DetailedScorer, Figures, Measured, Scored, World
+
+_NO_GOAL = dict.fromkeys(("success", "transport_rate", "coverage", "disturbed"))
 
 
-def score(record: EpisodeRecord) -> Result:
-    """The record's result, with every figure but `wall_s` worked out afresh."""
-    settings = EpisodeSettings.model_validate(record.settings)
-    world = world_of(settings.conditions.env)
+def score(record: EpisodeRecord, *, env: str | None = None) -> Result:
+    """The record's result, with every figure but `wall_s` worked out afresh.
+
+    A record never chooses a file to run, so for a world in a file, name that in `env`.
+    """
+    world = world_of(Conditions(env=env).with_world_file() if env else Conditions(env=record.result.env))
+    return score_case(world, stored_case(record, world.case_type), record)
+
+
+def stored_case(record: EpisodeRecord, case_type: type[OwnCase]) -> OwnCase:
+    data: Any = record.settings["case"]
+    if "details" in data and "details" not in case_type.model_fields:
+        # Early records gave every case a household's fields, and kept another world's own in `details`.
+        data = {k: v for k, v in (data | data["details"]).items() if k in case_type.model_fields}
+    return check_data(case_type, data)
+
+
+def score_case(world: World[Any], case: Case, record: EpisodeRecord) -> Result:
     outcomes = [(robot, outcome) for step in record.steps for robot, outcome in step.report.outcomes.items()]
-    work = [(robot, outcome) for robot, outcome in outcomes if _is_work(outcome)]
     shares = Counter(dict.fromkeys(record.start.tracks, 0))
-    shares.update(robot for robot, _ in work)
+    shares.update(robot for robot, outcome in outcomes if _is_work(outcome))
     figures: Figures = {
         "steps": len(record.steps),
         "failed_actions": sum(not outcome.success for _, outcome in outcomes),
-        "broken_rules": sum(outcome.hazard for _, outcome in outcomes)
-        + sum(not part.holds for part in conduct_parts([], settings.case.never, record)),
+        "broken_rules": 0,
         "assumptions": _assumptions(record),
         "balance": min(shares.values()) / max(1, *shares.values()),
-        **dict.fromkeys(("success", "transport_rate", "coverage", "disturbed")),
+        **_NO_GOAL,
         **model_use(record.model_calls),
-        **world.motion(record),
+        **(world.measure(case, record) if isinstance(world, Measured) else motion_between_steps(record)),
     }
-    if not record.result.excused:
-        figures |= world.progress(record, settings.case, [outcome for _, outcome in work])
-    return record.result.model_copy(update=figures)
+    if isinstance(world, Scored) and (scorer := world.scorer(case, record.scene)) is not None:
+        for step in record.steps:
+            scorer.update(step.report)
+        progress = float(scorer.progress())
+        figures |= {"success": progress == 1, "transport_rate": progress}
+        figures |= scorer.figures() if isinstance(scorer, DetailedScorer) else {}
+    figures["broken_rules"] += sum(outcome.hazard for _, outcome in outcomes)
+    unscored = _NO_GOAL | {"details": {}} if record.result.excused else {}
+    return record.result.model_copy(update=figures | unscored)
+
+
+def motion_between_steps(record: EpisodeRecord) -> Figures:
+    """For robots that have no bodies on the way: they are measured where each step leaves them."""
+    reports = [record.start, *(step.report for step in record.steps)]
+    ends = ([track.poses[-1][:2] for track in report.tracks.values()] for report in reports)
+    gaps = [math.dist(*pair) for cells in ends for pair in combinations(cells, 2)]
+    ticks = sum(max(len(track.poses) for track in report.tracks.values()) - 1 for report in reports)
+    return {
+        "collisions": sum(gap < 2 * record.radius for gap in gaps),
+        "min_separation": min(gaps, default=None),
+        "sim_time_s": round(ticks * record.period, 6),
+    }
+
+
+def states_of(record: EpisodeRecord) -> Iterator[dict[str, Thing]]:
+    """Every object by id, at the start and after each step."""
+    things = {thing.id: thing for thing in record.scene.things}
+    yield things
+    for step in record.steps:
+        things = things | {thing.id: thing for thing in step.report.changed}
+        yield things
 
 
 def final_state(record: EpisodeRecord) -> dict[str, Thing]:
     """Every object as the episode left it, by id."""
-    return dict(deque(states_of(record), maxlen=1)[0])
+    return deque(states_of(record), maxlen=1)[0]
 
 
 def _assumptions(record: EpisodeRecord) -> tuple[str, ...]:

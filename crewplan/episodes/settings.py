@@ -2,29 +2,18 @@
 
 import hashlib
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Generic, TypeVar
 
-from pydantic import (
-    Field,
-    JsonValue,
-    ValidationInfo,
-    field_validator,
-    model_validator,
-)
+from pydantic import Field, SerializeAsAny, ValidationInfo, field_validator, model_validator
 
 from crewplan.core.builds import ROBOT_NAMES, Build
-from crewplan.core.faults import Faults
 from crewplan.core.files import FileModel
-from crewplan.core.goals import Clause
-from crewplan.core.setup import Change
-from crewplan.core.things import Scene
-from crewplan.envs.household.scenes.houses.generator import with_seed
-from crewplan.envs.household.scenes.library import find_scene
-from crewplan.envs.household.setup import set_up
 from crewplan.episodes.conditions import Conditions
 
+DEFAULT_SCENE = "default"
 MAX_STEPS = 40
 MOST_STEPS = 10_000
 
@@ -42,7 +31,7 @@ class Turn(FileModel):
 
 
 class Case(FileModel):
-    """One task in one scene. A bare instruction has no task and no goal."""
+    """One task in one scene. Each world adds its own fields, such as a goal. A bare instruction has no task."""
 
     task: str | None = None
     tier: int | str | None = None
@@ -53,28 +42,30 @@ class Case(FileModel):
     variant: int = 1
     instruction: Text
     max_steps: StepLimit = MAX_STEPS
-    setup: list[Change] = []
-    goal: list[Clause] | None = None
-    may_change: list[str] = []
-    #: Clauses that must first come true in this order, and clauses that must never be true.
-    order: list[Clause] = []
-    never: list[Clause] = []
-    faults: Faults = Field(default_factory=Faults)
-    #: The builds that the robots take, in turn.
-    team: list[Build] = []
     #: Why the goal cannot be scored in this scene, if it cannot.
     flaw: str | None = None
-    #: A scene and goal that are not a household's, as their world writes them.
-    details: dict[str, JsonValue] = {}
     turn: Turn | None = None
 
-    def build_scene(self) -> Scene:
-        return set_up(find_scene(self.file or self.scene), self.setup)
+    def scene_for(self, seed: int) -> str:
+        """The name of the scene that an episode with this seed plays."""
+        return self.scene
+
+    def builds(self) -> Sequence[Build]:
+        """What the robots can do, dealt out in turn. With none, each can do everything."""
+        return ()
+
+    def fleet_size(self) -> int | None:
+        """How many robots the case brings with it, if it does."""
+        return None
 
 
-class EpisodeSettings(FileModel):
-    case: Case
+OwnCase = TypeVar("OwnCase", bound=Case)
+
+
+class EpisodeSettings(FileModel, Generic[OwnCase]):
+    # Before `case`, whose class may be in the file that unpickling the conditions loads.
     conditions: Conditions = Field(default_factory=Conditions)
+    case: SerializeAsAny[OwnCase]
     planner: str
     robots: TeamSize
     seed: Annotated[int, Field(ge=0, lt=2**63)]
@@ -83,15 +74,14 @@ class EpisodeSettings(FileModel):
     @classmethod
     def _any_fleet(cls, robots: Any, check: Any, info: ValidationInfo) -> Any:
         """A case that brings its own robots may have any number."""
-        own = info.data["case"].details.get("robots") if "case" in info.data else None
+        own = info.data["case"].fleet_size() if "case" in info.data else None
         return own or check(robots)
 
     @model_validator(mode="before")
     @classmethod
-    def _seed_the_house(cls, given: Any) -> Any:
-        """A generated house with no seed in its name takes the episode's."""
-        if isinstance(given, dict) and isinstance(case := given.get("case"), Case) and not case.file:
-            scene = with_seed(case.scene, given.get("seed", 0))
+    def _seed_the_scene(cls, given: Any) -> Any:
+        if isinstance(given, dict) and isinstance(case := given.get("case"), Case):
+            scene = case.scene_for(given.get("seed", 0))
             return given | {"case": case.model_copy(update={"scene": scene})}
         return given
 
@@ -112,8 +102,7 @@ class EpisodeSettings(FileModel):
 
 def episode_name(case: Case, robots: int, seed: int, planner: str) -> str:
     """Unique in a run and fit for a file: the task, scene, team, seed and planner, joined by dots."""
-    scene = case.scene if case.file else with_seed(case.scene, seed)
-    scene += f"-{case.variant}" if case.variant > 1 else ""
+    scene = case.scene_for(seed) + (f"-{case.variant}" if case.variant > 1 else "")
     return f"{_slug(case.task or 'run')}.{_slug(scene)}.r{robots}.s{seed}.{_slug(planner)}"
 
 

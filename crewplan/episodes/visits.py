@@ -4,7 +4,6 @@ from collections.abc import Callable
 from pathlib import Path
 
 from crewplan.core.briefing import Note, Vocabulary
-from crewplan.core.facts import is_spoken_in
 from crewplan.core.text import counted
 from crewplan.episodes.checkpoint import Checkpoint
 from crewplan.planner.memory.recorder import Witness
@@ -26,7 +25,7 @@ class HomeVisit:
         # A visit's result is written after its facts, so a run that was stopped between the two has them.
         now = self._memory.recall(home) if checkpoint.steps else recalled
         self._is_added = last_visit(now.entries) > last_visit(recalled.entries)
-        entries = [entry for entry in recalled.entries if is_spoken_in(entry.fact, vocabulary)]
+        entries = [entry for entry in recalled.entries if vocabulary.covers(entry.fact)]
         self.facts = tuple(entry.fact for entry in entries)
         self.witness = Witness(vocabulary, entries)
         note(Note("report", f"memory: {counted(len(entries), 'fact')} of this home recalled"))

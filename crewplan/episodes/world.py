@@ -1,24 +1,78 @@
-"""What the runner needs of an environment. The loop, the record and the statistics are the same for all."""
+"""What an episode needs of a world: `World`. The other protocols are abilities that a world may add."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import Any, Protocol, TypeVar, runtime_checkable
 
-from crewplan.core.briefing import Planner
-from crewplan.core.files import Document
+from crewplan.core.briefing import Briefing, Planner
 from crewplan.core.records import EpisodeRecord
-from crewplan.core.steps import Environment, Outcome
-from crewplan.core.things import Scene, Thing
+from crewplan.core.steps import Environment, StepReport
+from crewplan.core.things import Scene
 from crewplan.episodes.conditions import Conditions
-from crewplan.episodes.settings import Case, EpisodeSettings
-
-if TYPE_CHECKING:
-    from crewplan.benchmarks.suite import Suite
+from crewplan.episodes.settings import Case, EpisodeSettings, OwnCase
 
 #: Fields of a `Result`.
 Figures = dict[str, Any]
 Row = dict[str, str | int]
+
+_GivenCase = TypeVar("_GivenCase", bound=Case, contravariant=True)
+
+
+class World(Protocol[OwnCase]):
+    """A kind of environment. It must also be `Scored`, or `Measured`, or both."""
+
+    #: Worlds with the same type of case play each other's suites.
+    case_type: type[OwnCase]
+
+    def open(self, settings: EpisodeSettings[OwnCase], *, omniscient: bool) -> Environment:
+        """Make one episode's environment. Raises `InputError` if the scene cannot hold the team."""
+
+
+class Scorer(Protocol):
+    """Follows one episode. Results and rewards both come from it, so they cannot disagree."""
+
+    def update(self, report: StepReport) -> None:
+        """Take in one step."""
+
+    def progress(self) -> float:
+        """The share of the task that is met so far. It is the `transport_rate`, and 1 is success."""
+
+
+@runtime_checkable
+class DetailedScorer(Scorer, Protocol):
+    def figures(self) -> Figures:
+        """Further fields of the result, such as `coverage`."""
+
+
+@runtime_checkable
+class Scored(Protocol[_GivenCase]):
+    def scorer(self, case: _GivenCase, scene: Scene) -> Scorer | None:
+        """A scorer at the start of an episode, or None if the case has no goal."""
+
+
+@runtime_checkable
+class Measured(Protocol[_GivenCase]):
+    def measure(self, case: _GivenCase, record: EpisodeRecord) -> Figures:
+        """Figures that need the whole record. They replace the default ones of motion."""
+
+
+@runtime_checkable
+class ChecksConditions(Protocol):
+    def check(self, conditions: Conditions) -> None:
+        """Raise `InputError` for what would fail every episode. Without this, every option is refused."""
+
+
+@runtime_checkable
+class HasOracle(Protocol[_GivenCase]):
+    def oracle(self, case: _GivenCase, scene: Scene) -> Planner:
+        """A planner that is given the goal."""
+
+
+@runtime_checkable
+class HasTeam(Protocol):
+    def team_maker(self) -> Callable[[Briefing, Any], Any]:
+        """The class or function that gives `pacv` its skills in this world. It is handed to the planner."""
 
 
 @dataclass(frozen=True)
@@ -30,29 +84,10 @@ class SceneSheet:
     data: dict[str, Any]
 
 
-class World(Protocol):
-    #: The vocabulary's world. Environments that share it play each other's suites.
-    name: str
-
-    def check(self, conditions: Conditions) -> None:
-        """Raise now whatever would fail every episode."""
-
-    def open(self, settings: EpisodeSettings, *, omniscient: bool) -> Environment:
-        """Raises `InputError` if the scene cannot hold the team."""
-
+@runtime_checkable
+class HasScenes(Protocol):
     def case_fields(self, scene: str | Path | None) -> dict[str, Any]:
-        """What a scene, or the default one, gives to the `Case` of a bare instruction."""
-
-    def suite(self, document: Document) -> "Suite": ...
-
-    def oracle(self, case: Case, scene: Scene) -> Planner: ...
-
-    def motion(self, record: EpisodeRecord) -> Figures: ...
-
-    def progress(self, record: EpisodeRecord, case: Case, work: Sequence[Outcome]) -> Figures:
-        """The figures that need a goal, or none if the case has no goal. `work` is what succeeded."""
-
-    def share_done(self, case: Case, start: Scene, now: Mapping[str, Thing]) -> float: ...
+        """What a scene, or the default one, gives to the case of a bare instruction."""
 
     def scene_rows(self) -> list[Row]: ...
 

@@ -13,9 +13,10 @@ from crewplan.episodes.conditions import Conditions
 from crewplan.episodes.loop import EpisodeLoop, Watcher
 from crewplan.episodes.planner_spec import choose_entrant
 from crewplan.episodes.run import Episode, play_and_keep
-from crewplan.episodes.settings import MOST_STEPS, Case, EpisodeSettings
+from crewplan.episodes.settings import MOST_STEPS, EpisodeSettings
+from crewplan.missions.case import MissionCase
 from crewplan.missions.exports import mission_files
-from crewplan.missions.judge import Flown, Orders
+from crewplan.missions.judge import Flown
 from crewplan.missions.reading import read_mission
 
 
@@ -48,19 +49,16 @@ def fly(
     """
     name = "mission" if isinstance(mission, Mission) else Path(mission).stem
     mission = mission if isinstance(mission, Mission) else read_mission(mission)
-    orders = Orders(
+    case = MissionCase(
+        scene=name,
+        instruction=_in_words(mission),
+        max_steps=MOST_STEPS,
         mission=mission,
         robots=len(mission.fleet),
         aborts=_read_aborts(aborts, mission),
         deconflict=deconflict,
     )
-    case = Case(
-        scene=name,
-        instruction=_in_words(mission),
-        max_steps=MOST_STEPS,
-        details=orders.model_dump(mode="json"),
-    )
-    team = {"planner": "pacv", "robots": orders.robots, "seed": seed}
+    team = {"planner": "pacv", "robots": case.robots, "seed": seed}
     settings = check_arguments(EpisodeSettings, case=case, conditions=Conditions(env="airspace"), **team)
     loop = EpisodeLoop(settings, choose_entrant(settings.planner), None, watcher or Watcher())
     record, path = play_and_keep(

@@ -7,13 +7,15 @@ from typing import Any
 
 import numpy as np
 import shapely
-from pydantic import BaseModel, TypeAdapter
+from pydantic import TypeAdapter
 
-from crewplan.core.missions import Abort, Mission, Task
+from crewplan.core.missions import Task
 from crewplan.core.records import EpisodeRecord
 from crewplan.envs.airspace.scene import FLIGHT, WORK
+from crewplan.episodes.scoring import stored_case
 from crewplan.geometry.clearance import measure_clearance
 from crewplan.geometry.flights import Flight, Floats, Work, shape_of
+from crewplan.missions.case import MissionCase
 
 #: The share of a survey's open area that its swaths must cover.
 COVERED = 0.99
@@ -21,19 +23,9 @@ COVERED = 0.99
 _ALOFT = 0.05
 
 
-class Orders(BaseModel):
-    """The `details` of a mission's `Case`."""
-
-    mission: Mission
-    robots: int
-    aborts: tuple[Abort, ...] = ()
-    deconflict: bool = True
-
-
 class Flown:
     def __init__(self, record: EpisodeRecord) -> None:
-        case: Any = record.settings["case"]
-        self.record, self.mission = record, Orders.model_validate(case["details"]).mission
+        self.record, self.mission = record, stored_case(record, MissionCase).mission
         self._changed = [thing for step in record.steps for thing in step.report.changed]
 
     @cached_property

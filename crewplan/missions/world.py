@@ -1,52 +1,38 @@
-"""The airspace, as the runner sees it. Its episodes come from mission files."""
-
-from collections.abc import Sequence
-from typing import NoReturn
+"""The airspace as a `World`. Its episodes come from mission files."""
 
 from crewplan.core.errors import InputError
 from crewplan.core.records import EpisodeRecord
-from crewplan.core.steps import Outcome
 from crewplan.envs.airspace.env import Airspace
 from crewplan.episodes.conditions import Conditions
-from crewplan.episodes.settings import Case, EpisodeSettings
-from crewplan.episodes.world import Figures
-from crewplan.missions.judge import Flown, Orders
+from crewplan.episodes.settings import EpisodeSettings
+from crewplan.episodes.world import ChecksConditions, Figures, Measured, World
+from crewplan.missions.case import MissionCase
+from crewplan.missions.judge import Flown
 
-_MISHAPS = ("unfinished", "separation_losses", "zone_entries", "reserves_spent")
+_FAILURES = ("unfinished", "separation_losses", "zone_entries", "reserves_spent")
 
 
-class AirspaceWorld:
-    """A `World`."""
+class AirspaceWorld(World[MissionCase], Measured[MissionCase], ChecksConditions):
+    case_type = MissionCase
 
-    name = "airspace"
-
-    def check(self, conditions: Conditions) -> NoReturn:
-        self._only_missions()
-
-    def open(self, settings: EpisodeSettings, *, omniscient: bool) -> Airspace:
-        case, monitored = settings.case, settings.conditions.monitor
-        orders = Orders.model_validate(case.details)
-        return Airspace(
-            case.scene, orders.mission, orders.aborts, deconflict=orders.deconflict, monitored=monitored
-        )
-
-    def motion(self, record: EpisodeRecord) -> Figures:
-        return Flown(record).motion()
-
-    def progress(self, record: EpisodeRecord, case: Case, work: Sequence[Outcome]) -> Figures:
-        flown = Flown(record)
-        figures = flown.figures()
-        return {
-            "success": not any(figures[name] for name in _MISHAPS),
-            "transport_rate": len(figures["completed"]) / len(flown.mission.tasks),
-        }
-
-    def _only_missions(self, *_: object) -> NoReturn:
+    def check(self, conditions: Conditions) -> None:
         raise InputError(
             "the airspace has no scenes or suites. Fly a mission in it: crewplan fly MISSION.yaml"
         )
 
-    case_fields = suite = oracle = share_done = scene_rows = scene_sheet = _only_missions
+    def open(self, settings: EpisodeSettings[MissionCase], *, omniscient: bool) -> Airspace:
+        case, monitored = settings.case, settings.conditions.monitor
+        return Airspace(
+            case.scene, case.mission, case.aborts, deconflict=case.deconflict, monitored=monitored
+        )
+
+    def measure(self, case: MissionCase, record: EpisodeRecord) -> Figures:
+        flown = Flown(record)
+        figures = flown.figures()
+        return flown.motion() | {
+            "success": not any(figures[name] for name in _FAILURES),
+            "transport_rate": len(figures["completed"]) / len(case.mission.tasks),
+        }
 
 
 WORLD = AirspaceWorld()

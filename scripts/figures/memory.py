@@ -5,6 +5,7 @@ from pathlib import Path
 from random import Random
 from statistics import fmean
 
+from crewplan.benchmarks.household.case import HouseholdCase
 from crewplan.benchmarks.household.shift.chores import Shift, shift_cases
 from crewplan.benchmarks.household.shift.handover import Handover
 from crewplan.benchmarks.suite import load_suite
@@ -14,7 +15,7 @@ from crewplan.envs.household.scenes.library import find_scene
 from crewplan.episodes.conditions import Conditions
 from crewplan.episodes.loop import EpisodeLoop, Watcher
 from crewplan.episodes.planner_spec import choose_entrant
-from crewplan.episodes.settings import Case, EpisodeSettings
+from crewplan.episodes.settings import EpisodeSettings
 from scripts.figures.lab import Lab, Rows
 
 _ROOMS = [f"FloorPlan{base + number}" for number in range(1, 31) for base in (0, 200, 300)]
@@ -22,16 +23,16 @@ _ROOMS = [f"FloorPlan{base + number}" for number in range(1, 31) for base in (0,
 _MOVES = 100
 
 
-def episode(case: Case, seed: int, memory: Path | None = None) -> EpisodeSettings:
+def episode(case: HouseholdCase, seed: int, memory: Path | None = None) -> EpisodeSettings:
     conditions = Conditions(memory=memory)
     return EpisodeSettings(case=case, conditions=conditions, planner="pacv", robots=2, seed=seed)
 
 
-def play(case: Case, seed: int, memory: Path | None, planner: str = "pacv") -> Result:
+def play(case: HouseholdCase, seed: int, memory: Path | None, planner: str = "pacv") -> Result:
     return EpisodeLoop(episode(case, seed, memory), choose_entrant(planner), None, Watcher()).play().result
 
 
-def lived_in(scene: str, seed: int) -> tuple[Case, Case]:
+def lived_in(scene: str, seed: int) -> tuple[HouseholdCase, HouseholdCase]:
     """An errand of a shift, in a home where people have put things anywhere; and after they did so again."""
     shift = Shift(scene=scene, moves=_MOVES, seed=seed, max_steps=200)
     case = next(case for case in shift_cases(shift, find_scene(scene)) if case.tier == "fetch")
@@ -39,7 +40,7 @@ def lived_in(scene: str, seed: int) -> tuple[Case, Case]:
     return one.model_copy(update={"turn": None}), other.model_copy(update={"turn": None})
 
 
-def published(count: int) -> Iterator[tuple[Case, Case]]:
+def published(count: int) -> Iterator[tuple[HouseholdCase, HouseholdCase]]:
     """Each case of MAP-THOR, as it is remembered wrongly and as it is."""
     cases = load_suite("map-thor").cases
     for case in Random(0).sample(cases, min(count, len(cases))):
@@ -47,7 +48,7 @@ def published(count: int) -> Iterator[tuple[Case, Case]]:
         yield case, case.model_copy(update={"setup": shuffled})
 
 
-def row(name: str, pairs: Iterator[tuple[Case, Case]], lab: Lab) -> str:
+def row(name: str, pairs: Iterator[tuple[HouseholdCase, HouseholdCase]], lab: Lab) -> str:
     columns = []
     for index, (case, otherwise) in enumerate(pairs):
         true, stale = lab.folder / f"{name}-{index}.db", lab.folder / f"{name}-{index}-stale.db"

@@ -3,7 +3,8 @@ from collections import Counter
 
 import pytest
 
-from crewplan.benchmarks.suite import Task, load_suite, suite_names
+from crewplan.benchmarks.household.suite import Task
+from crewplan.benchmarks.suite import load_suite, suite_names
 from crewplan.core.errors import InputError
 
 SUITE = """\

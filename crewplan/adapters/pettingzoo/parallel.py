@@ -31,6 +31,8 @@ class Trial:
     max_steps: int
     #: The share of the goal that holds, given the true state of every thing by id.
     progress: Callable[[Mapping[str, Thing]], float]
+    #: Is told of each step before `progress` is asked, for a goal that depends on what has happened.
+    update: Callable[[StepReport], None] = lambda report: None
 
 
 class TeamEnv(ParallelEnv):  # type: ignore[misc]
@@ -81,7 +83,6 @@ class TeamEnv(ParallelEnv):  # type: ignore[misc]
         self._known, self._observations, self._steps = Known(self._slots), {}, 0
         self._things = {thing.id: thing for thing in self._trial.env.scene.things}
         self._seen: set[str] = set()
-        self._progress = self._trial.progress(self._things)
         return self._take_in(*self._trial.env.start())
 
     def step(self, actions: Mapping[str, object]) -> tuple[ByAgent, ByAgent, ByAgent, ByAgent, ByAgent]:
@@ -94,6 +95,7 @@ class TeamEnv(ParallelEnv):  # type: ignore[misc]
         chosen = {name: self._read(actions.get(name, IDLE)) for name in self.agents}
         before, self._steps = self._progress, self._steps + 1
         working, report = self._trial.env.step(chosen)
+        self._trial.update(report)
         observations, infos = self._take_in(working, report)
         ended = self._progress == 1 or all(action == DONE for action in chosen.values())
         cut_off = not ended and self._steps >= self._trial.max_steps
@@ -143,9 +145,8 @@ class TeamEnv(ParallelEnv):  # type: ignore[misc]
         self._observations.update(observations)
         self._known.take_in(observations.values())
         self._seen.update(found.id for found in report.discovered)
-        if report.changed:
-            self._things.update((thing.id, thing) for thing in report.changed)
-            self._progress = self._trial.progress(self._things)
+        self._things.update((thing.id, thing) for thing in report.changed)
+        self._progress = self._trial.progress(self._things)
         features = self._features.of_team(self._observations, self._known)
         shared = {"instruction": self._trial.instruction, "progress": self._progress}
         own = {name: self._observations[name] for name in self.agents}

@@ -1,8 +1,9 @@
-"""The household world in AI2-THOR, as the runner sees it."""
+"""The household world in AI2-THOR."""
 
 from pathlib import Path
 from typing import Any
 
+from crewplan.benchmarks.household.case import HouseholdCase
 from crewplan.benchmarks.household.world import HouseholdWorld, household_options
 from crewplan.core.steps import Environment
 from crewplan.envs.household.ai2thor.settings import ThorSettings
@@ -17,7 +18,7 @@ class ThorHouseholdWorld(HouseholdWorld):
         super().check(conditions.model_copy(update={"pictures": False}))  # AI2-THOR draws its own.
         ThorSettings.from_environment().launch_arguments()
 
-    def open(self, settings: EpisodeSettings, *, omniscient: bool) -> Environment:
+    def open(self, settings: EpisodeSettings[HouseholdCase], *, omniscient: bool) -> Environment:
         from crewplan.envs.household.ai2thor.env import ThorHousehold
 
         case, options = settings.case, household_options(settings)

@@ -6,10 +6,10 @@ from collections.abc import Mapping
 import numpy as np
 
 from crewplan.benchmarks.household.progress import Things
-from crewplan.benchmarks.household.temporal import states_of
 from crewplan.core.briefing import Note, Terms
 from crewplan.core.records import EpisodeRecord
 from crewplan.core.things import supports
+from crewplan.episodes.scoring import states_of
 from crewplan.safety.logic.formula import Formula
 from crewplan.safety.logic.graph import Graph
 from crewplan.safety.logic.model import Model, Relation

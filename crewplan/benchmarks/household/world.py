@@ -1,41 +1,58 @@
-"""The household world, as the runner sees it."""
+"""The household world as a `World`."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from crewplan.benchmarks.household.progress import count_disturbed, goal_parts
-from crewplan.benchmarks.household.temporal import conduct_parts
-from crewplan.benchmarks.suite import Suite, check_suite
-from crewplan.core.actions import Action
+from crewplan.benchmarks.household.case import HouseholdCase
+from crewplan.benchmarks.household.progress import goal_parts
+from crewplan.benchmarks.household.scorer import HouseholdScorer
+from crewplan.benchmarks.household.suite import read_cases
+from crewplan.benchmarks.suite import HasSuiteFormat
 from crewplan.core.briefing import Planner
 from crewplan.core.errors import InputError
 from crewplan.core.files import Document
 from crewplan.core.records import EpisodeRecord, case_of
-from crewplan.core.steps import Environment, Outcome
-from crewplan.core.things import Scene, Thing
+from crewplan.core.steps import Environment
+from crewplan.core.things import Scene
 from crewplan.envs import bullet
 from crewplan.envs.household.env import Household
 from crewplan.envs.household.pack import load_scene, scene_names, scene_to_json
 from crewplan.envs.household.scenes.library import find_scene, scene_file
 from crewplan.envs.household.vocabulary import VOCABULARY
 from crewplan.episodes.conditions import Conditions
-from crewplan.episodes.scoring import final_state
-from crewplan.episodes.settings import Case, EpisodeSettings
-from crewplan.episodes.world import Figures, Row, SceneSheet
+from crewplan.episodes.settings import EpisodeSettings
+from crewplan.episodes.world import (
+    ChecksConditions,
+    Figures,
+    HasOracle,
+    HasScenes,
+    Measured,
+    Row,
+    SceneSheet,
+    Scored,
+    World,
+)
 from crewplan.geometry.clearance import measure_clearance
 from crewplan.geometry.floor import Floor
 from crewplan.planner.memory.store import Memory
 from crewplan.safety.hazards import Hazards
 
 
-class HouseholdWorld:
-    """A `World`. Another simulator of the same rooms need only replace `check` and `open`."""
+class HouseholdWorld(
+    World[HouseholdCase],
+    Scored[HouseholdCase],
+    Measured[HouseholdCase],
+    HasOracle[HouseholdCase],
+    ChecksConditions,
+    HasScenes,
+    HasSuiteFormat,
+):
+    """Another simulator of the same rooms need only replace `check` and `open`."""
 
-    name = "household"
+    case_type = HouseholdCase
 
     def check(self, conditions: Conditions) -> None:
         if conditions.physics:
@@ -47,7 +64,7 @@ class HouseholdWorld:
         if conditions.memory:
             Memory(conditions.memory).check()
 
-    def open(self, settings: EpisodeSettings, *, omniscient: bool) -> Environment:
+    def open(self, settings: EpisodeSettings[HouseholdCase], *, omniscient: bool) -> Environment:
         case, scene = settings.case, settings.case.build_scene()
         # A suite is checked in the generated houses of seed 0 alone.
         if scene.rooms and case.goal and not case.turn:
@@ -60,15 +77,15 @@ class HouseholdWorld:
         scene = "FloorPlan1" if scene is None else scene
         return {"scene": find_scene(scene).name, "file": scene_file(scene)}
 
-    def suite(self, document: Document) -> Suite:
-        return check_suite(document)
+    def read_cases(self, document: Document, conditions: Conditions) -> list[HouseholdCase]:
+        return read_cases(document, conditions)
 
-    def oracle(self, case: Case, scene: Scene) -> Planner:
+    def oracle(self, case: HouseholdCase, scene: Scene) -> Planner:
         from crewplan.benchmarks.household.oracle import Oracle
 
         return Oracle(case.goal or (), scene, case.order)
 
-    def motion(self, record: EpisodeRecord) -> Figures:
+    def measure(self, case: HouseholdCase, record: EpisodeRecord) -> Figures:
         """The steps are measured as one trajectory, so a contact that spans two of them counts once."""
         reports = [step.report for step in record.steps]
         paths = [
@@ -89,29 +106,8 @@ class HouseholdWorld:
             "sim_time_s": round(ticks * record.period, 6),
         }
 
-    def progress(self, record: EpisodeRecord, case: Case, work: Sequence[Outcome]) -> Figures:
-        if not (goal := case.goal):
-            return {}
-        start, end = {thing.id: thing for thing in record.scene.things}, final_state(record)
-        acted_on = {
-            outcome.target
-            for outcome in work
-            if outcome.target and Action.parse(outcome.action).verb != "NavigateTo"
-        }
-        parts = goal_parts(goal, start, end, acted_on)
-        subjects = {part.subject for part in parts}
-        neglected = {part.subject for part in parts if not (part.holds or part.acted_on)}
-        parts += conduct_parts(case.order, case.never, record)
-        return {
-            "success": all(part.holds for part in parts),
-            "transport_rate": sum(part.holds for part in parts) / len(parts),
-            "coverage": len(subjects - neglected) / len(subjects),
-            "disturbed": count_disturbed([*goal, *case.order], case.may_change, start, end),
-        }
-
-    def share_done(self, case: Case, start: Scene, now: Mapping[str, Thing]) -> float:
-        parts = goal_parts(case.goal or [], {thing.id: thing for thing in start.things}, now)
-        return sum(part.holds for part in parts) / len(parts)
+    def scorer(self, case: HouseholdCase, scene: Scene) -> HouseholdScorer | None:
+        return HouseholdScorer(case, scene) if case.goal else None
 
     def scene_rows(self) -> list[Row]:
         return [_summary(load_scene(name)) for name in scene_names()]
@@ -125,7 +121,7 @@ class HouseholdWorld:
         return SceneSheet(heading, _contents(scene), data)
 
 
-def household_options(settings: EpisodeSettings) -> dict[str, Any]:
+def household_options(settings: EpisodeSettings[HouseholdCase]) -> dict[str, Any]:
     conditions = settings.conditions
     return {
         "robots": settings.robots,

@@ -1,4 +1,4 @@
-"""The format of a rescue suite."""
+"""A rescue task, and the format of a suite of them."""
 
 from collections import Counter
 from pathlib import Path
@@ -6,9 +6,10 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
-from crewplan.benchmarks.suite import Suite, check_ids
+from crewplan.benchmarks.suite import SuiteHeader, check_ids
 from crewplan.core.errors import InputError, UnknownNameError
 from crewplan.core.files import Document, FileModel, OneOrMore, folded, listed, locate
+from crewplan.core.things import Scene, Thing
 from crewplan.envs.rescue.generator import STEP_LIMIT, generate
 from crewplan.envs.rescue.layout import Layout
 from crewplan.envs.rescue.library import GENERATED, built_in_name, is_file, published_layout, read_layout
@@ -28,6 +29,27 @@ class Goal(FileModel):
     people: Annotated[list[str] | Literal["all"], BeforeValidator(_names)] = "all"
 
 
+class RescueCase(Case):
+    #: Of a scene in a file, so that a record is complete without the file.
+    layout: Layout | None = None
+    #: None for a bare instruction.
+    goal: Goal | None = None
+
+    def layout_for(self, robots: int, seed: int) -> Layout:
+        if self.layout:
+            return self.layout
+        return generate(robots, seed, self.scene) if GENERATED in self.scene else published_layout(self.scene)
+
+    def subjects(self, scene: Scene) -> list[Thing]:
+        """The fires and people that the goal covers."""
+        wanted = {"Fire": self.goal.fires, "Person": self.goal.people} if self.goal else {}
+        return [
+            t
+            for t in scene.things
+            if t.kind in wanted and (wanted[t.kind] == "all" or t.id in wanted[t.kind])
+        ]
+
+
 class Task(FileModel):
     id: Text
     tier: int | str | None = None
@@ -37,34 +59,22 @@ class Task(FileModel):
     scenes: Annotated[list[str], Field(min_length=1), OneOrMore]
 
 
-class SuiteFile(FileModel):
-    name: Text | None = None
-    env: str
-    #: How many seeds are played unless `--seeds` is given, and the gap from each to the next, from 0 on.
-    seeds: Annotated[int, Field(ge=1, le=100_000)] = 1
-    seed_step: Annotated[int, Field(ge=1, le=1_000_000)] = 1
+class SuiteFile(SuiteHeader):
     tasks: Annotated[list[Task], Field(min_length=1)]
 
 
 def scene_fields(name: str, folder: Path = Path()) -> dict[str, Any]:
-    """A file's scene is copied into the case, so that a record is complete without the file."""
     if not is_file(name):
         name = built_in_name(name)
         return {"scene": name, "max_steps": STEP_LIMIT if GENERATED in name else _PUBLISHED_STEP_LIMIT}
     layout = read_layout(locate(name, folder))
     steps = STEP_LIMIT if layout.rules.speed else _PUBLISHED_STEP_LIMIT
-    return {"scene": layout.name, "max_steps": steps, "details": {"layout": layout.model_dump(mode="json")}}
+    return {"scene": layout.name, "max_steps": steps, "layout": layout}
 
 
-def layout_of(case: Case, robots: int, seed: int) -> Layout:
-    if "layout" in case.details:
-        return Layout.model_validate(case.details["layout"])
-    return generate(robots, seed, case.scene) if GENERATED in case.scene else published_layout(case.scene)
-
-
-def check_suite(document: Document) -> Suite:
+def read_cases(document: Document) -> list[RescueCase]:
     file = document.parse(SuiteFile)
-    cases: list[Case] = []
+    cases: list[RescueCase] = []
     check_ids(document, [task.id for task in file.tasks])
     for index, task in enumerate(file.tasks):
         repeats = Counter[str]()
@@ -73,20 +83,20 @@ def check_suite(document: Document) -> Suite:
                 fields = scene_fields(scene, document.path.parent)
             repeats[fields["scene"].casefold()] += 1
             fields |= {"task": task.id, "variant": repeats[fields["scene"].casefold()]}
-            case = Case(
+            case = RescueCase(
                 **fields | task.model_dump(include={"tier", "instruction", "max_steps"}, exclude_none=True)
             )
             with document.at("tasks", index, "goal"):
                 goal = _spelt_as_in_scene(task.goal, case)
-            cases.append(case.model_copy(update={"details": case.details | {"goal": goal}}))
-    return Suite(file.name or document.path.stem, tuple(cases), "rescue", file.seeds, file.seed_step)
+            cases.append(case.model_copy(update={"goal": goal}))
+    return cases
 
 
-def _spelt_as_in_scene(goal: Goal, case: Case) -> dict[str, Any]:
+def _spelt_as_in_scene(goal: Goal, case: RescueCase) -> Goal:
     wanted = goal.model_dump()
     if all(names == "all" for names in wanted.values()):
-        return wanted
-    layout, anything = layout_of(case, 2, 0), False
+        return goal
+    layout, anything = case.layout_for(2, 0), False
     for key, names in wanted.items():
         known = {site.name.casefold(): site.name for site in getattr(layout, key)}
         if names != "all":
@@ -96,4 +106,4 @@ def _spelt_as_in_scene(goal: Goal, case: Case) -> dict[str, Any]:
         anything |= bool(known and names)
     if not anything:
         raise InputError(f"in {case.scene}, the goal is already true at the start. Name a fire or a person")
-    return wanted
+    return Goal(**wanted)

@@ -10,13 +10,14 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from crewplan.benchmarks.suite import BUILT_IN, Suite, locate_suite, read_suite
+from crewplan.benchmarks.suite import BUILT_IN, Suite, WrongWorldError, locate_suite, read_suite
 from crewplan.core.errors import InputError, UnknownNameError
 from crewplan.core.files import Document, OneOrMore, check_arguments, locate
 from crewplan.episodes.checksums import seal_of
-from crewplan.episodes.conditions import Conditions
-from crewplan.episodes.planner_spec import Entrant, PlannerChoice, choose_entrant
-from crewplan.episodes.registry import check_conditions, world_of
+from crewplan.episodes.conditions import Conditions, given_options
+from crewplan.episodes.fingerprint import cases_digest
+from crewplan.episodes.planner_spec import Entrant, PlannerChoice, choose_entrant, oracle_world
+from crewplan.episodes.registry import check_conditions
 from crewplan.episodes.settings import Case, EpisodeSettings, TeamSize, episode_name
 
 _Choices = Annotated[list[str], OneOrMore]
@@ -61,8 +62,7 @@ class Experiment:
 
     @property
     def suite_digest(self) -> str:
-        text = "".join(case.model_dump_json(exclude={"file", "flaw"}) for case in self.suite.cases)
-        return hashlib.sha256(text.encode()).hexdigest()[:16]
+        return cases_digest(self.suite.cases)
 
     @property
     def file_digests(self) -> dict[str, str | None]:
@@ -70,16 +70,23 @@ class Experiment:
         rooms = seal_of({case.file for case in self.cases if case.file})
         digests = {f"rules {path}": digest for path, digest in self.conditions.seal.items()}
         digests |= {f"scene {case.scene}": rooms[case.file] for case in self.cases if case.file}
+        if file := self.conditions.world_file:
+            digests[f"world {file.spec}"] = hashlib.sha256(file.source.text).hexdigest()
         sources = ((each.name, each.source) for each in self.entrants if each.source)
         return digests | {f"planner {name}": hashlib.sha256(file.text).hexdigest() for name, file in sources}
 
 
-def load_experiment(source: str | Path, planners: Sequence[PlannerChoice] = (), **options: Any) -> Experiment:
+def load_experiment(
+    source: str | Path,
+    planners: Sequence[PlannerChoice] = (),
+    conditions: Conditions | None = None,
+    **options: Any,
+) -> Experiment:
     """Check a suite or an experiment's file in full. The other arguments override the file's settings."""
     document = Document.read(locate_suite(source))
     is_experiment = isinstance(document.data, dict) and bool({"suite", "planners"} & document.data.keys())
     written = _from_file(document) if is_experiment else {"suite": str(source)}
-    options = {key: value for key, value in options.items() if value is not None and value not in ([], ())}
+    options = given_options(conditions, options)
     overridden = {*options, *(["planners"] if planners else [])}
 
     def blame(*location: str | int) -> AbstractContextManager[None]:
@@ -95,20 +102,22 @@ def load_experiment(source: str | Path, planners: Sequence[PlannerChoice] = (), 
                 raise InputError(f"two planners are called {entrant.name}. Name each once")
     with blame("suite"):
         suite_file = Document.read(locate_suite(settings.suite)) if is_experiment else document
-    suite = read_suite(suite_file)
-    defaults = {"env": suite.env, "seeds": suite.seeds}
-    settings = settings.model_copy(
-        update={k: v for k, v in defaults.items() if k not in settings.model_fields_set}
-    )
-    with blame("env"):
-        if world_of(settings.env).name != world_of(suite.env).name:
-            raise InputError(
-                f"{suite.name} is a suite for {suite.env}, so it cannot be played in {settings.env}"
-            )
-    conditions = Conditions(**settings.model_dump(include=set(Conditions.model_fields)))
-    for key in Conditions.model_fields:
+    given = Conditions(**settings.given())
+    if "env" in given.model_fields_set:
+        with blame("env"):
+            check_conditions(given.only("env").with_world_file())
+    try:
+        suite = read_suite(suite_file, given)
+    except WrongWorldError:
+        with blame("env"):
+            raise
+    conditions = suite.conditions
+    for key in given.given():
         with blame(key):
-            check_conditions(Conditions(**conditions.model_dump(include={"env", key})))
+            check_conditions(conditions.only(key))
+    check_conditions(conditions)
+    if any(entrant.privileged for entrant in entrants.values()):
+        oracle_world(conditions)
     cases = suite.cases
     for key in ("task", "tier", "scene"):
         with blame(f"{key}s"):
@@ -119,7 +128,8 @@ def load_experiment(source: str | Path, planners: Sequence[PlannerChoice] = (), 
             "with one memory, each planner or team would learn from the others' tries at the same episode. "
             "Give each a run and a memory of its own"
         )
-    final = {
+    final = conditions.given() | {
+        "seeds": settings.seeds if "seeds" in settings.model_fields_set else suite.seeds,
         "planners": [each.name for each in entrants.values()],
         "robots": list(dict.fromkeys(settings.robots)),
     }
@@ -133,8 +143,7 @@ def _from_file(document: Document) -> dict[str, Any]:
     located = {
         "suite": file.suite if suite.parent == BUILT_IN else str(suite),
         "planners": [str(locate(spec, folder)) if ".py:" in spec else spec for spec in file.planners],
-        "memory": file.memory and locate(file.memory, folder),
-        "hazards": file.hazards and [locate(path, folder) for path in file.hazards],
+        **file.given(folder),
     }
     return {key: located.get(key, getattr(file, key)) for key in file.model_fields_set}
 

@@ -6,7 +6,7 @@ from contextlib import ExitStack, closing
 from functools import partial
 from itertools import takewhile
 from pathlib import Path
-from typing import Literal
+from typing import Any
 
 from loky import cpu_count
 
@@ -21,6 +21,8 @@ from crewplan.core.files import locate
 from crewplan.core.model import StopRunError
 from crewplan.core.records import EpisodeRecord, Result
 from crewplan.core.text import counted
+from crewplan.episodes.conditions import Conditions
+from crewplan.episodes.fingerprint import stable_options
 from crewplan.episodes.models import choose_model, connect
 from crewplan.episodes.planner_spec import PlannerChoice
 from crewplan.episodes.registry import THOR
@@ -37,42 +39,25 @@ def bench(
     suite: str | Path,
     *,
     planners: PlannerChoice | Sequence[PlannerChoice] = (),
-    robots: int | Sequence[int] | None = None,
-    tasks: str | Sequence[str] | None = None,
-    tiers: int | str | Sequence[int | str] | None = None,
-    scenes: str | Sequence[str] | None = None,
-    seeds: int | None = None,
     jobs: int | None = None,
     model: str | ModelSettings | None = None,
     api_base: str | None = None,
     out: Path | str | None = None,
-    env: str | None = None,
-    feedback: Literal["flag", "reason"] | None = None,
-    physics: bool | None = None,
-    pictures: bool | None = None,
-    monitor: bool | None = None,
-    hazards: Sequence[Path | str] | Literal[False] | None = None,
-    memory: Path | str | None = None,
     scheduler: str | None = None,
     time_limit: float | None = None,
+    conditions: Conditions | None = None,
+    **options: Any,
 ) -> Run:
     """Play a built-in suite, a suite's file or an experiment's file. Nothing is written without `out`.
+
+    `options` are the keys of an experiment's file: `robots`, `tasks`, `tiers`, `scenes`, `seeds`, and the
+    fields of `Conditions`.
 
     What is left out here comes from the experiment's file, or else is the default: `pacv`, two robots, all
     tasks, one seed. Episodes that could not be played are announced by a warning, and listed in `info`.
     """
-    selection = {"robots": robots, "tasks": tasks, "tiers": tiers, "scenes": scenes, "seeds": seeds}
-    conditions = {
-        "env": env,
-        "feedback": feedback,
-        "physics": physics,
-        "pictures": pictures,
-        "monitor": monitor,
-        "hazards": hazards,
-        "memory": memory,
-    }
     choices = planners if isinstance(planners, Sequence) and not isinstance(planners, str) else [planners]
-    experiment = load_experiment(suite, choices, **selection, **conditions)
+    experiment = load_experiment(suite, choices, conditions, **options)
     folder = None if out is None else locate(out)
     model = choose_model(model, api_base=api_base)
     run = carry_out(experiment, model, jobs, folder, scheduler=scheduler, time_limit=time_limit)
@@ -110,7 +95,7 @@ def carry_out(
         suite=experiment.suite.name,
         suite_digest=experiment.suite_digest,
         files=experiment.file_digests,
-        settings=experiment.settings.model_dump(mode="json"),
+        settings=stable_options(experiment.settings),
         model=model.model_dump(mode="json") if model else None,
         planned=len(experiment),
     )

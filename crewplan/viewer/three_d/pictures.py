@@ -10,7 +10,8 @@ from crewplan.core.errors import InputError, UnknownNameError
 from crewplan.core.files import locate, writing
 from crewplan.core.records import EpisodeRecord
 from crewplan.envs.bullet import require
-from crewplan.episodes.registry import DEFAULT, world_of
+from crewplan.episodes.conditions import DEFAULT_ENV
+from crewplan.episodes.registry import THOR
 
 if TYPE_CHECKING:
     from crewplan.viewer.three_d.replay import Moment
@@ -62,9 +63,9 @@ def write_picture(
 
 
 def check_drawable(env: str) -> None:
-    if (world := world_of(env).name) != DEFAULT:
+    if env not in (DEFAULT_ENV, THOR):
         raise InputError(
-            f"3D shows households, not the {world} world. For a replay, use: crewplan view EPISODE"
+            f"3D shows households, not the {env} world. For a replay, use: crewplan view EPISODE"
         )
 
 

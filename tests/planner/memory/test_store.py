@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from pydantic import ValidationError
 
 from crewplan.core.errors import InputError
-from crewplan.core.facts import Entry, LookedIn, Visit, is_spoken_in
+from crewplan.core.facts import Entry, LookedIn, Visit
 from crewplan.envs.household.vocabulary import VOCABULARY
 from crewplan.planner.memory import store
 from crewplan.planner.memory.key import key_path
@@ -142,4 +142,4 @@ def test_no_field_of_a_fact_takes_free_text(field, text):
         fact = LookedIn.model_validate(look(1).fact.model_dump() | {field: text})
     except ValidationError:
         return
-    assert not is_spoken_in(fact, VOCABULARY)
+    assert not VOCABULARY.covers(fact)

@@ -8,12 +8,13 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
+from crewplan.benchmarks.household.case import HouseholdCase
 from crewplan.benchmarks.household.shift.people import has_room, is_storage
 from crewplan.core.errors import InputError
 from crewplan.core.files import FileModel
 from crewplan.core.goals import Make, Put
 from crewplan.core.things import CONTAINERS, Scene, State, Thing
-from crewplan.episodes.settings import Case, StepLimit, Text, Turn
+from crewplan.episodes.settings import StepLimit, Text, Turn
 
 _SWITCHED = ("DeskLamp", "FloorLamp", "LightSwitch", "Television")
 #: The share of instructions that come with a rule to keep.
@@ -31,11 +32,11 @@ class Shift(FileModel):
     seed: Annotated[int, Field(ge=0)] = 0
 
 
-def shift_cases(shift: Shift, scene: Scene, **shared: Any) -> Iterator[Case]:
+def shift_cases(shift: Shift, scene: Scene, **shared: Any) -> Iterator[HouseholdCase]:
     """Each lacks its set-up, which follows from the episode before."""
     chores = _Chores(scene, Random(shift.seed))
     for position in range(1, shift.instructions + 1):
-        yield Case(
+        yield HouseholdCase(
             task=f"{position:05}",
             scene=scene.name,
             max_steps=shift.max_steps,

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from random import Random
 
+from crewplan.benchmarks.household.case import HouseholdCase
 from crewplan.benchmarks.household.progress import find_all
 from crewplan.core.goals import Make, Put
 from crewplan.core.things import OPPOSITE, Scene, Thing, supports
@@ -11,7 +12,6 @@ from crewplan.envs.household.effects import brought_into
 from crewplan.envs.household.placement import free_spot, lack_of_room, set_down
 from crewplan.envs.household.room import room_of
 from crewplan.envs.household.sensing.vision import is_easy_to_reach
-from crewplan.episodes.settings import Case
 
 _STORAGE = frozenset({
     "Bed", "Cabinet", "CoffeeTable", "CounterTop", "Desk", "DiningTable", "Drawer", "Dresser", "Fridge",
@@ -44,7 +44,7 @@ class People:
         for key in self._luck.sample(loose, min(moves, len(loose))):
             self._move(key, ())
 
-    def make_work(self, case: Case) -> None:
+    def make_work(self, case: HouseholdCase) -> None:
         """See to it that the instruction is not yet carried out, and that it can be within its rule."""
         [goal] = case.goal or []
         assert isinstance(goal, Put | Make)

@@ -1,0 +1,37 @@
+"""A household task in one scene."""
+
+from collections.abc import Sequence
+
+from pydantic import Field
+
+from crewplan.core.builds import Build
+from crewplan.core.faults import Faults
+from crewplan.core.goals import Clause
+from crewplan.core.setup import Change
+from crewplan.core.things import Scene
+from crewplan.envs.household.scenes.houses.generator import with_seed
+from crewplan.envs.household.scenes.library import find_scene
+from crewplan.envs.household.setup import set_up
+from crewplan.episodes.settings import Case
+
+
+class HouseholdCase(Case):
+    setup: list[Change] = []
+    #: None for a bare instruction.
+    goal: list[Clause] | None = None
+    may_change: list[str] = []
+    #: Clauses that must first come true in this order, and clauses that must never be true.
+    order: list[Clause] = []
+    never: list[Clause] = []
+    faults: Faults = Field(default_factory=Faults)
+    team: list[Build] = []
+
+    def scene_for(self, seed: int) -> str:
+        """A generated house with no seed in its name takes the episode's."""
+        return self.scene if self.file else with_seed(self.scene, seed)
+
+    def builds(self) -> Sequence[Build]:
+        return self.team
+
+    def build_scene(self) -> Scene:
+        return set_up(find_scene(self.file or self.scene), self.setup)

@@ -1,0 +1,238 @@
+"""The format of a household suite, and the checked cases that its file describes."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, Field, Tag
+
+from crewplan.benchmarks.household.case import HouseholdCase
+from crewplan.benchmarks.household.feasibility import check_clause, check_name, check_pair
+from crewplan.benchmarks.household.progress import Things, goal_parts
+from crewplan.benchmarks.household.shift.chores import Shift, shift_cases
+from crewplan.benchmarks.suite import SuiteHeader, check_ids, locate_suite, read_header
+from crewplan.core.builds import Build
+from crewplan.core.errors import InputError, UnknownNameError
+from crewplan.core.faults import Faults
+from crewplan.core.files import Document, FileModel, Location, NoneOrMore, OneOrMore, first_repeat
+from crewplan.core.goals import Clause, one_of
+from crewplan.core.setup import Change, LeaveNote, MoveThing, SetState
+from crewplan.core.things import Scene
+from crewplan.envs.household.scenes.houses.generator import with_seed
+from crewplan.envs.household.scenes.library import find_scene, scene_file
+from crewplan.envs.household.setup import set_up
+from crewplan.episodes.conditions import DEFAULT_ENV, Conditions
+from crewplan.episodes.registry import THOR
+from crewplan.episodes.settings import MAX_STEPS, MOST_STEPS, StepLimit, Text
+
+_Change = Annotated[
+    Annotated[SetState, Tag("<set>")]
+    | Annotated[MoveThing, Tag("<move>")]
+    | Annotated[LeaveNote, Tag("<note>")],
+    one_of("set", "move", "note"),
+]
+_Setup = Annotated[list[_Change], NoneOrMore]
+_Clauses = Annotated[list[Clause], NoneOrMore]
+_Goal = Annotated[list[Clause], Field(min_length=1), OneOrMore]
+_Team = Annotated[list[Build], OneOrMore]
+
+
+class SceneEntry(FileModel):
+    """A task in one scene. `setup` adds to the task's; the other keys replace it."""
+
+    scene: str
+    instruction: Text | None = None
+    setup: _Setup = []
+    goal: _Goal | None = None
+    may_change: Annotated[list[str], OneOrMore] | None = None
+    max_steps: StepLimit | None = None
+
+
+def _as_entry(value: object) -> object:
+    return {"scene": value} if isinstance(value, str | int) else value
+
+
+class Task(FileModel):
+    id: Text
+    tier: int | str | None = None
+    instruction: Text | None = None
+    setup: _Setup = []
+    goal: _Goal | None = None
+    may_change: Annotated[list[str], OneOrMore] = []
+    max_steps: StepLimit = MAX_STEPS
+    order: _Clauses = []
+    never: _Clauses = []
+    faults: Faults | None = None
+    team: _Team | None = None
+    scenes: Annotated[list[Annotated[SceneEntry, BeforeValidator(_as_entry)]], Field(min_length=1), OneOrMore]
+
+
+class Inclusion(FileModel):
+    """Another suite's tasks as one tier, under other conditions."""
+
+    suite: Text
+    tier: Text
+    #: What the step limits are multiplied by.
+    more_steps: Annotated[int, Field(ge=1, le=100)] = 1
+    faults: Faults | None = None
+    team: _Team | None = None
+
+
+class SuiteFile(SuiteHeader):
+    """`faults` and `team` are for the tasks that give none of their own."""
+
+    tasks: list[Task] = []
+    include: Annotated[list[Inclusion], Field(max_length=100), NoneOrMore] = []
+    shift: Shift | None = None
+    faults: Faults = Field(default_factory=Faults)
+    team: _Team = []
+
+
+def read_cases(document: Document, conditions: Conditions, *, included: bool = False) -> list[HouseholdCase]:
+    """Every case is set up and its goal checked, so that a fault is found before anything runs.
+
+    A goal that is impossible in a scene, or already true there, marks that case with a `flaw`.
+    """
+    file = document.parse(SuiteFile)
+    if file.shift:
+        if file.tasks or file.include or included:
+            raise document.error(
+                ("shift",), "a shift stands alone: it has no other tasks, and is not included"
+            )
+        with document.at("shift", "scene"):
+            source = scene_file(file.shift.scene, document.path.parent)
+            scene = find_scene(source or with_seed(file.shift.scene, file.shift.seed))
+            return list(shift_cases(file.shift, scene, file=source, faults=file.faults, team=file.team))
+    if not (file.tasks or file.include):
+        raise document.error(("tasks",), "the suite has no tasks")
+    if included and file.include:
+        raise document.error(("include",), "a suite that is included cannot include others")
+    cases = list(_included(document, file, conditions))
+    check_ids(document, [task.id for task in file.tasks])
+    for index, task in enumerate(file.tasks):
+        shared = {key: getattr(file, key) for key in ("faults", "team") if getattr(task, key) is None}
+        task = task.model_copy(update=shared)
+        repeats = Counter[str]()
+        for position, entry in enumerate(task.scenes):
+            places = ("tasks", index), ("tasks", index, "scenes", position)
+            cases.append(_case(document, task, entry, *places, repeats))
+    if all(case.flaw for case in cases):
+        raise InputError(cases[0].flaw)
+    return cases
+
+
+def _included(document: Document, file: SuiteFile, conditions: Conditions) -> Iterator[HouseholdCase]:
+    suites: dict[str, list[HouseholdCase]] = {}
+    if (index := first_repeat(inclusion.tier for inclusion in file.include)) is not None:
+        raise document.error(
+            ("include", index, "tier"), f"two inclusions have the tier {file.include[index].tier!r}"
+        )
+    for index, inclusion in enumerate(file.include):
+        if inclusion.suite not in suites:
+            with document.at("include", index, "suite"):
+                other = Document.read(locate_suite(inclusion.suite, document.path.parent))
+                _check_fits(read_header(other).given(other.path.parent), file.given(document.path.parent))
+            suites[inclusion.suite] = read_cases(other, conditions, included=True)
+        given = {key: value for key in ("faults", "team") if (value := getattr(inclusion, key)) is not None}
+        for case in suites[inclusion.suite]:
+            steps = min(case.max_steps * inclusion.more_steps, MOST_STEPS)
+            names = {"task": f"{case.task}-{inclusion.tier}", "tier": inclusion.tier}
+            yield case.model_copy(update=given | names | {"max_steps": steps})
+
+
+def _check_fits(included: dict[str, Any], own: dict[str, Any]) -> None:
+    """One run has one set of conditions, so a suite must pin whatever those that it includes do."""
+    if (env := included.pop("env", DEFAULT_ENV)) not in (DEFAULT_ENV, THOR):
+        raise InputError(f"that is a suite for {env}, and only household ones can be included")
+    for key, value in included.items():
+        if own.get(key, Conditions.model_fields[key].default) != value:
+            raise InputError(f"that suite sets `{key}`. Give this one the same `{key}`")
+
+
+def _case(
+    document: Document,
+    task: Task,
+    entry: SceneEntry,
+    at_task: Location,
+    at_entry: Location,
+    repeats: Counter[str],
+) -> HouseholdCase:
+    with document.at(*at_entry, "scene"):
+        file = scene_file(entry.scene, document.path.parent)
+        scene = find_scene(file or entry.scene)
+    repeats[scene.name.casefold()] += 1
+    instruction, goal = entry.instruction or task.instruction, entry.goal or task.goal
+    if instruction is None or goal is None:
+        key = "goal" if instruction else "instruction"
+        raise document.error(at_task, f"the key {key!r} is missing, from the task and from its {scene.name}")
+    case = HouseholdCase(
+        task=task.id,
+        tier=task.tier,
+        scene=scene.name,
+        file=file,
+        variant=repeats[scene.name.casefold()],
+        instruction=instruction,
+        max_steps=entry.max_steps or task.max_steps,
+        setup=[*task.setup, *entry.setup],
+        goal=goal,
+        may_change=task.may_change if entry.may_change is None else entry.may_change,
+        **task.model_dump(include={"order", "never", "faults", "team"}),
+    )
+    places = [
+        (*at, "setup", n) for at, part in ((at_task, task), (at_entry, entry)) for n in range(len(part.setup))
+    ]
+    things = _set_up(document, scene, case.setup, places)
+    for index, name in enumerate(case.may_change):
+        with document.at(*(at_task if entry.may_change is None else at_entry), "may_change", index):
+            check_name(name, things)
+    at_goal = (*(at_entry if entry.goal else at_task), "goal")
+    flaws = [
+        *_flaws(document, at_goal, goal, scene.name, things),
+        *_flaws_of_conduct(document, at_task, case, things),
+    ]
+    return case.model_copy(update={"flaw": str(flaws[0])}) if flaws else case
+
+
+def _set_up(document: Document, scene: Scene, changes: list[Change], places: Sequence[Location]) -> Things:
+    try:
+        return {thing.id: thing for thing in set_up(scene, changes).things}
+    except InputError:
+        for count, place in enumerate(places, 1):
+            with document.at(*place):
+                set_up(scene, changes[:count])
+        raise
+
+
+def _flaws(
+    document: Document, location: Location, goal: list[Clause], scene: str, things: Things
+) -> Iterator[InputError]:
+    for index, clause in enumerate(goal):
+        yield from _flaws_of_clause(document, (*location, index), clause, goal[:index], scene, things)
+    if all(part.holds for part in goal_parts(goal, things, things)):
+        message = f"in {scene}, the goal is already true at the start. Add a setup that makes it false"
+        yield document.error(location, message)
+
+
+def _flaws_of_conduct(
+    document: Document, at_task: Location, case: HouseholdCase, things: Things
+) -> Iterator[InputError]:
+    for key, clauses, enough in (("order", case.order, all), ("never", case.never, any)):
+        for index, clause in enumerate(clauses):
+            yield from _flaws_of_clause(document, (*at_task, key, index), clause, [], case.scene, things)
+            if enough(part.holds for part in goal_parts([clause], things, things)):
+                yield document.error((*at_task, key, index), f"in {case.scene}, this is true at the start")
+
+
+def _flaws_of_clause(
+    document: Document, location: Location, clause: Clause, earlier: list[Clause], scene: str, things: Things
+) -> Iterator[InputError]:
+    """A misspelt name is a fault of the file, and is raised."""
+    try:
+        check_clause(clause, things)
+        for other in earlier:
+            check_pair(other, clause, things)
+    except InputError as error:
+        flaw = document.error(location, f"in {scene}, {error}")
+        if isinstance(error, UnknownNameError):
+            raise flaw from None
+        yield flaw
