@@ -84,7 +84,7 @@ class Conditions(FileModel):
         return self._world_file
 
     def with_world_file(self) -> Self:
-        """Read the file that `env` names, if any, so that it will be run. Never use this on stored settings."""
+        """Read the file that `env` names, if any, to be run. Never use this on stored settings."""
         if self._world_file or not names_file(self.env):
             return self
         trusted = self.model_copy()

@@ -31,7 +31,7 @@ class Turn(FileModel):
 
 
 class Case(FileModel):
-    """One task in one scene. Each world adds its own fields, such as a goal. A bare instruction has no task."""
+    """One task in one scene. Each world adds its own fields, such as a goal."""
 
     task: str | None = None
     tier: int | str | None = None
