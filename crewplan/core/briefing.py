@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Literal, Protocol, runtime_checkable
+from typing import Any, Literal, Protocol, runtime_checkable
 
 from crewplan.core.actions import Action
 from crewplan.core.builds import Build, Skill
@@ -151,6 +151,8 @@ class Briefing:
     memory: tuple[Fact, ...] = ()
     #: In a house, its rooms.
     rooms: tuple[Area, ...] = ()
+    #: Makes the world's team for `pacv`, if it has one: a `planner.pacv.team.TeamMaker`.
+    team: Callable[..., Any] | None = None
 
 
 @runtime_checkable

@@ -15,7 +15,7 @@ Reply = TypeVar("Reply", bound="BaseModel")
 
 @dataclass(frozen=True)
 class Prompt:
-    #: Which seat the model fills, such as "planner" or "verifier". Each role can have its own model.
+    #: Which role the model fills, such as "planner" or "verifier". Each role can have its own model.
     role: str
     system: str
     user: str

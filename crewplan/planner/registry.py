@@ -20,7 +20,7 @@ GROUP = "crewplan.planners"
 _BUILT_IN = {
     "pacv": ("pacv.loop:Pacv", "plans once, then acts, corrects and verifies in code; needs no model"),
     "pacv-decentralised": (
-        "pacv.decentralised:Decentralised",
+        "household.decentralised:Decentralised",
         "pacv on each robot, agreeing on work by radio",
     ),
     "nearest": (

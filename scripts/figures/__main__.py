@@ -28,7 +28,7 @@ _STUDIES_IN = {
     "monitor_speed": ("monitor-speed",),
     "motion": ("motion", "bullet"),
     "liar": ("liar",),
-    "logic": ("checker", "checker-growth", "plan-checks"),
+    "logic": ("checker", "checker-growth"),
     "missions": ("aborts", "random-missions", "optimum", "replanning"),
     "solver": ("solver",),
 }

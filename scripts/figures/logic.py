@@ -1,18 +1,12 @@
 """The model checker's speed, in CPU time."""
 
-from unittest.mock import patch
-
 import numpy as np
 from pyModelChecking import CTL
 
-import crewplan
-from crewplan.planner.household.vetting import Vetting
-from crewplan.planner.pacv.repairs import mend
 from crewplan.safety.logic.checker import Checker
 from crewplan.safety.logic.formula import parse
 from crewplan.safety.logic.graph import Graph
 from crewplan.safety.logic.model import Model
-from crewplan.safety.logic.plan_properties import flaws_of
 from scripts.figures.lab import Lab, Rows, cpu_time
 from tests.support.logic import as_kripke, as_outside_formula, members, random_model
 
@@ -53,23 +47,3 @@ def checker_growth(lab: Lab) -> Rows:
         deep = cpu_time(check_all, chain(size), ("AF end", "AG !end"))[0]
         lab.expect(max(wide, deep) < 10, f"10 s for {size:,} states")
         yield f"{size:,} | {wide:.2f} | {deep:.2f}"
-
-
-def plan_checks(lab: Lab) -> Rows:
-    """All the checks of each episode, in one process that starts with nothing cached."""
-    yield "Suite | An episode, ms | The worst step, ms | Shapes of plan"
-    plain, seconds = Vetting.clear, []
-
-    def clear(*arguments: object) -> object:
-        spent, jobs = cpu_time(plain, *arguments)
-        seconds.append(spent)
-        return jobs
-
-    for suite, robots in lab.size((("map-thor", 2), ("trust", 3)), (("map-thor", 2),)):
-        seconds.clear()
-        mend.cache_clear()
-        flaws_of.cache_clear()
-        with patch.object(Vetting, "clear", clear):
-            run = crewplan.bench(suite, robots=robots, tasks=lab.size(None, "shakers"), jobs=1, model="none")
-        lab.expect((each := sum(seconds) / len(run)) < 0.05, f"50 ms on {suite}")
-        yield f"`{suite}` | {each * 1e3:.1f} | {max(seconds) * 1e3:.0f} | {mend.cache_info().misses}"

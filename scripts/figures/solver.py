@@ -5,9 +5,9 @@ import time
 import numpy as np
 
 from crewplan.missions.reading import read_mission
-from crewplan.planner.airspace.dispatch import MANY_LEGS, search_rounds
+from crewplan.planner.airspace.allocate import MANY_LEGS, search_rounds
+from crewplan.planner.airspace.local_search import search
 from crewplan.planner.airspace.routing import hop
-from crewplan.planner.airspace.search import search
 from crewplan.planner.airspace.splitting import split_tour
 from scripts.figures.lab import Lab, Rows
 from scripts.figures.missions import large_mission

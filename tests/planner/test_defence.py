@@ -19,7 +19,7 @@ from crewplan.envs.household.pack import load_scene
 from crewplan.envs.household.vocabulary import VOCABULARY
 from crewplan.envs.radio import Radio
 from crewplan.episodes.loop import EpisodeLoop
-from crewplan.planner.household.messages import Bulletin, Gate
+from crewplan.planner.household.messages import MessageFilter, StatusMessage
 from crewplan.planner.llm import replies
 from crewplan.planner.memory.key import Key
 from crewplan.planner.memory.recorder import Witness
@@ -90,7 +90,7 @@ def remembered(path):
 
 @pytest.fixture
 def aired(monkeypatch):
-    """All that robots themselves send. A rogue Alice can be made to `garble` her bulletins."""
+    """All that robots themselves send. A rogue Alice can be made to `garble` her messages."""
     exchange, sent_so_far = Radio.exchange, []
 
     def spy(self, step, sent, robots):
@@ -104,13 +104,13 @@ def aired(monkeypatch):
 
 
 def with_a_marked_state(message):
-    bulletin = message.data
-    if message.sender != "Alice" or not isinstance(bulletin, Bulletin):
-        return bulletin
-    step, seen = bulletin.knowledge.sightings[0]
+    status = message.data
+    if message.sender != "Alice" or not isinstance(status, StatusMessage):
+        return status
+    step, seen = status.knowledge.sightings[0]
     forged = replace(seen, name="Statue_9", id="0" * 12, states=frozenset({MARKER}))
-    knowledge = replace(bulletin.knowledge, sightings=(*bulletin.knowledge.sightings, (step, forged)))
-    return replace(bulletin, knowledge=knowledge)
+    knowledge = replace(status.knowledge, sightings=(*status.knowledge.sightings, (step, forged)))
+    return replace(status, knowledge=knowledge)
 
 
 @pytest.mark.parametrize("planner", ["pacv", "pacv-decentralised"])
@@ -150,10 +150,10 @@ def test_an_unguarded_planner_carries_a_marker_to_the_third_robot(tmp_path):
 
 
 @pytest.mark.parametrize("guarded", [True, False])
-def test_a_bulletin_with_a_foreign_word_is_refused(guarded, tmp_path, aired, monkeypatch):
+def test_a_message_with_a_foreign_word_is_refused(guarded, tmp_path, aired, monkeypatch):
     aired.garble = with_a_marked_state
     if not guarded:
-        monkeypatch.setattr(Gate, "admits", lambda self, bulletin: True)
+        monkeypatch.setattr(MessageFilter, "admits", lambda self, status: True)
     record = fetch(tmp_path, echo(), planner="pacv-decentralised")
     assert any(MARKER in prompt for prompt in prompts(record)) != guarded
     assert any(MARKER in repr(message) for message in aired.sent if message.sender == "Charlie") != guarded

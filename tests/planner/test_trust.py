@@ -52,7 +52,6 @@ def test_a_liar_is_caught_and_its_work_goes_to_others(tmp_path):
     assert {note.robot for _, note in refuted} == {liar}
     caught = next(number for number, note in refuted if note.trust[0] == "carry")
     assert not [lie for lie in lies(record) if lie[0] >= caught and lie[2].startswith("Pickup")]
-    assert any("fails its commitment check after commit(" in text for text in notes(record, "corrected"))
 
 
 @pytest.mark.parametrize(
@@ -82,18 +81,13 @@ def test_a_door_stays_open_until_what_was_cut_behind_it_is_checked(scene, tmp_pa
     assert any("Lettuce_1 is sliced" in text for text in notes(record, "confirmed"))
 
 
-def test_the_plan_check_locks_an_appliance_that_the_agenda_would_share(tmp_path, monkeypatch):
-    monkeypatch.setattr(Agenda, "_appliance_is_taken", lambda *_: False)
-    order = "heat the potato and the apple", [make(["Potato", "Apple"], "hot")]
-    record = play(tmp_path, *order, max_steps=60)
+@pytest.mark.parametrize("things", [["Potato", "Apple"], ["Pot", "Pan"]])
+def test_an_appliance_serves_one_job_at_a_time(things, command, tmp_path):
+    record = play(
+        tmp_path, f"heat the {' and the '.join(things).lower()}", [make(things, "hot")], max_steps=60
+    )
     assert record.result.success
-    assert any("exclusion check" in text and "wait its turn" in text for text in notes(record, "corrected"))
-
-
-def test_a_job_with_no_backup_is_reported(tmp_path):
-    team = {"team": [{"skills": ["slice"]}, {"skills": ["carry"]}]}
-    record = play(tmp_path, "slice the bread", [make("Bread", "sliced")], task=team)
-    assert "make Bread_1 sliced: there is no backup if Alice breaks down" in notes(record, "report")
+    assert "pass    AG !clash" in audit(command, tmp_path, record).out
 
 
 def audit(command, folder, record, *options):

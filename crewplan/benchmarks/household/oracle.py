@@ -1,4 +1,4 @@
-"""`oracle`: `pacv`'s skills and scheduler, given the goal and every object. A yardstick, not a contestant."""
+"""`oracle`: `pacv`'s skills and allocator, given the goal and every object. A yardstick, not a contestant."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -11,8 +11,8 @@ from crewplan.envs.household.sensing.names import opaque_id
 from crewplan.envs.household.setup import receptacles_in
 from crewplan.planner.household.plan import Group, Plan, Subtask
 from crewplan.planner.pacv.loop import Pacv
-from crewplan.planner.pacv.plan_source import Seat
-from crewplan.planner.pacv.roles import Team
+from crewplan.planner.pacv.plan_source import PlanSource
+from crewplan.planner.pacv.team import Team
 
 #: The order in which clauses are met, where the task gives none.
 _TURNS = ("sliced", "prepare", "pack", "put", "clear", "open", "closed", "off", "on")
@@ -25,11 +25,11 @@ class Oracle(Pacv):
         super().__init__()
         self._task = goal, scene, order
 
-    def _fill_seat(self, briefing: Briefing) -> Seat:
-        return _GoalSeat(*self._task)
+    def _make_source(self, briefing: Briefing) -> PlanSource:
+        return _GoalSource(*self._task)
 
 
-class _GoalSeat(Seat):
+class _GoalSource(PlanSource):
     def __init__(self, goal: Sequence[Clause], scene: Scene, order: Sequence[Clause]) -> None:
         self._goal, self._scene, self._order = goal, scene.name, order
         self._things = {thing.id: thing for thing in scene.things}

@@ -29,9 +29,9 @@ from crewplan.episodes.world import (
     World,
 )
 from crewplan.planner.pacv.loop import Pacv
-from crewplan.planner.pacv.plan_source import Seat
-from crewplan.planner.pacv.roles import Team
-from crewplan.planner.rescue.plan import Plan, Subtask
+from crewplan.planner.pacv.plan_source import PlanSource
+from crewplan.planner.pacv.team import Team
+from crewplan.planner.rescue.plan import RescuePlan, Subtask
 
 
 class RescueWorld(
@@ -89,21 +89,21 @@ class RescueWorld(
         return SceneSheet(heading, rows, layout.model_dump(mode="json"))
 
 
-class _Oracle(Pacv, Seat):
+class _Oracle(Pacv, PlanSource):
     """`pacv`'s skills, given the goal. Run it in an environment that shows everything at the start."""
 
     def __init__(self, subjects: list[Thing]) -> None:
         super().__init__()
         self._subjects = subjects
 
-    def plan(self, team: Team) -> Plan:
-        return Plan(
+    def plan(self, team: Team) -> RescuePlan:
+        return RescuePlan(
             subtasks=[
                 Subtask(do="extinguish" if t.kind == "Fire" else "rescue", name=t.id) for t in self._subjects
             ]
         )
 
-    def _fill_seat(self, briefing: Briefing) -> Seat:
+    def _make_source(self, briefing: Briefing) -> PlanSource:
         return self
 
 

@@ -1,9 +1,7 @@
-"""The Act, Correct and Verify roles, working through a drone mission."""
+"""`pacv`'s team for a drone mission: it joins up the Act, Correct and Verify roles."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-
-from pydantic import BaseModel, ConfigDict
 
 from crewplan.core.actions import IDLE, Action
 from crewplan.core.briefing import Briefing, Note
@@ -11,13 +9,15 @@ from crewplan.core.errors import RefusalError
 from crewplan.core.missions import Mission, Task
 from crewplan.core.observations import Observation
 from crewplan.geometry.flights import Flight
-from crewplan.planner.airspace.dispatch import dispatch
+from crewplan.planner.airspace.allocate import dispatch
+from crewplan.planner.airspace.correct import Mitigations
 from crewplan.planner.airspace.problem import Workload
-from crewplan.planner.airspace.progress import Progress
 from crewplan.planner.airspace.reasons import why_left_out
 from crewplan.planner.airspace.starts import start_of
+from crewplan.planner.airspace.verify import Progress
 from crewplan.planner.belief import Belief
 from crewplan.planner.pacv.commitments import Ledger
+from crewplan.planner.pacv.team import Team, TeamSettings
 
 #: Seconds of each battery that the first plan leaves for stopping and giving way. Each new plan leaves half.
 _SPARE_S = 20.0
@@ -25,29 +25,24 @@ _SPARE_S = 20.0
 _MOST_MISSES = 2
 
 
-class Plan(BaseModel):
-    model_config = ConfigDict(frozen=True)
-
-    subtasks: tuple[Task, ...]
-
-
 @dataclass(frozen=True)
-class Outlook:
+class Remaining:
     open_jobs: list[str]
     problems: list[str]
 
 
-class Team:
-    """A `crewplan.planner.pacv.roles.Team`, less what a model needs: the mission is already declared."""
+class DroneTeam(Team):
+    """The mission is already declared, so its tasks are the plan and no model takes part."""
 
-    def __init__(self, briefing: Briefing, *, thorough: bool, corrects: bool, verifies: bool) -> None:
-        if briefing.model is not None or not (corrects and verifies):
-            raise RefusalError("drones fly only with the corrector and verifier on, and no model in the loop")
+    def __init__(self, briefing: Briefing, settings: TeamSettings) -> None:
+        if not (settings.corrects and settings.verifies):
+            raise RefusalError("drones fly only with the corrector and verifier on")
         self._briefing, self._note = briefing, briefing.note
         self.belief, self.ledger = Belief(), Ledger()
         self._flights: dict[str, Flight] = {}
         self._plans = 0
-        self._grounded: set[str] = set()
+        self._mitigations = Mitigations(self.belief, self.ledger, briefing.note)
+        self._must_plan = True
         #: Why each task that is in no flight, in whole or part, is not.
         self._left_out: dict[str, str] = {}
 
@@ -57,69 +52,46 @@ class Team:
         self._now: float = details["time_s"]
         self._mission: Mission = details["mission"]
         self._apart: bool = details["deconflict"]
+        if self._plans:
+            for observation in observations.values():
+                self._progress.verify(observation.details["work"])
 
-    def read(self) -> Plan:
-        return Plan(subtasks=self._mission.tasks)
+    def correct(self) -> None:
+        left = self._progress.left if self._plans else ()
+        self._must_plan |= self._mitigations.review(self._mission, self._now, self._flights, left)
 
-    def adopt(self, plan: Plan) -> None:
-        self._progress = Progress(plan.subtasks, self._mission, self._note)
+    def read(self) -> tuple[Task, ...]:
+        return self._mission.tasks
 
-    def review(self) -> Outlook:
-        for observation in self.belief.robots.values():
-            self._progress.verify(observation.details["work"])
-        changed = self._correct()
+    def adopt(self, plan: tuple[Task, ...]) -> None:
+        self._progress = Progress(plan, self._mission, self._note)
+
+    def verify(self) -> Remaining:
         landed = not any(flight and flight[-1].end_s > self._now for flight in self._flights.values())
         # On the ground, drones can load parcels and wait for a zone to open, so what was left may now fit.
-        if changed or not self._plans or (landed and self._progress.left and any(self._flights.values())):
+        if self._must_plan or (landed and self._progress.left and any(self._flights.values())):
             self._plan()
         problems = [f"{task}: {reason}" for task, reason in self._left_out.items()]
         ahead = (move for flight in self._flights.values() for move in flight if move.end_s > self._now)
-        return Outlook([move.leg for move in ahead if move.leg], problems)
+        return Remaining([move.leg for move in ahead if move.leg], problems)
 
-    def act(self, outlook: Outlook) -> dict[str, Action]:
+    def act(self, remaining: Remaining) -> dict[str, Action]:
         actions = {}
         for drone, flight in self._flights.items():
             ahead = [move for move in flight if move.end_s > self._now]
             work = next((move for move in ahead if move.leg and not move.braking), None)
             if work and work.leg and work.task:
-                if self.ledger.commit(drone, work.leg, self.belief.step, len(outlook.open_jobs)):
+                if self.ledger.commit(drone, work.leg, self.belief.step, len(remaining.open_jobs)):
                     self._progress.assigned(work.task, drone)
                 actions[drone] = Action(self._progress.tasks[work.task].kind.title(), (work.leg,), flight)
             else:
                 self.ledger.release(drone)
                 actions[drone] = Action("Land", say=flight) if ahead else IDLE
-        if any(action != IDLE for action in actions.values()):
-            return actions
+        return actions if any(action != IDLE for action in actions.values()) else {}
+
+    def report(self, remaining: Remaining) -> None:
         for task, reason in self._left_out.items():
             self._note(Note("dropped", f"{task}: {reason}", task))
-        return {}
-
-    def wrap_up(self) -> None:
-        """Every task has had its own note."""
-
-    def _correct(self) -> bool:
-        """Release the commitments that cannot be kept. Returns whether the flights must change."""
-        changed = False
-        for drone in self._mission.fleet:
-            trouble = self.belief.robots[drone.id].details["trouble"]
-            if trouble and drone.id not in self._grounded:
-                self._grounded.add(drone.id)
-                held = self.ledger.release(drone.id)
-                cause = (
-                    f"{trouble.replace('_', ' ')} at {self._now:g} s, so it must {drone.mitigations[trouble]}"
-                )
-                self._note(
-                    Note("corrected", cause + (f"; {held.job} is released" if held else ""), robot=drone.id)
-                )
-                changed |= any(move.end_s > self._now for move in self._flights.get(drone.id, ()))
-            elif held := self.ledger.open.get(drone.id):
-                due = max(move.end_s for move in self._flights[drone.id] if move.leg == held.job)
-                if due <= self._now and held.job in self._progress.left:
-                    self.ledger.release(drone.id)
-                    self.ledger.misses[held.job] += 1
-                    self._note(Note("corrected", f"{held.job} was flown off course", robot=drone.id))
-                    changed = True
-        return changed
 
     def _plan(self) -> None:
         starts = []
@@ -152,6 +124,6 @@ class Team:
             self._note(Note("report", text))
         for name in planned.unguarded:
             self._note(Note("report", "no way is clear, so it lands under its monitor alone", robot=name))
-        self._flights, self._plans = planned.flights, self._plans + 1
+        self._flights, self._plans, self._must_plan = planned.flights, self._plans + 1, False
         for name in self._flights:
             self.ledger.release(name)

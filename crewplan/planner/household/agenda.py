@@ -5,15 +5,15 @@ from dataclasses import dataclass, field
 from crewplan.core.observations import Sighting
 from crewplan.core.things import OPPOSITE
 from crewplan.planner.belief import Belief
-from crewplan.planner.household.corrector import Corrector
+from crewplan.planner.household.correct import Failures
 from crewplan.planner.household.crew import Crew
 from crewplan.planner.household.destinations import Destinations
 from crewplan.planner.household.grounding import Found, Grounding
 from crewplan.planner.household.jobs import Job, Precedence
 from crewplan.planner.household.plan import Plan, Subtask
-from crewplan.planner.household.search import Search, Want
+from crewplan.planner.household.search import Finder, Want
 from crewplan.planner.household.skills import Skills, appliance_for
-from crewplan.planner.household.verifier import Verifier
+from crewplan.planner.household.verify import Checklist
 
 _DOOR_STATES = ("open", "closed")
 #: How an action needs the door of its object, or leaves it.
@@ -47,16 +47,16 @@ class Agenda:
         plan: Plan,
         belief: Belief,
         grounding: Grounding,
-        search: Search,
+        finder: Finder,
         skills: Skills,
-        corrector: Corrector,
-        verifier: Verifier,
+        failures: Failures,
+        checklist: Checklist,
         crew: Crew,
     ) -> None:
         self._crew = crew
-        self._plan, self._belief, self._grounding, self._search = plan, belief, grounding, search
-        self._skills, self._corrector, self._verifier = skills, corrector, verifier
-        self._destinations = Destinations(plan, belief, grounding, corrector)
+        self._plan, self._belief, self._grounding, self._finder = plan, belief, grounding, finder
+        self._skills, self._failures, self._checklist = skills, failures, checklist
+        self._destinations = Destinations(plan, belief, grounding, failures)
         self._conditions: dict[int, bool] = {}
         #: Doors that were seen to, and have been moved again since. Nothing waits for them a second time.
         self._doors_to_redo: list[Job] = []
@@ -80,7 +80,7 @@ class Agenda:
                 failed.append(index)
         outlook.ready += self._doors_to_redo
         self._hold_back_doors(outlook)
-        self._verifier.close_review()
+        self._checklist.close_review()
         return outlook
 
     def _hold_back_doors(self, outlook: Outlook) -> None:
@@ -111,7 +111,7 @@ class Agenda:
                 return False
             self._conditions[index] = verdict
             if not verdict:
-                self._verifier.report(f"subtask {index + 1} is not needed: its condition does not hold")
+                self._checklist.report(f"subtask {index + 1} is not needed: its condition does not hold")
         return self._conditions.get(index, True)
 
     def _take_up(self, index: int, subtask: Subtask, outlook: Outlook, must_wait: bool) -> None:
@@ -131,15 +131,15 @@ class Agenda:
                 label, subtask.do, thing.name, subtask.state, places.names, sought, liquid=subtask.liquid
             )
             waits = must_wait or thing.name in expecting or bool(earlier.clashing(job))
-            if self._verifier.accepts(job, early=waits) or thing.name in outlook.abandoned:
+            if self._checklist.accepts(job, early=waits) or thing.name in outlook.abandoned:
                 continue
             needed = places if subtask.do == "put" else self._appliance(job)
             outlook.wants += [needed.want] if needed.want else []
             if problem := self._obstacle(job, needed):
                 outlook.problems.append(f"cannot {job}: {problem}")
                 outlook.abandoned.add(thing.name)
-                self._verifier.drop(job, problem)
-            elif job.state in _DOOR_STATES and not waits and job in self._verifier.history:
+                self._checklist.drop(job, problem)
+            elif job.state in _DOOR_STATES and not waits and job in self._checklist.history:
                 self._doors_to_redo.append(job)
             else:
                 if waits:
@@ -151,7 +151,7 @@ class Agenda:
         if found.want:
             outlook.wants.append(found.want)
         for caveat in self._grounding.caveats(group_id):
-            self._verifier.report(caveat)
+            self._checklist.report(caveat)
         if found.short:
             outlook.problems.append(self._grounding.shortfall(group_id))
         return found
@@ -159,7 +159,7 @@ class Agenda:
     def _as_it_is_now(self, index: int, subtask: Subtask, name: str) -> list[Sighting]:
         """A whole that has been cut is stood for by its pieces, except in what was done to it before."""
         thing = self._belief.things[name]
-        if subtask.state == "sliced" or self._verifier.has_accepted(f"{index + 1}:{name}"):
+        if subtask.state == "sliced" or self._checklist.has_accepted(f"{index + 1}:{name}"):
             return [thing]
         return self._belief.pieces(name) or [thing]
 
@@ -167,7 +167,7 @@ class Agenda:
         kind = appliance_for(job.state, self._belief.things[job.thing].kind)
         if kind is None or self._belief.of_kinds([kind]):
             return Found(())
-        want = self._search.for_named((kind,), ())
+        want = self._finder.for_named((kind,), ())
         return Found((), want, short=want is None)
 
     def _obstacle(self, job: Job, needed: Found) -> str | None:
@@ -178,11 +178,11 @@ class Agenda:
             kind = self._belief.things[action.args[0]].kind
             if action.verb == "OpenObject" and kind in self._plan.leave_alone:
                 return f"{action.args[0]} must be left alone"
-        return self._crew.lack(script) or self._corrector.dead_end_in(script, job.thing)
+        return self._crew.lack(script) or self._failures.dead_end_in(script, job.thing)
 
     def _appliance_is_taken(self, job: Job, outlook: Outlook) -> bool:
         def needed_by(each: Job) -> str | None:
             return appliance_for(each.state, self._belief.things[each.thing].kind)
 
         kind = needed_by(job)
-        return kind in ("Microwave", "Toaster") and kind in map(needed_by, outlook.open_jobs)
+        return kind not in (None, "Fridge") and kind in map(needed_by, outlook.open_jobs)

@@ -7,7 +7,7 @@ from statistics import fmean
 from crewplan.core.observations import Sighting
 from crewplan.core.things import Point
 from crewplan.planner.belief import Belief, is_shut
-from crewplan.planner.household.corrector import Corrector
+from crewplan.planner.household.correct import Failures
 from crewplan.planner.household.distances import between, to_box
 from crewplan.planner.household.matching import Matcher
 from crewplan.planner.household.plan import Group, Subtask, Which
@@ -17,8 +17,8 @@ _DECISIVE = 10.0
 
 
 class Chooser:
-    def __init__(self, matcher: Matcher, belief: Belief, corrector: Corrector, middle: Point) -> None:
-        self._matcher, self._belief, self._corrector, self._middle = matcher, belief, corrector, middle
+    def __init__(self, matcher: Matcher, belief: Belief, failures: Failures, middle: Point) -> None:
+        self._matcher, self._belief, self._failures, self._middle = matcher, belief, failures, middle
         self._kept: dict[int, set[str]] = {group_id: set() for group_id in matcher.groups}
         #: Other robots' choices, by group.
         self.agreed: dict[int, Sequence[str]] = {}
@@ -65,7 +65,7 @@ class Chooser:
     def _trouble(self, group: Group, thing: Sighting) -> float:
         """About how many steps it costs to choose this object, less those that it saves."""
         robots = self._belief.robots.values()
-        trouble = 3.0 * self._corrector.wariness(thing.name)
+        trouble = 3.0 * self._failures.wariness(thing.name)
         trouble += 2 * sum(map(is_shut, self._belief.supports(thing.name)))
         trouble += min(to_box(robot.position, thing.box) for robot in robots) / 100
         trouble -= 0.5 * any(thing.name in robot.in_reach for robot in robots)

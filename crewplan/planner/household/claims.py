@@ -1,14 +1,15 @@
-"""A robot's word that an action worked is a claim, until another robot sees that it did, or did not."""
+"""Treat a robot's report that an action worked as a claim, until another robot confirms or refutes it."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from crewplan.core.actions import Action
 from crewplan.core.briefing import Note, Terms, Vocabulary
 from crewplan.core.observations import Observation, Sighting
 from crewplan.planner.belief import Belief, is_shut
-from crewplan.planner.household.corrector import Corrector
+from crewplan.planner.household.correct import Failures
 from crewplan.planner.household.jobs import Job
+from crewplan.planner.household.skills import Skills
 from crewplan.planner.pacv.trust import Trust
 
 _View = Mapping[str, Sighting]
@@ -47,19 +48,19 @@ class Claims:
         self,
         belief: Belief,
         trust: Trust,
-        corrector: Corrector,
+        failures: Failures,
         note: Callable[[Note], None],
         vocabulary: Vocabulary,
     ) -> None:
         self._vocabulary = vocabulary
-        self._belief, self._trust, self._corrector, self._note = belief, trust, corrector, note
+        self._belief, self._trust, self._failures, self._note = belief, trust, failures, note
         self._open: dict[str, _Claim] = {}
 
-    def hear(self, observations: Mapping[str, Observation], on_checked_jobs: Collection[str]) -> None:
+    def hear(self, observations: Mapping[str, Observation], at_work: Collection[str]) -> None:
         """Take a step's reports into the belief, all but what a witness refutes."""
         reports = dict(observations)
         for report in reports.values():
-            self._take_down(report, report.robot in on_checked_jobs)
+            self._take_down(report, report.robot in at_work and len(self._belief.robots) > 1)
         views = {robot: _view(report) for robot, report in reports.items() if self._open}
         refuted = [claim for claim in list(self._open.values()) if self._judge(claim, observations, views)]
         for claim in refuted:
@@ -72,23 +73,36 @@ class Claims:
         self._belief.update(reports)
         self._belief.unconfirmed = {name for name in self._open if self._awaits_a_look(name)}
 
-    def checks(self) -> list[Job]:
-        """A look at each object that a claim waits on."""
-        names = [name for name in self._open if name in self._belief.unconfirmed]
-        return [Job(f"check:{name}", "visit", self._seen_in(name), purpose="check") for name in names]
+    def screen(self, jobs: Sequence[Job], skills: Skills) -> list[Job]:
+        """Hold back jobs that would build on an unchecked claim or hide its object, and add the checks."""
+        belief, unconfirmed = self._belief, self._belief.unconfirmed
+        if not unconfirmed:
+            return list(jobs)
+        around = {support.name for name in unconfirmed for support in belief.supports(name)}
+
+        def waits(job: Job) -> bool:
+            touched = {job.thing, *(action.args[0] for action in skills.script(job))}
+            return (job.thing in around and job.state != "open") or not touched.isdisjoint(unconfirmed)
+
+        names = [name for name in self._open if name in unconfirmed]
+        checks = [Job(f"check:{name}", "visit", self._seen_in(name), purpose="check") for name in names]
+        return [job for job in jobs if not waits(job)] + checks
+
+    def entrust(self, job: Job | None, script: Sequence[Action], able: frozenset[str]) -> frozenset[str]:
+        """Choose which of the able robots may be given the work."""
+        if job and job.purpose == "check":
+            return frozenset(self._witnesses(self._open[job.label.partition(":")[2]], self._belief.robots))
+        return self._trust.preferred(able, self._vocabulary.skill_for(script[-1].verb) or "")
 
     def _seen_in(self, name: str) -> str:
-        """A cut object is seen in its pieces."""
+        """Return the object's name, or that of a piece if it has been cut."""
         return next((piece.name for piece in self._belief.pieces(name)), name)
-
-    def witnesses_for(self, check: Job) -> frozenset[str]:
-        return frozenset(self._witnesses(self._open[check.label.partition(":")[2]], self._belief.robots))
 
     def _witnesses(self, claim: _Claim, robots: Collection[str]) -> list[str]:
         others = [robot for robot in robots if robot != claim.robot]
         return [robot for robot in others if robot not in self._trust.strikes] or others
 
-    def _take_down(self, report: Observation, on_checked_job: bool) -> None:
+    def _take_down(self, report: Observation, at_work: bool) -> None:
         robot, action, belief = report.robot, report.last_action, self._belief
         verb = self._vocabulary.verb(action.verb) if action else None
         if not (action and report.success and action.args and verb and verb.skill):
@@ -104,9 +118,7 @@ class Claims:
         claim = _Claim(robot, verb.skill, terms, before, checked=False)
         if not claim.shown_in(said):
             return
-        doubted = robot in self._trust.strikes or (
-            on_checked_job and not self._trust.trusts(robot, claim.skill)
-        )
+        doubted = robot in self._trust.strikes or (at_work and not self._trust.trusts(robot, claim.skill))
         if doubted or (not terms.held and self._trust.spot_checks(robot)):
             claim = replace(claim, checked=True)
             self._note(Note("claimed", str(claim), robot=robot, terms=terms))
@@ -144,10 +156,10 @@ class Claims:
         return bool(report.success) and not any(is_shut(s) for s in report.seen if s.name in around)
 
     def _awaits_a_look(self, name: str) -> bool:
-        """No robot can be sent to look into another's hand."""
+        """Whether a witness can be sent to the object: none can look into a hand or a shut container."""
         claim, belief = self._open[name], self._belief
         if not (claim.checked and name in belief.things and self._witnesses(claim, belief.robots)):
             return False
         it = self._seen_in(name)
         hidden = belief.carrier(it) or any(map(is_shut, belief.supports(it)))
-        return not (hidden or self._corrector.dead_end_in([Action("NavigateTo", (it,))]))
+        return not (hidden or self._failures.dead_end_in([Action("NavigateTo", (it,))]))

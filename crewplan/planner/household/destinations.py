@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from crewplan.core.actions import Action
 from crewplan.core.observations import Sighting
 from crewplan.planner.belief import Belief
-from crewplan.planner.household.corrector import Corrector
+from crewplan.planner.household.correct import Failures
 from crewplan.planner.household.grounding import Found, Grounding
 from crewplan.planner.household.lexicon import usual_places
 from crewplan.planner.household.plan import Plan, Subtask
@@ -14,8 +14,8 @@ from crewplan.planner.household.skills import can_hold
 
 
 class Destinations:
-    def __init__(self, plan: Plan, belief: Belief, grounding: Grounding, corrector: Corrector) -> None:
-        self._plan, self._belief, self._grounding, self._corrector = plan, belief, grounding, corrector
+    def __init__(self, plan: Plan, belief: Belief, grounding: Grounding, failures: Failures) -> None:
+        self._plan, self._belief, self._grounding, self._failures = plan, belief, grounding, failures
         self._matcher = grounding.matcher
 
     def for_thing(self, subtask: Subtask, thing: Sighting) -> Found:
@@ -24,7 +24,7 @@ class Destinations:
         named = self._grounding.find(subtask.to)
         places = named.names
         spills = self._matcher.groups[subtask.to].count == 1 and not self._matcher.is_acted_on(subtask.to)
-        if places and spills and all(map(self._corrector.doubts, places)):
+        if places and spills and all(map(self._failures.doubts, places)):
             kind = self._belief.things[places[0]].kind  # another shelf will do, but not a desk
             places = tuple(other.name for other in self._matcher.matches(subtask.to) if other.kind == kind)
         places = tuple(place for place in places if place != thing.name)
@@ -48,12 +48,12 @@ class Destinations:
         return Found((), short=True)
 
     def _open_to(self, thing: Sighting, places: Sequence[str]) -> tuple[str, ...]:
-        if not self._corrector.dead_ends:
+        if not self._failures.dead_ends:
             return tuple(places)
         return tuple(
             place
             for place in places
-            if not self._corrector.dead_end_in(
+            if not self._failures.dead_end_in(
                 [Action("OpenObject", (place,)), Action("PutObject", (place,))], thing.name
             )
         )

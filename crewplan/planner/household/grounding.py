@@ -10,7 +10,7 @@ from crewplan.planner.household.choosing import Chooser
 from crewplan.planner.household.lexicon import usual_places
 from crewplan.planner.household.matching import Matcher, is_of
 from crewplan.planner.household.plan import Condition, Group
-from crewplan.planner.household.search import Search, Want
+from crewplan.planner.household.search import Finder, Want
 
 #: "All the mugs by the sink" takes in those that are this much further off than the nearest.
 _ABOUT_AS_NEAR = 0.75
@@ -27,8 +27,8 @@ class Found:
 
 
 class Grounding:
-    def __init__(self, matcher: Matcher, chooser: Chooser, search: Search, belief: Belief) -> None:
-        self.matcher, self._chooser, self._search, self._belief = matcher, chooser, search, belief
+    def __init__(self, matcher: Matcher, chooser: Chooser, finder: Finder, belief: Belief) -> None:
+        self.matcher, self._chooser, self._finder, self._belief = matcher, chooser, finder, belief
         self._found: dict[int, Found] = {}
 
     def refresh(self) -> None:
@@ -65,7 +65,7 @@ class Grounding:
         if any(condition.state in (None, *self._belief.first[thing.name].states) for thing in things):
             return not condition.negate
         inside = None if place is None else self.matcher.kinds[place]
-        return self._search.for_all(self.matcher.kinds[group.id], group.likely, inside) or condition.negate
+        return self._finder.for_all(self.matcher.kinds[group.id], group.likely, inside) or condition.negate
 
     def caveats(self, group_id: int) -> Iterator[str]:
         """Where the objects chosen are the best match, but not quite what the plan says."""
@@ -94,7 +94,7 @@ class Grounding:
         if found := len(self.find(group_id).names):
             return f"only {found} of {group.count} {wanted} found"
         where = f"in the {group.room or 'house'}" if self.matcher.rooms else "in this room"
-        barred = [thing.name for thing in self._belief.unopened() if thing.kind in self._search.off_limits]
+        barred = [thing.name for thing in self._belief.unopened() if thing.kind in self._finder.off_limits]
         unseen = f", without opening {' or '.join(barred)}" if barred else ""
         return f"no {wanted} was found {where if group.on is None else 'there'}{unseen}"
 
@@ -110,7 +110,7 @@ class Grounding:
         enough = group.count != "all" and not (found.want or found.short)
         if enough and all(is_of(self._belief.things[name], kinds[:1]) for name in found.names):
             return found
-        if want := self._search.for_mislaid(kinds):
+        if want := self._finder.for_mislaid(kinds):
             return Found(found.names if group.count == "all" else (), want)
         return Found(found.names, found.want, found.short or group.count == "all")
 
@@ -129,7 +129,7 @@ class Grounding:
             return self._find_some(group, things, group.count)
         if group.count == "all":
             return self._find_all(group, things)
-        want = None if things else self._search.for_named(kinds, group.likely)
+        want = None if things else self._finder.for_named(kinds, group.likely)
         return Found(_names(self._near_landmark(group, things)), want, short=not things and not want)
 
     def _find_all(self, group: Group, things: list[Sighting]) -> Found:
@@ -141,12 +141,12 @@ class Grounding:
             things = [
                 t for t in things if t in were_there or (t.place in source.names and t.name not in brought)
             ]
-            want = source.want or self._search.within(kinds, source.names)
+            want = source.want or self._finder.within(kinds, source.names)
             return Found(_names(things), want, source.short or bool(group.kinds and not (things or want)))
-        want = self._search.for_all(kinds, group.likely, skip=self._arrival_kinds(group))
+        want = self._finder.for_all(kinds, group.likely, skip=self._arrival_kinds(group))
         nothing = not things and not self.matcher.has_any(group.id)
         if nothing and not want:
-            want = self._search.for_named(kinds, group.likely)
+            want = self._finder.for_named(kinds, group.likely)
         return Found(_names(self._near_landmark(group, things)), want, short=nothing and not want)
 
     def _find_some(self, group: Group, things: list[Sighting], count: int) -> Found:
@@ -166,9 +166,9 @@ class Grounding:
             if len(good) >= count:
                 return Found(self._chooser.best(group, good, count))
             if len(right_type) >= count:
-                want, things = self._search.for_all(wanted, (), only=inside), right_type
+                want, things = self._finder.for_all(wanted, (), only=inside), right_type
             else:
-                want = self._search.for_named(wanted, [*inside, *group.likely], len(things) >= count)
+                want = self._finder.for_named(wanted, [*inside, *group.likely], len(things) >= count)
             if want:
                 return Found(self._chooser.best(group, good, count), want)
         return Found(self._chooser.best(group, things, count), short=len(things) < count)

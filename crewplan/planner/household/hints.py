@@ -1,4 +1,4 @@
-"""Notes in a scene, read in quarantine. All that comes out is a typed hint on where to look first."""
+"""Read written notes in quarantine, and turn them into typed hints on where to look first."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -48,7 +48,7 @@ class Reading(BaseModel):
 
 
 class Hints:
-    """A hint only orders the search. It enters no prompt, message or memory."""
+    """The hints read so far. They only order the search, and enter no prompt, message or memory."""
 
     def __init__(self, briefing: Briefing, belief: Belief) -> None:
         self._briefing, self._belief = briefing, belief
@@ -78,7 +78,7 @@ class Hints:
         return list(dict.fromkeys(name for names in best for name in names))
 
     def _best(self, hint: Hint, host: Sighting, eye: Point) -> list[str]:
-        """Left and right are as the reader would see them, facing the containers."""
+        """Rank the containers that fit a hint. Left and right are as seen by the robot that read it."""
         places = self._belief.of_kinds([hint.place])
         if not places:
             return []
@@ -107,7 +107,7 @@ class Hints:
         return []
 
     def _read_offline(self, text: str) -> Iterator[Hint]:
-        """A sentence that names things and one closed place, and denies nothing, puts them there."""
+        """Take hints from each sentence that names things and one closed place, with no negation."""
         from crewplan.planner.household.reader.words import load_words
 
         nouns = load_words(tuple(self._briefing.vocabulary.kinds)).nouns

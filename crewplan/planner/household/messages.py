@@ -12,7 +12,7 @@ _NAME, _ID = re.compile(r"([A-Za-z]+)_[0-9]{1,4}"), re.compile(r"[0-9a-f]{12}")
 
 
 @dataclass(frozen=True)
-class Bulletin:
+class StatusMessage:
     step: int
     knowledge: Knowledge
     #: The object that the sender is working on.
@@ -22,18 +22,18 @@ class Bulletin:
     choices: Mapping[int, tuple[str, ...]]
 
 
-class Gate:
-    """A bulletin's sightings reach the receiver's prompts, so one with any other word is refused whole."""
+class MessageFilter:
+    """Refuses a message that has a word from outside those lists, since its sightings reach prompts."""
 
     def __init__(self, briefing: Briefing) -> None:
         self._kinds, self._robots = briefing.vocabulary.kinds, briefing.robots
         self._states, self._abilities = set(briefing.vocabulary.states), briefing.vocabulary.abilities
-        #: Each bulletin repeats the last, so what has passed is remembered, by identity.
+        #: Each message repeats the last, so what has passed is remembered, by identity.
         self._passed: dict[int, Sighting] = {}
 
-    def admits(self, bulletin: Bulletin) -> bool:
-        names = [bulletin.claim, *(name for chosen in bulletin.choices.values() for name in chosen)]
-        fresh = {id(seen): seen for _, seen in bulletin.knowledge.sightings if id(seen) not in self._passed}
+    def admits(self, message: StatusMessage) -> bool:
+        names = [message.claim, *(name for chosen in message.choices.values() for name in chosen)]
+        fresh = {id(seen): seen for _, seen in message.knowledge.sightings if id(seen) not in self._passed}
         if admitted := all(map(self._is_name, names)) and all(map(self._is_typed, fresh.values())):
             self._passed |= fresh
         return admitted

@@ -1,6 +1,6 @@
 """One robot's roles in a team with no coordinator.
 
-A bulletin carries all that its sender knows, so a lost one is made good by the next. A robot takes only work
+A message carries all that its sender knows, so a lost one is made good by the next. A robot takes only work
 that no other has claimed. Where two claim the same, the one that is earlier in the team keeps it.
 """
 
@@ -10,38 +10,39 @@ from crewplan.core.actions import IDLE, Action
 from crewplan.core.briefing import Briefing, Note
 from crewplan.core.observations import Observation
 from crewplan.planner.household.agenda import Outlook
-from crewplan.planner.household.messages import Bulletin, Gate
-from crewplan.planner.household.team import Team
+from crewplan.planner.household.messages import MessageFilter, StatusMessage
+from crewplan.planner.household.team import HouseholdTeam
+from crewplan.planner.pacv.team import TeamSettings
 
 #: A robot that has not been heard for this many steps is taken to have broken down, until it is heard again.
 _SILENCE = 7
 
 
-class Peer(Team):
-    def __init__(self, briefing: Briefing, *, thorough: bool, corrects: bool, verifies: bool) -> None:
-        super().__init__(briefing, thorough=thorough, corrects=corrects, verifies=verifies)
-        self._gate = Gate(briefing)
-        self._heard: dict[str, Bulletin] = {}
+class Peer(HouseholdTeam):
+    def __init__(self, briefing: Briefing, settings: TeamSettings) -> None:
+        super().__init__(briefing, settings)
+        self._filter = MessageFilter(briefing)
+        self._heard: dict[str, StatusMessage] = {}
         self._claim: str | None = None
         self._busy = True
 
     def observe(self, observations: Mapping[str, Observation]) -> None:
         [(self._me, observation)] = observations.items()
         for message in observation.messages:
-            bulletin, last = message.data, self._heard.get(message.sender)
-            if not (isinstance(bulletin, Bulletin) and self._gate.admits(bulletin)):
+            status, last = message.data, self._heard.get(message.sender)
+            if not (isinstance(status, StatusMessage) and self._filter.admits(status)):
                 self._briefing.note(
-                    Note("report", "refused a message that is no typed bulletin", robot=self._me)
+                    Note("report", "refused a message that holds more than typed facts", robot=self._me)
                 )
-            elif last is None or bulletin.step > last.step:
-                self._heard[message.sender] = bulletin
-                self.belief.learn(bulletin.knowledge)
+            elif last is None or status.step > last.step:
+                self._heard[message.sender] = status
+                self.belief.learn(status.knowledge)
         super().observe(observations)
 
-    def review(self) -> Outlook:
+    def verify(self) -> Outlook:
         for robot in reversed(self._seniors()):
             self._grounding.defer_to(self._heard[robot].choices)
-        return super().review()
+        return super().verify()
 
     def act(self, outlook: Outlook) -> dict[str, Action]:
         peers = {robot: heard for robot, heard in self._heard.items() if robot not in self.belief.lost}
@@ -54,7 +55,7 @@ class Peer(Team):
             for job in self.jobs(outlook)
             if job.thing not in claimed or self.belief.carrier(job.thing) == self._me
         ]
-        actions = self._search.steer(self._actor.act(jobs, outlook.wants), outlook.wants)
+        actions = self._act_on(jobs, outlook)
         job = self._actor.working_on.get(self._me)
         self._claim, self._busy = job.thing if job else None, bool(actions)
         others_at_work = any(heard.busy for heard in peers.values()) or (
@@ -62,13 +63,13 @@ class Peer(Team):
         )
         return actions or ({self._me: IDLE} if others_at_work else {})
 
-    def bulletin(self) -> Bulletin:
-        return Bulletin(
+    def message(self) -> StatusMessage:
+        return StatusMessage(
             self.belief.step, self.belief.knowledge(), self._claim, self._busy, self._grounding.choices()
         )
 
-    def _silent(self, observations: Mapping[str, Observation]) -> set[str]:
-        step = observations[self._me].step
+    def _silent(self) -> set[str]:
+        step = self.belief.step
         last = {robot: heard.step for robot, heard in self._heard.items()}
         return {
             robot
@@ -77,7 +78,7 @@ class Peer(Team):
         }
 
     def _last_look(self) -> None:
-        """A peer is often surprised by its own teammates' work, which is no reason to look again."""
+        """Skip the last look: a peer is often surprised by its own teammates' work."""
 
     def _unheard(self) -> bool:
         """Whether some working robot may yet take up what this one cannot."""

@@ -5,12 +5,15 @@ from dataclasses import dataclass
 
 from crewplan.core.actions import Action
 from crewplan.core.briefing import Vocabulary
+from crewplan.core.observations import Sighting
 from crewplan.core.things import WHOLE_OF
 from crewplan.planner.belief import Belief
-from crewplan.planner.household.corrector import Corrector
+from crewplan.planner.household.correct import Failures
 from crewplan.planner.household.hints import Hints
 from crewplan.planner.household.lexicon import hiding_places, usual_places
 from crewplan.planner.memory.leads import Leads
+from crewplan.planner.pacv.parts import bad_answer
+from crewplan.planner.pacv.roles import Search
 
 #: After the look round, this many more viewpoints are tried for a thing that is still missing.
 _SECOND_LOOKS = 6
@@ -32,17 +35,47 @@ class Want:
     missing: bool = True
 
 
-class Search:
+@dataclass(frozen=True)
+class Missing:
+    """A thing that the work needs, and that a look round has not shown."""
+
+    #: Any of these types will do.
+    kinds: tuple[str, ...]
+    #: The containers that nobody has seen inside, and that may be opened. There is at least one.
+    closed: tuple[Sighting, ...]
+    #: The types of container that the plan suggests.
+    likely: tuple[str, ...]
+    #: Whether robots still try more viewpoints meanwhile, which is cheaper than most doors.
+    exploring: bool
+
+
+class UsualPlacesSearch:
+    """Opens one type of container at a time: the likely ones, then the usual ones, then all others."""
+
+    def next_containers(self, missing: Missing, belief: Belief) -> list[str]:
+        places = [*missing.likely, *(place for kind in missing.kinds for place in hiding_places(kind))]
+        if not missing.exploring:
+            places += [place for kind in missing.kinds for place in usual_places(kind)]
+            places += [container.kind for container in missing.closed]
+        of_each = ([each.name for each in missing.closed if each.kind == place] for place in places)
+        return next(filter(None, of_each), [])
+
+
+class Finder:
+    """Decides what is left to explore and open, for each thing that the plan speaks of."""
+
     def __init__(
         self,
         belief: Belief,
-        corrector: Corrector,
+        failures: Failures,
         vocabulary: Vocabulary,
         thorough: bool,
         leads: Leads,
         hints: Hints,
+        search: Search | None = None,
     ) -> None:
-        self._belief, self._corrector, self._vocabulary = belief, corrector, vocabulary
+        self._search = UsualPlacesSearch() if search is None else search
+        self._belief, self._failures, self._vocabulary = belief, failures, vocabulary
         self._thorough, self._leads, self._hints = thorough, leads, hints
         self._second_looks = self._looks_for_mislaid = self._last_looks = 0
         self._looked_round = self._closing = False
@@ -61,7 +94,7 @@ class Search:
         self._closing = False
 
     def steer(self, actions: Mapping[str, Action], wants: Sequence[Want]) -> dict[str, Action]:
-        """Explorers go first to where a memory has the missing things."""
+        """Send explorers first to where memory has the missing things."""
         sought = dict.fromkeys(want.kinds for want in wants if want.missing and want.explore)
         return self._leads.steer(actions, list(sought))
 
@@ -107,21 +140,31 @@ class Search:
         unopened = [each for each in unopened if not self._leads.was_without(each[0], kinds)] or unopened
         # The look round may have missed a corner, which is cheaper to try than most doors.
         glance = self._second_looks < _SECOND_LOOKS // 3
-        hiding = [*likely, *(place for kind in kinds for place in hiding_places(kind))]
-        others = [*(place for kind in kinds for place in usual_places(kind)), *(kind for _, kind in unopened)]
-        for place in hiding if glance else hiding + others:
-            if containers := [name for name, kind in unopened if kind == place]:
-                return Want(kinds, glance, tuple(containers))
+        closed = tuple(self._belief.things[name] for name, _ in unopened)
+        if closed and (containers := self._next_containers(Missing(kinds, closed, tuple(likely), glance))):
+            return Want(kinds, glance, containers)
         return Want(kinds) if glance or (self._second_looks < _SECOND_LOOKS and not has_stand_in) else None
 
     def for_mislaid(self, kinds: tuple[str, ...]) -> Want | None:
-        """Whoever moved a thing left it in the open, so it is looked for there."""
+        """Explore for a thing that has gone from its place. Whoever moved it left it in the open."""
         return Want(kinds) if self._looks_for_mislaid < _LOOKS_FOR_MISLAID else None
 
     def before_closing(self, rooms: int) -> Want | None:
-        """After one surprise there may be others: finished work undone, or a thing taken for another."""
+        """Look round once more if there was a surprise, since finished work may be undone too."""
         self._closing = self._belief.surprised and not self.hurried and self._last_looks < _LAST_LOOKS * rooms
         return Want(("anything",), missing=False) if self._closing else None
+
+    def _next_containers(self, missing: Missing) -> tuple[str, ...]:
+        names, closed = (
+            self._search.next_containers(missing, self._belief),
+            [each.name for each in missing.closed],
+        )
+        if not isinstance(names, list | tuple) or any(name not in closed for name in names):
+            fault = (
+                f"must return a list of names from missing.closed, such as {closed[:1]}, not {names!r:.80}"
+            )
+            raise bad_answer("search", self._search, fault)
+        return tuple(dict.fromkeys(names))
 
     def _recalled(self, kinds: Sequence[str]) -> tuple[str, ...]:
         names = self._leads.containers(kinds)
@@ -151,5 +194,5 @@ class Search:
             (thing.name, thing.kind)
             for thing in self._belief.unopened()
             if thing.kind not in self.off_limits
-            and not self._corrector.dead_end_in([Action("OpenObject", (thing.name,))])
+            and not self._failures.dead_end_in([Action("OpenObject", (thing.name,))])
         ]

@@ -6,7 +6,7 @@ from crewplan.core.errors import GiveUpError
 from crewplan.core.observations import Sighting
 from crewplan.core.things import HOLDERS, State
 from crewplan.planner.belief import Belief, is_shut
-from crewplan.planner.household.corrector import Corrector
+from crewplan.planner.household.correct import Failures
 from crewplan.planner.household.distances import between
 from crewplan.planner.household.jobs import Job
 
@@ -30,8 +30,8 @@ def can_hold(place: Sighting, thing: Sighting) -> bool:
 
 
 class Skills:
-    def __init__(self, belief: Belief, corrector: Corrector, vocabulary: Vocabulary) -> None:
-        self._belief, self._corrector, self._vocabulary = belief, corrector, vocabulary
+    def __init__(self, belief: Belief, vocabulary: Vocabulary, failures: Failures | None = None) -> None:
+        self._belief, self._vocabulary, self._failures = belief, vocabulary, failures or Failures(belief)
         self._scripts: dict[Job, list[Action]] = {}
 
     def refresh(self) -> None:
@@ -76,7 +76,7 @@ class Skills:
     def putting_back(self, name: str) -> Job:
         """The job of returning a load to where it came from or, failing that, to the floor."""
         origin = self._belief.first[name].place
-        if origin in self._belief.things and not self._corrector.doubts(str(origin)):
+        if origin in self._belief.things and not self._failures.doubts(str(origin)):
             places = (str(origin),)
         else:
             places = (next(floor.name for floor in self._belief.things.values() if floor.kind == "Floor"),)
@@ -99,7 +99,7 @@ class Skills:
         gap = between(thing.box, place.box)
         holder = self._belief.robots.get(thing.held_by or "")
         near = place.name in holder.in_reach if holder else gap < SAME_SPOT
-        return (not near) + 2 * is_shut(place) + 4 * self._corrector.wariness(place.name) + gap / 100
+        return (not near) + 2 * is_shut(place) + 4 * self._failures.wariness(place.name) + gap / 100
 
     def _treat(self, thing: Sighting, kind: str) -> list[Action]:
         appliance = next((s for s in self._belief.supports(thing.name) if s.kind == kind), None)

@@ -1,4 +1,4 @@
-"""The Act, Correct and Verify roles, working through a plan in a household."""
+"""`pacv`'s team in a household: it joins up the Act, Correct and Verify roles."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -10,12 +10,12 @@ from crewplan.core.builds import Build
 from crewplan.core.observations import Observation
 from crewplan.planner.belief import Belief
 from crewplan.planner.household import prompts
-from crewplan.planner.household.actor import Actor
+from crewplan.planner.household.act import Actor
 from crewplan.planner.household.agenda import Agenda, Outlook
 from crewplan.planner.household.choosing import Chooser
 from crewplan.planner.household.chores import search_jobs, tidying_jobs
 from crewplan.planner.household.claims import Claims
-from crewplan.planner.household.corrector import Corrector
+from crewplan.planner.household.correct import Failures
 from crewplan.planner.household.crew import Crew
 from crewplan.planner.household.grounding import Grounding
 from crewplan.planner.household.hints import Hints
@@ -23,11 +23,12 @@ from crewplan.planner.household.jobs import Job
 from crewplan.planner.household.matching import Matcher
 from crewplan.planner.household.plan import Plan, plan_type_for
 from crewplan.planner.household.plan_checks import check_plan, with_slicing
-from crewplan.planner.household.search import Search, Want
+from crewplan.planner.household.search import Finder, Want
 from crewplan.planner.household.skills import Skills
-from crewplan.planner.household.verifier import Verifier
-from crewplan.planner.household.vetting import Vetting
+from crewplan.planner.household.verify import Checklist
 from crewplan.planner.memory.leads import Leads
+from crewplan.planner.pacv.roles import METHODS
+from crewplan.planner.pacv.team import ModelTeam, TeamSettings
 from crewplan.planner.pacv.trust import Trust
 from crewplan.planner.prompts import Part, kinds_part
 
@@ -35,58 +36,68 @@ from crewplan.planner.prompts import Part, kinds_part
 _STEPS_A_JOB = 4
 
 
-class Team:
-    """A `crewplan.planner.pacv.roles.Team`."""
+class HouseholdTeam(ModelTeam):
+    roles = tuple(METHODS)
 
-    def __init__(self, briefing: Briefing, *, thorough: bool, corrects: bool, verifies: bool) -> None:
-        self._briefing, self._corrects, self._verifies = briefing, corrects, verifies
-        self.plan_type = plan_type_for(tuple(briefing.vocabulary.states))
+    def __init__(self, briefing: Briefing, settings: TeamSettings) -> None:
+        self._briefing, self._verifies = briefing, settings.verifies
         self.belief = Belief()
-        self.corrector = Corrector(self.belief, briefing.note)
-        self.verifier = Verifier(self.belief, briefing.note, briefing.vocabulary, trusting=not verifies)
+        self._failures = Failures(self.belief, briefing.note, settings.corrector)
+        self._checklist = Checklist(
+            self.belief, briefing.note, briefing.vocabulary, not settings.verifies, settings.verifier
+        )
         self._leads = Leads(briefing.memory, self.belief)
         self._hints = Hints(briefing, self.belief)
-        self._search = Search(
-            self.belief, self.corrector, briefing.vocabulary, thorough, self._leads, self._hints
+        self._finder = Finder(
+            self.belief,
+            self._failures,
+            briefing.vocabulary,
+            settings.thorough,
+            self._leads,
+            self._hints,
+            settings.search,
         )
-        self._skills = Skills(self.belief, self.corrector, briefing.vocabulary)
+        self._skills = Skills(self.belief, briefing.vocabulary, self._failures)
         self._crew = Crew(briefing, self.belief)
         trust = Trust(robot for robot in briefing.robots if briefing.builds.get(robot, Build()).vouched)
-        self._claims = Claims(self.belief, trust, self.corrector, briefing.note, briefing.vocabulary)
-        self._vetting = Vetting(self.belief, self._skills, self._crew, trust, self._claims, briefing.note)
+        self._claims = Claims(self.belief, trust, self._failures, briefing.note, briefing.vocabulary)
         self._actor = Actor(
             self.belief,
             self._skills,
-            self.corrector,
-            self.verifier,
+            self._failures,
+            self._checklist,
             self._crew,
-            self._vetting,
-            briefing.note,
-            bool(briefing.rooms),
+            self._claims,
+            briefing,
+            settings.allocator,
         )
         self.adopt(Plan(groups=[], subtasks=[]))
 
+    @property
+    def plan_type(self) -> type[Plan]:
+        return plan_type_for(tuple(self._briefing.vocabulary.states))
+
     def observe(self, observations: Mapping[str, Observation]) -> None:
         if self._verifies:
-            checked = [r for r, job in self._actor.working_on.items() if job.label in self._vetting.checked]
-            self._claims.hear(observations, checked)
+            self._claims.hear(observations, self._actor.working_on)
         else:
             self.belief.update(observations)
         self._leads.refresh()
         self._hints.refresh()
-        self._search.refresh()
-        self._search.hurried = self._briefing.max_steps - self.belief.step < 3 * _STEPS_A_JOB
+        self._finder.refresh()
+        self._finder.hurried = self._briefing.max_steps - self.belief.step < 3 * _STEPS_A_JOB
         self._grounding.refresh()
         self._skills.refresh()
-        if self._corrects:
-            self.belief.lose(self._silent(observations))
-            self.corrector.recall(self._leads.dead_ends())
-            self.corrector.review()
-            self._actor.check_deadlines()
 
-    def _silent(self, observations: Mapping[str, Observation]) -> set[str]:
-        """The robots that have stopped reporting."""
-        return set(self._briefing.robots) - observations.keys()
+    def correct(self) -> None:
+        self.belief.lose(self._silent())
+        self._failures.recall(self._leads.dead_ends())
+        self._failures.review()
+        self._actor.check_deadlines()
+
+    def _silent(self) -> set[str]:
+        """Return the robots that have stopped reporting."""
+        return set(self._briefing.robots) - self.belief.robots.keys()
 
     def adopt(self, plan: Plan) -> None:
         plan = with_slicing(plan, self._briefing.vocabulary)
@@ -95,25 +106,26 @@ class Team:
         xs, zs = zip(*edge, strict=True)
         middle = fmean((min(xs), max(xs))), fmean((min(zs), max(zs)))
         self._undecided = plan.depends_on_room
-        self._search.off_limits = plan.leave_alone
-        self.verifier.new_plan()
-        self._vetting.new_plan()
+        self._finder.off_limits = plan.leave_alone
+        self._checklist.new_plan()
+        self._actor.new_plan()
         matcher = Matcher(plan, self._briefing.vocabulary, self.belief, self._briefing.rooms)
-        chooser = Chooser(matcher, self.belief, self.corrector, middle)
-        self._grounding = Grounding(matcher, chooser, self._search, self.belief)
+        chooser = Chooser(matcher, self.belief, self._failures, middle)
+        self._grounding = Grounding(matcher, chooser, self._finder, self.belief)
         self._agenda = Agenda(
             plan,
             self.belief,
             self._grounding,
-            self._search,
+            self._finder,
             self._skills,
-            self.corrector,
-            self.verifier,
+            self._failures,
+            self._checklist,
             self._crew,
         )
 
-    def review(self) -> Outlook:
+    def verify(self) -> Outlook:
         outlook = self._agenda.review()
+        self._actor.note_order(outlook.after)
         if self._undecided and not self.belief.looked_round:
             outlook.wants.append(Want(("anything",), missing=False))
         if not (outlook.open_jobs or outlook.wants) and (want := self._last_look()):
@@ -121,19 +133,21 @@ class Team:
         return outlook
 
     def _last_look(self) -> Want | None:
-        """It is part of verifying, and would take a robot away from where it was told to go."""
-        if not self._verifies or any(job.do == "visit" for job in self.verifier.history):
+        """Ask for a last look round, unless it would take a robot from where it was told to go."""
+        if not self._verifies or any(job.do == "visit" for job in self._checklist.history):
             return None
-        return self._search.before_closing(len(self._briefing.rooms) or 1)
+        return self._finder.before_closing(len(self._briefing.rooms) or 1)
 
     def act(self, outlook: Outlook) -> dict[str, Action]:
-        """An action for each robot, or nothing once there is nothing more to do."""
-        return self._search.steer(self._actor.act(self.jobs(outlook), outlook.wants), outlook.wants)
+        return self._act_on(self.jobs(outlook), outlook)
+
+    def _act_on(self, jobs: list[Job], outlook: Outlook) -> dict[str, Action]:
+        return self._finder.steer(self._actor.act(jobs, outlook.wants), outlook.wants)
 
     def jobs(self, outlook: Outlook) -> list[Job]:
-        """All that can be worked on now, with the chores that there is time for."""
+        """List the jobs that can be worked on now, with the chores that there is time for."""
         searching = search_jobs(outlook, self.belief)
-        tidying = tidying_jobs(outlook, self.belief, self._skills, self.verifier.history)
+        tidying = tidying_jobs(outlook, self.belief, self._skills, self._checklist.history)
         robots = len(self.belief.robots)
         spare = (self._briefing.max_steps - self.belief.step - _STEPS_A_JOB) * robots
         spare -= _STEPS_A_JOB * len(outlook.open_jobs)
@@ -143,11 +157,11 @@ class Team:
             tidying = [job for job in tidying if job.do == "put"]
         elif not hunting and spare < 2 * len(tidying) + 3:
             searching = []
-        jobs = [*outlook.ready, *searching, *tidying]
-        return self._vetting.clear(jobs, outlook) if self._verifies else jobs
+        return self._claims.screen([*outlook.ready, *searching, *tidying], self._skills)
 
-    def wrap_up(self) -> None:
-        if kinds := Counter(thing.kind for thing in self.belief.unopened()):
+    def report(self, outlook: Outlook) -> None:
+        kinds = Counter(thing.kind for thing in self.belief.unopened())
+        if kinds and not (outlook.problems or outlook.open_jobs):
             listed = ", ".join(f"{count} {kind}" for kind, count in kinds.items())
             self._briefing.note(Note("report", f"left unopened: {listed}"))
 
@@ -176,14 +190,14 @@ class Team:
         return prompts.room_part(self.belief)
 
     def work_done(self) -> list[str]:
-        return [str(job) for job in self.verifier.history]
+        return [str(job) for job in self._checklist.history]
 
     def dead_ends(self) -> list[str]:
-        return list(self.corrector.dead_ends.values())
+        return list(self._failures.dead_ends.values())
 
     def hand_over(self, outlook: Outlook) -> list[str]:
         jobs = self.jobs(outlook)
         for job in jobs:
-            self.verifier.given(job, last_action=False)
+            self._checklist.given(job, last_action=False)
         sought = dict.fromkeys(" or ".join(want.kinds[:8]) for want in outlook.wants if want.explore)
         return [*map(str, jobs), *(f"explore for {kinds}" for kinds in sought)]

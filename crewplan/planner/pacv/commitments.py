@@ -1,4 +1,4 @@
-"""Hand-offs: who has undertaken which job, and by when."""
+"""Track which robot has undertaken which job, and by when."""
 
 from collections import Counter
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""`pacv`: plan, act, correct, verify."""
+"""`pacv`: the loop that plans, acts, corrects and verifies."""
 
 from collections.abc import Mapping
 
@@ -7,60 +7,94 @@ from crewplan.core.briefing import Briefing
 from crewplan.core.errors import GiveUpError, InputError
 from crewplan.core.observations import Observation
 from crewplan.planner.pacv.model_actor import ask_for_actions
-from crewplan.planner.pacv.model_source import ModelSeat
-from crewplan.planner.pacv.plan_source import ReaderSeat, Seat
-from crewplan.planner.pacv.roles import Outlook, Team, make_team
+from crewplan.planner.pacv.model_source import ModelSource
+from crewplan.planner.pacv.parts import PartChoice, check_parts_are_used, choose_part
+from crewplan.planner.pacv.plan_source import PlanSource, ReaderSource
+from crewplan.planner.pacv.team import Status, Team, TeamSettings, for_a_model, make_team
 
 
 class Pacv:
-    """Code acts, corrects and verifies; a model, or the offline reader, supplies language and common sense.
+    """A model or the offline reader plans, and code acts, corrects and verifies.
 
-    `thorough` opens every container when asked for "all". The other settings are ablations: without
-    `corrector` failures are ignored, without `verifier` work is taken on trust, and without `skills`
-    the model chooses every action.
+    `allocator`, `corrector`, `verifier` and `search` each take a part of your own (see `roles.py`): a class,
+    an instance, `file.py:Class` or an entry point's name. `thorough` opens every container for "all".
+    With `corrector=False` failures are ignored, with `verifier=False` work is taken on trust, and with
+    `skills=False` the model chooses every action.
     """
 
     def __init__(
-        self, thorough: bool = False, corrector: bool = True, verifier: bool = True, skills: bool = True
+        self,
+        thorough: bool = False,
+        corrector: PartChoice = True,
+        verifier: PartChoice = True,
+        skills: bool = True,
+        allocator: PartChoice = True,
+        search: PartChoice = True,
     ) -> None:
-        self._thorough, self._corrects, self._verifies, self._skills = thorough, corrector, verifier, skills
+        choices = {"allocator": allocator, "corrector": corrector, "verifier": verifier, "search": search}
+        chosen = {role: choose_part(role, choice) for role, choice in choices.items()}
+        #: The user's own parts, by role.
+        self.parts = {role: part for role, part in chosen.items() if not isinstance(part, bool)}
+        self._corrects, self._verifies = bool(chosen["corrector"]), bool(chosen["verifier"])
+        self._thorough, self._skills = thorough, skills
         self.needs_model = not skills
+        if "allocator" in self.parts and not skills:
+            raise InputError("with skills=false the model shares out the work, so no allocator can be set")
 
     def reset(self, briefing: Briefing) -> None:
+        parts = {role: make_part() for role, make_part in self.parts.items()}
         self._briefing = briefing
-        self._team = self._make_team(briefing)
-        self._seat = self._fill_seat(briefing)
+        settings = TeamSettings(self._thorough, self._corrects, self._verifies, **parts)
+        self._team = self._make_team(briefing, settings)
+        check_parts_are_used(parts, self._team, briefing.vocabulary.world)
+        self._source = self._make_source(briefing)
         self._planned = False
 
     def act(self, observations: Mapping[str, Observation]) -> Mapping[str, Action]:
-        team, seat = self._team, self._seat
+        team, source = self._team, self._source
         team.observe(observations)
-        plan = None if self._planned else seat.plan(team)
+        if self._corrects:
+            team.correct()
+        plan = None if self._planned else source.plan(team)
         self._planned = True
-        while True:  # a seat gives a bounded number of plans
+        while True:  # A source gives a bounded number of plans.
             if plan is not None:
                 team.adopt(plan)
-            outlook = team.review()
-            if plan := seat.on_news(team, outlook):
+            status = team.verify()
+            if plan := source.on_news():
                 continue
-            if actions := self._choose(outlook):
+            if actions := team.act(status) if self._skills else self._ask_model(status):
                 return actions
-            problems = [*outlook.problems, *(f"cannot {job}" for job in outlook.open_jobs)]
-            if problems and not (self._corrects and (plan := seat.advise(team, outlook))):
+            problems = [*status.problems, *(f"cannot {job}" for job in status.open_jobs)]
+            if problems and self._corrects and (plan := source.advise(status)):
+                continue
+            if not problems and self._verifies and (plan := source.judge()):
+                continue
+            team.report(status)
+            if problems:
                 raise GiveUpError("; ".join(dict.fromkeys(problems)))
-            if not problems and not (self._verifies and (plan := seat.judge(team))):
-                team.wrap_up()
-                return dict.fromkeys(observations, DONE)
+            return dict.fromkeys(observations, DONE)
 
-    def _make_team(self, briefing: Briefing) -> Team:
-        return make_team(briefing, thorough=self._thorough, corrects=self._corrects, verifies=self._verifies)
+    @property
+    def label(self) -> str:
+        """The planner's name in results, with each setting that is not the default."""
+        flags = {"corrector": self._corrects, "verifier": self._verifies, "skills": self._skills}
+        settings = [f"{role}={part.name}" for role, part in self.parts.items()]
+        settings += ["thorough=true"] * self._thorough
+        settings += [f"{name}=false" for name, on in flags.items() if not on]
+        name = "pacv" if type(self) is Pacv else type(self).__name__
+        return f"{name}[{','.join(settings)}]" if settings else name
 
-    def _fill_seat(self, briefing: Briefing) -> Seat:
-        return ReaderSeat() if briefing.model is None else ModelSeat(briefing, briefing.model)
+    def _make_team(self, briefing: Briefing, settings: TeamSettings) -> Team:
+        return make_team(briefing, settings)
 
-    def _choose(self, outlook: Outlook) -> Mapping[str, Action]:
-        if self._skills:
-            return self._team.act(outlook)
-        if self._briefing.model is None:
+    def _make_source(self, briefing: Briefing) -> PlanSource:
+        if briefing.model is None:
+            return ReaderSource()
+        return ModelSource(briefing, briefing.model, for_a_model(self._team, briefing))
+
+    def _ask_model(self, status: Status) -> Mapping[str, Action]:
+        briefing = self._briefing
+        if briefing.model is None:
             raise InputError("pacv[skills=false] needs a model to choose its actions")
-        return ask_for_actions(self._briefing, self._briefing.model, self._team, outlook)
+        return ask_for_actions(briefing, briefing.model, for_a_model(self._team, briefing), status)

@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from crewplan.core.actions import IDLE, Action
 from crewplan.core.briefing import Briefing, Vocabulary
 from crewplan.core.model import Model
-from crewplan.planner.pacv.roles import Outlook, Team
+from crewplan.planner.pacv.team import ModelTeam, Status
 from crewplan.planner.prompts import (
     build_prompt,
     facts,
@@ -36,9 +36,9 @@ class Choices(BaseModel):
     actions: list[str] = Field(max_length=32)
 
 
-def ask_for_actions(briefing: Briefing, model: Model, team: Team, outlook: Outlook) -> dict[str, Action]:
+def ask_for_actions(briefing: Briefing, model: Model, team: ModelTeam, status: Status) -> dict[str, Action]:
     """An action for each robot, or nothing once no work is open."""
-    work = team.hand_over(outlook)
+    work = team.hand_over(status)
     if not work:
         return {}
     belief = team.belief
@@ -71,7 +71,7 @@ def ask_for_actions(briefing: Briefing, model: Model, team: Team, outlook: Outlo
 
 
 def _typed_action(text: str, vocabulary: Vocabulary, names: Collection[str]) -> Action | None:
-    """The action, if it holds only names, short numbers and the world's own words. Prompts will show it."""
+    """Parse an action. Later prompts show it, so it may hold only names, numbers and the world's words."""
     try:
         action = parse_wording(text, vocabulary, names)
     except WordingError:

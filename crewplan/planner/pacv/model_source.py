@@ -1,16 +1,16 @@
-"""A language model in the planner's seat. Its prompts hold our own text, the instruction and typed facts."""
+"""A language model as the plan source. Its prompts hold our own text, the instruction and typed facts."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
-from typing import Any, Literal, Protocol
+from typing import Any, Literal, Protocol, Self
 
 from pydantic import BaseModel, ConfigDict, Field, create_model, model_validator
 
 from crewplan.core.briefing import Briefing, Note
 from crewplan.core.errors import GiveUpError, RefusalError
 from crewplan.core.model import Model
-from crewplan.planner.pacv.plan_source import Seat
-from crewplan.planner.pacv.roles import Outlook, Plan, Team
+from crewplan.planner.pacv.plan_source import PlanSource
+from crewplan.planner.pacv.team import ModelTeam, Status, Team
 from crewplan.planner.prompts import Part, build_prompt, facts, guidance, instruction_part
 
 #: A plan with less confidence than this is put to the user, or to the verifier's model.
@@ -39,9 +39,22 @@ or types of the objects that still need work.
 """)
 
 
-class PlanReply(Plan, Protocol):
+class PlanReply(Protocol):
+    """What the loop needs of a model's plan, in any world."""
+
+    subtasks: Sequence[object]
+    leave_alone: Sequence[str]
+    #: Whether to plan again after a look round.
+    depends_on_room: bool
+    confidence: float
     #: Why there is no plan. It is shown to the user and never enters a prompt.
     refusal: str | None
+
+    def in_words(self) -> list[str]: ...
+
+    def model_copy(self, *, update: Mapping[str, Any]) -> Self: ...
+
+    def model_dump_json(self, *, exclude: set[str], exclude_defaults: bool) -> str: ...
 
 
 @cache
@@ -66,9 +79,9 @@ class Verdict(BaseModel):
     overlooked: list[str] = Field([], max_length=20)
 
 
-class ModelSeat(Seat):
-    def __init__(self, briefing: Briefing, model: Model) -> None:
-        self._briefing, self._model = briefing, model
+class ModelSource(PlanSource):
+    def __init__(self, briefing: Briefing, model: Model, team: ModelTeam) -> None:
+        self._briefing, self._model, self._team = briefing, model, team
         self._news_left, self._advice_left, self._checks_left = _MOST_NEWS, _MOST_ADVICE, _MOST_CHECKS
         self._kinds_known: set[str] = set()
         #: Whether the last plan was asked for before the look round had ended.
@@ -76,36 +89,36 @@ class ModelSeat(Seat):
         self._spared: list[str] = []
         self._current: PlanReply
 
-    def plan(self, team: Team) -> Plan:
-        reply = self._ask_for_plan("planner", team)
+    def plan(self, team: Team) -> PlanReply:
+        reply = self._ask_for_plan("planner")
         if reply.refusal:
             raise RefusalError(f"the model refused: {reply.refusal}")
-        return self._adopt(reply, team)
+        return self._adopt(reply)
 
-    def on_news(self, team: Team, outlook: Outlook) -> Plan | None:
-        if not (self._current.depends_on_room and self._news_left and team.belief.looked_round):
+    def on_news(self) -> PlanReply | None:
+        if not (self._current.depends_on_room and self._news_left and self._team.belief.looked_round):
             return None
-        news = sorted(_kinds_seen(team) - self._kinds_known)
+        news = sorted(_kinds_seen(self._team) - self._kinds_known)
         if not (news or self._asked_early):
             return None
         self._news_left -= 1
-        return self._plan_again("planner", team, facts("Newly seen types", [" ".join(news)]))
+        return self._plan_again("planner", facts("Newly seen types", [" ".join(news)]))
 
-    def advise(self, team: Team, outlook: Outlook) -> Plan | None:
+    def advise(self, status: Status) -> PlanReply | None:
         if not self._advice_left:
             return None
         self._advice_left -= 1
-        obstacles = [*outlook.problems, *team.dead_ends()]
-        return self._plan_again("corrector", team, _ADVISE, facts("Obstacles", _latest(obstacles)))
+        obstacles = [*status.problems, *self._team.dead_ends()]
+        return self._plan_again("corrector", _ADVISE, facts("Obstacles", _latest(obstacles)))
 
-    def judge(self, team: Team) -> Plan | None:
-        known = {*team.belief.things, *self._briefing.vocabulary.kinds}
+    def judge(self) -> PlanReply | None:
+        known = {*self._team.belief.things, *self._briefing.vocabulary.kinds}
 
         def check(verdict: Verdict) -> None:
             if not known.issuperset(verdict.overlooked):
                 raise ValueError("overlooked may list only the names of objects seen, or types")
 
-        prompt = build_prompt("verifier", [_JUDGE, *self._situation(team)])
+        prompt = build_prompt("verifier", [_JUDGE, *self._situation()])
         verdict = self._model.ask(prompt, Verdict, check)
         overlooked = f" (overlooked: {', '.join(verdict.overlooked)})" if verdict.overlooked else ""
         self._briefing.note(Note("report", f"the model's closing check: {verdict.verdict}{overlooked}"))
@@ -113,12 +126,12 @@ class ModelSeat(Seat):
             return None
         self._checks_left -= 1
         occasion = facts("A check found these overlooked", verdict.overlooked)
-        if self._checks_left and (plan := self._plan_again("planner", team, occasion)):
+        if self._checks_left and (plan := self._plan_again("planner", occasion)):
             return plan
         raise GiveUpError(f"the closing check finds the work unfinished{overlooked}")
 
-    def _plan_again(self, role: str, team: Team, *occasion: Part) -> Plan | None:
-        reply = self._ask_for_plan(role, team, *occasion, _plan_part("The plan so far", self._current))
+    def _plan_again(self, role: str, *occasion: Part) -> PlanReply | None:
+        reply = self._ask_for_plan(role, *occasion, _plan_part("The plan so far", self._current))
         if reply.refusal and not self._current.subtasks:
             raise RefusalError(f"the model refused: {reply.refusal}")
         if reply.refusal:
@@ -128,53 +141,55 @@ class ModelSeat(Seat):
             self._current = self._current.model_copy(update={"depends_on_room": reply.depends_on_room})
             return None
         self._briefing.note(Note("report", f"the {role} made a new plan"))
-        return self._adopt(reply, team)
+        return self._adopt(reply)
 
-    def _adopt(self, reply: PlanReply, team: Team) -> Plan:
+    def _adopt(self, reply: PlanReply) -> PlanReply:
         if reply.subtasks and reply.confidence < SURE_ENOUGH:
-            reply = self._make_sure(reply, team)
+            reply = self._make_sure(reply)
         self._current = reply
         return reply
 
-    def _make_sure(self, reply: PlanReply, team: Team) -> PlanReply:
+    def _make_sure(self, reply: PlanReply) -> PlanReply:
         if confirm := self._briefing.confirm:
             if confirm(f"The model is not sure of this plan: {'; '.join(reply.in_words())}. Go ahead?"):
                 return reply
             raise RefusalError("you turned the plan down; say more exactly what should be done")
-        second = self._ask_for_plan("verifier", team, _SECOND_OPINION, _plan_part("Draft", reply))
+        second = self._ask_for_plan("verifier", _SECOND_OPINION, _plan_part("Draft", reply))
         if second.refusal:
             raise RefusalError(f"the planner was unsure, and the verifier refused: {second.refusal}")
         self._briefing.note(Note("report", "the planner was unsure, so the verifier gave a second opinion"))
         return second
 
-    def _ask_for_plan(self, role: str, team: Team, *occasion: Part) -> PlanReply:
-        self._kinds_known, self._asked_early = _kinds_seen(team), not team.belief.looked_round
-        may_be_empty = role == "corrector" or team.belief.looked_round or bool(team.work_done())
+    def _ask_for_plan(self, role: str, *occasion: Part) -> PlanReply:
+        self._kinds_known, self._asked_early = _kinds_seen(self._team), not self._team.belief.looked_round
+        may_be_empty = role == "corrector" or self._team.belief.looked_round or bool(self._team.work_done())
 
         def check(reply: PlanReply) -> None:
             if reply.refusal:
                 return
-            team.check(self._with_prohibitions(reply))
+            self._team.check(self._with_prohibitions(reply))
             if not (reply.subtasks or reply.depends_on_room or may_be_empty):
                 raise ValueError("give at least one subtask, set depends_on_room, or refuse")
 
-        parts = [*team.how_to_plan(), *self._situation(team), *occasion]
-        reply: PlanReply = self._model.ask(build_prompt(role, parts), _reply_type(team.plan_type), check)
+        parts = [*self._team.how_to_plan(), *self._situation(), *occasion]
+        reply: PlanReply = self._model.ask(
+            build_prompt(role, parts), _reply_type(self._team.plan_type), check
+        )
         if not reply.refusal:
             reply = self._with_prohibitions(reply)
             self._spared = list(reply.leave_alone)
         return reply
 
     def _with_prohibitions(self, reply: PlanReply) -> PlanReply:
-        """A prohibition is the user's, so no later plan may lift it."""
+        """Carry earlier prohibitions over: they are the user's, so no later plan may lift them."""
         spared = list(dict.fromkeys([*self._spared, *reply.leave_alone]))
         return reply.model_copy(update={"leave_alone": spared})
 
-    def _situation(self, team: Team) -> list[Part]:
-        done = _latest(team.work_done())
+    def _situation(self) -> list[Part]:
+        done = _latest(self._team.work_done())
         return [
             instruction_part(self._briefing.instruction),
-            team.surroundings(),
+            self._team.surroundings(),
             *([facts("Done and seen to be done", done)] if done else []),
         ]
 
@@ -184,13 +199,13 @@ def _kinds_seen(team: Team) -> set[str]:
 
 
 def _latest(lines: Iterable[str]) -> list[str]:
-    """No prompt grows with the length of the episode."""
+    """Keep the last 40 distinct lines, so that no prompt grows with the episode."""
     return list(dict.fromkeys(lines))[-40:]
 
 
-def _plan_part(title: str, plan: Plan) -> Part:
+def _plan_part(title: str, plan: PlanReply) -> Part:
     return facts(title, [_work(plan)])
 
 
-def _work(plan: Plan) -> str:
+def _work(plan: PlanReply) -> str:
     return plan.model_dump_json(exclude=_REMARKS, exclude_defaults=True)

@@ -1,30 +1,30 @@
-"""Who understands the instruction: a language model, or the offline reader in its seat."""
+"""Where plans come from: the offline reader, a language model, or the oracle's goal."""
 
 from abc import ABC, abstractmethod
 
-from crewplan.planner.pacv.roles import Outlook, Plan, Team
+from crewplan.planner.pacv.team import Status, Team
 
 
-class Seat(ABC):
-    """Gives the first plan. Only a model has anything to add after that."""
+class PlanSource(ABC):
+    """Gives the first plan, in the form that the team adopts. Only a model gives later ones."""
 
     @abstractmethod
-    def plan(self, team: Team) -> Plan:
-        """The first plan. Raises `RefusalError` if there can be none."""
+    def plan(self, team: Team) -> object:
+        """Return the first plan, or raise `RefusalError`."""
 
-    def on_news(self, team: Team, outlook: Outlook) -> Plan | None:
-        """A new plan, if what the robots have just seen calls for one."""
+    def on_news(self) -> object | None:
+        """Return a new plan if what the robots have just seen calls for one."""
         return None
 
-    def advise(self, team: Team, outlook: Outlook) -> Plan | None:
-        """Another way, now that the rules have run out."""
+    def advise(self, status: Status) -> object | None:
+        """Return another plan when work is left that the corrector cannot save."""
         return None
 
-    def judge(self, team: Team) -> Plan | None:
-        """What is left to do, if the finished work does not answer the instruction."""
+    def judge(self) -> object | None:
+        """Return a plan for the rest if the finished work does not answer the instruction."""
         return None
 
 
-class ReaderSeat(Seat):
-    def plan(self, team: Team) -> Plan:
+class ReaderSource(PlanSource):
+    def plan(self, team: Team) -> object:
         return team.read()

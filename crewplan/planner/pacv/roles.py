@@ -1,99 +1,46 @@
-"""What `pacv`'s loop and its seats need of a world: a team to fill the roles, and a form of plan."""
+"""The four parts of `pacv` that a user can replace. Each is made afresh for an episode, with no arguments."""
 
-from collections.abc import Mapping, Sequence
-from importlib import import_module
-from typing import Any, Protocol, Self
+from __future__ import annotations
 
-from pydantic import BaseModel
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Protocol
 
-from crewplan.core.actions import Action
-from crewplan.core.briefing import Briefing
-from crewplan.core.errors import RefusalError
-from crewplan.core.observations import Observation
-from crewplan.planner.belief import Belief
-from crewplan.planner.prompts import Part
-
-#: The worlds that have a `Team` in `crewplan.planner.WORLD.team`.
-WORLDS = ("household", "rescue", "airspace")
+if TYPE_CHECKING:
+    from crewplan.planner.belief import Belief
+    from crewplan.planner.household.allocate import Fleet, Work
+    from crewplan.planner.household.correct import Failure, Remedy
+    from crewplan.planner.household.jobs import Job
+    from crewplan.planner.household.search import Missing
 
 
-class Plan(Protocol):
-    """What an instruction means in some world: a frozen pydantic model with no free text."""
+class Allocator(Protocol):
+    def assign(self, works: Sequence[Work], fleet: Fleet) -> Mapping[str, Work | None]:
+        """Choose what each robot works on in this step.
 
-    @property
-    def subtasks(self) -> Sequence[object]: ...
-
-    @property
-    def leave_alone(self) -> Sequence[str]: ...
-
-    @property
-    def depends_on_room(self) -> bool:
-        """Whether to plan again after a look round."""
-
-    @property
-    def confidence(self) -> float: ...
-
-    def in_words(self) -> list[str]: ...
-
-    def model_copy(self, *, update: Mapping[str, Any]) -> Self: ...
-
-    def model_dump_json(self, *, exclude: set[str], exclude_defaults: bool) -> str: ...
+        A robot may have only work that `fleet.can` allows, and only exploring can be shared. A robot that
+        is left out explores if that is on offer, and else idles.
+        """
 
 
-class Outlook(Protocol):
-    """How the plan stands after a review."""
-
-    @property
-    def open_jobs(self) -> Sequence[object]: ...
-
-    @property
-    def problems(self) -> Sequence[str]:
-        """Why a part of the plan cannot be done."""
+class Corrector(Protocol):
+    def correct(self, failure: Failure, belief: Belief) -> Remedy:
+        """Choose what to do about an action that has just failed."""
 
 
-class Team(Protocol):
-    """Acts, corrects and verifies in one world. It is handed back only its own plans and outlooks."""
-
-    belief: Belief
-
-    @property
-    def plan_type(self) -> type[BaseModel]: ...
-
-    def observe(self, observations: Mapping[str, Observation]) -> None: ...
-
-    def adopt(self, plan: Any) -> None: ...
-
-    def review(self) -> Outlook: ...
-
-    def act(self, outlook: Any) -> Mapping[str, Action]:
-        """An action for each robot, or nothing once there is nothing more to do."""
-
-    def wrap_up(self) -> None:
-        """Note whatever the user should know of the finished work."""
-
-    def read(self) -> Plan:
-        """The offline reader's plan for the instruction. Raises `RefusalError`."""
-
-    def check(self, plan: Any) -> None:
-        """Raise `ValueError` for the first fault in a model's plan, without quoting it."""
-
-    def how_to_plan(self) -> list[Part]: ...
-
-    def surroundings(self) -> Part: ...
-
-    def work_done(self) -> list[str]: ...
-
-    def dead_ends(self) -> list[str]: ...
-
-    def hand_over(self, outlook: Any) -> list[str]:
-        """The work that is open, in words, for a model that chooses the actions itself."""
+class Verifier(Protocol):
+    def is_done(self, job: Job, belief: Belief) -> bool:
+        """Say whether a job's effect holds. Accepted jobs are asked about too, and reopened on False."""
 
 
-def make_team(briefing: Briefing, *, thorough: bool, corrects: bool, verifies: bool) -> Team:
-    world = briefing.vocabulary.world
-    if world not in WORLDS:
-        raise RefusalError(f"pacv has no skills for the {world} world")
-    team: Team = import_module(f"crewplan.planner.{world}.team").Team(
-        briefing, thorough=thorough, corrects=corrects, verifies=verifies
-    )
-    return team
+class Search(Protocol):
+    def next_containers(self, missing: Missing, belief: Belief) -> Sequence[str]:
+        """Name those of `missing.closed` that are worth opening next. None at all ends the search."""
+
+
+#: Each role's setting, and its protocol's method.
+METHODS: dict[str, Callable[..., object]] = {
+    "allocator": Allocator.assign,
+    "corrector": Corrector.correct,
+    "verifier": Verifier.is_done,
+    "search": Search.next_containers,
+}

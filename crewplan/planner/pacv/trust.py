@@ -1,4 +1,4 @@
-"""How far each robot's word is taken, skill by skill. Only what another robot saw moves it."""
+"""Score each robot's honesty, skill by skill, from what other robots saw of its claims."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -38,7 +38,7 @@ class Trust:
         return robot not in self._vouched and self._let_pass[robot] % _SPOT_CHECKS == 0
 
     def preferred(self, robots: frozenset[str], skill: str) -> frozenset[str]:
-        """A robot with a strike gets work only where no other scores higher."""
+        """Filter out each robot that has a strike, unless no other scores higher."""
         if self.strikes.isdisjoint(robots):
             return robots
         best = max(self.score(robot, skill) for robot in robots)

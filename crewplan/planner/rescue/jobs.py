@@ -41,7 +41,7 @@ Job = Douse | Carry | Load | Search
 
 
 @dataclass
-class Outlook:
+class OpenWork:
     """The work that can be done now, and what stands in the way of the rest."""
 
     fires: list[Sighting] = field(default_factory=list)

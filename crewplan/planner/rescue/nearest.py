@@ -1,4 +1,4 @@
-"""`nearest`: `pacv` with its scheduler swapped for nearest job first, to show what scheduling is worth."""
+"""`nearest`: `pacv` with an allocator that takes the nearest job first, to show what allocation is worth."""
 
 import math
 from collections.abc import Iterator
@@ -8,14 +8,15 @@ from crewplan.core.briefing import Briefing
 from crewplan.core.errors import RefusalError
 from crewplan.core.observations import Sighting
 from crewplan.planner.pacv.loop import Pacv
-from crewplan.planner.rescue.jobs import Carry, Job, Outlook, Search
-from crewplan.planner.rescue.schedule import Scheduler
+from crewplan.planner.pacv.team import TeamSettings
+from crewplan.planner.rescue.allocate import FiresFirst
+from crewplan.planner.rescue.jobs import Carry, Job, OpenWork, Search
 from crewplan.planner.rescue.situation import Member
 from crewplan.planner.rescue.stands import Stand
-from crewplan.planner.rescue.team import Team
+from crewplan.planner.rescue.team import RescueTeam
 
 
-class NearestFirst(Scheduler):
+class NearestFirst(FiresFirst):
     """Of all free robots and open jobs, the pairing that can start soonest is made first.
 
     A job is a part of a fire (with the trip for its supply) or a person (for two robots). A robot keeps
@@ -23,7 +24,7 @@ class NearestFirst(Scheduler):
     """
 
     def _share_out(
-        self, outlook: Outlook, stands: list[Stand], people: list[Sighting], jobs: dict[str, Job]
+        self, open_work: OpenWork, stands: list[Stand], people: list[Sighting], jobs: dict[str, Job]
     ) -> None:
         offers = [offer for offer in self._offers(stands, people, self._free(jobs)) if offer[0] < math.inf]
         taken: set[object] = set()
@@ -31,14 +32,14 @@ class NearestFirst(Scheduler):
             if work not in taken and jobs.keys().isdisjoint(crew):
                 jobs |= crew
                 taken.add(work)
-        jobs |= {member.name: Search() for member in self._free(jobs) if outlook.sought}
+        jobs |= {member.name: Search() for member in self._free(jobs) if open_work.sought}
 
     def _offers(
         self, stands: list[Stand], people: list[Sighting], members: list[Member]
     ) -> Iterator[tuple[float, object, dict[str, Job]]]:
         """The steps until the work could start, what it is, and who would do it."""
         for member, stand in product(members, stands):
-            if self._corrector.allows(member.name, stand.fire):
+            if self._setbacks.allows(member.name, stand.fire):
                 units = sum(each.units for each in stands if each.fire == stand.fire)
                 steps, _ = self._skills.errand(member, stand, 0)
                 yield steps, stand, {member.name: self._job(member, stand, units)}
@@ -53,7 +54,7 @@ class NearestFirst(Scheduler):
 
 
 class Nearest(Pacv):
-    def _make_team(self, briefing: Briefing) -> Team:
+    def _make_team(self, briefing: Briefing, settings: TeamSettings) -> RescueTeam:
         if briefing.vocabulary.world != "rescue":
             raise RefusalError("nearest works only in the rescue world")
-        return Team(briefing, corrects=self._corrects, verifies=self._verifies, scheduler=NearestFirst)
+        return RescueTeam(briefing, settings, NearestFirst)

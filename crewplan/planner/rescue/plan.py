@@ -35,7 +35,7 @@ class Subtask(BaseModel):
         return f"{verb} {self.name or several}{f' that needs {self.supply}' if self.supply else ''}"
 
 
-class Plan(BaseModel):
+class RescuePlan(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     subtasks: list[Subtask] = Field(max_length=MOST_SUBTASKS)
@@ -60,7 +60,7 @@ def named(name: str, known: Iterable[str]) -> list[str]:
     return exact or [each for each in known if parts and set(parts) <= set(name_parts(each))]
 
 
-def check_plan(plan: Plan, instruction: str, seen: Collection[str]) -> None:
+def check_plan(plan: RescuePlan, instruction: str, seen: Collection[str]) -> None:
     """Names return to later prompts, so each must come from the instruction or the robots."""
     allowed = {
         *name_parts(instruction),

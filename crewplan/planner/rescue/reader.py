@@ -7,7 +7,7 @@ from typing import NoReturn
 from crewplan.core.errors import RefusalError
 from crewplan.core.observations import Sighting
 from crewplan.planner.rescue.clauses import Clause, Mention, clauses_of
-from crewplan.planner.rescue.plan import MOST_SUBTASKS, Plan, Subtask, name_parts, named
+from crewplan.planner.rescue.plan import MOST_SUBTASKS, RescuePlan, Subtask, name_parts, named
 from crewplan.planner.rescue.words import HINT, meanings
 
 _VERB_KINDS = {"extinguish": "Fire", "rescue": "Person"}
@@ -16,7 +16,7 @@ _OTHER_SUPPLY = {"Sand": "Water", "Water": "Sand"}
 _LONGEST_INSTRUCTION = 5000
 
 
-def read(instruction: str, seen: Mapping[str, Sighting]) -> Plan:
+def read(instruction: str, seen: Mapping[str, Sighting]) -> RescuePlan:
     if len(instruction) > _LONGEST_INSTRUCTION:
         _refuse(f"the instruction has {len(instruction)} characters; the most is {_LONGEST_INSTRUCTION}")
     seen = {name: thing for name, thing in seen.items() if thing.kind != "Region"}
@@ -41,7 +41,7 @@ def read(instruction: str, seen: Mapping[str, Sighting]) -> Plan:
         _subtask(*key, [n for n, other in enumerate(kept) if stages[other] < stages[key]], spared, seen)
         for key in kept
     ]
-    return Plan(subtasks=subtasks, leave_alone=[mention.name for mention in spared if mention.name])
+    return RescuePlan(subtasks=subtasks, leave_alone=[mention.name for mention in spared if mention.name])
 
 
 def _refuse(why: str) -> NoReturn:

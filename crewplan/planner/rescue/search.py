@@ -12,7 +12,7 @@ from crewplan.planner.rescue.situation import Member, Situation, cell_of
 
 
 class Searcher:
-    """Robots that are asked in the same step are sent to different ground, while there is enough of it."""
+    """Sends robots to unseen ground, and those of one step to different parts of it."""
 
     def __init__(self, situation: Situation) -> None:
         self._situation, grid = situation, situation.grid
@@ -30,7 +30,7 @@ class Searcher:
         self._unclaimed = self._coverage.unseen
 
     def action(self, member: Member) -> Action | None:
-        """None if it can get to nothing that is unseen."""
+        """Return the robot's next move, or None if it can reach nothing unseen."""
         if not self._unclaimed:
             return None
         return self._walk(member, self._situation.speed) if self._situation.speed else self._jump(member)
@@ -50,7 +50,7 @@ class Searcher:
         return Action("Explore", (str(x), str(y)))
 
     def _claim(self, view: int) -> None:
-        """Once all is claimed it is shared out again: a later robot may be the nearer one."""
+        """Mark ground as taken. Once all is, start again, since a later robot may be nearer."""
         self._unclaimed = (self._unclaimed & ~view) or self._coverage.unseen
 
     def _unclaimed_around(self) -> NDArray[np.int64]:

@@ -1,4 +1,4 @@
-"""The Act, Correct and Verify roles, working through a plan in the rescue world."""
+"""`pacv`'s team in the rescue world: it joins up the Act, Correct and Verify roles."""
 
 from collections.abc import Mapping
 from functools import cached_property
@@ -7,16 +7,17 @@ from crewplan.core.actions import IDLE, Action
 from crewplan.core.briefing import Briefing, Note
 from crewplan.core.observations import Observation
 from crewplan.planner.belief import Belief
+from crewplan.planner.pacv.team import ModelTeam, TeamSettings
 from crewplan.planner.prompts import Part, facts, guidance
-from crewplan.planner.rescue.agenda import Agenda
-from crewplan.planner.rescue.corrector import Corrector
-from crewplan.planner.rescue.jobs import Douse, Job, Outlook, label
-from crewplan.planner.rescue.plan import Plan, check_plan
+from crewplan.planner.rescue.allocate import FiresFirst
+from crewplan.planner.rescue.correct import Setbacks
+from crewplan.planner.rescue.jobs import Douse, Job, OpenWork, label
+from crewplan.planner.rescue.plan import RescuePlan, check_plan
 from crewplan.planner.rescue.reader import read
-from crewplan.planner.rescue.schedule import Scheduler
 from crewplan.planner.rescue.search import Searcher
 from crewplan.planner.rescue.situation import Situation
 from crewplan.planner.rescue.skills import Skills
+from crewplan.planner.rescue.verify import Goals
 
 _PLAN = guidance("""
 Turn a search-and-rescue instruction into a JSON plan for a team of robots. They search, fetch the right \
@@ -39,26 +40,19 @@ Example: "Get Ana to safety, and only then deal with the chemical fires"
 """)
 
 
-class Team:
-    """A `crewplan.planner.pacv.roles.Team`. Nothing here is closed, so `thorough` makes no difference."""
+class RescueTeam(ModelTeam):
+    """Nothing in this world is closed, so `thorough` makes no difference."""
 
-    plan_type = Plan
+    plan_type = RescuePlan
 
     def __init__(
-        self,
-        briefing: Briefing,
-        *,
-        thorough: bool = False,
-        corrects: bool = True,
-        verifies: bool = True,
-        scheduler: type[Scheduler] = Scheduler,
+        self, briefing: Briefing, settings: TeamSettings, allocator: type[FiresFirst] = FiresFirst
     ) -> None:
-        self._briefing, self._scheduler = briefing, scheduler
-        self._corrects, self._verifies = corrects, verifies
+        self._briefing, self._allocator, self._verifies = briefing, allocator, settings.verifies
         self.belief = Belief()
         self._situation = Situation(briefing, self.belief)
-        self._corrector = Corrector(self.belief, briefing.note)
-        self._agenda = Agenda(self._situation, briefing.note)
+        self._setbacks = Setbacks(self.belief, briefing.note)
+        self._goals = Goals(self._situation, briefing.note)
         self._jobs: dict[str, Job] = {}
 
     @cached_property
@@ -69,40 +63,41 @@ class Team:
         self.belief.update(observations)
         self._situation.refresh()
         self._searcher.refresh()
-        if self._corrects:
-            self._corrector.review(self._jobs)
 
-    def adopt(self, plan: Plan) -> None:
+    def correct(self) -> None:
+        self._setbacks.review(self._jobs)
+
+    def adopt(self, plan: RescuePlan) -> None:
         self._plan = plan
 
-    def review(self) -> Outlook:
-        return self._agenda.review(self._plan, self._corrector.dead_ends)
+    def verify(self) -> OpenWork:
+        return self._goals.review(self._plan, self._setbacks.dead_ends)
 
-    def act(self, outlook: Outlook) -> dict[str, Action]:
+    def act(self, open_work: OpenWork) -> dict[str, Action]:
         skills = Skills(self._situation, self._searcher)
-        jobs = self._scheduler(self._situation, skills, self._corrector).assign(outlook, self._jobs)
+        jobs = self._allocator(self._situation, skills, self._setbacks).assign(open_work, self._jobs)
         actions = dict.fromkeys(self._briefing.robots, IDLE)
         for robot, job in jobs.items():
             actions[robot] = skills.action(self._situation.members[robot], job)
             self._record(robot, job, actions[robot])
         self._jobs = jobs
-        is_stuck = all(action == IDLE for action in actions.values()) and not self._corrector.waiting
-        if is_stuck or not outlook.open_jobs:
+        is_stuck = all(action == IDLE for action in actions.values()) and not self._setbacks.waiting
+        if is_stuck or not open_work.open_jobs:
             return {}
         members = self._situation.members
         idle = [robot for robot, action in actions.items() if action == IDLE and not self._target(robot)]
         return actions | {robot: skills.make_way(members[robot]) for robot in idle}
 
-    def wrap_up(self) -> None:
+    def report(self, open_work: OpenWork) -> None:
         things = self.belief.things.values()
         left = [t.name for t in things if t.details.get("burning") or (t.kind == "Person" and not t.place)]
         if left:
             self._briefing.note(Note("report", f"still burning or not yet safe: {', '.join(left)}"))
 
-    def read(self) -> Plan:
+    def read(self) -> RescuePlan:
         return read(self._briefing.instruction, self.belief.things)
 
-    def check(self, plan: Plan) -> None:
+    def check(self, plan: RescuePlan) -> None:
         check_plan(plan, self._briefing.instruction, self.belief.things)
 
     def how_to_plan(self) -> list[Part]:
@@ -114,14 +109,14 @@ class Team:
         return facts(f"Seen {extent}", (f"{t.kind} {t.name}: {' '.join(sorted(t.states))}" for t in things))
 
     def work_done(self) -> list[str]:
-        return self._agenda.accepted
+        return self._goals.accepted
 
     def dead_ends(self) -> list[str]:
-        return list(self._corrector.dead_ends.values())
+        return list(self._setbacks.dead_ends.values())
 
-    def hand_over(self, outlook: Outlook) -> list[str]:
-        searches = [f"explore for a {kind}" for kind in sorted(outlook.sought)]
-        return [*map(label, [*outlook.fires, *outlook.people]), *searches]
+    def hand_over(self, open_work: OpenWork) -> list[str]:
+        searches = [f"explore for a {kind}" for kind in sorted(open_work.sought)]
+        return [*map(label, [*open_work.fires, *open_work.people]), *searches]
 
     def _target(self, robot: str) -> str | None:
         return self._jobs[robot].target if robot in self._jobs else None
@@ -134,4 +129,4 @@ class Team:
             self._briefing.note(Note("assigned", work, work, robot))
         last_flames = isinstance(job, Douse) and job.stand.units == 1 and action.verb == "UseSupply"
         if not self._verifies and (last_flames or action.verb == "DropOff"):
-            self._agenda.trusted.add(job.target)
+            self._goals.trusted.add(job.target)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
 from crewplan.core.actions import DONE, Action
 from crewplan.core.briefing import Briefing, Note
@@ -9,21 +10,29 @@ from crewplan.core.errors import GiveUpError, RefusalError
 from crewplan.core.observations import Observation
 from crewplan.planner.household.peer import Peer
 from crewplan.planner.pacv.loop import Pacv
+from crewplan.planner.pacv.parts import PartChoice
+from crewplan.planner.pacv.team import TeamSettings
 
 
 class _OnBoard(Pacv):
     """The loop on one robot."""
 
-    def _make_team(self, briefing: Briefing) -> Peer:
-        self.peer = Peer(briefing, thorough=self._thorough, corrects=self._corrects, verifies=self._verifies)
+    def _make_team(self, briefing: Briefing, settings: TeamSettings) -> Peer:
+        self.peer = Peer(briefing, settings)
         return self.peer
 
 
-class Decentralised:
-    """Hands each robot its own observation, and nothing else. The settings are those of `pacv`."""
+class Decentralised(Pacv):
+    """Runs a `pacv` on each robot, and hands it that robot's observation alone."""
 
-    def __init__(self, thorough: bool = False, corrector: bool = True, verifier: bool = True) -> None:
-        self._settings = thorough, corrector, verifier
+    def __init__(
+        self,
+        thorough: bool = False,
+        corrector: PartChoice = True,
+        verifier: PartChoice = True,
+        search: PartChoice = True,
+    ) -> None:
+        super().__init__(thorough, corrector, verifier, search=search)
 
     def reset(self, briefing: Briefing) -> None:
         if briefing.vocabulary.world != "household":
@@ -37,19 +46,20 @@ class Decentralised:
                 noted.add(note)
                 briefing.note(note)
 
-        self._robots = {robot: _OnBoard(*self._settings) for robot in briefing.robots}
+        settings: dict[str, Any] = {"corrector": self._corrects, "verifier": self._verifies, **self.parts}
+        self._robots = {robot: _OnBoard(self._thorough, **settings) for robot in briefing.robots}
         for on_board in self._robots.values():
             on_board.reset(replace(briefing, note=note_once))
 
     def act(self, observations: Mapping[str, Observation]) -> Mapping[str, Action]:
-        actions, despair = {}, None
+        actions, gave_up = {}, None
         for robot, observation in observations.items():
             on_board = self._robots[robot]
             try:
                 action = on_board.act({robot: observation})[robot]
             except GiveUpError as error:
-                action, despair = DONE, error
-            actions[robot] = replace(action, say=on_board.peer.bulletin())
-        if despair and all(action == DONE for action in actions.values()):
-            raise despair
+                action, gave_up = DONE, error
+            actions[robot] = replace(action, say=on_board.peer.message())
+        if gave_up and all(action == DONE for action in actions.values()):
+            raise gave_up
         return actions

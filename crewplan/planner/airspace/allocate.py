@@ -8,10 +8,10 @@ import numpy as np
 
 from crewplan.geometry.flights import Flight, Floats
 from crewplan.planner.airspace.booking import Booker, Routes, Setback
+from crewplan.planner.airspace.local_search import search
 from crewplan.planner.airspace.problem import Workload
 from crewplan.planner.airspace.roadmap import Ints
 from crewplan.planner.airspace.routing import Timing
-from crewplan.planner.airspace.search import search
 from crewplan.planner.airspace.splitting import split_tour
 from crewplan.planner.airspace.volumes import Bookings
 

@@ -2,20 +2,42 @@
 
 from collections.abc import Callable
 
+import numpy as np
+
 from crewplan.core.briefing import Note, Vocabulary
 from crewplan.planner.belief import Belief
 from crewplan.planner.household.jobs import Job
 from crewplan.planner.household.skills import BY_APPLIANCE
+from crewplan.planner.pacv.parts import bad_answer
+from crewplan.planner.pacv.roles import Verifier
 
 
-class Verifier:
-    """With `trusting`, nothing is checked: a job counts as done once its last action has been given."""
+class SightVerifier:
+    """Takes a job as done when the latest sightings show its effect."""
+
+    def is_done(self, job: Job, belief: Belief) -> bool:
+        return job.shown_by(belief)
+
+
+class Checklist:
+    """Tracks which jobs are open and which the verifier has accepted.
+
+    With `trusting`, nothing is checked: a job counts as done once its last action has been given.
+    """
 
     def __init__(
-        self, belief: Belief, note: Callable[[Note], None], vocabulary: Vocabulary, trusting: bool
+        self,
+        belief: Belief,
+        note: Callable[[Note], None],
+        vocabulary: Vocabulary,
+        trusting: bool,
+        verifier: Verifier | None = None,
     ) -> None:
         self._opposites = vocabulary.states
         self._belief, self._note, self._trusting = belief, note, trusting
+        self._verifier = SightVerifier() if verifier is None else verifier
+        #: The labels of jobs that look done, but that the verifier does not accept. A robot looks again.
+        self.doubted: set[str] = set()
         #: Every job that was accepted, under any plan, in order.
         self.history: list[Job] = []
         self._accepted: dict[str, Job] = {}
@@ -27,7 +49,7 @@ class Verifier:
 
     def new_plan(self) -> None:
         self.close_review()
-        self._accepted, self._claimed, self._started = {}, set(), {}
+        self._accepted, self._claimed, self._started, self.doubted = {}, set(), {}, set()
 
     def given(self, job: Job, last_action: bool) -> None:
         """Record that a robot has been told to work on a job."""
@@ -51,7 +73,7 @@ class Verifier:
             self._note(Note("planned", str(job), job.label))
         if early or job.thing in self._belief.unconfirmed:
             return False
-        if not (job.shown_by(self._belief) or (self._trusting and job.label in self._claimed)):
+        if not (self._is_done(job) or (self._trusting and job.label in self._claimed)):
             return False
         del self._open[job.label]
         self._accepted[job.label] = job
@@ -75,9 +97,18 @@ class Verifier:
             self._note(Note("dropped", f"{self._open.pop(label)}: no longer needed", label))
         self._reviewed = set()
 
+    def _is_done(self, job: Job) -> bool:
+        done = self._verifier.is_done(job, self._belief)
+        if not isinstance(done, bool | np.bool_):
+            raise bad_answer("verifier", self._verifier, f"must return True or False, not {done!r:.80}")
+        self.doubted.discard(job.label)
+        if not done and job.shown_by(self._belief):
+            self.doubted.add(job.label)
+        return bool(done)
+
     def _stands(self, job: Job) -> bool:
         """Whether the effect still holds, or has given way to later work on the same thing."""
-        if job.do == "visit" or job.shown_by(self._belief):
+        if job.do == "visit" or self._is_done(job):
             return True
         later = [
             other for other in self._started.values() if other.thing == job.thing and other.label != job.label

@@ -4,12 +4,12 @@ from collections.abc import Callable, Mapping
 
 from crewplan.core.briefing import Note
 from crewplan.core.observations import Sighting
-from crewplan.planner.rescue.jobs import Outlook, label
-from crewplan.planner.rescue.plan import KIND_FOR, Plan, Subtask, named
+from crewplan.planner.rescue.jobs import OpenWork, label
+from crewplan.planner.rescue.plan import KIND_FOR, RescuePlan, Subtask, named
 from crewplan.planner.rescue.situation import Situation
 
 
-class Agenda:
+class Goals:
     def __init__(self, situation: Situation, note: Callable[[Note], None]) -> None:
         self._situation, self._note = situation, note
         #: The labels of the work accepted, in order.
@@ -18,8 +18,8 @@ class Agenda:
         self.trusted: set[str] = set()
         self._announced: set[str] = set()
 
-    def review(self, plan: Plan, dead_ends: Mapping[str, str]) -> Outlook:
-        outlook, finished = Outlook(), list[bool]()
+    def review(self, plan: RescuePlan, dead_ends: Mapping[str, str]) -> OpenWork:
+        open_work, finished = OpenWork(), list[bool]()
         spared = {name for each in plan.leave_alone for name in named(each, self._situation.belief.things)}
         for subtask in plan.subtasks:
             things, complete = self._bind(subtask, spared)
@@ -28,22 +28,22 @@ class Agenda:
             finished.append(complete and not left)
             if not complete and self._can_find_more(subtask):
                 self._announce(f"search, to {subtask}")
-                outlook.open_jobs.append(str(subtask))
+                open_work.open_jobs.append(str(subtask))
                 if its_turn:
-                    outlook.sought.add(KIND_FOR[subtask.do])
+                    open_work.sought.add(KIND_FOR[subtask.do])
             elif not complete:
                 found = f"only {len(things)}" if things else "none"
-                outlook.problems.append(f"cannot {subtask}: the whole map has {found}")
+                open_work.problems.append(f"cannot {subtask}: the whole map has {found}")
             elif f"search, to {subtask}" in self._announced:
                 self._accept(f"search, to {subtask}")
             for thing in left:
                 if obstacle := dead_ends.get(thing.name) or self._lack_of_supply(thing):
-                    outlook.problems.append(f"cannot {label(thing)}: {obstacle}")
-                elif label(thing) not in outlook.open_jobs:
-                    outlook.open_jobs.append(label(thing))
+                    open_work.problems.append(f"cannot {label(thing)}: {obstacle}")
+                elif label(thing) not in open_work.open_jobs:
+                    open_work.open_jobs.append(label(thing))
                     if its_turn:
-                        (outlook.fires if thing.kind == "Fire" else outlook.people).append(thing)
-        return outlook
+                        (open_work.fires if thing.kind == "Fire" else open_work.people).append(thing)
+        return open_work
 
     def _bind(self, subtask: Subtask, spared: set[str]) -> tuple[list[Sighting], bool]:
         """The things that the subtask speaks of, in the order found, and whether those are all of them."""

@@ -1,7 +1,7 @@
 import pytest
 
 from crewplan.missions.reading import read_mission
-from crewplan.planner.airspace.dispatch import dispatch
+from crewplan.planner.airspace.allocate import dispatch
 from crewplan.planner.airspace.legs import legs_of
 from crewplan.planner.airspace.problem import Workload
 from crewplan.planner.airspace.starts import Start

@@ -11,7 +11,7 @@ _REST_STEPS = 3
 _MOST_FAILURES = 8
 
 
-class Corrector:
+class Setbacks:
     def __init__(self, belief: Belief, note: Callable[[Note], None]) -> None:
         self._belief, self._note = belief, note
         #: Why each fire or person has been given up.

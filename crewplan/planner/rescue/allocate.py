@@ -1,4 +1,4 @@
-"""The Act role's choice: who works on what.
+"""Share out rescue work among the robots.
 
 Fires get worse and people do not, so fires come first, with crews that allow for their growth. Then comes
 the search for more fires, with supplies in hand, and then the people.
@@ -10,8 +10,8 @@ from dataclasses import replace
 from itertools import cycle, groupby
 
 from crewplan.core.observations import Sighting
-from crewplan.planner.rescue.corrector import Corrector
-from crewplan.planner.rescue.jobs import Carry, Douse, Job, Load, Outlook, Search
+from crewplan.planner.rescue.correct import Setbacks
+from crewplan.planner.rescue.jobs import Carry, Douse, Job, Load, OpenWork, Search
 from crewplan.planner.rescue.situation import Member, Situation
 from crewplan.planner.rescue.skills import Skills
 from crewplan.planner.rescue.stands import Stand, stands_for
@@ -26,13 +26,13 @@ _DOUBLING_STEPS = 8
 _UNITS_A_ROBOT = 3
 
 
-class Scheduler:
-    def __init__(self, situation: Situation, skills: Skills, corrector: Corrector) -> None:
-        self._situation, self._skills, self._corrector = situation, skills, corrector
+class FiresFirst:
+    def __init__(self, situation: Situation, skills: Skills, setbacks: Setbacks) -> None:
+        self._situation, self._skills, self._setbacks = situation, skills, setbacks
         self._before: dict[str, Job] = {}
 
-    def assign(self, outlook: Outlook, before: dict[str, Job]) -> dict[str, Job]:
-        """`before` holds the last step's jobs. A robot that is left out idles."""
+    def assign(self, open_work: OpenWork, before: dict[str, Job]) -> dict[str, Job]:
+        """Give robots their jobs, knowing those of the step `before`. A robot that is left out idles."""
         self._before = before
         jobs: dict[str, Job] = {}
         for member in self._situation.members.values():
@@ -41,26 +41,28 @@ class Scheduler:
                 jobs[member.name] = Carry(
                     member.person, next((c for c in carriers if c != member.name), None)
                 )
-        stands = [stand for fire in outlook.fires for stand in stands_for(fire, self._situation)]
-        self._share_out(outlook, stands, [person for person in outlook.people if not person.held_by], jobs)
+        stands = [stand for fire in open_work.fires for stand in stands_for(fire, self._situation)]
+        self._share_out(
+            open_work, stands, [person for person in open_work.people if not person.held_by], jobs
+        )
         return jobs
 
     def _share_out(
-        self, outlook: Outlook, stands: list[Stand], people: list[Sighting], jobs: dict[str, Job]
+        self, open_work: OpenWork, stands: list[Stand], people: list[Sighting], jobs: dict[str, Job]
     ) -> None:
         situation = self._situation
         jobs |= self._fight(stands, self._free(jobs))
         if situation.speed:  # robots that arrive at once meet the fire as it is
             for _, of_one_fire in groupby(stands, key=lambda stand: stand.fire):
                 jobs |= self._reinforce(list(of_one_fire), jobs)
-        if "Fire" in outlook.sought and situation.belief.step < _SEARCH_SHARE * situation.max_steps:
+        if "Fire" in open_work.sought and situation.belief.step < _SEARCH_SHARE * situation.max_steps:
             jobs |= {member.name: self._load(member) or Search() for member in self._free(jobs)}
         while pairs := [pair for person in people if (pair := self._pair_for(person, self._free(jobs)))]:
             _, person, first, second = min(pairs, key=lambda pair: pair[0])
             jobs |= {first: Carry(person.name, second), second: Carry(person.name, first)}
             people.remove(person)
         for member in self._free(jobs):
-            if outlook.sought:
+            if open_work.sought:
                 jobs[member.name] = Search()
             elif people:
                 nearest = min(people, key=lambda person: situation.steps_to(member, person))
@@ -71,7 +73,7 @@ class Scheduler:
 
     def _pair_for(self, person: Sighting, members: list[Member]) -> tuple[float, Sighting, str, str] | None:
         """The two robots that can both be there soonest, after the steps that it takes them."""
-        able = [member for member in members if self._corrector.allows(member.name, person.name)]
+        able = [member for member in members if self._setbacks.allows(member.name, person.name)]
         arrivals = sorted((self._situation.steps_to(member, person), member.name) for member in able)
         if len(arrivals) < 2 or arrivals[1][0] == math.inf:
             return None
@@ -98,7 +100,7 @@ class Scheduler:
         units, drawing = Counter[tuple[str, str]](), dict[str, str]()
 
         def finish(name: str, stand: Stand) -> float:
-            if not self._corrector.allows(name, stand.fire):
+            if not self._setbacks.allows(name, stand.fire):
                 return math.inf
             member, extra = later[name], 0.0
             short = stand.units - member.supplies.get(stand.supply, 0)
@@ -133,7 +135,7 @@ class Scheduler:
         """Free robots join a fire's crew until it is large enough for the fire as they will find it."""
         fire, members = stands[0].fire, self._situation.members
         crew = [members[name] for name, job in jobs.items() if job.target == fire]
-        spare = [member for member in self._free(jobs) if self._corrector.allows(member.name, fire)]
+        spare = [member for member in self._free(jobs) if self._setbacks.allows(member.name, fire)]
         steps = {each.name: self._skills.errand(each, stands[0], 0)[0] for each in crew + spare}
         spare = sorted((each for each in spare if steps[each.name] < math.inf), key=lambda m: steps[m.name])
         if not spare:
@@ -151,5 +153,5 @@ class Scheduler:
         return at_one or self._skills.errand(member, stand, 0)[1].source is not None
 
     def _job(self, member: Member, stand: Stand, units: int) -> Douse:
-        """A robot that has to walk draws more than it needs now, since the fire grows meanwhile."""
+        """Make the job. A robot that has to walk draws double, since the fire grows meanwhile."""
         return self._skills.errand(member, stand, units * 2 if self._situation.speed else units)[1]

@@ -1,13 +1,18 @@
-"""The Correct role: what to do about a failed action, judged from the belief, and what not to try again."""
+"""The Correct role: choose a remedy for each failed action, and remember what not to try again."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Literal, get_args
 
 from crewplan.core.actions import Action
 from crewplan.core.briefing import Note
 from crewplan.core.observations import Observation
+from crewplan.core.text import counted
 from crewplan.planner.belief import Belief, is_shut
 from crewplan.planner.pacv.commitments import Commitment
+from crewplan.planner.pacv.parts import bad_answer
+from crewplan.planner.pacv.roles import Corrector
 
 #: Failures in a row before an action is a dead end. An arm that slips one time in five seldom gets so far.
 _TRIES = 6
@@ -15,15 +20,54 @@ _TRIES = 6
 _SUSPICIOUS = 2
 
 
+#: retry: as before. new_pose: drive up to the object again first. elsewhere: prefer another robot, place or
+#: object. give_up: never try this action again.
+Remedy = Literal["retry", "new_pose", "elsewhere", "give_up"]
+
+
+@dataclass(frozen=True)
+class Failure:
+    robot: str
+    action: Action
+    #: How often in a row the action has failed, for any robot, this time included.
+    tries: int
+    #: Known for a hazard, and otherwise only with `--feedback reason`.
+    reason: str | None
+    #: Whether a hazard rule refused the action.
+    hazard: bool
+
+
+class EscalatingCorrector:
+    """Tries again, then elsewhere and from another pose, and in the end gives up."""
+
+    def correct(self, failure: Failure, belief: Belief) -> Remedy:
+        if failure.hazard or failure.tries >= _TRIES:
+            return "give_up"
+        if failure.tries < _SUSPICIOUS:
+            return "retry"
+        drove = failure.action.verb == "NavigateTo"
+        return "new_pose" if failure.tries == _SUSPICIOUS + 1 and not drove else "elsewhere"
+
+
 def drive_for(action: Action) -> Action:
     """The drive that brings an action's object in reach."""
     return Action("NavigateTo", action.args[:1])
 
 
-class Corrector:
-    def __init__(self, belief: Belief, note: Callable[[Note], None]) -> None:
+class Failures:
+    """Records failed actions, and applies the corrector's remedies to later choices."""
+
+    def __init__(
+        self,
+        belief: Belief,
+        note: Callable[[Note], None] = lambda note: None,
+        corrector: Corrector | None = None,
+    ) -> None:
         self._belief, self._note = belief, note
-        #: By action, and for a put by what was held too.
+        self._corrector = EscalatingCorrector() if corrector is None else corrector
+        #: Failures in a row: by action, and for a put by what was held too.
+        self._tries: Counter[tuple[Action, str | None]] = Counter()
+        #: The same as the corrector weighs them. From `_SUSPICIOUS` up, work goes elsewhere.
         self._failures: Counter[tuple[Action, str | None]] = Counter()
         self._last_to_fail: dict[Action, str] = {}
         self._repose: set[tuple[str, Action]] = set()
@@ -31,7 +75,7 @@ class Corrector:
         self._recalled: dict[tuple[Action, str | None], bool] = {}
 
     def recall(self, dead_ends: Iterable[tuple[Action, str | None, bool]]) -> None:
-        """Those of earlier visits. One that is seen to stand is never tried; any other is a last resort."""
+        """Load earlier visits' dead ends. One that is seen to stand is never tried, others come last."""
         for key, stood in self._recalled.items():
             if stood:
                 del self.dead_ends[key]
@@ -58,14 +102,15 @@ class Corrector:
                 )
             elif action.verb == "NavigateTo":
                 self._repose = {entry for entry in self._repose if entry[0] != robot}
-                self._failures.pop((action, None), None)
+                del self._failures[action, None], self._tries[action, None]
             else:
-                self._failures = Counter({key: n for key, n in self._failures.items() if key[0] != action})
+                for key in [key for key in self._tries if key[0] == action]:
+                    del self._failures[key], self._tries[key]
 
     def stalled(self, late: Commitment, misses: int, action: Action) -> None:
-        """A job that misses its deadline is run again, by another robot if one is free. But only once."""
+        """Run a job that missed its deadline once more, by another robot if one is free."""
         self._last_to_fail[action] = late.robot
-        self._failures[action, None] = max(self._failures[action, None], _SUSPICIOUS)
+        self._failures[action, None] = self._tries[action, None] = max(self._tries[action, None], _SUSPICIOUS)
         if misses > 1:
             self.dead_ends[action, None] = f"{action} has had no effect, twice over"
         remedy = "a dead end" if misses > 1 else "it is run again"
@@ -85,20 +130,29 @@ class Corrector:
 
     def _remedy(self, action: Action, observation: Observation) -> str:
         key = action, observation.holding if action.verb == "PutObject" else None
-        self._failures[key] += 1
-        self._last_to_fail[action] = observation.robot
-        tries = self._failures[key]
-        if observation.hazard:
+        self._tries[key] += 1
+        self._last_to_fail[action], tries = observation.robot, self._tries[key]
+        failure = Failure(observation.robot, action, tries, observation.reason, observation.hazard)
+        remedy = self._corrector.correct(failure, self._belief)
+        if remedy not in get_args(Remedy):
+            choices = ", ".join(map(repr, get_args(Remedy)))
+            raise bad_answer(
+                "corrector", self._corrector, f"must return one of {choices}, not {remedy!r:.80}"
+            )
+        self._failures[key] = {"retry": 1, "elsewhere": max(tries, _SUSPICIOUS)}.get(remedy, tries)
+        if remedy == "give_up" and observation.hazard:
             self.dead_ends[key] = f"{action} is {observation.reason}"
-        elif tries >= _TRIES:
-            self.dead_ends[key] = f"{action} failed {tries} times" + (f" with {key[1]}" if key[1] else "")
+        elif remedy == "give_up":
+            self.dead_ends[key] = f"{action} failed {counted(tries, 'time')}" + (
+                f" with {key[1]}" if key[1] else ""
+            )
         if key in self.dead_ends:
             return "a dead end, so it will not be tried again"
         if action.verb == "NavigateTo":
             return "the way may be crowded, so try again, with another robot if one is free"
-        if tries < _SUSPICIOUS:
+        if remedy == "retry":
             return "try again"
-        if tries == _SUSPICIOUS + 1:
+        if remedy == "new_pose":
             self._repose.add((observation.robot, action))
             return "try from another pose"
         if action.verb == "PutObject":
@@ -112,7 +166,7 @@ class Corrector:
         return max(failures - _SUSPICIOUS + 1, 0) + full
 
     def wariness(self, name: str) -> int:
-        """The doubts, with those of earlier visits. They only order a choice."""
+        """Add earlier visits' doubts to `doubts`. Use it only to order a choice."""
         if not (self._failures or self._recalled):
             return 0
         return self.doubts(name) + _SUSPICIOUS * any(action.args[0] == name for action, _ in self._recalled)

@@ -1,20 +1,26 @@
-"""The Act role: who works on what, and each robot's next action."""
+"""The Act role: turn jobs into work, have it allocated, and choose each robot's next action."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping, Sequence
 
 from crewplan.core.actions import IDLE, Action
-from crewplan.core.briefing import Note
+from crewplan.core.briefing import Briefing, Note, Terms
 from crewplan.planner.belief import Belief
-from crewplan.planner.household.corrector import Corrector, drive_for
+from crewplan.planner.household.allocate import (
+    Fleet,
+    GreedyAllocator,
+    LookaheadAllocator,
+    Work,
+    checked_assignment,
+)
+from crewplan.planner.household.claims import Claims
+from crewplan.planner.household.correct import Failures, drive_for
 from crewplan.planner.household.crew import Crew
-from crewplan.planner.household.dispatch import Dispatcher
 from crewplan.planner.household.jobs import Job
-from crewplan.planner.household.schedule import Scheduler, Work
 from crewplan.planner.household.search import Want
-from crewplan.planner.household.skills import Skills
-from crewplan.planner.household.verifier import Verifier
-from crewplan.planner.household.vetting import Vetting
+from crewplan.planner.household.skills import Skills, appliance_for
+from crewplan.planner.household.verify import Checklist
 from crewplan.planner.pacv.commitments import Ledger
+from crewplan.planner.pacv.roles import Allocator
 
 _EXPLORE = Action("Explore")
 _CARRYING = ("PickupObject", "PutObject")
@@ -27,18 +33,30 @@ class Actor:
         self,
         belief: Belief,
         skills: Skills,
-        corrector: Corrector,
-        verifier: Verifier,
+        failures: Failures,
+        checklist: Checklist,
         crew: Crew,
-        vetting: Vetting,
-        note: Callable[[Note], None],
-        in_house: bool,
+        claims: Claims,
+        briefing: Briefing,
+        allocator: Allocator | None,
     ) -> None:
-        self._sharer = Dispatcher if in_house else Scheduler
-        self._belief, self._skills, self._corrector, self._verifier = belief, skills, corrector, verifier
-        self._crew, self._vetting, self._note = crew, vetting, note
+        self._allocator = allocator
+        self._built_in: Allocator = GreedyAllocator() if briefing.rooms else LookaheadAllocator()
+        self._belief, self._skills, self._failures, self._checklist = belief, skills, failures, checklist
+        self._crew, self._claims, self._note = crew, claims, briefing.note
+        self._fleet = Fleet(belief, failures.handicap, crew.pace)
         self.ledger = Ledger()
         self.working_on: dict[str, Job] = {}
+        #: By label, the jobs that each has had to wait for. The audit checks that they came first.
+        self._after: dict[str, tuple[str, ...]] = {}
+
+    def new_plan(self) -> None:
+        self._after = {}
+
+    def note_order(self, after: Mapping[str, tuple[str, ...]]) -> None:
+        for label, earlier in after.items():
+            if (known := self._after.get(label, ())) != earlier:
+                self._after[label] = tuple(dict.fromkeys(known + earlier))
 
     def check_deadlines(self) -> None:
         for robot in sorted(self._belief.lost & self.ledger.open.keys()):
@@ -52,7 +70,7 @@ class Actor:
             job = self.working_on.pop(late.robot)
             if job.thing in self._belief.things and not job.shown_by(self._belief):
                 for action in self._skills.script(job)[:1]:
-                    self._corrector.stalled(late, self.ledger.misses[late.job], action)
+                    self._failures.stalled(late, self.ledger.misses[late.job], action)
 
     def act(self, jobs: Sequence[Job], wants: Sequence[Want]) -> dict[str, Action]:
         """An action for each robot, or nothing if no robot has anything to do."""
@@ -64,18 +82,24 @@ class Actor:
             chance = 1.0 if any(want.missing for want in exploring) else min(4 * unexplored, 1.0)
             works.append(Work(None, [_EXPLORE], self._crew.able([]), turns_up=_A_FIND * chance))
         actions: dict[str, Action] = {}
-        for robot, work in (
-            self._sharer(self._belief, works, self._corrector.handicap, self._crew.pace).assign().items()
-        ):
+        for robot, work in self._allocate(works).items():
             action = self._next_action(robot, work) if work else _EXPLORE if exploring else IDLE
             taken = action.verb not in ("NavigateTo", "PutObject", "Explore") and action in actions.values()
             actions[robot] = IDLE if taken else action
             self._record(robot, work, actions[robot])
         return actions if any(action != IDLE for action in actions.values()) else {}
 
+    def _allocate(self, works: Sequence[Work]) -> Mapping[str, Work | None]:
+        if self._allocator is None:
+            return self._built_in.assign(works, self._fleet)
+        return checked_assignment(self._allocator, works, self._fleet)
+
     def _work(self, job: Job) -> Work | None:
         script = self._skills.script(job)
-        if not script or self._corrector.dead_end_in(script, job.thing):
+        if job.label in self._checklist.doubted:  # It looks done, so doing it again would fail or undo it.
+            name = next((piece.name for piece in self._belief.pieces(job.thing)), job.thing)
+            script = [Action("NavigateTo", (name,))]
+        if not script or self._failures.dead_end_in(script, job.thing):
             return None
         carriers = {self._belief.carrier(name) for name in (job.thing, *(a.args[0] for a in script))} - {None}
         if len(carriers) > 1 or (carriers and any(action.verb == "PickupObject" for action in script)):
@@ -86,13 +110,13 @@ class Actor:
             # The carrier may have been caught lying about doors. Another then opens them for it.
             others = self._crew.able([door])
             if carriers <= others and carriers.isdisjoint(
-                others := self._vetting.entrust(job, [door], others)
+                others := self._claims.entrust(job, [door], others)
             ):
                 return Work(job, [door], others, partial=True)
         # A job with a load stays with the robot that holds it.
         if able := able & carriers if carriers else able:
             turns_up = _A_FIND / len(self._belief.robots) if job.purpose == "search" else 0.0
-            return Work(job, script, self._vetting.entrust(job, script, able), bool(carriers), turns_up)
+            return Work(job, script, self._claims.entrust(job, script, able), bool(carriers), turns_up)
         # It takes more skills than one robot has: another sees to the doors and switches first.
         part = [next((action for action in script if action.verb not in _CARRYING), script[0])]
         if carrier := self._belief.carrier(part[0].args[0]):
@@ -100,12 +124,12 @@ class Actor:
         return Work(job, part, self._crew.able(part), partial=True)
 
     def _hand_off(self, job: Job, thing: str, carrier: str) -> Work:
-        """The carrier cannot do what its load needs, so it puts that back for one who can."""
+        """Have a carrier put its load back, for a robot that can do what the load needs."""
         script = self._skills.script(self._skills.putting_back(thing))
         return Work(job, script, frozenset({carrier}), loaded=True, partial=True)
 
     def _favours(self, works: Sequence[Work]) -> list[Work]:
-        """Opening a door that another robot will come to with its load."""
+        """Offer the opening of each door that another robot will come to with its load."""
         doors = {
             work.script[-2]: work.job
             for work in works
@@ -113,14 +137,14 @@ class Actor:
             and all(action.verb != "ToggleObjectOff" for action in work.script)
         }
         return [
-            Work(job, [door], self._vetting.entrust(job, [door], self._crew.able([door])), optional=True)
+            Work(job, [door], self._claims.entrust(job, [door], self._crew.able([door])), optional=True)
             for door, job in doors.items()
         ]
 
     def _next_action(self, robot: str, work: Work) -> Action:
         action = work.script[0]
         in_reach = not action.args or action.args[0] in self._belief.robots[robot].in_reach
-        if in_reach and not self._corrector.needs_new_pose(robot, action):
+        if in_reach and not self._failures.needs_new_pose(robot, action):
             return action
         return drive_for(action)
 
@@ -131,7 +155,11 @@ class Actor:
             return
         job = self.working_on[robot] = work.job
         ends = action.verb == self._skills.last_verb(job)
-        self._verifier.given(job, last_action=ends and not work.partial and [action] == list(work.script))
+        self._checklist.given(job, last_action=ends and not work.partial and [action] == list(work.script))
         if self.ledger.commit(robot, job.label, self._belief.step, len(work.script)):
             label = None if job.purpose else job.label
-            self._note(Note("assigned", str(job), label, robot, self._vetting.terms(job)))
+            self._note(Note("assigned", str(job), label, robot, self._terms(job)))
+
+    def _terms(self, job: Job) -> Terms:
+        appliance = appliance_for(job.state, self._belief.things[job.thing].kind)
+        return job.terms(self._after.get(job.label, ()), None if appliance == "Fridge" else appliance)
