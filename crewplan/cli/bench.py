@@ -50,7 +50,9 @@ def bench(
 
     with terminal.stdout_reserved(as_json):
         selection = {"robots": robots, "tasks": task, "tiers": tier, "scenes": scene, "seeds": seeds}
-        experiment = load_experiment(suite, planner or (), **selection, **shared["conditions"])
+        experiment = load_experiment(
+            suite, planner or (), time_limit=time_limit, **selection, **shared["conditions"]
+        )
         flaws = [case.flaw for case in experiment.cases if case.flaw]
         for flaw in flaws:
             terminal.say(f"crewplan: will not be run: {flaw}", error=True)

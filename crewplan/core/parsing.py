@@ -1,4 +1,4 @@
-"""Text into plain data, within limits: YAML (so JSON too) with its lines, or JSON alone."""
+"""Parse text into plain data, within limits: YAML (so JSON too) with its lines, or JSON alone."""
 
 import json
 import re
@@ -87,7 +87,11 @@ def parse_json(content: bytes) -> Any:
 
 
 class _Builder:
-    """Works from libyaml's events, so that a file past a limit is refused before it is built."""
+    """Builds values from libyaml's events.
+
+    PyYAML's own loader would first hold a node for every value, which is slower, takes twice the memory
+    and checks no limit until the end. It also refuses an anchor's name that is used again, as YAML allows.
+    """
 
     def __init__(self, text: str) -> None:
         self.lines: Lines = {}

@@ -1,14 +1,19 @@
-"""Loading a class from a user's own Python file."""
+"""Load a class from a user's own Python file."""
 
 import sys
 import traceback
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
 
 from crewplan.core.errors import InputError, UnknownNameError
 from crewplan.core.files import locate, read_bytes
+
+MODULE_PREFIX = "crewplan_plugin_"
 
 
 @dataclass(frozen=True)
@@ -19,15 +24,36 @@ class SourceFile:
     text: bytes
 
 
+#: By each file's name as the user wrote it.
+Sources = dict[str, SourceFile]
+_pinned: ContextVar[Sources] = ContextVar("pinned")
+
+
+@contextmanager
+def pinned(sources: Sources) -> Iterator[Sources]:
+    """Within this block, files are taken from `sources`, and those that it lacks are read and added.
+
+    A run gathers its plug-ins in this way while it is checked, and hands them to each episode.
+    """
+    token = _pinned.set(sources)
+    try:
+        yield sources
+    finally:
+        _pinned.reset(token)
+
+
 def read_source(spec: str) -> SourceFile:
     """The file of `file.py:Class`."""
     file, _, name = spec.strip().rpartition(":")
     if not file or not name.isidentifier():
         raise InputError(f"{spec!r} does not name a class. Write it as file.py:Class.")
-    path = locate(file)
-    if not path.is_file():
-        raise InputError(f"there is no file {file!r} (looked for {path.absolute()})")
-    return SourceFile(path.resolve(), read_bytes(path))
+    sources = _pinned.get({})
+    if file not in sources:
+        path = locate(file)
+        if not path.is_file():
+            raise InputError(f"there is no file {file!r} (looked for {path.absolute()})")
+        sources[file] = SourceFile(path.resolve(), read_bytes(path))
+    return sources[file]
 
 
 def load_class(spec: str, source: SourceFile | None = None) -> type:
@@ -58,7 +84,7 @@ def describe_failure(error: BaseException, file: str | Path) -> str:
 def _run(file: SourceFile) -> ModuleType:
     path, source = file.path, file.text
     # Named after its place and text, so that it shadows no other module and runs once until it is edited.
-    name = f"crewplan_plugin_{zlib.crc32(bytes(path) + source):08x}"
+    name = f"{MODULE_PREFIX}{zlib.crc32(bytes(path) + source):08x}"
     if name in sys.modules:
         return sys.modules[name]
     module = sys.modules[name] = ModuleType(name)

@@ -4,9 +4,12 @@ import os
 import signal
 import sys
 import time
+from contextlib import suppress
+from functools import partial
 from threading import Thread
 from typing import Any
 
+import psutil
 from loky import ProcessPoolExecutor
 
 from crewplan.core.collector import collect_seldom
@@ -19,31 +22,47 @@ _LOOK_EVERY_S = 0.5
 
 
 class ProcessPool(ProcessPoolExecutor):  # type: ignore[misc]
-    """Its processes start with its first task."""
+    """A loky pool whose workers leave interrupts to their parent. They start with the first task."""
 
     def __init__(self, count: int) -> None:
         super().__init__(count, env=_ENVIRONMENT, initializer=_prepare, initargs=(os.getpid(),))
 
     def submit(self, *task: Any) -> Any:
-        """A process inherits the blocked signals, so one that comes while it starts cannot end it."""
-        if sys.platform == "win32":
-            return super().submit(*task)
-        before = signal.pthread_sigmask(signal.SIG_BLOCK, _STOPS)
+        _hold_stops(True)  # A new process inherits this, so a signal cannot end it while it starts.
         try:
             return super().submit(*task)
         finally:
-            signal.pthread_sigmask(signal.SIG_SETMASK, before)
+            _hold_stops(False)
 
 
 def _prepare(parent: int) -> None:
-    for stop in _STOPS:
-        signal.signal(stop, signal.SIG_IGN)
+    # A planner's own children would inherit SIG_IGN. A handler ends at exec, and is taken away after a fork.
+    _handle_stops(lambda *_: None)
+    if sys.platform != "win32":
+        os.register_at_fork(
+            before=partial(_hold_stops, True),
+            after_in_parent=partial(_hold_stops, False),
+            after_in_child=partial(_handle_stops, signal.SIG_DFL),
+        )
     collect_seldom()
     Thread(target=_end_with, args=(parent,), daemon=True).start()
 
 
-def _end_with(parent: int) -> None:
-    """A run that was killed leaves no worker behind, to write beside the run that takes it up."""
-    while os.getppid() == parent:
-        time.sleep(_LOOK_EVERY_S)
+def _handle_stops(handler: Any) -> None:
+    for stop in _STOPS:
+        signal.signal(stop, handler)
+    _hold_stops(False)
+
+
+def _hold_stops(held: bool) -> None:
+    if sys.platform != "win32":
+        signal.pthread_sigmask(signal.SIG_BLOCK if held else signal.SIG_UNBLOCK, _STOPS)
+
+
+def _end_with(pid: int) -> None:
+    """Exit once the parent has, so that a killed run leaves no worker to write beside its next try."""
+    with suppress(psutil.NoSuchProcess):
+        parent = psutil.Process(pid)  # On Windows, os.getppid() stays the same when the parent dies.
+        while parent.is_running() and parent.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(_LOOK_EVERY_S)
     os._exit(1)

@@ -18,6 +18,7 @@ from crewplan.core.actions import Action
 from crewplan.core.errors import InputError
 from crewplan.core.model import StopRunError
 from crewplan.core.steps import StepReport
+from crewplan.core.time_limit import check_time_limit
 
 VERSION = 1
 
@@ -64,6 +65,7 @@ class Checkpoint:
 
     def paid_once(self, key: str, form: type[_Value], fetch: Callable[[], _Value]) -> _Value:
         """As `once`, but on disk at once, and not only when the step has ended."""
+        check_time_limit()
         value = self.once(key, form, fetch)
         self._write()
         return value
@@ -113,6 +115,7 @@ class Checkpoint:
             self._unwritten.append(b"%08x %b\n" % (zlib.crc32(text), text))
 
     def _write(self) -> None:
+        check_time_limit()  # The file of an episode that overran may already have been deleted.
         if not (self._path and self._unwritten):
             return
         try:

@@ -1,4 +1,4 @@
-"""The operator's rule files are read for each episode, so a run holds them to what they were at its start."""
+"""Checksums of the files that are read anew for each episode, so that an edit cannot mix a run's results."""
 
 import hashlib
 from collections.abc import Iterable, Mapping
@@ -7,21 +7,21 @@ from pathlib import Path
 
 from crewplan.core.model import StopRunError
 
-Seal = Mapping[Path, str | None]
+#: None for a file that cannot be read, which whatever reads it will report.
+Checksums = Mapping[Path, str | None]
 
 
-def seal_of(paths: Iterable[Path]) -> Seal:
-    return {path: _digest(path) for path in paths}
+def checksums_of(paths: Iterable[Path]) -> Checksums:
+    return {path: _checksum(path) for path in paths}
 
 
-def check_seal(sealed: Seal) -> None:
-    for path, digest in sealed.items():
-        if _digest(path) != digest:
+def check_unchanged(checksums: Checksums) -> None:
+    for path, checksum in checksums.items():
+        if _checksum(path) != checksum:
             raise StopRunError(f"{path} has changed since the run began. Restore it, or start a new run")
 
 
-def _digest(path: Path) -> str | None:
-    """None for a file that cannot be read, which whatever reads it will report."""
+def _checksum(path: Path) -> str | None:
     with suppress(OSError, ValueError):
         if path.is_file():
             with path.open("rb") as file:

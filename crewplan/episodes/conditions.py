@@ -14,7 +14,7 @@ from pydantic import AfterValidator, BeforeValidator, PrivateAttr, TypeAdapter, 
 from crewplan.core.errors import InputError
 from crewplan.core.files import AnyCase, FileModel, listed, locate
 from crewplan.core.plugins import SourceFile, load_class, read_source
-from crewplan.episodes.checksums import Seal, seal_of
+from crewplan.episodes.checksums import Checksums, checksums_of
 
 DEFAULT_ENV = "household"
 
@@ -68,16 +68,16 @@ class Conditions(FileModel):
     hazards: Annotated[list[Path] | Literal[False], BeforeValidator(_hazard_files)] = []
     #: The file that keeps what robots saw on earlier visits.
     memory: Annotated[Path | None, BeforeValidator(_memory_file)] = None
-    _seal: Seal = PrivateAttr()
+    _checksums: Checksums = PrivateAttr()
     _world_file: WorldFile | None = PrivateAttr(None)
 
     def model_post_init(self, context: object) -> None:
-        self._seal = seal_of(map(locate, self.hazards or ()))
+        self._checksums = checksums_of(map(locate, self.hazards or ()))
 
     @property
-    def seal(self) -> Seal:
-        """The digest of each file of rules, as it was when these conditions were set."""
-        return self._seal
+    def checksums(self) -> Checksums:
+        """The checksum of each file of rules, as it was when these conditions were set."""
+        return self._checksums
 
     @property
     def world_file(self) -> WorldFile | None:

@@ -1,28 +1,25 @@
-"""One run at a time in a folder. The system lets go of the lock when its process is killed."""
+"""Let one run at a time write to a folder. The system releases the lock when its process is killed."""
 
-import sqlite3
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+
+from filelock import FileLock, Timeout
 
 from crewplan.core.errors import InputError
 
 
-class FolderLock:
-    """SQLite's file lock works on every system, and between threads too."""
-
-    def __init__(self, path: Path, folder: Path) -> None:
-        self._path = path
-        try:
-            self._database = sqlite3.connect(path, timeout=0, isolation_level=None)
-            self._database.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
-        except sqlite3.Error as error:
-            busy = error.sqlite_errorcode == sqlite3.SQLITE_BUSY
-            problem = f"another run is writing to {folder}" if busy else f"cannot lock {path}: {error}"
-            raise InputError(f"{problem}. Choose another folder") from None
-
-    def release(self) -> None:
-        """Its folder goes too, unless that holds more."""
-        self._database.close()
+@contextmanager
+def locked(path: Path, folder: Path) -> Iterator[None]:
+    """Hold the lock file `path`. Then delete it, and its own folder if that is empty."""
+    try:
+        held = FileLock(path).acquire(blocking=False)
+    except Timeout:
+        raise InputError(f"another run is writing to {folder}. Choose another folder") from None
+    try:
+        with held:
+            yield
+    finally:
         with suppress(OSError):
-            self._path.unlink()
-            self._path.parent.rmdir()
+            path.unlink(missing_ok=True)
+            path.parent.rmdir()

@@ -21,6 +21,7 @@ from crewplan.core.observations import Observation
 from crewplan.core.records import EpisodeRecord, ModelCall, Result, Status, StepRecord
 from crewplan.core.steps import StepReport
 from crewplan.core.text import printable
+from crewplan.core.time_limit import check_time_limit
 from crewplan.episodes.checkpoint import Checkpoint
 from crewplan.episodes.fingerprint import stable_settings
 from crewplan.episodes.models import model_label
@@ -118,7 +119,7 @@ class EpisodeLoop:
         """What the seed does not fix passes through the checkpoint: the model, the memory and the user."""
         settings = self.settings
         self._checkpoint = saved = Checkpoint(checkpoint)
-        rules = "".join(map(str, settings.conditions.seal.values()))
+        rules = "".join(map(str, settings.conditions.checksums.values()))
         saved.begin(to_json(stable_settings(settings)).decode() + rules)
         if saved.steps:
             self._watcher.resumed(saved.steps)
@@ -222,6 +223,8 @@ def _planner_at_work() -> Iterator[None]:
         raise _EndingError("error", f"the model's server failed: {error}", excused=True) from error
     except BaseException as error:
         raise _EndingError("error", f"the planner failed: {describe(error)}") from error
+    finally:
+        check_time_limit()
 
 
 def describe(error: BaseException) -> str:

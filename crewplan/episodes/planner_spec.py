@@ -8,7 +8,6 @@ from typing import Any
 
 from crewplan.core.briefing import Planner
 from crewplan.core.errors import InputError, UnknownNameError
-from crewplan.core.plugins import SourceFile
 from crewplan.core.things import Scene
 from crewplan.episodes.conditions import Conditions
 from crewplan.episodes.registry import world_of
@@ -28,8 +27,6 @@ class Entrant:
     #: None for the oracle.
     factory: Callable[[], Planner] | None
     needs_model: bool = False
-    #: Of a planner that was named as `file.py:Class`.
-    source: SourceFile | None = None
 
     @property
     def privileged(self) -> bool:
@@ -69,7 +66,7 @@ def _by_name(spec: str) -> Entrant:
         return Entrant(ORACLE, None)
     try:
         maker = load_planner(spec)
-        return Entrant(spec, maker, maker.needs_model, maker.source)
+        return Entrant(spec, maker, maker.needs_model)
     except UnknownNameError as error:
         if spec.isidentifier() and str(error).startswith("unknown planner"):
             raise UnknownNameError("planner", spec, entrant_names()) from None

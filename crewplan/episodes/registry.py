@@ -10,8 +10,8 @@ from crewplan.core.errors import InputError, UnknownNameError
 from crewplan.core.plugins import describe_failure
 from crewplan.core.steps import Environment
 from crewplan.envs.household.ai2thor.settings import ThorSettings
-from crewplan.episodes.checksums import check_seal
-from crewplan.episodes.conditions import DEFAULT_ENV, Conditions, WorldFile, names_file
+from crewplan.episodes.checksums import check_unchanged
+from crewplan.episodes.conditions import DEFAULT_ENV, Conditions, names_file
 from crewplan.episodes.settings import Case, EpisodeSettings
 from crewplan.episodes.world import ChecksConditions, Measured, Scored, World
 
@@ -55,8 +55,8 @@ def is_built_in(env: str) -> bool:
 
 def world_of(conditions: Conditions) -> World[Any]:
     """The world that `env` names. A file runs only if `Conditions.with_world_file` has read it."""
-    if conditions.world_file:
-        return _from_file(conditions.world_file)
+    if file := conditions.world_file:
+        return _from_file(file.load(), file.spec, file.source.path)
     if names_file(env := conditions.env):
         raise InputError(
             f"this episode's world is in a file, {env}, and a file that a stored run names is never run. "
@@ -90,7 +90,7 @@ def player_of(conditions: Conditions) -> str | None:
 
 def open_environment(settings: EpisodeSettings[Any], *, omniscient: bool) -> Environment:
     """Raises `InputError` if the scene cannot hold the team."""
-    check_seal(settings.conditions.seal)
+    check_unchanged(settings.conditions.checksums)
     env = world_of(settings.conditions).open(settings, omniscient=omniscient)
     for name in ("vocabulary", "robots", "scene", "period", "radius", "start", "step", "close"):
         if not hasattr(env, name):
@@ -118,8 +118,8 @@ def _by_name(env: str) -> World[Any]:
 
 
 @cache
-def _from_file(file: WorldFile) -> World[Any]:
-    return _made(file.load(), file.spec, file.source.path)
+def _from_file(found: type, spec: str, path: Path) -> World[Any]:
+    return _made(found, spec, path)
 
 
 def _made(found: Any, label: str, place: str | Path) -> World[Any]:

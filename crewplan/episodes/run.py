@@ -17,7 +17,8 @@ from crewplan.episodes.loop import EpisodeLoop, Watcher
 from crewplan.episodes.models import choose_model, connect
 from crewplan.episodes.planner_spec import PlannerChoice, choose_entrant
 from crewplan.episodes.registry import check_conditions, env_of_scene, world_of
-from crewplan.episodes.run_folder import RunInfo, RunWriter, record_path
+from crewplan.episodes.run_folder import RunInfo, record_path
+from crewplan.episodes.run_writer import RunWriter
 from crewplan.episodes.settings import DEFAULT_SCENE, EpisodeSettings
 from crewplan.episodes.world import HasScenes
 from crewplan.planner.llm.settings import ModelSettings

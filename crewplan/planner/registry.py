@@ -11,7 +11,7 @@ from pydantic import PydanticUserError, TypeAdapter, ValidationError
 
 from crewplan.core.briefing import Planner
 from crewplan.core.errors import InputError, UnknownNameError
-from crewplan.core.plugins import SourceFile, load_class, read_source
+from crewplan.core.plugins import load_class
 from crewplan.core.validation import explain
 
 GROUP = "crewplan.planners"
@@ -52,13 +52,12 @@ class PlannerMaker:
 
     name: str
     settings: str
-    #: None unless the planner is in a user's file.
-    source: SourceFile | None
     #: A planner says so with a true attribute of this name.
     needs_model: bool = False
 
     def __call__(self) -> Planner:
-        planner_class = load_class(self.name, self.source) if self.source else _find(self.name)
+        in_file = ":" in self.name or self.name.endswith(".py")
+        planner_class = load_class(self.name) if in_file else _find(self.name)
         _check_methods(self.name, planner_class)
         planner: Planner = planner_class(**_read_settings(self.name, planner_class, self.settings))
         return planner
@@ -68,9 +67,7 @@ def load_planner(spec: str) -> PlannerMaker:
     """Whatever is wrong with `spec` raises `InputError` here, where one planner is made as a trial."""
     parts = _SPEC.fullmatch(spec.strip())
     assert parts is not None  # The pattern takes any text.
-    name = parts["name"]
-    source = read_source(name) if ":" in name or name.endswith(".py") else None
-    maker = PlannerMaker(name, parts["settings"] or "", source)
+    maker = PlannerMaker(parts["name"], parts["settings"] or "")
     try:
         return replace(maker, needs_model=bool(getattr(maker(), "needs_model", False)))
     except InputError:

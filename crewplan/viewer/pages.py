@@ -1,14 +1,15 @@
 """The pages of `crewplan view`: an episode's replay, and the report of runs."""
 
 import hashlib
+from collections.abc import Iterable
 from pathlib import Path
 
 from crewplan.core.errors import InputError
 from crewplan.core.files import locate
 from crewplan.core.records import FORMAT_VERSION, EpisodeRecord, Result
-from crewplan.episodes.run_folder import EPISODES, Run, load_record, load_run, record_path
+from crewplan.episodes.run_folder import EPISODES, Run, folder_meant, load_record, load_run, record_path
 from crewplan.viewer.document import document
-from crewplan.viewer.scripts import parcel, write_parcels
+from crewplan.viewer.scripts import record_script, write_scripts
 
 PAGE_ENDINGS = (".html", ".htm")
 #: A report holds its replays up to this many bytes of records. Past it, they go in a folder beside it.
@@ -20,13 +21,13 @@ def replay_html(record: EpisodeRecord) -> str:
     return document(
         record.instruction,
         _facts([record.result]),
-        [parcel("episode", record.model_dump_json().encode())],
+        [record_script("episode", record.model_dump_json().encode())],
     )
 
 
 def write_page(*sources: Path | str, out: Path | str | None = None) -> Path:
     """Write the replay of one record, or the report of runs' folders, and return the page's path."""
-    paths = list({path.resolve(): path for path in map(locate, sources)}.values())
+    paths = _distinct(sources)
     if not paths:
         raise InputError("name a run's folder or an episode's record")
     if out is not None and Path(out).suffix.lower() not in PAGE_ENDINGS:
@@ -46,8 +47,13 @@ def write_page(*sources: Path | str, out: Path | str | None = None) -> Path:
     return page
 
 
-def sole_record(paths: list[Path]) -> EpisodeRecord | None:
+def _distinct(sources: Iterable[Path | str]) -> list[Path]:
+    return list({path.resolve(): path for path in map(folder_meant, sources)}.values())
+
+
+def sole_record(sources: Iterable[Path | str]) -> EpisodeRecord | None:
     """The episode, if the paths name just one: its record, or the folder that `run` made for it."""
+    paths = _distinct(sources)
     if len(paths) > 1:
         if stray := [path for path in paths if not path.is_dir()]:
             raise InputError(f"{stray[0]} is not a folder. Name one episode's record, or the folders of runs")
@@ -94,10 +100,10 @@ def _report_html(runs: list[Run], page: Path) -> str:
             if not path.is_file():
                 keys.append(None)
                 continue
-            # The key changes with the record, so a parcel that exists is never out of date.
+            # The key changes with the record, so a script that exists is never out of date.
             status = path.stat()
             key = hashlib.sha256(
-                f"{path.absolute()} {status.st_size} {status.st_mtime_ns}".encode()
+                f"record {path.absolute()} {status.st_size} {status.st_mtime_ns}".encode()
             ).hexdigest()[:20]
             keys.append(key)
             records[key] = path
@@ -106,11 +112,11 @@ def _report_html(runs: list[Run], page: Path) -> str:
     data = _facts([result for run in runs for result in run]) | {"report": report}
     if size <= INLINE_BYTES:
         return document(
-            report["title"], data, (parcel(key, path.read_bytes()) for key, path in records.items())
+            report["title"], data, (record_script(key, path.read_bytes()) for key, path in records.items())
         )
     folder = page.with_name(f"{page.stem}_replays")
     page.parent.mkdir(parents=True, exist_ok=True)
-    write_parcels(records, folder)
+    write_scripts(records, folder)
     return document(report["title"], data | {"folder": folder.name})
 
 

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from crewplan.benchmarks.results.comparison import compare
-from crewplan.benchmarks.results.groups import arms_of, tier_table
+from crewplan.benchmarks.results.groups import result_groups, tier_label, tier_table
 from crewplan.benchmarks.results.statistics import Estimate, mean_count, success_rate, summarise
 from crewplan.core.records import Result, case_of
 from crewplan.core.text import counted
@@ -18,7 +18,7 @@ _DRIFTING = ("success", "invalid_replies", "broken_rules")
 _STRETCHES = 10
 _GROUPINGS: dict[str, Callable[[Result], str]] = {
     "planner": lambda result: "",
-    "tier": lambda result: "none" if result.tier is None else str(result.tier),
+    "tier": tier_label,
     "team size": lambda result: str(result.robots),
 }
 _LISTED = (
@@ -39,8 +39,10 @@ def report_data(runs: Sequence[Run], replays: Sequence[str | None]) -> dict[str,
     """`replays` has the key of each result's record, run after run, or None where the record is gone."""
     series: dict[tuple[int, str], _Series] = {}
     for number, run in enumerate(runs):
-        for arm in arms_of(run):
-            series.setdefault((number, arm.results[0].planner), _Series(run, [])).results.extend(arm.results)
+        for group in result_groups(run):
+            series.setdefault((number, group.results[0].planner), _Series(run, [])).results.extend(
+                group.results
+            )
     index = {key: position for position, key in enumerate(series)}
     results = [(number, result) for number, run in enumerate(runs) for result in run]
     cases: dict[object, int] = {}
@@ -64,7 +66,7 @@ def report_data(runs: Sequence[Run], replays: Sequence[str | None]) -> dict[str,
             for label, each in zip(_labels(list(series.values())), series.values(), strict=True)
         ],
         "tables": [asdict(table) for table in tables],
-        "tiers": [asdict(tier_table(arm)) for run in scored for arm in arms_of(run)],
+        "tiers": [asdict(tier_table(group)) for run in scored for group in result_groups(run)],
         "columns": ["series", "case", "replay", *_LISTED],
         "rows": rows,
     }

@@ -11,20 +11,20 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 
-def parcel(key: str, record: bytes) -> str:
+def record_script(key: str, record: bytes) -> str:
     """A script that hands the record to `web/common/records.js`."""
     packed = b64encode(gzip.compress(record, compresslevel=1, mtime=0)).decode()
-    return f'(globalThis.parcels ??= {{}})[{json.dumps(key)}] = "{packed}";'
+    return f'(globalThis.records ??= {{}})[{json.dumps(key)}] = "{packed}";'
 
 
-def write_parcels(records: Mapping[str, Path], folder: Path) -> None:
+def write_scripts(records: Mapping[str, Path], folder: Path) -> None:
     """Write `KEY.js` for each record. Those left by an earlier call are kept."""
 
     def write(key: str) -> None:
         target = folder / f"{key}.js"
         if not target.exists():
             partial = target.with_suffix(".partial")
-            partial.write_text(parcel(key, records[key].read_bytes()), encoding="ascii")
+            partial.write_text(record_script(key, records[key].read_bytes()), encoding="ascii")
             partial.replace(target)
 
     folder.mkdir(exist_ok=True)

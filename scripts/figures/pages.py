@@ -11,7 +11,8 @@ from pathlib import Path
 from playwright.sync_api import Browser, sync_playwright
 
 import crewplan
-from crewplan.episodes.run_folder import RunWriter, record_path
+from crewplan.episodes.run_folder import record_path
+from crewplan.episodes.run_writer import RunWriter
 from scripts.figures.lab import Lab, Rows
 from tests.support.browser import launch
 

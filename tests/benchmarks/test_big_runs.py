@@ -1,8 +1,11 @@
 """Runs that are killed, starved or spread over a cluster lose nothing."""
 
+import inspect
+import multiprocessing
 import os
 import random
 import signal
+import subprocess
 import time
 from contextlib import closing
 from threading import Event, Thread
@@ -129,8 +132,56 @@ def test_a_planner_that_spins_in_this_process_is_stopped():
     assert stopped.wait(60)
 
 
+def test_an_episode_left_behind_on_its_thread_asks_and_writes_no_more(tmp_path):
+    wake, ended = Event(), Event()
+
+    class Late(Asker):
+        def act(self, observations):
+            if self.briefing.seed:
+                return super().act(observations)
+            wake.wait()
+            try:
+                return super().act(observations)
+            finally:
+                ended.set()
+
+    with serving(lambda request: {"action": "Done"}) as server:
+        crewplan.run("look", planner=Asker, model=server.settings())  # A first request is slow.
+        options = {"tasks": "kitchenware", "seeds": 2, "jobs": 2, "time_limit": 3, "out": tmp_path}
+        run = crewplan.bench("map-thor", planners=Late, model=server.settings(), **options)
+        wake.set()
+        assert ended.wait(60)
+    assert ([result.status for result in run], len(server.requests)) == (["error", "done"], 2)
+    assert not list(tmp_path.rglob("*.log"))
+
+
+@pytest.mark.parametrize("hang", [" def __init__(self): time.sleep(600)", "time.sleep(600)"])
+def test_a_planner_that_hangs_while_it_loads_is_refused(tmp_path, monkeypatch, hang):
+    monkeypatch.setattr("crewplan.benchmarks.sweep.experiment._LOADING_S", 0)
+    (tmp_path / "mine.py").write_text(f"import time\nclass Mine:\n reset = act = print\n{hang}")
+    with pytest.raises(InputError, match=r"mine.py:Mine.*still ran after 0.2 s"):
+        crewplan.bench("map-thor", planners=f"{tmp_path}/mine.py:Mine", time_limit=0.2)
+
+
+def test_a_planner_can_terminate_its_own_children():
+    class Parent(Quitter):
+        def reset(self, briefing):
+            program = subprocess.Popen(["sleep", "30"])
+            fork = multiprocessing.get_context("fork").Process(target=time.sleep, args=(30,))
+            fork.start()
+            program.terminate()
+            fork.terminate()
+            fork.join()
+            raise crewplan.GiveUpError(f"{program.wait()} {fork.exitcode}")
+
+    [result] = crewplan.bench("map-thor", planners=Parent, tasks="kitchenware", jobs=2)
+    assert result.reason == f"{-signal.SIGTERM} {-signal.SIGTERM}"
+
+
 def test_a_killed_run_leaves_no_worker_behind(tmp_path):
-    options = ["--task", "kitchenware", "--planner", spec(Sleeper), "--seeds", 2, "--jobs", 2]
+    as_on_windows = "import os\nparent = os.getppid()\nos.getppid = lambda: parent\n"
+    (tmp_path / "mine.py").write_text(as_on_windows + inspect.getsource(inspect.getmodule(Sleeper)))
+    options = ["--task", "kitchenware", "--planner", "mine.py:Sleeper", "--seeds", 2, "--jobs", 2]
     process = start(tmp_path, "bench", "map-thor", *options, "--out", tmp_path / "run")
     wait_until(lambda: lines_in(tmp_path / "run") == 1)
     assert psutil.Process(process.pid).children()
@@ -138,7 +189,7 @@ def test_a_killed_run_leaves_no_worker_behind(tmp_path):
     process.communicate(timeout=60)  # The pipes stay open while any process that it started lives.
 
 
-def test_lanes_wait_for_a_slow_writer():
+def test_executors_wait_for_a_slow_writer():
     drawn = []
     with closing(play_all((drawn.append(n) or n for n in range(1, 1000)), [lambda job: job] * 2)) as outcomes:
         next(outcomes)
@@ -168,6 +219,10 @@ def test_a_planners_files_travel_with_it(cluster, tmp_path, monkeypatch):
     )
     run = crewplan.bench("map-thor", planners="mine.py:Mine", tasks="kitchenware", scheduler=cluster.address)
     assert [(result.planner, result.status) for result in run] == [("mine.py:Mine", "done")]
+
+    (tmp_path / "words/short.py").write_text("raise ValueError('edited')")
+    options = {"planners": "mine.py:Mine", "tasks": "kitchenware", "seeds": 4, "scheduler": cluster.address}
+    assert all("edited" in result.reason for result in crewplan.bench("map-thor", **options))
 
 
 def test_workers_call_the_model_themselves(cluster):

@@ -10,10 +10,10 @@ import crewplan
 from crewplan import InputError
 from crewplan.envs.household.pack import load_scene
 from crewplan.envs.household.scenes.files import write_export
-from crewplan.episodes.run_folder import RunWriter
+from crewplan.episodes.run_writer import RunWriter
 from crewplan.planner.memory.store import Memory
 from tests.support.model_server import failure, in_turn, serving
-from tests.support.planners import Asker
+from tests.support.planners import Asker, Quitter
 
 ONE = {"tasks": "kitchenware", "jobs": 1, "out": "run"}
 PLANNER = "class Mine:\n def reset(self, b): {}\n def act(self, o): return dict.fromkeys(o, 'Done')"
@@ -41,6 +41,37 @@ def test_an_edited_scene_is_refused_but_not_another_path_to_it(monkeypatch):
     room.write_text(room.read_text().replace('"closed"', '"open"', 1))
     with pytest.raises(InputError, match=r"the scene \w+ has been edited"):
         crewplan.bench("../suite.json", jobs=1, out="../run")
+
+
+def test_a_scene_that_is_edited_during_a_run_stops_it():
+    write_export(load_scene("FloorPlan1"), room := Path("room.json"))
+    before = room.read_text()
+
+    class Editor(Quitter):
+        def reset(self, briefing):
+            room.write_text(before.replace('"closed"', '"open"', 1))
+
+    with pytest.warns(UserWarning, match=r"2 episodes to go: .*room.json has changed"):
+        run = crewplan.bench(suite_in("room.json"), planners=Editor, seeds=3, jobs=1, out="run")
+    assert len(run) == 1
+
+
+@pytest.mark.parametrize("kept", [None, 0, 5000, -1])
+def test_an_episode_whose_record_is_missing_or_cut_short_is_played_again(kept, caplog):
+    first, second = crewplan.bench("map-thor", planners=Quitter, seeds=2, **ONE)
+    record = Path("run/episodes", f"{first.episode}.json")
+    record.unlink() if kept is None else record.write_bytes(record.read_bytes()[:kept])
+    run = crewplan.bench("map-thor", planners=Quitter, seeds=2, **ONE)
+    assert ([run.record(result).result for result in run], run[1]) == (list(run), second)
+    assert "Playing 1 episode again" in caplog.text
+
+
+def test_a_lost_record_that_others_build_on_is_named():
+    [result] = crewplan.bench("map-thor", planners=Quitter, memory="home.db", **ONE)
+    Path("run/episodes", f"{result.episode}.json").unlink()
+    with pytest.raises(InputError, match=f"{result.episode}.json is missing"):
+        crewplan.bench("map-thor", planners=Quitter, memory="home.db", **ONE)
+    assert list(crewplan.load_run("run")) == [result]
 
 
 def test_edited_hazard_rules_are_refused():

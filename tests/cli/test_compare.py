@@ -74,6 +74,23 @@ def test_a_name_stays_text_in_every_form(command, runs, tmp_path):
     assert "=a_b|[red]& " in command("compare", odd).out
 
 
+def test_team_sizes_are_paired_only_where_they_play_one_map():
+    options = {"planners": Quitter, "robots": [2, 3], "seeds": 1, "jobs": 1}
+    assert crewplan.compare(crewplan.bench("sar", scenes="Rescue1", **options)).shared == 1
+    compared = crewplan.compare(crewplan.bench("sar-hard", **options))
+    assert (compared.shared, compared.data()[1]["success_difference"]) == (0, None)
+    assert "another map for each team size" in compared.warnings[0]
+
+
+def test_a_tier_keeps_its_row_whatever_its_name(command, tmp_path):
+    task = {"instruction": "open it", "goal": {"make": "Fridge", "state": "open"}, "scenes": "FloorPlan1"}
+    tasks = [{"id": n, "tier": tier, **task} for n, tier in enumerate(["all", "none", None, "all (tier)"])]
+    (tmp_path / "suite.json").write_text(json.dumps({"tasks": tasks}))
+    [summary] = json.loads(command("bench", "suite.json", "--jobs", 1, "--json").out)["summary"]
+    counts = {tier: row["episodes"] for tier, row in summary["tiers"].items()}
+    assert counts == {"all (tier)": 1, "all (tier) (tier)": 1, "none": 1, "none (tier)": 1, "all": 4}
+
+
 def test_a_folder_without_a_run_is_bad_input(command, tmp_path):
     ended = command("compare", tmp_path)
     assert (ended.code, "no run.json" in ended.err) == (2, True)

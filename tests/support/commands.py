@@ -1,5 +1,6 @@
 """Calling the command line: in this process, which is quick, or in its own, as a user does."""
 
+import signal
 import subprocess
 import sys
 from types import SimpleNamespace
@@ -29,4 +30,9 @@ def start(folder, *arguments):
     """`crewplan ARGUMENTS` in a process group of its own."""
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     line = [sys.executable, "-m", "crewplan", *map(str, arguments)]
-    return subprocess.Popen(line, cwd=folder, start_new_session=True, **pipes)
+    # In a background job SIGINT is ignored, which a child would inherit. A handler is not inherited.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        return subprocess.Popen(line, cwd=folder, start_new_session=True, **pipes)
+    finally:
+        signal.signal(signal.SIGINT, before)

@@ -5,12 +5,20 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from crewplan.benchmarks.results.groups import FAILURES, PRIVILEGE, REMEMBERS, Arm, arms_of, simulator_name
+from crewplan.benchmarks.results.groups import (
+    FAILURES,
+    PRIVILEGE,
+    REMEMBERS,
+    ResultGroup,
+    result_groups,
+    simulator_name,
+)
 from crewplan.benchmarks.results.statistics import Estimate, Summary, paired_difference, summarise
 from crewplan.benchmarks.results.tables import Table, interval, number
 from crewplan.core.errors import InputError
 from crewplan.core.records import Result, case_of
 from crewplan.core.text import counted
+from crewplan.envs.rescue.library import GENERATED
 from crewplan.episodes.conditions import Conditions
 from crewplan.episodes.run_folder import Run, load_run
 
@@ -20,7 +28,7 @@ PAIRED = ("success", "steps", "sim_time_s")
 @dataclass(frozen=True)
 class Row:
     label: str
-    arm: Arm
+    group: ResultGroup
     summary: Summary
     #: This row less the first, episode by episode. Empty for the first, or with no episodes in common.
     differences: dict[str, Estimate]
@@ -39,15 +47,15 @@ class Comparison:
         return [_flatten(row) for row in self.rows]
 
     def tables(self) -> list[Table]:
-        identities = [row.arm.identity for row in self.rows]
+        identities = [row.group.identity for row in self.rows]
         suites, models = (sorted({str(each[key]) for each in identities}) for key in ("suite", "model"))
-        simulators = simulator_name(*(result for row in self.rows for result in row.arm.results))
+        simulators = simulator_name(*(result for row in self.rows for result in row.group.results))
         scope = f"the same {counted(self.shared, 'episode')}" if self.shared else "different episodes"
         notes = [
             f"Simulator: {simulators}. Model: {', '.join(models)}.",
             "Brackets hold 95% intervals, clustered by task.",
             *sorted({f"{each['planner']} {PRIVILEGE}." for each in identities if each["privileged"]}),
-            *(f"{row.label} {REMEMBERS}." for row in self.rows if row.arm.identity["memory"]),
+            *(f"{row.label} {REMEMBERS}." for row in self.rows if row.group.identity["memory"]),
             *(f"Warning: {warning}." for warning in self.warnings),
         ]
         paired = [row for row in self.rows if row.differences]
@@ -66,43 +74,56 @@ def compare(*runs: Run | Path | str) -> Comparison:
     for run in loaded:
         if run.info.suite is None or not run:
             raise InputError(f"{run.folder} holds no scored episodes. `crewplan bench` makes runs to compare")
-    arms = [arm for run in loaded for arm in arms_of(run)]
-    scored = [{_key(result): result for result in arm.results if not result.excused} for arm in arms]
+    groups = [group for run in loaded for group in result_groups(run)]
+    scored = [{_key(result): result for result in group.results if not result.excused} for group in groups]
     shared = sorted(set.intersection(*map(set, scored)))
     chosen = [[results[key] for key in shared or results] for results in scored]
     rows = [
         Row(
             label,
-            arm,
-            summarise([*results, *(result for result in arm.results if result.excused)]),
+            group,
+            summarise([*results, *(result for result in group.results if result.excused)]),
             {name: paired_difference(results, chosen[0], name) for name in PAIRED if index and shared},
         )
-        for index, (label, arm, results) in enumerate(zip(_labels(arms), arms, chosen, strict=True))
+        for index, (label, group, results) in enumerate(zip(_labels(groups), groups, chosen, strict=True))
     ]
     return Comparison(rows, len(shared), [*_unlike_runs(loaded), *_unlike_episodes(rows, len(shared))])
 
 
-def _key(result: Result) -> tuple[str, int]:
-    return case_of(result.episode), result.seed
+def _key(result: Result) -> tuple[str, int, int]:
+    """Equal for the results that can be paired."""
+    return case_of(result.episode), result.seed, result.robots if _is_made_for_its_team(result) else 0
 
 
-def _labels(arms: Sequence[Arm]) -> list[str]:
+def _is_made_for_its_team(result: Result) -> bool:
+    return result.env == "rescue" and result.scene.startswith(GENERATED)
+
+
+def _labels(groups: Sequence[ResultGroup]) -> list[str]:
     """The planner, and whatever else it takes to tell the rows apart."""
-    parts = [[arm.results[0].planner] for arm in arms]
+    parts = [[group.results[0].planner] for group in groups]
     for key, form in (("robots", "team of {}"), ("model", "model {}"), ("env", "{}")):
-        if len({arm.identity[key] for arm in arms}) > 1:
-            parts = [[*part, form.format(arm.identity[key])] for part, arm in zip(parts, arms, strict=True)]
+        if len({group.identity[key] for group in groups}) > 1:
+            parts = [
+                [*part, form.format(group.identity[key])] for part, group in zip(parts, groups, strict=True)
+            ]
     labels = [", ".join(part) for part in parts]
     return [
-        f"{label} ({arm.run.folder or index + 1})" if labels.count(label) > 1 else label
-        for index, (label, arm) in enumerate(zip(labels, arms, strict=True))
+        f"{label} ({group.run.folder or index + 1})" if labels.count(label) > 1 else label
+        for index, (label, group) in enumerate(zip(labels, groups, strict=True))
     ]
 
 
 def _unlike_runs(runs: Sequence[Run]) -> Iterator[str]:
+    defaults = Conditions().model_dump(mode="json")  # A run stores newer conditions only if they are set.
+    scenes = sorted({name for run in runs for name in run.info.files if name.startswith("scene ")})
     aspects: dict[str, list[object]] = {
         "suite": [run.info.suite for run in runs],
-        **{key: [run.info.settings.get(key) for run in runs] for key in Conditions.model_fields},
+        **{key: [run.info.settings.get(key, default) for run in runs] for key, default in defaults.items()},
+        **{
+            f"the file of {name}": [f"{run.info.files[name]!s:.8}" for run in runs if name in run.info.files]
+            for name in scenes
+        },
         "crewplan's version": [run.info.versions.get("crewplan") for run in runs],
     }
     if len(set(aspects["suite"])) == 1:
@@ -120,11 +141,14 @@ def _unlike_runs(runs: Sequence[Run]) -> Iterator[str]:
 
 
 def _unlike_episodes(rows: Sequence[Row], shared: int) -> Iterator[str]:
+    sized = (result for row in rows for result in row.group.results if _is_made_for_its_team(result))
+    if len({result.robots for result in sized}) > 1:
+        yield f"{GENERATED} makes another map for each team size, so its episodes pair only within one size"
     if not shared:
         yield "the rows have no episodes in common, so each shows its own and none can be compared"
         return
     extra = [
-        f"{len(row.arm.results) - shared} of {row.label}" for row in rows if len(row.arm.results) > shared
+        f"{len(row.group.results) - shared} of {row.label}" for row in rows if len(row.group.results) > shared
     ]
     if extra:
         yield f"the rows differ in episodes. Left out, as another row lacks their score: {'; '.join(extra)}"
@@ -137,8 +161,8 @@ def _flatten(row: Row) -> dict[str, Any]:
     }
     return {
         "label": row.label,
-        "folder": row.arm.run.folder and str(row.arm.run.folder),
-        **row.arm.identity,
+        "folder": row.group.run.folder and str(row.group.run.folder),
+        **row.group.identity,
         "episodes": summary.episodes,
         **{
             name + suffix: getattr(estimate, field, None)

@@ -1,5 +1,6 @@
 """A run's results by planner and team size, and the table by tier that `bench` ends with."""
 
+import re
 from collections import defaultdict
 from dataclasses import asdict, dataclass
 from typing import Any
@@ -28,8 +29,8 @@ _SIMULATORS = {
 
 
 @dataclass(frozen=True)
-class Arm:
-    """One planner with one team size, in one run."""
+class ResultGroup:
+    """The results of one planner with one team size, in one run."""
 
     run: Run
     results: list[Result]
@@ -42,14 +43,16 @@ class Arm:
         return {"suite": self.run.info.suite, **first}
 
 
-def arms_of(run: Run) -> list[Arm]:
-    """In the order that the planners were named, then by team size."""
+def result_groups(run: Run) -> list[ResultGroup]:
+    """The run's groups, in the order that the planners were named, then by team size."""
     groups: defaultdict[tuple[str, int], list[Result]] = defaultdict(list)
     for result in run:
         groups[result.planner, result.robots].append(result)
     named = run.info.settings.get("planners")
     order = {str(name): index for index, name in enumerate(named)} if isinstance(named, list) else {}
-    return [Arm(run, groups[key]) for key in sorted(groups, key=lambda key: (order.get(key[0], 0), key))]
+    return [
+        ResultGroup(run, groups[key]) for key in sorted(groups, key=lambda key: (order.get(key[0], 0), key))
+    ]
 
 
 def simulator_name(*results: Result) -> str:
@@ -57,22 +60,28 @@ def simulator_name(*results: Result) -> str:
     return ", ".join(_SIMULATORS.get(name, name) for name in sorted(names))
 
 
-def by_tier(arm: Arm) -> dict[str, Summary]:
+def tier_label(result: Result) -> str:
+    """The result's tier, marked if its name would be taken for the total or for having no tier."""
+    tier = str(result.tier)
+    return "none" if result.tier is None else re.sub(r"^(all|none)( \(tier\))*$", r"\g<0> (tier)", tier)
+
+
+def by_tier(group: ResultGroup) -> dict[str, Summary]:
     """Each tier's summary, and last that of "all"."""
     groups: defaultdict[str, list[Result]] = defaultdict(list)
-    for result in arm.results:
-        groups["none" if result.tier is None else str(result.tier)].append(result)
+    for result in group.results:
+        groups[tier_label(result)].append(result)
     tiers = sorted(groups, key=lambda tier: tier.zfill(9) if tier.isdecimal() else tier)
     summaries = {tier: summarise(groups[tier]) for tier in tiers if tiers != ["none"]}
-    return summaries | {"all": summarise(arm.results)}
+    return summaries | {"all": summarise(group.results)}
 
 
-def tier_data(arm: Arm) -> dict[str, Any]:
-    return arm.identity | {"tiers": {tier: asdict(summary) for tier, summary in by_tier(arm).items()}}
+def tier_data(group: ResultGroup) -> dict[str, Any]:
+    return group.identity | {"tiers": {tier: asdict(summary) for tier, summary in by_tier(group).items()}}
 
 
-def tier_table(arm: Arm) -> Table:
-    first, summaries = arm.results[0], by_tier(arm)
+def tier_table(group: ResultGroup) -> Table:
+    first, summaries = group.results[0], by_tier(group)
     rows = [
         [
             tier,
@@ -86,11 +95,11 @@ def tier_table(arm: Arm) -> Table:
         for tier, summary in summaries.items()
     ]
     notes = [
-        f"Simulator: {simulator_name(*arm.results)}. Model: {first.model}.",
+        f"Simulator: {simulator_name(*group.results)}. Model: {first.model}.",
         *_remarks(first, summaries["all"]),
     ]
     return Table(
-        f"{arm.run.info.suite}: {first.planner}, {counted(first.robots, 'robot')}",
+        f"{group.run.info.suite}: {first.planner}, {counted(first.robots, 'robot')}",
         [
             "Tier",
             "N",

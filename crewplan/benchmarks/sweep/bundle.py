@@ -1,32 +1,42 @@
-"""A planner from a user's file, packed to be made on a machine that does not have the file."""
+"""Zip the modules that a user's file imports from its own folder, for a Dask worker that lacks them."""
 
+import hashlib
 import sys
-import tempfile
-from dataclasses import dataclass, replace
-from functools import cache
 from modulefinder import ModuleFinder
 from pathlib import Path
 from threading import Lock
 from typing import Any
+from zipfile import ZipFile
 
-from crewplan.core.briefing import Planner
-from crewplan.episodes.planner_spec import Entrant
-from crewplan.planner.registry import PlannerMaker, load_planner
+from crewplan.core.plugins import MODULE_PREFIX, SourceFile
 
-_unpacking = Lock()
+_changing = Lock()
 
 
-def packed(entrant: Entrant) -> Entrant:
-    """It travels as its text, with the modules beside it that an `import` anywhere in it leads to."""
-    if entrant.source is None:
-        return entrant
-    main, folder = entrant.source.path, entrant.source.path.parent
-    finder = _Finder([str(folder)], excludes=["crewplan", *sys.stdlib_module_names])
-    finder.run_script(str(main))
-    found = (Path(file) for module in finder.modules.values() if (file := vars(module)["__file__"]))
-    files = {path.relative_to(folder).as_posix(): path.read_bytes() for path in sorted(found)}
-    spec = main.name + entrant.name[entrant.name.index(":", entrant.name.find(".py")) :]
-    return replace(entrant, factory=_Parcel(tuple((files | {main.name: entrant.source.text}).items()), spec))
+def write_bundle(source: SourceFile, folder: Path) -> Path:
+    """Write a zip file that is named after its content. Nothing else in the user's folder is sent."""
+    home = source.path.parent
+    finder = _Finder([str(home)], excludes=["crewplan", *sys.stdlib_module_names])
+    finder.run_script(str(source.path))
+    found = sorted(Path(file) for module in finder.modules.values() if (file := vars(module)["__file__"]))
+    files = {path.relative_to(home).as_posix(): path.read_bytes() for path in found}
+    bundle = folder / f"crewplan-{hashlib.sha256(repr(files).encode()).hexdigest()[:16]}.zip"
+    with ZipFile(bundle, "w") as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return bundle
+
+
+def import_from(bundles: list[str]) -> None:
+    """On a worker: put these on the path. Forget what an earlier run imported, which may have been edited."""
+    with _changing:
+        earlier = [entry for entry in sys.path if Path(entry).match("crewplan-*.zip")]
+        if bundles and earlier != bundles:
+            sys.path[:] = [*bundles, *(entry for entry in sys.path if entry not in earlier)]
+            for name, module in list(sys.modules.items()):
+                origin = getattr(getattr(module, "__spec__", None), "origin", None) or ""
+                if name.startswith(MODULE_PREFIX) or origin.startswith(tuple(earlier)):
+                    del sys.modules[name]
 
 
 class _Finder(ModuleFinder):
@@ -35,25 +45,3 @@ class _Finder(ModuleFinder):
             return super().find_module(*arguments, **options)
         except AttributeError:  # How it fails on a folder that has no __init__.py.
             raise ImportError from None
-
-
-@dataclass(frozen=True)
-class _Parcel:
-    files: tuple[tuple[str, bytes], ...]
-    spec: str
-
-    def __call__(self) -> Planner:
-        with _unpacking:
-            _, maker = _unpacked(self)
-        return maker()
-
-
-@cache
-def _unpacked(parcel: _Parcel) -> tuple[tempfile.TemporaryDirectory[str], PlannerMaker]:
-    """The folder lasts as long as the worker's process."""
-    folder = tempfile.TemporaryDirectory(prefix="crewplan-planner-")
-    for name, content in parcel.files:
-        path = Path(folder.name, name)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content)
-    return folder, load_planner(str(Path(folder.name) / parcel.spec))

@@ -1,24 +1,26 @@
-"""Playing episodes on a Dask cluster. Workers need crewplan installed, but share no disk with the run."""
+"""Play episodes on a Dask cluster. Workers need crewplan installed, but share no disk with the run."""
 
 import logging
+import pickle
 import time
 from concurrent.futures import CancelledError
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache
 from importlib.metadata import version
 from importlib.util import find_spec
 from math import inf
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from threading import Lock
 from typing import Any
 
-from crewplan.benchmarks.sweep.bundle import packed
-from crewplan.benchmarks.sweep.executors import Lane
+from crewplan.benchmarks.sweep.bundle import import_from, write_bundle
+from crewplan.benchmarks.sweep.executors import Executor
 from crewplan.benchmarks.sweep.experiment import Experiment
-from crewplan.benchmarks.sweep.jobs import Job, Played, died, play_in_time
+from crewplan.benchmarks.sweep.jobs import Job, Outcome, died, play_in_time
 from crewplan.core.errors import InputError, MissingExtraError
 from crewplan.core.model import StopRunError
 from crewplan.core.records import NO_MODEL
-from crewplan.episodes.run_folder import NotRun
 from crewplan.planner.llm.client import ModelClient
 from crewplan.planner.llm.settings import ModelSettings
 
@@ -47,23 +49,29 @@ class Cluster:
             ) from None
         self._model, self._address = model, address
         self._looking, self._empty_since = Lock(), inf
-        self._entrants = {entrant.name: packed(entrant) for entrant in experiment.entrants}
+        with TemporaryDirectory() as folder:
+            bundles = [write_bundle(source, Path(folder)) for source in experiment.sources.values()]
+            for bundle in bundles:
+                self._client.upload_file(str(bundle), load=False)  # Workers that join later get it too.
+        self._bundles = [bundle.name for bundle in bundles]
 
-    def lanes(self, count: int | None) -> list[Lane]:
+    def executors(self, count: int | None) -> list[Executor]:
         """By default twice the workers' threads, so that each has an episode waiting. More may yet join."""
         return [self._play] * (count or max(2 * sum(self._client.nthreads().values()), 8))
 
     def close(self) -> None:
         self._client.close()
 
-    def _play(self, job: Job) -> Played | NotRun:
+    def _play(self, job: Job) -> Outcome:
         from distributed import KilledWorker
+        from distributed.protocol.pickle import dumps
 
-        sent = replace(job, entrant=self._entrants[job.entrant.name], checkpoint=None)
+        # As bytes, since unpickling it runs a user's world, which must wait for its bundle.
+        sent = dumps(replace(job, checkpoint=None))
         model = self._model and self._model.model_dump_json()
         try:
-            future = self._client.submit(partial(_play_there, sent), model, _version(), pure=False)
-            outcome: Played | NotRun = self._await(future)
+            future = self._client.submit(_play_there, sent, self._bundles, model, _version(), pure=False)
+            outcome: Outcome = self._await(future)
         except KilledWorker:  # Dask has already tried it on other workers.
             return died(job, self._model.label if self._model else NO_MODEL)
         except (CancelledError, OSError) as error:
@@ -107,10 +115,13 @@ def _needs_one_machine(experiment: Experiment, model: ModelSettings | None) -> s
     return next((name for name, used in features.items() if used), None)
 
 
-def _play_there(job: Job, model: str | None, wanted: str) -> Played | NotRun:
+def _play_there(job: bytes, bundles: list[str], model: str | None, wanted: str) -> Outcome:
+    from distributed import get_worker
+
     if (installed := _version()) != wanted:
         raise StopRunError(f"a Dask worker has crewplan {installed}, and this run has {wanted}")
-    return play_in_time(job, _client_for(model) if model else None)
+    import_from([str(Path(get_worker().local_directory, name)) for name in bundles])
+    return play_in_time(pickle.loads(job), _client_for(model) if model else None)
 
 
 @cache

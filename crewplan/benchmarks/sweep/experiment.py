@@ -3,7 +3,8 @@
 import hashlib
 from collections.abc import Container, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
 from itertools import product
 from pathlib import Path
 from typing import Annotated, Any
@@ -13,12 +14,20 @@ from pydantic import Field
 from crewplan.benchmarks.suite import BUILT_IN, Suite, WrongWorldError, locate_suite, read_suite
 from crewplan.core.errors import InputError, UnknownNameError
 from crewplan.core.files import Document, OneOrMore, check_arguments, locate
-from crewplan.episodes.checksums import seal_of
+from crewplan.core.plugins import Sources, pinned
+from crewplan.core.time_limit import TimeLimitReached, call_within
+from crewplan.episodes.checksums import Checksums, checksums_of
 from crewplan.episodes.conditions import Conditions, given_options
 from crewplan.episodes.fingerprint import cases_digest
 from crewplan.episodes.planner_spec import Entrant, PlannerChoice, choose_entrant, oracle_world
 from crewplan.episodes.registry import check_conditions
 from crewplan.episodes.settings import Case, EpisodeSettings, TeamSize, episode_name
+
+#: How long an episode with no model may take, in seconds.
+TIME_LIMIT_S = 600
+_LONGEST_LIMIT_S = 1_000_000
+#: The least time that a planner gets to load, since its first import is slow.
+_LOADING_S = 5
 
 _Choices = Annotated[list[str], OneOrMore]
 
@@ -42,6 +51,8 @@ class Experiment:
     cases: tuple[Case, ...]
     entrants: tuple[Entrant, ...]
     conditions: Conditions
+    #: The user's Python files: planners, their parts and worlds.
+    sources: Sources = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.entrants) * len(self.settings.robots) * len(self.cases) * self.settings.seeds
@@ -64,29 +75,49 @@ class Experiment:
     def suite_digest(self) -> str:
         return cases_digest(self.suite.cases)
 
+    @cached_property
+    def scene_checksums(self) -> Checksums:
+        return checksums_of({case.file for case in self.cases if case.file})
+
     @property
     def file_digests(self) -> dict[str, str | None]:
         """Of the user's other files that decide the results."""
-        rooms = seal_of({case.file for case in self.cases if case.file})
-        digests = {f"rules {path}": digest for path, digest in self.conditions.seal.items()}
-        digests |= {f"scene {case.scene}": rooms[case.file] for case in self.cases if case.file}
-        if file := self.conditions.world_file:
-            digests[f"world {file.spec}"] = hashlib.sha256(file.source.text).hexdigest()
-        sources = ((each.name, each.source) for each in self.entrants if each.source)
-        return digests | {f"planner {name}": hashlib.sha256(file.text).hexdigest() for name, file in sources}
+        digests = {f"rules {path}": digest for path, digest in self.conditions.checksums.items()}
+        digests |= {
+            f"scene {case.scene}": self.scene_checksums[case.file] for case in self.cases if case.file
+        }
+        for file, source in self.sources.items():
+            users = [each.name for each in self.entrants if f"{file}:" in each.name]
+            # A planner's own file is filed under its name, and a part's under both names.
+            names = [f"planner {name}" + f", {file}" * (not name.startswith(f"{file}:")) for name in users]
+            digests |= dict.fromkeys(names or [f"world {file}"], hashlib.sha256(source.text).hexdigest())
+        return digests
 
 
 def load_experiment(
     source: str | Path,
     planners: Sequence[PlannerChoice] = (),
     conditions: Conditions | None = None,
+    time_limit: float | None = None,
     **options: Any,
 ) -> Experiment:
     """Check a suite or an experiment's file in full. The other arguments override the file's settings."""
+    if time_limit is not None and not 0 < time_limit <= _LONGEST_LIMIT_S:
+        raise InputError(
+            f"time-limit: should be above 0 and at most {_LONGEST_LIMIT_S} s (found {time_limit})"
+        )
+    with pinned({}) as sources:
+        return replace(
+            _load(source, planners, time_limit, given_options(conditions, options)), sources=sources
+        )
+
+
+def _load(
+    source: str | Path, planners: Sequence[PlannerChoice], time_limit: float | None, options: dict[str, Any]
+) -> Experiment:
     document = Document.read(locate_suite(source))
     is_experiment = isinstance(document.data, dict) and bool({"suite", "planners"} & document.data.keys())
     written = _from_file(document) if is_experiment else {"suite": str(source)}
-    options = given_options(conditions, options)
     overridden = {*options, *(["planners"] if planners else [])}
 
     def blame(*location: str | int) -> AbstractContextManager[None]:
@@ -97,7 +128,7 @@ def load_experiment(
     entrants: dict[str, Entrant] = {}
     for index, choice in enumerate(planners or settings.planners):
         with blame("planners", index):
-            entrant = choose_entrant(choice)
+            entrant = _load_planner(choice, max(time_limit or TIME_LIMIT_S, _LOADING_S))
             if entrants.setdefault(entrant.name.casefold(), entrant) is not entrant:
                 raise InputError(f"two planners are called {entrant.name}. Name each once")
     with blame("suite"):
@@ -134,6 +165,16 @@ def load_experiment(
         "robots": list(dict.fromkeys(settings.robots)),
     }
     return Experiment(settings.model_copy(update=final), suite, cases, tuple(entrants.values()), conditions)
+
+
+def _load_planner(choice: PlannerChoice, seconds: float) -> Entrant:
+    try:
+        return call_within(seconds, partial(choose_entrant, choice))
+    except TimeLimitReached:
+        raise InputError(
+            f"cannot make the planner {choice!r}: its file or its __init__ still ran after {seconds:g} s. "
+            "Mend it, or raise --time-limit"
+        ) from None
 
 
 def _from_file(document: Document) -> dict[str, Any]:

@@ -1,21 +1,17 @@
-"""`crewplan.bench`: every episode of an experiment, each result kept as it ends."""
+"""`crewplan.bench`: play every episode of an experiment, and keep each result as it ends."""
 
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing
-from functools import partial
 from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
-from loky import cpu_count
-
 from crewplan.benchmarks.household.shift.handover import Handover
 from crewplan.benchmarks.sweep.cluster import Cluster
-from crewplan.benchmarks.sweep.executors import Lane, play_all
-from crewplan.benchmarks.sweep.experiment import Experiment, load_experiment
-from crewplan.benchmarks.sweep.jobs import Job, play_in_time
-from crewplan.benchmarks.sweep.workers import Worker
+from crewplan.benchmarks.sweep.executors import local_executors, play_all
+from crewplan.benchmarks.sweep.experiment import TIME_LIMIT_S, Experiment, load_experiment
+from crewplan.benchmarks.sweep.jobs import Job
 from crewplan.core.errors import InputError
 from crewplan.core.files import locate
 from crewplan.core.model import StopRunError
@@ -25,14 +21,9 @@ from crewplan.episodes.conditions import Conditions
 from crewplan.episodes.fingerprint import stable_options
 from crewplan.episodes.models import choose_model, connect
 from crewplan.episodes.planner_spec import PlannerChoice
-from crewplan.episodes.registry import THOR
-from crewplan.episodes.run_folder import NotRun, Run, RunInfo, RunWriter, load_run
-from crewplan.planner.llm.client import ModelClient
+from crewplan.episodes.run_folder import NotRun, Run, RunInfo, load_run
+from crewplan.episodes.run_writer import RunWriter
 from crewplan.planner.llm.settings import ModelSettings
-
-#: How long an episode with no model may take, in seconds.
-TIME_LIMIT_S = 600
-_LONGEST_LIMIT_S = 1_000_000
 
 
 def bench(
@@ -57,7 +48,7 @@ def bench(
     tasks, one seed. Episodes that could not be played are announced by a warning, and listed in `info`.
     """
     choices = planners if isinstance(planners, Sequence) and not isinstance(planners, str) else [planners]
-    experiment = load_experiment(suite, choices, conditions, **options)
+    experiment = load_experiment(suite, choices, conditions, time_limit, **options)
     folder = None if out is None else locate(out)
     model = choose_model(model, api_base=api_base)
     run = carry_out(experiment, model, jobs, folder, scheduler=scheduler, time_limit=time_limit)
@@ -83,10 +74,6 @@ def carry_out(
     """Results come back in the experiment's order. A run that yields none at all raises the cause."""
     if jobs is not None and jobs < 1:
         raise InputError(f"jobs: should be at least 1 (found {jobs})")
-    if time_limit is not None and not 0 < time_limit <= _LONGEST_LIMIT_S:
-        raise InputError(
-            f"time-limit: should be above 0 and at most {_LONGEST_LIMIT_S} s (found {time_limit})"
-        )
     # A model's requests have time-outs of their own, and a slow model may need hours.
     time_limit = time_limit or (None if model else TIME_LIMIT_S)
     # On a cluster each worker makes its own client, with the keys of its own machine.
@@ -103,9 +90,9 @@ def carry_out(
     stopped: str | None = "it was interrupted"
     with ExitStack() as stack:
         if scheduler:
-            lanes = stack.enter_context(closing(Cluster(scheduler, experiment, model))).lanes(jobs)
+            executors = stack.enter_context(closing(Cluster(scheduler, experiment, model))).executors(jobs)
         else:
-            lanes = _local_lanes(experiment, client, jobs, stack)
+            executors = local_executors(experiment, client, jobs, stack)
         writer = stack.enter_context(RunWriter(out, info, repeatable=True)) if out else None
         results = list(writer.finished if writer else ())
         for result in results:
@@ -116,10 +103,15 @@ def carry_out(
             for settings, entrant in experiment.episodes(but_for=finished):
                 checkpoint = writer.checkpoint(settings.name) if writer else None
                 keep_record = bool(writer or settings.case.turn)
-                yield Job(handover.prepare(settings), entrant, keep_record, checkpoint, time_limit)
+                file = settings.case.file
+                checksums = {file: experiment.scene_checksums[file]} if file else {}
+                settings = handover.prepare(settings)
+                yield Job(
+                    settings, entrant, experiment.sources, checksums, keep_record, checkpoint, time_limit
+                )
 
         try:
-            for outcome in stack.enter_context(closing(play_all(work(), lanes))):
+            for outcome in stack.enter_context(closing(play_all(work(), executors))):
                 if isinstance(outcome, NotRun):
                     not_run.append(outcome)
                     report(outcome)
@@ -158,18 +150,3 @@ def _in_order(results: list[Result], experiment: Experiment) -> tuple[Result, ..
         if name in left:
             ordered.append(left.pop(name))
     return (*ordered, *left.values())
-
-
-def _local_lanes(
-    experiment: Experiment, client: ModelClient | None, jobs: int | None, stack: ExitStack
-) -> list[Lane]:
-    """Threads where they share a model's client, and else processes, unless one lane is safe without."""
-    if experiment.conditions.memory or any(case.turn for case in experiment.cases):
-        jobs = 1  # Each episode starts from what the one before has left.
-    elif experiment.conditions.env == THOR:
-        jobs = jobs or 1  # Each job starts a game engine of its own.
-    # A lone episode still gets two lanes, and with them a process.
-    count = min(jobs or (client.settings.concurrency if client else cpu_count()), max(len(experiment), 2))
-    if client or (count == 1 and not any(entrant.source for entrant in experiment.entrants)):
-        return [partial(play_in_time, client=client)] * count
-    return [stack.enter_context(closing(Worker())).play for _ in range(count)]

@@ -29,6 +29,12 @@ def test_with_no_path_the_newest_run_is_shown(command, tmp_path):
     assert command("view").out == "Wrote runs/a/replay.html\n"
 
 
+@pytest.mark.parametrize("part", ["results.jsonl", "run.json", "episodes"])
+def test_a_part_of_a_run_stands_for_the_run(command, run, part):
+    assert command("view", run.folder / part).out == f"Wrote {run.folder / 'report.html'}\n"
+    assert command("compare", run.folder / part).out == command("compare", run.folder).out != ""
+
+
 def test_pages_stay_out_of_the_folder_of_records(command, run):
     assert command("view", run.folder).out == f"Wrote {run.folder / 'report.html'}\n"
     assert (

@@ -4,8 +4,8 @@ import { html } from "common/dom.js";
 
 export async function loadRecord(key) {
   if (!key) throw new Error("its record is not in the run's folder.");
-  if (!globalThis.parcels?.[key]) await loadParcel(key);
-  const bytes = Uint8Array.from(atob(globalThis.parcels[key]), (character) => character.charCodeAt(0));
+  if (!globalThis.records?.[key]) await loadScript(key);
+  const bytes = Uint8Array.from(atob(globalThis.records[key]), (character) => character.charCodeAt(0));
   const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
   const record = await new Response(stream).json().catch(() => null);
   if (record?.version > data.format) {
@@ -17,7 +17,7 @@ export async function loadRecord(key) {
   return record;
 }
 
-function loadParcel(key) {
+function loadScript(key) {
   const lost = `the folder ${data.folder} must stay beside this page. Run crewplan view again.`;
   return new Promise((resolve, reject) => {
     const src = `${encodeURIComponent(data.folder)}/${key}.js`;
