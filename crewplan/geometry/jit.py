@@ -1,5 +1,6 @@
-"""How functions are compiled by numba, and kept on disk."""
+"""Compile functions with numba, and cache the result on disk."""
 
+import inspect
 import zlib
 from collections.abc import Callable
 from pathlib import Path
@@ -10,9 +11,10 @@ from numba.extending import register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_PACKAGE = Path(__file__).parents[1]
-# What allocates nothing is quicker to compile and to run without numba's reference counts.
-_LEAN: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+# `_nrt` is private, but numba has no public way to drop the reference counts of arrays that are passed
+# between functions, and with them the monitor is up to a third slower.
+_NO_ALLOCATION: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+_callable_from_compiled: set[Callable[..., Any]] = set()
 
 
 def cached(function: Function, **options: Any) -> Function:
@@ -23,22 +25,34 @@ def cached(function: Function, **options: Any) -> Function:
         return cast(Function, numba.njit(**options)(function))
 
 
-def lean(*sources: str) -> Callable[[Function], Function]:
-    """`cached`, for functions that allocate nothing.
+def compiled(function: Function) -> Function:
+    """Like `cached`, for a function that allocates nothing and may use code or constants of other modules.
 
-    numba watches a function's own file only. `sources` are the package's other files, or whole folders,
-    from which it takes code or constants: a checksum of them in its name makes the cache miss on a change.
+    numba watches only the function's own file. A checksum in its name makes the cache miss when anything
+    that its module imports by name changes.
     """
-
-    def decorate(function: Function) -> Function:
-        paths = [Path(__file__), *(_PACKAGE / source for source in sources)]
-        files = [file for path in paths for file in (sorted(path.glob("*.py")) if path.is_dir() else [path])]
-        function.__qualname__ += f"_{zlib.crc32(b''.join(file.read_bytes() for file in files)):x}"
-        return cached(function, **_LEAN)
-
-    return decorate
+    _callable_from_compiled.add(function)
+    function.__qualname__ += f"_{_checksum(function.__globals__, set()):x}"
+    return cached(function, **_NO_ALLOCATION)
 
 
 def inner(function: Function) -> Function:
-    """Let `lean` code call `function`, which stays plain Python for other callers."""
-    return register_jitable(**_LEAN, forceinline=True)(function)
+    """Let `compiled` code call `function`, which stays plain Python for other callers."""
+    _callable_from_compiled.add(function)
+    return register_jitable(**_NO_ALLOCATION, forceinline=True)(function)
+
+
+def _checksum(module: dict[str, Any], seen: set[str]) -> int:
+    """Sum up a module's file, its constants, and in turn each module whose compiled code it imports."""
+    seen.add(module["__name__"])
+    parts: list[object] = [Path(module["__file__"]).read_bytes(), _NO_ALLOCATION]
+    for value in module.values():
+        callee = value.py_func if numba.extending.is_jitted(value) else value
+        if inspect.isfunction(callee):
+            if callee in _callable_from_compiled and callee.__globals__["__name__"] not in seen:
+                parts.append(_checksum(callee.__globals__, seen))
+        elif isinstance(value, int | float | tuple):
+            parts.append(value)
+        elif inspect.isclass(value) and tuple in value.__mro__:
+            parts.append(getattr(value, "_fields", ()))
+    return zlib.crc32(repr(parts).encode())

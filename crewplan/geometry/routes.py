@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from crewplan.geometry.floor import GRID, Floor
-from crewplan.geometry.jit import lean
+from crewplan.geometry.jit import compiled
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
@@ -57,7 +57,7 @@ class Roadmap:
         return costs
 
 
-@lean()
+@compiled
 def spread(
     costs: Floats, parents: Ints, around: Ints, steps: Floats, blocked: Ints, toll: float, scratch: Ints
 ) -> None:

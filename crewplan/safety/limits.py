@@ -37,7 +37,7 @@ class Limits:
 
     def segment_error(self, braking_time: float) -> float:
         """How far a neighbour's braking segment may seem from where it is, relative to one's own."""
-        error = 2 * self.position_error + (braking_time - self.period / 2) * self.velocity_error
+        error = misplacement(self.position_error, self.velocity_error, braking_time - self.period / 2)
         if 3 * error >= 2 * self.radius:
             raise InputError(
                 f"the sensing errors can misplace a neighbour's braking path by {error:.3g} m, and the "
@@ -45,6 +45,11 @@ class Limits:
                 "Lower position_error or velocity_error, or give a larger radius."
             )
         return error
+
+
+def misplacement(position_error: float, velocity_error: float, lead_time: float) -> float:
+    """The error in a neighbour's stop point, as measured from one's own position."""
+    return 2 * position_error + lead_time * velocity_error
 
 
 def _check_range(name: str, value: object, least: float) -> None:

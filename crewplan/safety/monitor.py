@@ -27,7 +27,7 @@ class Monitor(Simplex):
     def __init__(
         self, limits: Limits | Sequence[Limits], obstacles: "Iterable[Geometry] | Geometry" = ()
     ) -> None:
-        from crewplan.safety.kernel import decide, rules
+        from crewplan.safety.kernel import rules, tables, team
         from crewplan.safety.obstacles import Obstacles
 
         super().__init__()
@@ -38,31 +38,22 @@ class Monitor(Simplex):
         self.braking_time = float(max(own.braking_time for own in each))
         #: How many calls after the first met a state that the proof's assumptions rule out.
         self.breaches = 0
-        self._limits = np.array(
-            [
-                (
-                    own.radius,
-                    own.max_speed,
-                    own.max_accel,
-                    own.segment_error(self.braking_time),
-                    own.position_error,
-                )
-                for own in each
-            ],
-            dtype=float,
-        )
-
-        radius, speed, accel, error, _ = self._limits.max(axis=0).tolist()
-        speed *= decide.OVERSPEED
-        segment = (self.braking_time - self.period / 2) * speed + error
-        move = self.period * (speed + self.braking_time * accel)
-        self._side = 2 * radius + segment + 2 * move + error + rules.MARGIN
+        timing = self.period, self.braking_time
+        errors = [(own.segment_error(self.braking_time), own.position_error) for own in each]
+        bodies = [
+            tables.Body(own.radius, own.max_speed, own.max_accel, *error, *timing)
+            for own, error in zip(each, errors, strict=True)
+        ]
+        self._bodies = np.array(bodies, dtype=float)
+        most = tables.Body(*self._bodies.max(axis=0).tolist())
+        segment = rules.lead_time(*timing) * rules.OVERSPEED * most.max_speed
+        move = rules.longest_move(most.max_speed, most.max_accel, *timing)
+        self._side, to_edge, to_centre = rules.ranges(most.radius, segment, move, most.robot_error)
         #: A robot must sense every robot and obstacle within this distance of its centre.
-        self.sensing_radius = self._side + segment
-        self._obstacles = Obstacles(obstacles, radius + segment / 2 + move + error + rules.MARGIN)
-        self._decide_all = decide.decide
+        self.sensing_radius = to_centre
+        self._obstacles = Obstacles(obstacles, to_edge)
+        self._decide_all = team.decide_all
         self._state = np.empty((0, 0, 0))
-        self._visit = 0
 
     def filter(
         self,
@@ -123,35 +114,38 @@ class Monitor(Simplex):
             self._state[layer] = array
 
     def _allocate(self, shape: tuple[int, ...]) -> None:
-        from crewplan.safety.kernel.cells import new_table
+        from crewplan.safety.kernel import cells, tables, team
 
         if len(shape) != 2 or shape[1] not in (2, 3):
             raise InputError(f"positions must have shape (robots, 2) or (robots, 3), not {shape}")
         robots, dimensions = shape
         if self._team_size not in (None, robots):
             raise InputError(f"there are limits for {self._team_size} robots, but {robots} positions")
-        starts, width = new_table(robots, dimensions)
         self._state = np.empty((len(_LAYERS), robots, dimensions))
-        self._fixed = (
-            self._limits, self.period, self.braking_time, self._side, width, starts,
-            np.empty((2, robots), np.int64), np.empty((robots, 3)), np.empty((robots, 8)),
-            np.empty((4 * (robots + self._obstacles.count), 4)), *self._obstacles.index,
-        )  # fmt: skip
+        edges = self._obstacles.edges
+        space = team.Team(
+            self._bodies,
+            edges,
+            segments=np.empty((robots, tables.SEGMENT_COLUMNS)),
+            cells=cells.new_cells(robots, dimensions, self._side),
+            near=np.empty(robots, np.int64),
+            planes=np.empty((4 * (robots + len(edges.table)), tables.PLANE_COLUMNS)),
+        )
+        self._team = team.pack(space)
 
     def _command(self, robots: int, sensed: bool) -> Floats:
         start = self._is_start(robots)
         commands = np.empty((robots, self._state.shape[2]))
-        fault = self._decide_all(self._state, 3 * sensed, *self._fixed, self._visit, self._waits, commands)
-        self._visit += robots
+        fault = self._decide_all(self._team, self._state, 3 * sensed, self._waits, commands)
         if start or fault[0]:
             self._judge(start, *fault)
         return commands
 
     def _judge(self, start: bool, fault: int, robot: int, other: int) -> None:
         """Refuse a bad start. Later a breach is only counted, since moving robots still need commands."""
-        from crewplan.safety.kernel import decide
+        from crewplan.safety.kernel import tables
 
-        if fault == decide.NOT_A_NUMBER:
+        if fault == tables.NOT_A_NUMBER:
             if start:
                 self.reset()
             raise InputError(
@@ -167,9 +161,9 @@ class Monitor(Simplex):
         elif fault:
             pair = sorted((robot, other))
             cause = {
-                decide.TOO_FAST: f"robot {robot} is faster than its max_speed",
-                decide.NEAR_ROBOT: f"robots {pair[0]} and {pair[1]} overlap, or their braking paths do",
-                decide.NEAR_OBSTACLE: f"robot {robot} overlaps an obstacle, or its braking path does",
+                tables.TOO_FAST: f"robot {robot} is faster than its max_speed",
+                tables.NEAR_ROBOT: f"robots {pair[0]} and {pair[1]} overlap, or their braking paths do",
+                tables.NEAR_OBSTACLE: f"robot {robot} overlaps an obstacle, or its braking path does",
             }[fault]
         else:
             return

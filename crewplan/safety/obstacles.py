@@ -6,7 +6,9 @@ import numpy as np
 import shapely
 
 from crewplan.core.errors import InputError
-from crewplan.safety.kernel.cells import new_table, sort_into_cells
+from crewplan.safety.kernel.cells import new_cells, sort_into_cells
+from crewplan.safety.kernel.surroundings import Edges
+from crewplan.safety.kernel.tables import HALF, MIDDLE, SEGMENT_COLUMNS
 from crewplan.safety.limits import LARGEST
 from crewplan.safety.simplex import Floats
 
@@ -31,14 +33,12 @@ class Obstacles:
         pieces = (lengths // piece).astype(np.int64) + 1
         edge = np.repeat(np.arange(len(pieces)), pieces)
         along = (np.arange(len(edge)) - (np.cumsum(pieces) - pieces)[edge] + 0.5) / pieces[edge]
-        side, order = reach + piece / 2, np.empty_like(edge)
-        starts, width = new_table(len(edge), 2)
-        sort_into_cells(first[edge] + along[:, None] * span[edge], side, width, starts, order.copy(), order)
+        cells = new_cells(len(edge), 2, reach + piece / 2)
+        sort_into_cells(first[edge] + along[:, None] * span[edge], cells, np.empty_like(edge))
 
-        edges = np.hstack([first + span / 2, span / 2])
-        self.count = len(edges)
-        #: The arguments of `decide` from `edges` to `heeded_by`.
-        self.index = (edges, side, width, starts, edge[order], np.full(len(edges), -1))
+        table = np.zeros((len(span), SEGMENT_COLUMNS))
+        table[:, MIDDLE : MIDDLE + 2], table[:, HALF : HALF + 2] = first + span / 2, span / 2
+        self.edges = Edges(table, cells._replace(order=edge[cells.order]), np.zeros(len(span) + 1, np.int64))
 
     def first_inside(self, positions: Floats) -> int | None:
         """The first robot whose centre is in an obstacle."""

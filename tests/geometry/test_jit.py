@@ -10,11 +10,12 @@ from crewplan.geometry import jit
 
 CALLER = """
 from crewplan.callee import answer
-from crewplan.geometry.jit import lean
+from crewplan.constants import SCALE
+from crewplan.geometry.jit import compiled
 
-@lean("callee.py")
+@compiled
 def ask():
-    return answer()
+    return SCALE * answer()
 
 print(ask(), len(ask.stats.cache_hits))
 """
@@ -27,6 +28,7 @@ def package(tmp_path):
     (folder / "geometry").mkdir(parents=True)
     shutil.copy(jit.__file__, folder / "geometry")
     (folder / "__init__.py").touch()
+    (folder / "constants.py").write_text("SCALE = 1")
     (folder / "caller.py").write_text(CALLER)
     (folder / "callee.py").write_text(CALLEE.format(1))
     return folder
@@ -44,12 +46,14 @@ def block(folder):
     folder.touch()
 
 
-def test_a_read_only_package_keeps_its_code_in_the_users_cache_until_a_callee_changes(package):
+def test_a_read_only_package_keeps_its_code_in_the_users_cache_until_what_it_uses_changes(package):
     block(package / "__pycache__")
     assert answer_and_hits(package) == ["1", "0"]
     assert answer_and_hits(package) == ["1", "1"]
     (package / "callee.py").write_text(CALLEE.format(2))
     assert answer_and_hits(package) == ["2", "0"]
+    (package / "constants.py").write_text("SCALE = 10")
+    assert answer_and_hits(package) == ["20", "0"]
 
 
 def test_code_runs_where_no_cache_can_be_written(package):

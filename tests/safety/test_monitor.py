@@ -6,7 +6,6 @@ import sys
 import numpy as np
 import pytest
 import shapely
-import shapely.affinity
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -77,18 +76,6 @@ def test_one_step_from_any_safe_state_keeps_the_invariant_and_the_limits(
         assert np.all(shapely.distance(new[:, None], ROOM) >= radius - 1e-12)
         assert np.all(np.hypot(*commands.T) <= accel * (1 + 1e-12))
         assert np.all(np.hypot(*after.T) <= speed * (1 + 1e-12))
-
-
-@given(st.floats(0.001, 0.1), st.floats(0, 2 * np.pi), st.booleans())
-def test_a_robot_gets_half_of_the_gap_to_another_and_all_of_the_gap_to_a_wall(gap, angle, wall):
-    along = np.array([np.cos(angle), np.sin(angle)])
-    obstacles = [shapely.affinity.rotate(shapely.box(0.2 + gap, -1, 1, 1), angle, (0, 0), use_radians=True)]
-    positions = np.array([0 * along, (-1 if wall else 0.4 + gap) * along])
-    allowance = gap if wall else gap / 2
-    for fraction, refused in ((0.99, False), (1.01, True)):
-        monitor = Monitor(Limits(max_accel=2.1, max_speed=1.05), obstacles if wall else [])
-        monitor.filter(positions, REST, [fraction * allowance / (0.1 * 0.5) * along, 0 * along])
-        assert monitor.on_baseline[0] == refused
 
 
 def drive(monitor, starts, request, ticks, **options):

@@ -1,16 +1,20 @@
 """Z3 checks the lemmas of docs/proof.md over the reals, and finds a counterexample to each wrong variant.
 
+Formulas come from the monitor's own code, run on symbols, wherever that code has no branches.
 A linear statement about vectors holds if it holds along every direction, so those lemmas use one coordinate.
 """
 
+import numpy as np
 import pytest
-from z3 import And, Implies, Not, Or, Q, Reals, SolverFor, is_and, sat, unsat
+from z3 import And, Implies, Not, Or, Reals, SolverFor, is_and, sat, unsat
 
-from crewplan.safety.kernel.rules import stop_point_move
+from crewplan.safety.kernel import rules
+from crewplan.safety.kernel.vectors import dot
+from crewplan.safety.limits import misplacement
 
 T, tau, V, A, D = Reals("T tau V A D")
 TIMING = [T > 0, tau >= T]
-LEAD = tau - T / 2
+LEAD = rules.lead_time(T, tau)
 
 
 def step(p, v, a, time=T):
@@ -18,12 +22,11 @@ def step(p, v, a, time=T):
 
 
 def move(v, a):
-    """The running code's own formula."""
-    return stop_point_move((a, 0, 0), (v, 0, 0), T, tau)[0]
+    return rules.stop_point_move((a, 0, 0), (v, 0, 0), T, tau)[0]
 
 
-def dot(a, b):
-    return sum(x * y for x, y in zip(a, b, strict=True))
+def passes(move, planes):
+    return rules.passes(move, np.array(planes, dtype=object), len(planes), 1)
 
 
 def stop_point_moves_by_m(lead=LEAD):
@@ -67,16 +70,30 @@ def gap_along_a_direction_is_a_distance(squared_length=1):
     ], length >= D * D
 
 
-def two_robots_stay_apart(share=(1, 2)):
+def two_robots_stay_apart(share=rules.ROBOT_SHARE):
     """A whole step of a pair, along the shortest vector between their segments."""
     p, v, a, r, u, b, front, d, t = Reals("p v a r u b front d t")
-    allowance = Q(*share) * (d - D)
-    given = [*TIMING, D > 0, d >= D, t >= 0, t <= T, move(v, a) <= allowance, -move(u, b) <= allowance]
+    allowance = rules.allowance_for(d, 0, D, share)
+    given = [*TIMING, D > 0, d >= D, t >= 0, t <= T]
+    given += [passes((move(v, a), 0, 0), [(1, 0, 0, allowance)])]
+    given += [passes((move(u, b), 0, 0), [(-1, 0, 0, allowance)])]
     given += [p <= front, p + LEAD * v <= front, r >= front + d, r + LEAD * u >= front + d]
     (p1, v1), (r1, u1) = step(p, v, a), step(r, u, b)
     mine, theirs = (p1, p1 + LEAD * v1), (r1, r1 + LEAD * u1)
     between = step(r, u, b, t)[0] - step(p, v, a, t)[0] >= D
     return given, And(between, *(z - y >= D for y in mine for z in theirs))
+
+
+def error_never_widens_an_allowance(counted=misplacement):
+    """Own position, the other's position and the other's velocity may all be off, for a robot or an edge."""
+    ep, ev, own, seen, drift, along, d = Reals("ep ev own seen drift along d")
+    given = [*TIMING, along >= 0, along <= LEAD, -ep <= own, own <= ep, -ep <= seen, seen <= ep]
+    given += [-ev <= drift, drift <= ev]
+    to_robot = rules.allowance_for(
+        d + seen - own + along * drift, counted(ep, ev, LEAD), D, rules.ROBOT_SHARE
+    )
+    to_edge = rules.allowance_for(d - own, ep, D, rules.EDGE_SHARE)
+    return given, And(2 * to_robot < d - D, to_edge < d - D)
 
 
 def the_gentle_brake_is_always_admissible(strong_enough=tau * A >= V):
@@ -94,32 +111,41 @@ def a_harder_brake_stays_on_the_segment(most=1):
     return given, And(slower >= 0, *(And(point >= 0, point <= LEAD * speed) for point in points))
 
 
-def unseen_robots_cannot_matter(moves=2):
-    """Beyond the sensing radius, the allowance is longer than any move."""
-    centres, d, speed, other, accel, m = Reals("centres d speed other accel m")
-    given = [*TIMING, speed >= 0, speed <= V, other >= 0, other <= V, accel >= 0, accel <= A]
-    given += [
-        m == T * (V + tau * A),
-        centres >= D + 2 * LEAD * V + moves * m,
-        d >= centres - LEAD * (speed + other),
-    ]
-    return given, move(speed, accel) <= (d - D) / 2
+def what_is_out_of_range_cannot_matter(shrunk=1):
+    """Beyond each range the allowance is longer than any move, though velocities seem e / LEAD too fast."""
+    r, e, speed, accel, own, other, centres, middles, edge = Reals(
+        "r e speed accel own other centres middles edge"
+    )
+    segment, longest = Reals("segment longest")
+    to_robot, to_edge, to_centre = rules.ranges(r, segment, longest, e)
+    given = [*TIMING, r > 0, e >= 0, speed >= 0, speed <= rules.OVERSPEED * V, accel >= 0, accel <= A]
+    given += [own >= 0, own <= segment, other >= 0, other <= segment + e, longest >= 0]
+    given += [centres >= shrunk * to_centre, middles >= to_robot, edge >= to_edge]
+    return given, And(
+        move(speed, accel) <= rules.longest_move(V, A, T, tau),
+        rules.allowance_for(centres - e - own - other, e, 2 * r, rules.ROBOT_SHARE) >= longest,
+        rules.allowance_for(middles - (own + other) / 2, e, 2 * r, rules.ROBOT_SHARE) >= longest,
+        rules.allowance_for(edge - own / 2, e, r, rules.EDGE_SHARE) >= longest,
+    )
 
 
-def the_true_direction_is_in_the_cone(errors=2):
+def the_true_direction_is_in_the_cone(cone_cosine=rules.cone_cosine):
     """The measured vector (d, 0) is within e of a true difference, which reaches true_d along n'."""
     d, e, true_d, cosine, sine, along, across = Reals("d e true_d cosine sine along across")
     # `along` and `across` are the error's parts along n' and at right angles to it.
     given = [e >= 0, d > 2 * e, true_d >= d - e, cosine * cosine + sine * sine == 1]
     given += [along * along + across * across <= e * e, d * cosine + along >= true_d]
-    return given, d * cosine >= d - errors * e
+    return given, cosine >= cone_cosine(d, e)
 
 
-def the_pyramid_covers_the_cone(corners=((1, 1), (1, -1), (-1, 1), (-1, -1))):
+def the_pyramid_covers_the_cone(corners=4):
     """In a frame along n, a direction in the cone is cosine * (1, y, z) with |y|, |z| <= tangent."""
     (mx, my, mz), (y, z, tangent, cosine, s) = Reals("mx my mz"), Reals("y z tangent cosine s")
     given = [s >= 0, cosine > 0, cosine <= 1, *(And(-tangent <= part, part <= tangent) for part in (y, z))]
-    given += [mx + tangent * (side * my + up * mz) <= s for side, up in corners]
+    edges = [
+        rules.pyramid_edge((1, 0, 0), (0, 1, 0), (0, 0, 1), tangent, corner) for corner in range(corners)
+    ]
+    given += [passes((mx, my, mz), [(*edge, s) for edge in edges])]
     return given, cosine * (mx + y * my + z * mz) <= s
 
 
@@ -146,12 +172,13 @@ LEMMAS = {
     path_and_new_segment_stay_behind_a_plane: [T > 0, tau > 0],
     shortest_vector_separates: False,
     gap_along_a_direction_is_a_distance: 2,
-    two_robots_stay_apart: (3, 5),
+    two_robots_stay_apart: 0.501,
+    error_never_widens_an_allowance: lambda position, velocity, lead: position + lead * velocity,
     the_gentle_brake_is_always_admissible: 2 * tau * A >= V,
     a_harder_brake_stays_on_the_segment: 2,
-    unseen_robots_cannot_matter: 1,
-    the_true_direction_is_in_the_cone: 1,
-    the_pyramid_covers_the_cone: ((0, 0),),
+    what_is_out_of_range_cannot_matter: 0.99,
+    the_true_direction_is_in_the_cone: lambda d, e: 1 - e / d,
+    the_pyramid_covers_the_cone: 3,
     the_voltage_stays_in_the_band: 0,
     some_setpoint_always_passes: 0,
 }

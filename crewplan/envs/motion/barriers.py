@@ -74,5 +74,5 @@ def dot(a: complex, b: complex) -> float:
 
 @inner
 def size(vector: complex) -> float:
-    """Quicker than `abs`, which guards against overflow."""
+    """A vector's length, sooner than from `abs`, which guards against overflow."""
     return math.sqrt(dot(vector, vector))

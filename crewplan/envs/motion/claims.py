@@ -1,4 +1,4 @@
-"""Who may drive where, just now.
+"""Let each robot claim the stretch of its course that it may drive next.
 
 A robot claims a stretch of its course only if no other robot holds any of it, and only up to a point where it
 would be in the way of no earlier leg. So claimed stretches can always be driven, and then so can the earliest

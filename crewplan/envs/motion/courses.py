@@ -1,4 +1,4 @@
-"""From a list of moves to one smooth course for each robot."""
+"""Turn a list of moves into one smooth course for each robot."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -61,7 +61,7 @@ def lay_courses(moves: Ints, cells: Points, starts: Sequence[int], walls: Points
 
 
 def _oncoming(curve: Points, theirs: list[Points]) -> Points:
-    """Where others come the opposite way in a lane of their own, which a short cut must leave to them."""
+    """Find the lanes of oncoming robots, which a short cut must keep out of."""
     if not theirs:
         return curve[:0]
     points = np.concatenate([other[1:] for other in theirs])

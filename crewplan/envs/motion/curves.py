@@ -1,12 +1,11 @@
-"""From a staircase of cells to straight lines and round corners."""
+"""Smooth a staircase of cells into straight lines and round corners."""
 
 import math
 
 import numpy as np
 
 from crewplan.envs.motion.barriers import Points, room, size
-from crewplan.envs.motion.jit import compiled
-from crewplan.geometry.jit import inner
+from crewplan.geometry.jit import compiled, inner
 
 #: The greatest distance between two points of a curve.
 _SPACING = 0.05

@@ -108,7 +108,7 @@ class Fleet:
         )
 
     def halt(self, robot: int) -> None:
-        """From now on the robot is an obstacle: it takes no goal and never steps aside."""
+        """Make the robot an obstacle that takes no goal and never steps aside."""
         self._working.remove(robot)
         self._roadmap = self._roadmap.without(self.cells[robot])
 
@@ -122,7 +122,7 @@ class Fleet:
         return left if whole else None
 
     def close(self) -> None:
-        """Let go of the physics engine, if there is one."""
+        """Close the physics engine, if there is one."""
         if isinstance(self._plant, BulletPlant):
             self._plant.close()
 

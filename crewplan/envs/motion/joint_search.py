@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from crewplan.envs.motion.jit import compiled
-from crewplan.geometry.jit import inner
+from crewplan.geometry.jit import compiled, inner
 from crewplan.geometry.routes import Floats, Ints, Roadmap
 
 #: Enough for every way to stand 2 robots on 700 cells, 3 on 80, or 5 on 25.

@@ -1,4 +1,4 @@
-"""Where a team starts."""
+"""Choose the cells on which a team starts."""
 
 import numpy as np
 

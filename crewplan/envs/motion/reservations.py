@@ -1,4 +1,4 @@
-"""Reserving routes for a whole team: a list of moves (see `weaving`) that takes each robot to its goal.
+"""Reserve routes for a whole team: a list of moves (see `weaving`) that takes each robot to its goal.
 
 Robots are woven in one by one, and one that fails goes first in the next try. That settles nearly every case.
 What is left are puzzles, such as a dead end that must be emptied first: for those, robots are sent to random
@@ -72,7 +72,7 @@ class _Puzzle:
         return self._tidy(self._search(plan or self._start, order))
 
     def _goals_first(self, best: Plan, order: list[int]) -> Plan:
-        """A few more tries, in which the idle give way, until no goal is missed."""
+        """Retry a few times with idle robots giving way, until no goal is missed."""
         order = sorted(order, key=lambda robot: self._ends[robot].max() < _MISSED_GOAL)
         for _ in range(_LARGE_TEAMS_TRIES):
             if self._ends[self._robots, best.cells].max() < _MISSED_GOAL:
@@ -86,7 +86,7 @@ class _Puzzle:
         return int(self._losses[self._robots, cells].sum())
 
     def _first_order(self) -> list[int]:
-        """Those who can stay, so that they do; then the longest trips, which decide when the drive ends."""
+        """Order the robots: first those that can stay put, then the longest trips, which end the drive."""
 
         def rank(robot: int) -> float:
             cell, ends = self._start.cells[robot], self._ends[robot]
@@ -150,7 +150,7 @@ class _Puzzle:
         return Plan(np.concatenate([best.moves, moves]), cells)
 
     def _seatings(self, rng: np.random.Generator) -> list[list[int]]:
-        """The best ways found to stand everyone at once, getting there aside. Each packs towards one side."""
+        """Find good places for all robots at once, ignoring routes. Each try packs towards one side."""
         room = (self._ends < _OUT_OF_PLACE).sum(axis=1)
         losses = self._losses * _OUT_OF_PLACE
         least = self._loss(losses.argmin(axis=1).tolist())

@@ -7,8 +7,7 @@ import numpy as np
 from crewplan.envs.motion.barriers import Points, as_points, as_vector, dot, gap, may_be_within, size
 from crewplan.envs.motion.claims import extend_claim
 from crewplan.envs.motion.courses import Courses
-from crewplan.envs.motion.jit import compiled
-from crewplan.geometry.jit import inner
+from crewplan.geometry.jit import compiled, inner
 from crewplan.geometry.routes import Floats, Ints
 from crewplan.safety import Limits
 from crewplan.safety.kernel.rules import within_limits

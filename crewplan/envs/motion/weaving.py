@@ -1,4 +1,4 @@
-"""Weaving one more robot's route into a list of moves that the others have reserved.
+"""Weave one more robot's route into a list of moves that the others have reserved.
 
 A move is a row (robot, from cell, to cell). A list of moves is valid if, made one at a time, none brings a
 robot onto a cell beside another's: robots then stay 0.5 m apart. Time in the search is the place in the list.
@@ -6,7 +6,7 @@ robot onto a cell beside another's: robots then stay 0.5 m apart. Time in the se
 
 import numpy as np
 
-from crewplan.envs.motion.jit import compiled
+from crewplan.geometry.jit import compiled
 from crewplan.geometry.routes import Floats, Ints, Roadmap, spread
 
 # Prices, in metres of route, of setting out between two other robots' runs, and in the middle of one.

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from crewplan.planner.airspace.jit import compiled
+from crewplan.geometry.jit import compiled
 from crewplan.planner.airspace.roadmap import Flags, Ints
 from crewplan.planner.airspace.routing import (
     Problem,

@@ -10,7 +10,7 @@ from shapely.geometry.base import BaseGeometry
 from crewplan.core.missions import Mission
 from crewplan.core.things import Point
 from crewplan.geometry.flights import DRIFT, Floats
-from crewplan.planner.airspace.jit import compiled
+from crewplan.geometry.jit import compiled
 from crewplan.planner.airspace.legs import grown
 
 Flags = NDArray[np.bool_]

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from crewplan.geometry.flights import Floats, move_time
-from crewplan.planner.airspace.jit import compiled
+from crewplan.geometry.jit import compiled
 from crewplan.planner.airspace.roadmap import Flags, Ints
 
 _move_time = compiled(move_time)

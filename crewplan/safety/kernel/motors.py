@@ -1,8 +1,8 @@
-"""What the motors make of a request when no stop-point monitor is in the way."""
+"""Apply the motors' limits alone, for runs without the proved monitor."""
 
 import math
 
-from crewplan.safety.kernel.jit import compiled
+from crewplan.geometry.jit import compiled
 from crewplan.safety.kernel.rules import within_limits
 from crewplan.safety.kernel.vectors import dot, row
 from crewplan.safety.simplex import Floats

@@ -1,17 +1,104 @@
-"""The trusted part: the limits, the half-spaces, the test and the brake.
+"""The trusted rules: the limits, the allowance, the test and the brake.
 
-A row of `planes` is a normal n and an allowance s. It allows a move M of the stop point when n.M <= s.
+Z3 runs the functions that have no branches on symbols, so the proof is about this code.
 """
 
 import math
 
 from crewplan.geometry.jit import inner
-from crewplan.safety.kernel.vectors import NOTHING, Vector, cross, dot, plus, row, scaled
+from crewplan.safety.kernel.tables import ALLOWANCE, NORMAL, read, write
+from crewplan.safety.kernel.vectors import NOTHING, Vector, cross, dot, plus, scaled
 from crewplan.safety.simplex import Floats
 
 #: Metres kept clear beyond the radii, against rounding.
 MARGIN = 1e-6
+#: The part of the spare gap that a robot may use. Another robot may use the rest; an edge stays put.
+ROBOT_SHARE, EDGE_SHARE = 0.5, 1.0
+#: Ranges are sized for robots this much over their top speed. A faster one just brakes.
+OVERSPEED = 1.01
 _JUST_UNDER = 1 - 1e-14
+
+
+@inner
+def lead_time(period: float, braking_time: float) -> float:
+    """The stop point is this many seconds of travel ahead."""
+    return braking_time - period / 2
+
+
+@inner
+def stop_point_move(accel: Vector, velocity: Vector, period: float, braking_time: float) -> Vector:
+    return scaled(plus(velocity, braking_time, accel), period)
+
+
+@inner
+def longest_move(max_speed: float, max_accel: float, period: float, braking_time: float) -> float:
+    return period * (OVERSPEED * max_speed + braking_time * max_accel)
+
+
+@inner
+def allowance_for(distance: float, error: float, contact: float, share: float) -> float:
+    """How far the stop point may move towards a segment that seems `distance` away."""
+    return share * (distance - error - contact - MARGIN)
+
+
+@inner
+def gap_for(allowance: float, error: float, share: float) -> float:
+    """The gap beyond contact that gives at least `allowance`."""
+    return allowance / share + error + MARGIN
+
+
+def ranges(radius: float, segment: float, move: float, error: float) -> tuple[float, float, float]:
+    """How far away things can matter, given the largest radius, braking segment, move and error.
+
+    Returns the range from a segment's middle to another's, from there to an edge, and between centres.
+    """
+    to_robot = 2 * radius + segment + error + gap_for(move, error, ROBOT_SHARE)
+    to_edge = radius + (segment + error) / 2 + gap_for(move, error, EDGE_SHARE)
+    return to_robot, to_edge, to_robot + segment + error
+
+
+@inner
+def cone_cosine(distance: float, error: float) -> float:
+    """The cosine of the widest angle between the measured direction to a segment and the true one."""
+    return 1 - 2 * error / distance
+
+
+@inner
+def pyramid_edge(normal: Vector, side: Vector, up: Vector, tangent: float, corner: int) -> Vector:
+    """One of four edges round the cone about `normal`. On a floor `up` is 0, and the first two suffice."""
+    edge = plus(normal, tangent if corner & 1 else -tangent, side)
+    return plus(edge, tangent if corner & 2 else -tangent, up)
+
+
+@inner
+def add_planes(
+    planes: Floats, count: int, towards: Vector, distance: float, allowance: float, error: float, flat: bool
+) -> int:
+    """Add the planes for something that seems `distance` away along `towards`, and return the new count."""
+    normal = scaled(towards, 1 / distance)
+    if error == 0:
+        write(planes, count, NORMAL, normal)
+        planes[count, ALLOWANCE] = allowance
+        return count + 1
+    cosine = cone_cosine(distance, error)
+    tangent = math.sqrt(1 - cosine * cosine) / cosine if cosine > 0 else math.nan
+    level = normal[0] * normal[0] + normal[1] * normal[1]
+    side = scaled((-normal[1], normal[0], 0.0), 1 / math.sqrt(level)) if level > NOTHING else (1.0, 0.0, 0.0)
+    up = (0.0, 0.0, 0.0) if flat else cross(normal, side)
+    for corner in range(2 if flat else 4):
+        write(planes, count, NORMAL, pyramid_edge(normal, side, up, tangent, corner))
+        planes[count, ALLOWANCE] = allowance
+        count += 1
+    return count
+
+
+@inner
+def passes(move: Vector, planes: Floats, count: int, fraction: float) -> bool:
+    """Whether `move` takes at most `fraction` of every allowance. NaN fails."""
+    passed = True
+    for index in range(count):
+        passed = (dot(read(planes, index, NORMAL), move) <= fraction * planes[index, ALLOWANCE]) & passed
+    return passed
 
 
 @inner
@@ -24,7 +111,7 @@ def shortened(vector: Vector, most: float) -> Vector:
 def within_limits(
     accel: Vector, velocity: Vector, max_speed: float, max_accel: float, period: float
 ) -> Vector:
-    """`accel` cut down to what the motors give and the top speed allows; unchanged if it is within both."""
+    """Cut `accel` down to what the motors give and the top speed allows."""
     accel = shortened(accel, max_accel)
     ahead = plus(velocity, period, accel)
     if dot(ahead, ahead) <= max_speed * max_speed:
@@ -36,46 +123,3 @@ def within_limits(
 def brake(velocity: Vector, max_accel: float, period: float) -> Vector:
     """The hardest straight stop. It keeps a robot on its braking segment, so it needs no test."""
     return shortened(scaled(velocity, -1 / period), max_accel)
-
-
-@inner
-def stop_point_move(accel: Vector, velocity: Vector, period: float, braking_time: float) -> Vector:
-    return scaled(plus(velocity, braking_time, accel), period)
-
-
-@inner
-def passes(move: Vector, planes: Floats, count: int, fraction: float) -> bool:
-    """Whether `move` takes at most `fraction` of every allowance. NaN fails."""
-    passed = True
-    for index in range(count):
-        passed &= dot(row(planes, index), move) <= fraction * planes[index, 3]
-    return passed
-
-
-@inner
-def add_planes(
-    planes: Floats, count: int, towards: Vector, distance: float, allowance: float, error: float, flat: bool
-) -> int:
-    """Add the half-spaces for something that seems `distance` away along `towards`; give the new count.
-
-    With sensing error the true direction lies in a cone round the measured one. The normals are then the
-    edges of a wedge, or in three dimensions a pyramid, that holds the cone.
-    """
-    normal = scaled(towards, 1 / distance)
-    if error == 0:
-        planes[count, 0], planes[count, 1], planes[count, 2] = normal
-        planes[count, 3] = allowance
-        return count + 1
-    cosine = 1 - 2 * error / distance
-    tangent = math.sqrt(1 - cosine * cosine) / cosine if cosine > 0 else math.nan
-    level = normal[0] * normal[0] + normal[1] * normal[1]
-    side = scaled((-normal[1], normal[0], 0.0), 1 / math.sqrt(level)) if level > NOTHING else (1.0, 0.0, 0.0)
-    up = cross(normal, side)
-    for corner in range(2 if flat else 4):
-        edge = plus(normal, tangent if corner & 1 else -tangent, side)
-        if not flat:
-            edge = plus(edge, tangent if corner & 2 else -tangent, up)
-        planes[count, 0], planes[count, 1], planes[count, 2] = edge
-        planes[count, 3] = allowance
-        count += 1
-    return count

@@ -1,4 +1,4 @@
-"""A controller by its name, or from a user's file."""
+"""Find a controller by its name, or load it from a user's file."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -13,7 +13,7 @@ from crewplan.safety.studies.views import Controller
 
 
 def choose_controller(name: str, known: Mapping[str, type], shape: tuple[int, ...]) -> Controller[Any]:
-    """`shape` is that of the requests that the study needs."""
+    """Make the named controller, whose requests must have `shape`."""
     if ":" in name or name.endswith(".py"):
         return _UsersController(name, shape)
     folded = name.strip().casefold().replace("center", "centre")

@@ -1,4 +1,4 @@
-"""One case study from its settings: the pieces are chosen, checked and run."""
+"""Check a case study's settings, choose its parts and run it."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -53,7 +53,7 @@ def ideal_plant(layout: Layout) -> Plant:
 
 
 def run_study(study: Study, make_plant: Callable[[Layout], Plant] = ideal_plant) -> Run:
-    """Run it. `make_plant` gives the dynamics of the studies with robots."""
+    """Run the study. `make_plant` gives the dynamics of the studies with robots."""
     if study.case == "microgrid":
         return _run_microgrid(study)
     layout = lay_out(study)
