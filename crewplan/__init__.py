@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from crewplan.core.things import Box as Box
     from crewplan.core.things import Scene as Scene
     from crewplan.core.things import Thing as Thing
+    from crewplan.envs.household.scenes.ithor.scene import scene_from_metadata as scene_from_metadata
     from crewplan.episodes.conditions import Conditions as Conditions
     from crewplan.episodes.loop import Watcher as Watcher
     from crewplan.episodes.run import Episode as Episode
@@ -58,6 +59,7 @@ _NAMES_BY_MODULE = {
     "core.things": ("Box", "Scene", "Thing"),
     "episodes.scoring": ("score",),
     "episodes.run": ("Episode", "run"),
+    "envs.household.scenes.ithor.scene": ("scene_from_metadata",),
     "core.actions": ("Action",),
     "core.briefing": ("Briefing", "Note", "Planner", "Verb", "Vocabulary"),
     "core.errors": ("CrewplanError", "GiveUpError", "InputError", "RefusalError"),

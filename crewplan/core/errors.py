@@ -1,7 +1,7 @@
 """Every error that crewplan raises on purpose."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Literal
 
 #: Why an instruction is refused: it was not understood, it cannot be done, or it breaks a hazard rule.
@@ -55,3 +55,10 @@ def nearest(name: str, valid: Iterable[str], count: int = 3) -> list[str]:
     by_folded = {candidate.casefold(): candidate for candidate in valid}
     matches = difflib.get_close_matches(name.casefold()[:100], by_folded, count, cutoff=0)
     return [by_folded[match] for match in matches]
+
+
+def as_listed(what: str, name: str, valid: Collection[str]) -> str:
+    """Return the valid name that `name` is, in any letter case, or raise `UnknownNameError`."""
+    if found := next((each for each in valid if each.casefold() == name.casefold()), None):
+        return found
+    raise UnknownNameError(what, name, valid)

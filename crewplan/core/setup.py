@@ -25,6 +25,20 @@ class MoveThing(FileModel):
     at: Point | None = None
 
 
+class AddThing(FileModel):
+    """Put one new object of the type `add` on or in `to`, at a point if one is given."""
+
+    add: str
+    to: str
+    at: Point | None = None
+
+
+class RemoveThing(FileModel):
+    """Take everything that `remove` names out of the scene. What it held stays behind."""
+
+    remove: str
+
+
 class LeaveNote(FileModel):
     """Write a note on everything that `on` names."""
 
@@ -32,4 +46,4 @@ class LeaveNote(FileModel):
     on: str
 
 
-Change = SetState | MoveThing | LeaveNote
+Change = SetState | MoveThing | AddThing | RemoveThing | LeaveNote

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from crewplan.core.briefing import Vocabulary
-from crewplan.core.errors import InputError, UnknownNameError
+from crewplan.core.errors import InputError, as_listed
 from crewplan.core.files import Document
 from crewplan.core.things import State, Thing, supports
 from crewplan.safety.hazard_file import MATERIALS, HazardFile, RuleEntry, Selector
@@ -137,27 +137,20 @@ def _expand(names: Iterable[str], groups: Mapping[str, set[str]], kinds: Collect
             found |= groups[name.casefold()]
         else:
             found.add(
-                (name if kinds is None else _spelt(name, "kind or group", [*kinds, *groups])).casefold()
+                (name if kinds is None else as_listed("kind or group", name, [*kinds, *groups])).casefold()
             )
     return found
-
-
-def _spelt(name: str, what: str, valid: Sequence[str]) -> str:
-    for candidate in valid:
-        if candidate.casefold() == name.casefold():
-            return candidate
-    raise UnknownNameError(what, name, valid)
 
 
 def _match(selector: Selector, groups: Mapping[str, set[str]], vocabulary: Vocabulary | None) -> _Match:
     if vocabulary:
         for ability in selector.can:
-            _spelt(ability, "ability", sorted(vocabulary.abilities))
+            as_listed("ability", ability, sorted(vocabulary.abilities))
         if selector.state:
-            _spelt(selector.state, "state", list(vocabulary.states))
+            as_listed("state", selector.state, list(vocabulary.states))
     return _Match(
         kinds=frozenset(_expand(selector.kinds, groups, vocabulary.kinds if vocabulary else None)),
-        materials=frozenset(_spelt(name, "material", MATERIALS) for name in selector.materials),
+        materials=frozenset(as_listed("material", name, MATERIALS) for name in selector.materials),
         abilities=frozenset(selector.can),
         state=selector.state,
         exception=_match(selector.except_, groups, vocabulary) if selector.except_ else None,

@@ -54,7 +54,7 @@ def test_a_scene_adds_its_setup_and_replaces_the_rest(tmp_path):
         ("in: Fridge", "in: Toaster", "7: .*Toaster cannot hold Mug"),
         ("in: Fridge", "inn: Fridge", r"7: .*inn: unknown key. Nearest: in"),
         (CLAUSE, "{make: Mug, state: open}", "7: .*Mug cannot be open"),
-        (CLAUSE, "{make: Mug, state: shiny}", "7: .*state: should be 'open'"),
+        (CLAUSE, "{make: Mug, state: shiny}", "7: .*unknown state 'shiny'. Nearest"),
         (CLAUSE, "{make: Faucet, state: on}", "6: .*already true"),
         (CLAUSE, "{wash: Mug}", "7: .*one of the keys put, make, clear"),
         (CLAUSE, CLAUSE + "\n      - {put: Mug, in: Sink}", "8: .*cannot both hold"),

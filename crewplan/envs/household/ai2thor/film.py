@@ -16,10 +16,15 @@ _FRAME_MS = 400
 MOST_FRAMES = 200
 
 
+def _side_by_side(frames: Sequence[Any]) -> np.ndarray:
+    """Join the frames as RGB. The cloud renderer gives the view from above a fourth channel."""
+    return np.hstack([frame[..., :3] for frame in frames])
+
+
 def picture(views: Sequence[Any], agent: int, *, overhead: bool) -> bytes:
     frames = [views[agent].frame, *(views[0].third_party_camera_frames if overhead else ())]
     file = io.BytesIO()
-    Image.fromarray(np.hstack(frames)).save(file, "PNG")
+    Image.fromarray(_side_by_side(frames)).save(file, "PNG")
     return file.getvalue()
 
 
@@ -39,7 +44,7 @@ class Film:
 
     def add(self, views: Sequence[Any]) -> None:
         if self._offered % self._every == 0:
-            strip = np.hstack([*views[0].third_party_camera_frames, *(view.frame for view in views)])
+            strip = _side_by_side([*views[0].third_party_camera_frames, *(view.frame for view in views)])
             self._frames.append(Image.fromarray(strip).quantize(method=Image.Quantize.FASTOCTREE))
         self._offered += 1
         if len(self._frames) > MOST_FRAMES:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from crewplan.core.builds import ROBOT_NAMES
 from crewplan.core.errors import InputError
-from crewplan.core.setup import Change, LeaveNote, SetState
+from crewplan.core.setup import AddThing, Change, LeaveNote, RemoveThing, SetState
 from crewplan.core.things import ABILITY_FOR, CONTAINERS, HOLDERS, State, Thing
 from crewplan.envs.household.ai2thor.session import Session
 from crewplan.envs.household.setup import find, set_up
@@ -21,6 +21,8 @@ _POINTS_TRIED = 12
 def stage(session: Session, changes: Sequence[Change]) -> None:
     """The embedded simulator checks each change and works out its meaning. AI2-THOR then makes it."""
     for change in changes:
+        if isinstance(change, AddThing | RemoveThing):
+            raise InputError("a set-up cannot add or remove objects in AI2-THOR. Use --env household")
         wanted = set_up(session.scene, [change]).things
         if isinstance(change, SetState):
             for thing in find(change.set, session.things.values()):

@@ -1,4 +1,4 @@
-"""Scenes in files: crewplan's own export, and a saved `event.metadata` of AI2-THOR."""
+"""Scenes in files: crewplan's own export and listing, and a saved `event.metadata` of AI2-THOR."""
 
 import json
 from collections.abc import Iterator
@@ -64,9 +64,23 @@ class _Dump(ThorPart):
     objects: list[_Object]
 
 
+class _Listing(ThorPart):
+    objects: list[dict[str, Any]]
+
+
 def write_export(scene: Scene, path: Path) -> None:
     with writing(path), path.open("x", encoding="utf-8") as file:
         json.dump({MARK: VERSION, **scene_to_json(scene)}, file, indent=1)
+
+
+def read_listing(data: dict[str, Any]) -> Scene:
+    """Read what `crewplan scenes NAME --json` prints. Its `reachable` follows from the floor."""
+    fields = {key: value for key, value in data.items() if key not in ("objects", "reachable")}
+    things = [
+        {"kind" if key == "type" else key: value for key, value in entry.items()}
+        for entry in check_data(_Listing, data).objects
+    ]
+    return read_export({MARK: VERSION, **fields, "things": things})
 
 
 def read_export(data: dict[str, Any]) -> Scene:
@@ -83,7 +97,7 @@ def read_export(data: dict[str, Any]) -> Scene:
 
 
 def read_dump(metadata: dict[str, Any]) -> Scene:
-    """One saved straight after GetReachablePositions has the true floor. Any other's is inferred."""
+    """Read an `event.metadata`. Its floor is inferred, unless it follows GetReachablePositions."""
     from crewplan.envs.household.scenes.ithor.scene import scene_from_metadata
 
     objects = check_data(_Dump, metadata).objects
@@ -104,7 +118,7 @@ def read_dump(metadata: dict[str, Any]) -> Scene:
 
 
 def checked(scene: Scene) -> Scene:
-    """The scene, if the simulator can run it."""
+    """Return the scene, or raise `InputError` if the simulator cannot run it."""
     boxes = [*scene.walls, *(box for thing in scene.things for box in (thing.box, *thing.parts))]
     lengths = [n for box in boxes for n in (*box.centre, *box.size)]
     rings = [scene.outline, *scene.floor, *(room.outline for room in scene.rooms)]

@@ -1,6 +1,7 @@
-"""Finding a scene: a built-in room or a generated house by its name, or any file that holds one."""
+"""Find a scene: a built-in room or a generated house by its name, or any file that holds one."""
 
 import os
+import shlex
 from functools import lru_cache
 from pathlib import Path
 
@@ -15,10 +16,16 @@ from crewplan.envs.household.scenes.houses.generator import generated_house
 
 
 def find_scene(name: str | Path) -> Scene:
-    """The one way from what a user names to a `Scene`."""
+    """Return the built-in room, generated house or scene file that a user names."""
     path = scene_file(name)
     if path is None:
         return generated_house(str(name)) or load_scene(str(name))
+    if path.name.casefold().endswith((".jsonl.gz", ".jsonl")) and path.is_file():
+        read = "gzip -dc" if path.suffix.casefold() == ".gz" else "cat"
+        raise InputError(
+            f"{path}: such a file has a house on each line, and a scene is one house. "
+            f"To pick the 18th: {read} {shlex.quote(str(path))} | sed -n 18p > house.json"
+        )
     content = read_bytes(path)
     with faults_of(path):
         return _parse(content, path.stem)
@@ -38,6 +45,8 @@ def _parse(content: bytes, stem: str) -> Scene:
     keys = data.keys() if isinstance(data, dict) else ()
     if files.MARK in keys:
         return files.read_export(data)
+    if "outline" in keys and "objects" in keys:
+        return files.read_listing(data)
     if "sceneName" in keys:
         return files.read_dump(data)
     if "rooms" in keys or "walls" in keys:
@@ -45,6 +54,6 @@ def _parse(content: bytes, stem: str) -> Scene:
 
         return files.checked(read_house(printable(stem), data))
     raise InputError(
-        "not a scene. Give a file from `crewplan scenes export`, a ProcTHOR house, "
+        "not a scene. Give a file from `crewplan scenes NAME --json` or `export`, a ProcTHOR house, "
         "or a whole event.metadata. A rescue scene in JSON needs --env rescue"
     )

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
+from math import prod
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -87,3 +88,11 @@ def write_assets(database: Mapping[str, list[dict[str, Any]]], rooms: Iterable[S
         row = [kind, abilities, mass, max(materials, key=materials.__getitem__, default=()), sizes]
         rows.append(json.dumps(row, separators=(",", ":")))
     path.write_text(f'{{"version":{_VERSION},"families":[\n' + ",\n".join(rows) + "\n]}\n")
+
+
+def usual_asset(kind: str) -> Asset:
+    """Return the model of median volume among those of a type."""
+    models = sorted(
+        (each for each in load_assets().values() if each.kind == kind), key=lambda a: prod(a.size)
+    )
+    return models[len(models) // 2]
