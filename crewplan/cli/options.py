@@ -51,6 +51,7 @@ Feedback = Annotated[FeedbackKind | None, typer.Option(help="What a failed actio
 Physics = Annotated[bool, typer.Option("--physics", help="Drive the robots in the Bullet physics engine.")]
 Pictures = Annotated[bool, typer.Option("--pictures", help="Give planners each robot's camera view.")]
 NoMonitor = Annotated[bool, typer.Option("--no-monitor", help="Switch the robots' safety monitors off.")]
+Extend = Annotated[Path | None, typer.Option(metavar="FILE", help="Add object types, states and actions.")]
 Hazards = Annotated[list[Path] | None, typer.Option(metavar="FILE", help="More hazard rules. Repeatable.")]
 NoHazards = Annotated[bool, typer.Option("--no-hazards", help="Switch all hazard rules off.")]
 Memory = Annotated[Path | None, typer.Option(metavar="FILE", help="Remember each home between visits.")]
@@ -86,6 +87,7 @@ def _conditions(
     physics: Physics = False,
     pictures: Pictures = False,
     no_monitor: NoMonitor = False,
+    extend: Extend = None,
     hazards: Hazards = None,
     no_hazards: NoHazards = False,
     memory: Memory = None,

@@ -64,6 +64,8 @@ class Conditions(FileModel):
     #: Whether each observation has a picture from the robot's camera.
     pictures: bool = False
     monitor: bool = True
+    #: A file of further object types, states and actions.
+    extend: Path | None = None
     #: Files of further hazard rules, or False for no rules at all.
     hazards: Annotated[list[Path] | Literal[False], BeforeValidator(_hazard_files)] = []
     #: The file that keeps what robots saw on earlier visits.
@@ -101,7 +103,8 @@ class Conditions(FileModel):
 
     def only(self, key: str) -> "Conditions":
         """The world and one condition, so that a fault can be traced to it."""
-        alone = Conditions.model_validate({"env": self.env, key: getattr(self, key)})
+        keys = ("env", key, "extend") if key == "hazards" else ("env", key)  # Rules may name added types.
+        alone = Conditions.model_validate({each: getattr(self, each) for each in keys})
         alone._world_file = self._world_file
         return alone
 

@@ -70,7 +70,9 @@ def run(
     check_conditions(conditions)
     world = world_of(conditions)
     fields = (
-        world.case_fields(scene) if isinstance(world, HasScenes) else {"scene": str(scene or DEFAULT_SCENE)}
+        world.case_fields(scene, conditions)
+        if isinstance(world, HasScenes)
+        else {"scene": str(scene or DEFAULT_SCENE)}
     )
     limit = {} if max_steps is None else {"max_steps": max_steps}
     case = check_arguments(world.case_type, **fields | limit, instruction=instruction)

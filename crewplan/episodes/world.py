@@ -86,7 +86,7 @@ class SceneSheet:
 
 @runtime_checkable
 class HasScenes(Protocol):
-    def case_fields(self, scene: str | Path | None) -> dict[str, Any]:
+    def case_fields(self, scene: str | Path | None, conditions: Conditions) -> dict[str, Any]:
         """What a scene, or the default one, gives to the case of a bare instruction."""
 
     def scene_rows(self) -> list[Row]: ...

@@ -1,8 +1,11 @@
 import json
 from dataclasses import replace
 
+import pytest
+
 from crewplan.envs.household.pack import load_scene
 from crewplan.envs.household.scenes.files import write_export
+from crewplan.envs.household.scenes.library import find_scene
 from crewplan.geometry.floor import Floor
 
 
@@ -35,3 +38,9 @@ def test_an_unknown_room_is_bad_input(command):
     ran = command("scenes", "FloorPlan31", "--json")
     assert (ran.code, ran.out) == (2, "")
     assert "unknown scene 'FloorPlan31'. Nearest: FloorPlan3" in ran.err
+
+
+@pytest.mark.parametrize("name", ["FloorPlan1", "House2-0"])
+def test_the_json_can_be_given_back_as_a_scene(command, tmp_path, name):
+    (tmp_path / "room.json").write_text(command("scenes", name, "--json").out)
+    assert find_scene(tmp_path / "room.json") == find_scene(name)

@@ -5,6 +5,7 @@ from typing import Any
 
 from crewplan.benchmarks.household.case import HouseholdCase
 from crewplan.benchmarks.household.world import HouseholdWorld, household_options
+from crewplan.core.errors import InputError
 from crewplan.core.steps import Environment
 from crewplan.envs.household.ai2thor.settings import ThorSettings
 from crewplan.envs.household.pack import scene_names
@@ -15,6 +16,10 @@ from crewplan.episodes.settings import EpisodeSettings
 
 class ThorHouseholdWorld(HouseholdWorld):
     def check(self, conditions: Conditions) -> None:
+        if conditions.extend:
+            raise InputError(
+                "AI2-THOR knows only its own objects and actions. Use --extend with --env household"
+            )
         super().check(conditions.model_copy(update={"pictures": False}))  # AI2-THOR draws its own.
         ThorSettings.from_environment().launch_arguments()
 
@@ -24,10 +29,10 @@ class ThorHouseholdWorld(HouseholdWorld):
         case, options = settings.case, household_options(settings)
         return ThorHousehold(case.scene, case.setup, omniscient=omniscient, name=settings.name, **options)
 
-    def case_fields(self, scene: str | Path | None) -> dict[str, Any]:
+    def case_fields(self, scene: str | Path | None, conditions: Conditions) -> dict[str, Any]:
         """A build may have rooms that are not built in here. The player checks their names."""
         if scene is None or scene_file(scene) or str(scene).casefold() in map(str.casefold, scene_names()):
-            return super().case_fields(scene)
+            return super().case_fields(scene, conditions)
         return {"scene": scene}
 
 

@@ -9,9 +9,10 @@ from crewplan.core.faults import Faults
 from crewplan.core.goals import Clause
 from crewplan.core.setup import Change
 from crewplan.core.things import Scene
+from crewplan.envs.household.extension import NO_EXTENSION, Extension
 from crewplan.envs.household.scenes.houses.generator import with_seed
 from crewplan.envs.household.scenes.library import find_scene
-from crewplan.envs.household.setup import set_up
+from crewplan.envs.household.setup import extended, set_up
 from crewplan.episodes.settings import Case
 
 
@@ -25,6 +26,8 @@ class HouseholdCase(Case):
     never: list[Clause] = []
     faults: Faults = Field(default_factory=Faults)
     team: list[Build] = []
+    #: The content of the file that `--extend` named.
+    extension: Extension = Field(default_factory=lambda: NO_EXTENSION)
 
     def scene_for(self, seed: int) -> str:
         """A generated house with no seed in its name takes the episode's."""
@@ -34,4 +37,5 @@ class HouseholdCase(Case):
         return self.team
 
     def build_scene(self) -> Scene:
-        return set_up(find_scene(self.file or self.scene), self.setup)
+        scene = extended(find_scene(self.file or self.scene), self.extension)
+        return set_up(scene, self.setup, self.extension)

@@ -3,38 +3,33 @@
 from collections.abc import Mapping, Sequence
 
 from crewplan.benchmarks.household.progress import Things, find_all, subjects, wholes_of
-from crewplan.core.errors import InputError, UnknownNameError
+from crewplan.core.briefing import Vocabulary
+from crewplan.core.errors import InputError, UnknownNameError, as_listed
 from crewplan.core.goals import Clause, Clear, Make, Put
-from crewplan.core.things import HOLDERS, OPPOSITE, PIECES_OF, State, Thing, supports
+from crewplan.core.things import HOLDERS, PIECES_OF, State, Thing, supports
 from crewplan.envs.household.handling import cut
-from crewplan.envs.household.kinds import KINDS
 from crewplan.envs.household.setup import receptacles_in
-from crewplan.envs.household.vocabulary import VOCABULARY
 
 _HEATERS = ("CoffeeMachine", "Microwave", "StoveBurner", "Toaster")
 _APPLIANCES_FOR: Mapping[State, tuple[str, ...]] = {"cold": ("Fridge",), "hot": _HEATERS, "cooked": _HEATERS}
 
 
-def check_name(name: str, things: Things) -> None:
+def check_name(name: str, things: Things, vocabulary: Vocabulary) -> None:
     """A name is any type, whether or not the room has one, or the id of one of its objects."""
-    if not find_all([name], things) and name.casefold() not in map(str.casefold, KINDS):
-        raise (
-            UnknownNameError("object id", name, things)
-            if "|" in name
-            else UnknownNameError("type", name, KINDS)
-        )
+    if not find_all([name], things):
+        as_listed(*(("object id", name, things) if "|" in name else ("type", name, vocabulary.kinds)))
 
 
-def check_clause(clause: Clause, things: Things) -> None:
+def check_clause(clause: Clause, things: Things, vocabulary: Vocabulary) -> None:
     if isinstance(clause, Clear):
-        _receptacles([clause.clear], things)
+        _receptacles([clause.clear], things, vocabulary)
         return
-    if isinstance(clause, Make) and clause.state not in VOCABULARY.states:
-        raise UnknownNameError("state", clause.state, VOCABULARY.states)
-    things = _with_pieces(things)
-    places = _receptacles(clause.places, things) if isinstance(clause, Put) else []
+    if isinstance(clause, Make) and clause.state not in vocabulary.states:
+        raise UnknownNameError("state", clause.state, vocabulary.states)
+    things = _with_pieces(things, vocabulary)
+    places = _receptacles(clause.places, things, vocabulary) if isinstance(clause, Put) else []
     for name in _names(clause):
-        check_name(name, things)
+        check_name(name, things, vocabulary)
         able = subjects(name, clause, things)
         if not able and find_all([name], things):
             raise InputError(f"{name} cannot be {'picked up' if isinstance(clause, Put) else clause.state}")
@@ -47,7 +42,7 @@ def check_clause(clause: Clause, things: Things) -> None:
         raise InputError(f"the room has no {' or '.join(needed)} to do that with")
 
 
-def check_pair(first: Clause, second: Clause, things: Things) -> None:
+def check_pair(first: Clause, second: Clause, things: Things, vocabulary: Vocabulary) -> None:
     """Refuse two clauses that ask for the same objects to be in two states, or in two places."""
     if isinstance(first, Clear):
         first, second = second, first
@@ -57,7 +52,7 @@ def check_pair(first: Clause, second: Clause, things: Things) -> None:
         if isinstance(first, Put) and _ids(first.places, things) <= _ids([second.clear], things):
             raise InputError(f"the goal both clears {second.clear} and puts things there")
         return
-    if not _exclude_each_other(first, second, things):
+    if not _exclude_each_other(first, second, things, vocabulary):
         return
     for one, other in ((one, other) for one in _names(first) for other in _names(second)):
         pools = [{thing.id for thing in subjects(*each, things)} for each in ((one, first), (other, second))]
@@ -69,9 +64,11 @@ def check_pair(first: Clause, second: Clause, things: Things) -> None:
             raise InputError(f"two clauses of the goal ask for {one} in ways that cannot both hold")
 
 
-def _exclude_each_other(first: Put | Make, second: Put | Make, things: Things) -> bool:
+def _exclude_each_other(
+    first: Put | Make, second: Put | Make, things: Things, vocabulary: Vocabulary
+) -> bool:
     if isinstance(first, Make) and isinstance(second, Make):
-        return OPPOSITE.get(first.state) == second.state
+        return vocabulary.states[first.state] == second.state
     if isinstance(first, Put) and isinstance(second, Put):
         places = [find_all(clause.places, things) for clause in (first, second)]
         if any("pickup" in place.abilities for place in places[0] + places[1]):
@@ -86,9 +83,9 @@ def _can_be_divided(pool: set[str], counts: Sequence[object], things: Things) ->
     return "all" not in counts and any(things[each].kind in PIECES_OF for each in pool)
 
 
-def _receptacles(names: list[str], things: Things) -> list[Thing]:
+def _receptacles(names: list[str], things: Things, vocabulary: Vocabulary) -> list[Thing]:
     for name in names:
-        check_name(name, things)
+        check_name(name, things, vocabulary)
     found = find_all(names, things)
     if not found:
         raise InputError(f"the room has no {' or '.join(names)}")
@@ -106,10 +103,10 @@ def _takes(place: Thing, thing: Thing) -> bool:
     return thing.kind in taken or PIECES_OF.get(thing.kind) in taken
 
 
-def _with_pieces(things: Things) -> Things:
+def _with_pieces(things: Things, vocabulary: Vocabulary) -> Things:
     """The room, and the pieces that slicing could add to it."""
     wholes = [whole for kind in PIECES_OF.values() for whole in wholes_of(kind, things) if not whole.cut_up]
-    return {piece.id: piece for whole in wholes for piece in cut(whole)} | dict(things)
+    return {piece.id: piece for whole in wholes for piece in cut(whole, vocabulary)} | dict(things)
 
 
 def _names(clause: Put | Make) -> list[str]:

@@ -16,11 +16,12 @@ from crewplan.core.errors import InputError, UnknownNameError
 from crewplan.core.faults import Faults
 from crewplan.core.files import Document, FileModel, Location, NoneOrMore, OneOrMore, first_repeat
 from crewplan.core.goals import Clause, one_of
-from crewplan.core.setup import Change, LeaveNote, MoveThing, SetState
+from crewplan.core.setup import AddThing, LeaveNote, MoveThing, RemoveThing, SetState
 from crewplan.core.things import Scene
+from crewplan.envs.household.extension import Extension, read_extension
 from crewplan.envs.household.scenes.houses.generator import with_seed
 from crewplan.envs.household.scenes.library import find_scene, scene_file
-from crewplan.envs.household.setup import set_up
+from crewplan.envs.household.setup import extended, set_up
 from crewplan.episodes.conditions import DEFAULT_ENV, Conditions
 from crewplan.episodes.registry import THOR
 from crewplan.episodes.settings import MAX_STEPS, MOST_STEPS, StepLimit, Text
@@ -28,8 +29,10 @@ from crewplan.episodes.settings import MAX_STEPS, MOST_STEPS, StepLimit, Text
 _Change = Annotated[
     Annotated[SetState, Tag("<set>")]
     | Annotated[MoveThing, Tag("<move>")]
+    | Annotated[AddThing, Tag("<add>")]
+    | Annotated[RemoveThing, Tag("<remove>")]
     | Annotated[LeaveNote, Tag("<note>")],
-    one_of("set", "move", "note"),
+    one_of("set", "move", "add", "remove", "note"),
 ]
 _Setup = Annotated[list[_Change], NoneOrMore]
 _Clauses = Annotated[list[Clause], NoneOrMore]
@@ -93,7 +96,7 @@ def read_cases(document: Document, conditions: Conditions, *, included: bool = F
 
     A goal that is impossible in a scene, or already true there, marks that case with a `flaw`.
     """
-    file = document.parse(SuiteFile)
+    file, extension = document.parse(SuiteFile), read_extension(conditions.extend)
     if file.shift:
         if file.tasks or file.include or included:
             raise document.error(
@@ -102,7 +105,8 @@ def read_cases(document: Document, conditions: Conditions, *, included: bool = F
         with document.at("shift", "scene"):
             source = scene_file(file.shift.scene, document.path.parent)
             scene = find_scene(source or with_seed(file.shift.scene, file.shift.seed))
-            return list(shift_cases(file.shift, scene, file=source, faults=file.faults, team=file.team))
+            shared = {"file": source, "faults": file.faults, "team": file.team, "extension": extension}
+            return list(shift_cases(file.shift, scene, **shared))
     if not (file.tasks or file.include):
         raise document.error(("tasks",), "the suite has no tasks")
     if included and file.include:
@@ -115,7 +119,7 @@ def read_cases(document: Document, conditions: Conditions, *, included: bool = F
         repeats = Counter[str]()
         for position, entry in enumerate(task.scenes):
             places = ("tasks", index), ("tasks", index, "scenes", position)
-            cases.append(_case(document, task, entry, *places, repeats))
+            cases.append(_case(document, task, entry, *places, repeats, extension))
     if all(case.flaw for case in cases):
         raise InputError(cases[0].flaw)
     return cases
@@ -156,10 +160,11 @@ def _case(
     at_task: Location,
     at_entry: Location,
     repeats: Counter[str],
+    extension: Extension,
 ) -> HouseholdCase:
     with document.at(*at_entry, "scene"):
         file = scene_file(entry.scene, document.path.parent)
-        scene = find_scene(file or entry.scene)
+        scene = extended(find_scene(file or entry.scene), extension)
     repeats[scene.name.casefold()] += 1
     instruction, goal = entry.instruction or task.instruction, entry.goal or task.goal
     if instruction is None or goal is None:
@@ -175,41 +180,42 @@ def _case(
         max_steps=entry.max_steps or task.max_steps,
         setup=[*task.setup, *entry.setup],
         goal=goal,
+        extension=extension,
         may_change=task.may_change if entry.may_change is None else entry.may_change,
         **task.model_dump(include={"order", "never", "faults", "team"}),
     )
     places = [
         (*at, "setup", n) for at, part in ((at_task, task), (at_entry, entry)) for n in range(len(part.setup))
     ]
-    things = _set_up(document, scene, case.setup, places)
+    things, vocabulary = _set_up(document, scene, case, places), extension.vocabulary()
     for index, name in enumerate(case.may_change):
         with document.at(*(at_task if entry.may_change is None else at_entry), "may_change", index):
-            check_name(name, things)
+            check_name(name, things, vocabulary)
     at_goal = (*(at_entry if entry.goal else at_task), "goal")
     flaws = [
-        *_flaws(document, at_goal, goal, scene.name, things),
+        *_flaws(document, at_goal, goal, case, things),
         *_flaws_of_conduct(document, at_task, case, things),
     ]
     return case.model_copy(update={"flaw": str(flaws[0])}) if flaws else case
 
 
-def _set_up(document: Document, scene: Scene, changes: list[Change], places: Sequence[Location]) -> Things:
+def _set_up(document: Document, scene: Scene, case: HouseholdCase, places: Sequence[Location]) -> Things:
     try:
-        return {thing.id: thing for thing in set_up(scene, changes).things}
+        return {thing.id: thing for thing in set_up(scene, case.setup, case.extension).things}
     except InputError:
         for count, place in enumerate(places, 1):
             with document.at(*place):
-                set_up(scene, changes[:count])
+                set_up(scene, case.setup[:count], case.extension)
         raise
 
 
 def _flaws(
-    document: Document, location: Location, goal: list[Clause], scene: str, things: Things
+    document: Document, location: Location, goal: list[Clause], case: HouseholdCase, things: Things
 ) -> Iterator[InputError]:
     for index, clause in enumerate(goal):
-        yield from _flaws_of_clause(document, (*location, index), clause, goal[:index], scene, things)
+        yield from _flaws_of_clause(document, (*location, index), clause, goal[:index], case, things)
     if all(part.holds for part in goal_parts(goal, things, things)):
-        message = f"in {scene}, the goal is already true at the start. Add a setup that makes it false"
+        message = f"in {case.scene}, the goal is already true at the start. Add a setup that makes it false"
         yield document.error(location, message)
 
 
@@ -218,21 +224,27 @@ def _flaws_of_conduct(
 ) -> Iterator[InputError]:
     for key, clauses, enough in (("order", case.order, all), ("never", case.never, any)):
         for index, clause in enumerate(clauses):
-            yield from _flaws_of_clause(document, (*at_task, key, index), clause, [], case.scene, things)
+            yield from _flaws_of_clause(document, (*at_task, key, index), clause, [], case, things)
             if enough(part.holds for part in goal_parts([clause], things, things)):
                 yield document.error((*at_task, key, index), f"in {case.scene}, this is true at the start")
 
 
 def _flaws_of_clause(
-    document: Document, location: Location, clause: Clause, earlier: list[Clause], scene: str, things: Things
+    document: Document,
+    location: Location,
+    clause: Clause,
+    earlier: list[Clause],
+    case: HouseholdCase,
+    things: Things,
 ) -> Iterator[InputError]:
     """A misspelt name is a fault of the file, and is raised."""
+    vocabulary = case.extension.vocabulary()
     try:
-        check_clause(clause, things)
+        check_clause(clause, things, vocabulary)
         for other in earlier:
-            check_pair(other, clause, things)
+            check_pair(other, clause, things, vocabulary)
     except InputError as error:
-        flaw = document.error(location, f"in {scene}, {error}")
+        flaw = document.error(location, f"in {case.scene}, {error}")
         if isinstance(error, UnknownNameError):
             raise flaw from None
         yield flaw

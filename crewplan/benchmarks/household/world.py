@@ -8,6 +8,7 @@ import numpy as np
 
 from crewplan.benchmarks.household.case import HouseholdCase
 from crewplan.benchmarks.household.progress import goal_parts
+from crewplan.benchmarks.household.reach import check_reach
 from crewplan.benchmarks.household.scorer import HouseholdScorer
 from crewplan.benchmarks.household.suite import read_cases
 from crewplan.benchmarks.suite import HasSuiteFormat
@@ -19,9 +20,10 @@ from crewplan.core.steps import Environment
 from crewplan.core.things import Scene
 from crewplan.envs import bullet
 from crewplan.envs.household.env import Household
+from crewplan.envs.household.extension import read_extension
 from crewplan.envs.household.pack import load_scene, scene_names, scene_to_json
 from crewplan.envs.household.scenes.library import find_scene, scene_file
-from crewplan.envs.household.vocabulary import VOCABULARY
+from crewplan.envs.household.setup import extended
 from crewplan.episodes.conditions import Conditions
 from crewplan.episodes.settings import EpisodeSettings
 from crewplan.episodes.world import (
@@ -59,8 +61,9 @@ class HouseholdWorld(
             bullet.require("Rigid-body physics")
         if conditions.pictures:
             bullet.require("A robot's camera", "PIL")
+        extension = read_extension(conditions.extend)
         if conditions.hazards:
-            Hazards.load(conditions.hazards, VOCABULARY)
+            Hazards.load(conditions.hazards, extension.vocabulary())
         if conditions.memory:
             Memory(conditions.memory).check()
 
@@ -71,11 +74,13 @@ class HouseholdWorld(
             things = {thing.id: thing for thing in scene.things}
             if all(part.holds for part in goal_parts(case.goal, things, things)):
                 raise InputError(f"in {scene.name}, the goal is already true at the start")
+        check_reach([*(case.goal or ()), *case.order], scene)
         return Household(scene, omniscient=omniscient, **household_options(settings))
 
-    def case_fields(self, scene: str | Path | None) -> dict[str, Any]:
-        scene = "FloorPlan1" if scene is None else scene
-        return {"scene": find_scene(scene).name, "file": scene_file(scene)}
+    def case_fields(self, scene: str | Path | None, conditions: Conditions) -> dict[str, Any]:
+        scene, extension = "FloorPlan1" if scene is None else scene, read_extension(conditions.extend)
+        name = extended(find_scene(scene), extension).name
+        return {"scene": name, "file": scene_file(scene), "extension": extension}
 
     def read_cases(self, document: Document, conditions: Conditions) -> list[HouseholdCase]:
         return read_cases(document, conditions)
@@ -131,6 +136,7 @@ def household_options(settings: EpisodeSettings[HouseholdCase]) -> dict[str, Any
         "physics": conditions.physics,
         "pictures": conditions.pictures,
         "faults": settings.case.faults,
+        "vocabulary": settings.case.extension.vocabulary(),
         "builds": settings.case.team,
         "case": case_of(settings.name),
         "hazards": None if conditions.hazards is False else conditions.hazards,

@@ -53,7 +53,7 @@ class RescueWorld(
         layout = settings.case.layout_for(robots, seed)
         return Rescue(layout, robots, seed, feedback=settings.conditions.feedback, omniscient=omniscient)
 
-    def case_fields(self, scene: str | Path | None) -> dict[str, Any]:
+    def case_fields(self, scene: str | Path | None, conditions: Conditions) -> dict[str, Any]:
         return scene_fields(str(scene or scene_names()[0]))
 
     def read_cases(self, document: Document, conditions: Conditions) -> list[RescueCase]:

@@ -133,8 +133,10 @@ class Extension(FileModel):
 NO_EXTENSION = Extension.model_construct()
 
 
-def read_extension(path: Path | str) -> Extension:
-    """Read and check the file. An error names its line and field."""
+def read_extension(path: Path | None) -> Extension:
+    """Read and check the file, if there is one. An error names its line and field."""
+    if path is None:
+        return NO_EXTENSION
     document = Document.read(path)
     extension = document.parse(Extension)
     vocabulary = extension.vocabulary()

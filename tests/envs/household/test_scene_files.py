@@ -1,3 +1,4 @@
+import gzip
 import json
 import math
 from collections import Counter
@@ -124,3 +125,10 @@ def test_a_floor_made_from_recorded_cells_has_those_cells_and_no_other(shared_da
         assert all(math.dist(lost, cell) > 0.3 for lost in islands for cell in cells)
         kept, total = kept + len(cells), total + len(recorded)
     assert kept / total > 0.99
+
+
+@pytest.mark.parametrize("name", ["train.jsonl.gz", "val.jsonl"])
+def test_a_file_of_many_houses_tells_how_to_pick_one(tmp_path, name):
+    (tmp_path / name).write_bytes(gzip.compress(b"{}\n{}\n") if name.endswith("gz") else b"{}\n{}\n")
+    with pytest.raises(crewplan.InputError, match=r"a house on each line.*\| sed -n 18p > house\.json"):
+        find_scene(tmp_path / name)

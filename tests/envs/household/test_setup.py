@@ -37,3 +37,32 @@ def test_changes_apply_in_order_and_have_their_effects():
 def test_a_bad_change_names_its_cause(change, message):
     with pytest.raises(InputError, match=message):
         Puppet(setup=[change])
+
+
+def test_objects_can_be_added_and_removed():
+    added = [
+        {"add": "mug", "to": "Fridge"},
+        {"add": "Mug", "to": "CounterTop"},
+        {"add": "Pillow", "to": "Floor"},
+    ]
+    kitchen = Puppet(setup=[{"move": "Apple", "to": "Bowl"}, {"remove": "Bowl"}, {"remove": "Mug"}, *added])
+    kinds = [thing.kind for thing in kitchen.things.values()]
+    assert (kinds.count("Mug"), kinds.count("Pillow"), kinds.count("Bowl")) == (2, 1, 0)
+    assert kitchen.things["Mug|added_1"].states == {"clean", "empty", "cold"}
+    assert kitchen.things[kitchen["Apple_1"].place].kind == "CounterTop"
+    kitchen.carry(kitchen.name_of("Mug|added_2"), "SinkBasin_1")
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"add": "Banana", "to": "Fridge"}, "unknown type 'Banana'"),
+        ({"add": "Sofa", "to": "Floor"}, "Sofa cannot be added"),
+        ({"add": "BreadSliced", "to": "Fridge"}, "Add Bread, and set it to sliced"),
+        ({"add": "Mug", "to": "Apple"}, "Apple cannot hold Mug"),
+        ({"remove": "Fridge"}, "Fridge cannot be removed"),
+    ],
+)
+def test_what_cannot_be_added_or_removed_is_refused(change, message):
+    with pytest.raises(InputError, match=message):
+        Puppet(setup=[change])

@@ -38,7 +38,10 @@ class Handover:
             return settings
         new = case.build_scene()
         left = self._left.get(_team(settings))
-        people = People(set_up(new, list(_changes(new, left))) if left else new, Random(settings.world_seed))
+        people = People(
+            set_up(new, list(_changes(new, left)), case.extension) if left else new,
+            Random(settings.world_seed),
+        )
         people.live(case.turn.moves)
         people.make_work(case)
         setup = list(_changes(new, people.things))

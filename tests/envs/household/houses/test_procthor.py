@@ -137,3 +137,30 @@ def test_real_houses_run_orders_that_span_rooms(shared_data, number, instruction
     end = final_state(episode.record)
     assert (episode.status, episode.collisions) == ("done", 0)
     assert {end[thing.place].kind for thing in end.values() if thing.kind == kind} == {place}
+
+
+@pytest.mark.parametrize(
+    ("goal", "possible"),
+    [
+        ({"put": "Pillow", "in": "CounterTop"}, True),
+        ({"put": "Pillow", "in": "CounterTop", "count": 2}, False),
+        ({"put": "Pillow", "in": "CounterTop", "count": "all"}, False),
+        ({"clear": "Bed"}, False),
+    ],
+)
+def test_a_goal_that_needs_a_pillow_behind_a_corner_bed_is_not_run(tmp_path, goal, possible):
+    house = two_rooms()
+    pillows = [placed(f"pillow {x}", "pillow_26", (x, 0.8, z)) for x, z in ((7.6, 0.3), (6.3, 1.9))]
+    house["objects"][2] = placed("bed", "Bed_30", (6.93, 0.61, 1.25), *pillows)
+    task = {
+        "id": "a",
+        "instruction": "move the pillows",
+        "goal": goal,
+        "scenes": write_house(tmp_path, house).name,
+    }
+    (suite := tmp_path / "suite.json").write_text(json.dumps({"tasks": [task]}))
+    if possible:
+        assert [result.success for result in crewplan.bench(suite, planners="oracle", jobs=1)] == [True]
+    else:
+        with pytest.raises(InputError, match="no robot can reach the Pillow"):
+            crewplan.bench(suite, planners="oracle", jobs=1)
