@@ -12,7 +12,7 @@ from crewplan.core.things import Scene
 from crewplan.envs.household.extension import NO_EXTENSION, Extension
 from crewplan.envs.household.scenes.houses.generator import with_seed
 from crewplan.envs.household.scenes.library import find_scene
-from crewplan.envs.household.setup import extended, set_up
+from crewplan.envs.household.setup import set_up
 from crewplan.episodes.settings import Case
 
 
@@ -37,5 +37,5 @@ class HouseholdCase(Case):
         return self.team
 
     def build_scene(self) -> Scene:
-        scene = extended(find_scene(self.file or self.scene), self.extension)
+        scene = find_scene(self.file or self.scene, self.extension)
         return set_up(scene, self.setup, self.extension)

@@ -82,7 +82,9 @@ class _GoalSource(PlanSource):
             switches = {thing.controls: thing for thing in self._things.values()}
             things = [thing if "toggle" in thing.abilities else switches[thing.id] for thing in things]
         if clause.count == "all" or getattr(clause, "together", False) or clause.count == len(things):
-            return self._group(things, count=clause.count, kinds=sorted({thing.kind for thing in things}))
+            # A type that the vocabulary lacks is seen as Unknown, so the names give the types.
+            kinds = {self._names[opaque_id(self._scene, thing.id)].rpartition("_")[0] for thing in things}
+            return self._group(things, count=clause.count, kinds=sorted(kinds))
         one = clause.model_copy(update={"put" if isinstance(clause, Put) else "make": [name], "count": "all"})
         met = {part.subject for part in goal_parts([one], self._things, self._things) if part.holds}
         short = clause.count - len(met)

@@ -21,7 +21,7 @@ from crewplan.core.things import Scene
 from crewplan.envs.household.extension import Extension, read_extension
 from crewplan.envs.household.scenes.houses.generator import with_seed
 from crewplan.envs.household.scenes.library import find_scene, scene_file
-from crewplan.envs.household.setup import extended, set_up
+from crewplan.envs.household.setup import set_up
 from crewplan.episodes.conditions import DEFAULT_ENV, Conditions
 from crewplan.episodes.registry import THOR
 from crewplan.episodes.settings import MAX_STEPS, MOST_STEPS, StepLimit, Text
@@ -104,7 +104,7 @@ def read_cases(document: Document, conditions: Conditions, *, included: bool = F
             )
         with document.at("shift", "scene"):
             source = scene_file(file.shift.scene, document.path.parent)
-            scene = find_scene(source or with_seed(file.shift.scene, file.shift.seed))
+            scene = find_scene(source or with_seed(file.shift.scene, file.shift.seed), extension)
             shared = {"file": source, "faults": file.faults, "team": file.team, "extension": extension}
             return list(shift_cases(file.shift, scene, **shared))
     if not (file.tasks or file.include):
@@ -164,7 +164,7 @@ def _case(
 ) -> HouseholdCase:
     with document.at(*at_entry, "scene"):
         file = scene_file(entry.scene, document.path.parent)
-        scene = extended(find_scene(file or entry.scene), extension)
+        scene = find_scene(file or entry.scene, extension)
     repeats[scene.name.casefold()] += 1
     instruction, goal = entry.instruction or task.instruction, entry.goal or task.goal
     if instruction is None or goal is None:

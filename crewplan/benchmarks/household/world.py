@@ -23,7 +23,6 @@ from crewplan.envs.household.env import Household
 from crewplan.envs.household.extension import read_extension
 from crewplan.envs.household.pack import load_scene, scene_names, scene_to_json
 from crewplan.envs.household.scenes.library import find_scene, scene_file
-from crewplan.envs.household.setup import extended
 from crewplan.episodes.conditions import Conditions
 from crewplan.episodes.settings import EpisodeSettings
 from crewplan.episodes.world import (
@@ -79,7 +78,7 @@ class HouseholdWorld(
 
     def case_fields(self, scene: str | Path | None, conditions: Conditions) -> dict[str, Any]:
         scene, extension = "FloorPlan1" if scene is None else scene, read_extension(conditions.extend)
-        name = extended(find_scene(scene), extension).name
+        name = find_scene(scene, extension).name
         return {"scene": name, "file": scene_file(scene), "extension": extension}
 
     def read_cases(self, document: Document, conditions: Conditions) -> list[HouseholdCase]:

@@ -15,7 +15,6 @@ from crewplan.envs.household.extension import NO_EXTENSION, Extension
 from crewplan.envs.household.handling import cut
 from crewplan.envs.household.placement import free_spot, lack_of_room, set_down
 from crewplan.envs.household.scenes.houses.assets import Asset, usual_asset
-from crewplan.envs.household.vocabulary import VOCABULARY
 from crewplan.geometry.sight import ground_distances, pack_boxes
 
 #: The outline is an estimate, so a point on a shelf or a sill can lie a little outside it.
@@ -36,21 +35,8 @@ def receptacles_in(named: Sequence[Thing], things: Mapping[str, Thing]) -> list[
 
 
 def extended(scene: Scene, extension: Extension) -> Scene:
-    """Give the scene the extension's states, and the objects that it puts everywhere.
-
-    Raises `InputError` if the scene has a state or an ability that the vocabulary lacks.
-    """
-    vocabulary = extension.vocabulary()
-    abilities = vocabulary.abilities
-    for thing in scene.things:
-        for what, words, valid in (
-            ("state", thing.states, vocabulary.states),
-            ("ability", thing.abilities, abilities),
-        ):
-            if unknown := words.difference(valid):
-                error = UnknownNameError(what, min(unknown), valid)
-                raise InputError(f"{scene.name}: {thing.id!r:.80}: {error}. --extend adds states")
-    if vocabulary is VOCABULARY:
+    """Give the scene the extension's states, and the objects that it puts everywhere."""
+    if not (extension.types or extension.states):
         return scene
     scene = replace(scene, things=tuple(_with_new_states(thing, extension) for thing in scene.things))
     for kind, entry in extension.types.items():

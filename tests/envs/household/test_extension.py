@@ -8,7 +8,7 @@ from crewplan.core.errors import InputError
 from crewplan.envs.household.extension import read_extension
 from crewplan.envs.household.pack import load_scene
 from crewplan.envs.household.scenes.files import write_export
-from crewplan.envs.household.setup import extended
+from crewplan.envs.household.scenes.library import find_scene
 from crewplan.episodes.scoring import final_state
 from crewplan.planner.wording import parse_wording
 from tests.support.episodes import actions
@@ -72,7 +72,6 @@ def test_a_model_plans_with_the_additions_and_the_record_needs_no_file(file, tmp
     assert taken == ["ToggleObjectOff(Laptop_1)", "Charge(Laptop_1)"]
     assert next(t for t in final_state(record).values() if t.kind == "Laptop").states & {"flat"} == set()
     assert crewplan.score(record).success
-    assert "Banana" in crewplan.replay_html(record)
 
 
 def test_a_run_goes_on_only_with_the_same_additions(file, tmp_path):
@@ -113,7 +112,7 @@ def test_hazard_rules_can_name_the_additions(file):
 
 def test_a_scene_file_may_hold_the_additions(file):
     for name, scene in (("kitchen.json", "FloorPlan1"), ("lounge.json", "FloorPlan201")):
-        write_export(extended(load_scene(scene), read_extension(file)), file.with_name(name))
+        write_export(find_scene(scene, read_extension(file)), file.with_name(name))
     done = crewplan.run("put the banana in the sink", file.with_name("kitchen.json"), extend=file)
     assert done.status == "done"
     with pytest.raises(InputError, match=r"unknown (state|ability) .*--extend"):

@@ -10,7 +10,8 @@ import shapely
 from pydantic import ConfigDict, Field, TypeAdapter, ValidationError
 from pydantic.alias_generators import to_camel
 
-from crewplan.core.errors import InputError
+from crewplan.core.briefing import Vocabulary
+from crewplan.core.errors import InputError, UnknownNameError
 from crewplan.core.files import FileModel, check_data, writing
 from crewplan.core.things import Scene
 from crewplan.core.validation import explain
@@ -129,6 +130,16 @@ def checked(scene: Scene) -> Scene:
     if fault := next(_faults(scene), None):
         raise InputError(fault)
     return scene
+
+
+def check_words(scene: Scene, vocabulary: Vocabulary) -> None:
+    """Raise `InputError` for a state or an ability that the vocabulary lacks, since they reach prompts."""
+    lists = ("states", "state", vocabulary.states), ("abilities", "ability", vocabulary.abilities)
+    for index, thing in enumerate(scene.things):
+        for field, what, valid in lists:
+            if unknown := getattr(thing, field).difference(valid):
+                error = UnknownNameError(what, min(unknown), valid)
+                raise InputError(f"things[{index}].{field}: {error}. A file given to --extend can add states")
 
 
 def _check_size(things: int, lengths: list[float]) -> None:

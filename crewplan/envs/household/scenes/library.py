@@ -10,16 +10,18 @@ from crewplan.core.files import faults_of, locate, read_bytes
 from crewplan.core.parsing import parse_json
 from crewplan.core.text import printable
 from crewplan.core.things import Scene
+from crewplan.envs.household.extension import NO_EXTENSION, Extension
 from crewplan.envs.household.pack import load_scene
 from crewplan.envs.household.scenes import files
 from crewplan.envs.household.scenes.houses.generator import generated_house
+from crewplan.envs.household.setup import extended
 
 
-def find_scene(name: str | Path) -> Scene:
+def find_scene(name: str | Path, extension: Extension = NO_EXTENSION) -> Scene:
     """Return the built-in room, generated house or scene file that a user names."""
     path = scene_file(name)
     if path is None:
-        return generated_house(str(name)) or load_scene(str(name))
+        return extended(generated_house(str(name)) or load_scene(str(name)), extension)
     if path.name.casefold().endswith((".jsonl.gz", ".jsonl")) and path.is_file():
         read = "gzip -dc" if path.suffix.casefold() == ".gz" else "cat"
         raise InputError(
@@ -28,7 +30,9 @@ def find_scene(name: str | Path) -> Scene:
         )
     content = read_bytes(path)
     with faults_of(path):
-        return _parse(content, path.stem)
+        scene = _parse(content, path.stem)
+        files.check_words(scene, extension.vocabulary())
+        return extended(scene, extension)
 
 
 def scene_file(name: str | Path, folder: Path = Path()) -> Path | None:
