@@ -24,6 +24,10 @@ def bench(
     seeds: Annotated[
         int | None, typer.Option(metavar="K", help="Play K seeds, from 0. [default: 1, or the suite's]")
     ] = None,
+    sample: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="Only N episodes, spread over tasks; the same N each time."),
+    ] = None,
     jobs: Annotated[
         int | None, typer.Option(metavar="N", help="Episodes at once. [default: all cores, or --concurrency]")
     ] = None,
@@ -51,7 +55,7 @@ def bench(
     with terminal.stdout_reserved(as_json):
         selection = {"robots": robots, "tasks": task, "tiers": tier, "scenes": scene, "seeds": seeds}
         experiment = load_experiment(
-            suite, planner or (), time_limit=time_limit, **selection, **shared["conditions"]
+            suite, planner or (), time_limit=time_limit, sample=sample, **selection, **shared["conditions"]
         )
         flaws = [case.flaw for case in experiment.cases if case.flaw]
         for flaw in flaws:

@@ -96,6 +96,7 @@ def tier_table(group: ResultGroup) -> Table:
     ]
     notes = [
         f"Simulator: {simulator_name(*group.results)}. Model: {first.model}.",
+        *([f"A sample of {sample} episodes."] if (sample := group.run.info.settings.get("sample")) else []),
         *_remarks(first, summaries["all"]),
     ]
     return Table(

@@ -1,7 +1,8 @@
 """An experiment: which episodes of a suite to play, with which planners, under which conditions."""
 
 import hashlib
-from collections.abc import Container, Iterator, Sequence
+import sys
+from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
@@ -12,6 +13,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from crewplan.benchmarks.suite import BUILT_IN, Suite, WrongWorldError, locate_suite, read_suite
+from crewplan.benchmarks.sweep.sample import sample_episodes
 from crewplan.core.errors import InputError, UnknownNameError
 from crewplan.core.files import Document, OneOrMore, check_arguments, locate
 from crewplan.core.plugins import Sources, pinned
@@ -42,6 +44,8 @@ class ExperimentFile(Conditions):
     tiers: _Choices = []
     scenes: _Choices = []
     seeds: Annotated[int, Field(ge=1, le=100_000)] = 1
+    #: Play only this many episodes with each planner and team size.
+    sample: Annotated[int, Field(ge=1, le=1_000_000)] | None = None
 
 
 @dataclass(frozen=True)
@@ -55,7 +59,15 @@ class Experiment:
     sources: Sources = field(default_factory=dict)
 
     def __len__(self) -> int:
-        return len(self.entrants) * len(self.settings.robots) * len(self.cases) * self.settings.seeds
+        episodes = min(len(self.cases) * self.settings.seeds, self.settings.sample or sys.maxsize)
+        return len(self.entrants) * len(self.settings.robots) * episodes
+
+    def seeded_cases(self) -> Iterable[tuple[int, Case]]:
+        """What each planner and team size plays."""
+        seeds = range(0, self.settings.seeds * self.suite.seed_step, self.suite.seed_step)
+        if self.settings.sample:
+            return sample_episodes(self.cases, seeds, self.settings.sample)
+        return product(seeds, self.cases)
 
     def names(self) -> Iterator[str]:
         return (episode_name(case, robots, seed, each.name) for seed, case, robots, each in self._grid())
@@ -68,8 +80,8 @@ class Experiment:
 
     def _grid(self) -> Iterator[tuple[int, Case, int, Entrant]]:
         """Planners take turns on each episode, so a run that stops early still compares like with like."""
-        seeds = (index * self.suite.seed_step for index in range(self.settings.seeds))
-        return product(seeds, self.cases, self.settings.robots, self.entrants)
+        teams = list(product(self.settings.robots, self.entrants))
+        return ((seed, case, *team) for seed, case in self.seeded_cases() for team in teams)
 
     @property
     def suite_digest(self) -> str:

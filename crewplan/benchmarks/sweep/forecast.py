@@ -67,6 +67,7 @@ class Forecast:
         rows.append(["all", *(None if None in column else sum(column) for column in columns)])
         settings, pairs = self.experiment.settings, counted(len(self.experiment.cases), "task-scene pair")
         teams = ", ".join(map(str, settings.robots))
+        teams += f"; a sample of {settings.sample:,}" if settings.sample else ""
         return Table(
             f"{self.experiment.suite.name}: {counted(len(self.experiment), 'episode')}, none of them played",
             ["Planner", "Episodes", "Calls", "Tokens in", "Tokens out", "Tokens at the limit"],
@@ -104,10 +105,11 @@ def _demand(entrant: Entrant, experiment: Experiment, with_model: bool) -> Deman
     appetite = _NOTHING if entrant.privileged or not with_model else _appetite(entrant)
     if appetite is None:
         return Demand(entrant.name, episodes)
-    teams = experiment.settings.seeds * sum(
-        n if appetite.each_robot else 1 for n in experiment.settings.robots
-    )
-    limits = [case.max_steps + 1 if appetite.each_round else 1 for case in experiment.cases]
+    settings = experiment.settings
+    cases = [case for _, case in experiment.seeded_cases()] if settings.sample else experiment.cases
+    repeats = 1 if settings.sample else settings.seeds
+    teams = repeats * sum(n if appetite.each_robot else 1 for n in settings.robots)
+    limits = [case.max_steps + 1 if appetite.each_round else 1 for case in cases]
     likely, most = teams * sum(min(limit, _GOOD_ROUNDS) for limit in limits), teams * sum(limits)
     return Demand(
         entrant.name,
