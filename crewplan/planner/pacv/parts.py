@@ -12,7 +12,7 @@ from typing import Any, TypeAlias
 from pydantic import TypeAdapter, ValidationError
 
 from crewplan.core.errors import CrewplanError, InputError
-from crewplan.core.plugins import SourceFile, describe_failure, load_class, read_source
+from crewplan.core.plugins import describe_failure, load_class
 from crewplan.planner.pacv.roles import METHODS
 
 #: A class, an instance, `file.py:Class` or an entry point's name. True is the built-in part, and False none.
@@ -26,12 +26,14 @@ class PartMaker:
     """Makes a fresh part for each episode, in any process."""
 
     name: str
-    #: A class or function to call, or an instance to copy. None if the part is in `source`.
+    #: A class or function to call, or an instance to copy. None if `name` is `file.py:Class`.
     original: Any = None
-    source: SourceFile | None = None
+
+    def load(self) -> Any:
+        return load_class(self.name) if self.original is None else self.original
 
     def __call__(self) -> Any:
-        found = load_class(self.name, self.source) if self.source else self.original
+        found = self.load()
         is_instance = not isinstance(found, type) and (_has_a_role(found) or not callable(found))
         return deepcopy(found) if is_instance else found()
 
@@ -54,7 +56,7 @@ def choose_part(role: str, choice: PartChoice) -> PartMaker | bool:
     except InputError:
         raise
     except (Exception, SystemExit) as error:  # An author's code can raise anything.
-        file = maker.source.path if maker and maker.source else _file_of(maker and maker.original)
+        file = maker and _file_of(maker.load())
         why = describe_failure(error, file) if file else f"{type(error).__name__}: {error}"
         raise InputError(f"cannot make the {role} {maker.name if maker else choice}: {why}") from error
     _check_method(role, part)
@@ -75,7 +77,7 @@ def _find(role: str, choice: object) -> PartMaker:
     if not isinstance(choice, str):
         return PartMaker(getattr(choice, "__name__", type(choice).__name__), choice)
     if ":" in choice or choice.endswith(".py"):
-        return PartMaker(choice, source=read_source(choice))
+        return PartMaker(choice)
     installed = entry_points(group=f"crewplan.{role}")
     if choice not in installed.names:
         flag = "true, false, " if role in _CAN_BE_OFF else ""
