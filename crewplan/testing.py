@@ -36,19 +36,20 @@ class ScriptedModel(EpisodeModel):
 
 
 def check_planner(
-    planner: str | Callable[[], Planner],
+    planner: str | Planner | Callable[[], Planner],
     *,
     model: Callable[[], Model] | None = None,
     instruction: str = "put the apple in the fridge",
     scene: str = "FloorPlan1",
     steps: int = 10,
 ) -> None:
-    """Raise `AssertionError` unless the planner (a class or a spec) keeps the contract.
+    """Raise `AssertionError` unless the planner (a class, an instance or a spec) keeps the contract.
 
     With 1, 2 and 5 robots it must give every robot a well-formed action in each step, and do the same again
     after another `reset`. `model` makes a fresh model for each episode. Success at the task is not checked.
     """
-    subject = (load_planner(planner) if isinstance(planner, str) else planner)()
+    given = load_planner(planner) if isinstance(planner, str) else planner
+    subject = given() if callable(given) else given
     _require(isinstance(subject, Planner), "a planner needs reset(briefing) and act(observations)")
 
     def play(robots: int) -> list[dict[str, Action]]:
@@ -57,8 +58,8 @@ def check_planner(
             closing(Household(load_scene(scene), robots, seed=0)) as env,
             suppress(RefusalError, GiveUpError),
         ):
-            seat = model() if model else None
-            subject.reset(Briefing(instruction, env.robots, env.vocabulary, 0, steps, env.scene.floor, seat))
+            asked = model() if model else None
+            subject.reset(Briefing(instruction, env.robots, env.vocabulary, 0, steps, env.scene.floor, asked))
             observations, _ = env.start()
             while len(played) < steps and not (played and set(played[-1].values()) == {DONE}):
                 played.append(_checked(subject.act(observations), env.robots, env.vocabulary))

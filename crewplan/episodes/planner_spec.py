@@ -13,6 +13,7 @@ from crewplan.episodes.conditions import Conditions
 from crewplan.episodes.registry import world_of
 from crewplan.episodes.settings import EpisodeSettings
 from crewplan.episodes.world import HasOracle
+from crewplan.planner.pacv.loop import Pacv
 from crewplan.planner.registry import load_planner, planner_names
 
 ORACLE = "oracle"
@@ -27,6 +28,8 @@ class Entrant:
     #: None for the oracle.
     factory: Callable[[], Planner] | None
     needs_model: bool = False
+    #: For `pacv` and its like, the roles that the user's own parts fill.
+    roles: tuple[str, ...] | None = None
 
     @property
     def privileged(self) -> bool:
@@ -54,6 +57,10 @@ def choose_entrant(choice: PlannerChoice) -> Entrant:
     if isinstance(choice, str):
         return _by_name(choice.strip())
     wants_model = getattr(choice, "needs_model", False) is True
+    if isinstance(choice, Pacv):
+        for part in choice.parts.values():
+            part.load()  # So that the run keeps the part's file as it is now.
+        return Entrant(choice.label, partial(deepcopy, choice), wants_model, tuple(choice.parts))
     if isinstance(choice, Planner) and not isinstance(choice, type):
         return Entrant(type(choice).__name__, partial(deepcopy, choice), wants_model)
     if not callable(choice):
@@ -66,7 +73,7 @@ def _by_name(spec: str) -> Entrant:
         return Entrant(ORACLE, None)
     try:
         maker = load_planner(spec)
-        return Entrant(spec, maker, maker.needs_model)
+        return Entrant(spec, maker, maker.needs_model, maker.roles)
     except UnknownNameError as error:
         if spec.isidentifier() and str(error).startswith("unknown planner"):
             raise UnknownNameError("planner", spec, entrant_names()) from None

@@ -1,4 +1,4 @@
-"""Finds a planner from its spec: `name`, `name[setting=value,...]` or `file.py:Class`."""
+"""Find a planner from its spec: `name`, `name[setting=value,...]` or `file.py:Class`."""
 
 import inspect
 import re
@@ -13,6 +13,7 @@ from crewplan.core.briefing import Planner
 from crewplan.core.errors import InputError, UnknownNameError
 from crewplan.core.plugins import load_class
 from crewplan.core.validation import explain
+from crewplan.planner.pacv.loop import Pacv
 
 GROUP = "crewplan.planners"
 
@@ -54,6 +55,8 @@ class PlannerMaker:
     settings: str
     #: A planner says so with a true attribute of this name.
     needs_model: bool = False
+    #: For `pacv` and its like, the roles that the user's own parts fill.
+    roles: tuple[str, ...] | None = None
 
     def __call__(self) -> Planner:
         in_file = ":" in self.name or self.name.endswith(".py")
@@ -64,12 +67,14 @@ class PlannerMaker:
 
 
 def load_planner(spec: str) -> PlannerMaker:
-    """Whatever is wrong with `spec` raises `InputError` here, where one planner is made as a trial."""
+    """Resolve a spec. One planner is made as a trial, so whatever is wrong raises `InputError` here."""
     parts = _SPEC.fullmatch(spec.strip())
     assert parts is not None  # The pattern takes any text.
     maker = PlannerMaker(parts["name"], parts["settings"] or "")
     try:
-        return replace(maker, needs_model=bool(getattr(maker(), "needs_model", False)))
+        trial = maker()
+        roles = tuple(trial.parts) if isinstance(trial, Pacv) else None
+        return replace(maker, needs_model=bool(getattr(trial, "needs_model", False)), roles=roles)
     except InputError:
         raise
     except (Exception, SystemExit) as error:  # An author's code can raise anything.
@@ -96,7 +101,7 @@ def _find(name: str) -> type[Any]:
 
 
 def _installed() -> dict[str, EntryPoint]:
-    """A plug-in cannot take a built-in name, or a result's label would mislead."""
+    """List the plug-ins. None may take a built-in name, or a result's label would mislead."""
     entries = sorted(entry_points(group=GROUP), key=lambda entry: entry.name)
     return {entry.name: entry for entry in entries if entry.name.casefold() not in _BUILT_IN}
 
@@ -120,7 +125,7 @@ def _read_settings(name: str, planner_class: type[Any], text: str) -> dict[str, 
 
 
 def _convert(value: str, planner_class: type[Any], parameter: inspect.Parameter | None) -> Any:
-    """By the parameter's annotation, else by the type of its default, else by the look of the value."""
+    """Convert a setting by its parameter's annotation, else its default's type, else its own look."""
     wanted: Any = None
     if parameter and parameter.annotation is not parameter.empty:
         with suppress(NameError):

@@ -8,7 +8,7 @@ from crewplan.core.errors import GiveUpError, InputError
 from crewplan.core.observations import Observation
 from crewplan.planner.pacv.model_actor import ask_for_actions
 from crewplan.planner.pacv.model_source import ModelSource
-from crewplan.planner.pacv.parts import PartChoice, check_parts_are_used, choose_part
+from crewplan.planner.pacv.parts import PartChoice, check_team, choose_part
 from crewplan.planner.pacv.plan_source import PlanSource, ReaderSource
 from crewplan.planner.pacv.team import Status, Team, TeamSettings, for_a_model, make_team
 
@@ -46,7 +46,7 @@ class Pacv:
         self._briefing = briefing
         settings = TeamSettings(self._thorough, self._corrects, self._verifies, **parts)
         self._team = self._make_team(briefing, settings)
-        check_parts_are_used(parts, self._team, briefing.vocabulary.world)
+        check_team(self._team, parts, briefing.vocabulary.world)
         self._source = self._make_source(briefing)
         self._planned = False
 

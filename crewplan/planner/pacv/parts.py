@@ -14,6 +14,7 @@ from pydantic import TypeAdapter, ValidationError
 from crewplan.core.errors import CrewplanError, InputError
 from crewplan.core.plugins import describe_failure, load_class
 from crewplan.planner.pacv.roles import METHODS
+from crewplan.planner.pacv.team import Team
 
 #: A class, an instance, `file.py:Class` or an entry point's name. True is the built-in part, and False none.
 PartChoice: TypeAlias = object
@@ -63,8 +64,11 @@ def choose_part(role: str, choice: PartChoice) -> PartMaker | bool:
     return maker
 
 
-def check_parts_are_used(roles: Collection[str], team: object, world: str) -> None:
-    """Refuse a part that the team would ignore, since the results would carry its name."""
+def check_team(team: object, roles: Collection[str], world: str) -> None:
+    """Raise `InputError` if a world's team, or its class, lacks a method or would ignore a user's part."""
+    for name in (name for name, member in vars(Team).items() if callable(member) and name[0] != "_"):
+        if not callable(getattr(team, name, None)):
+            raise InputError(f"{_describe('team', team)}, of the world {world}, has no {name} method")
     if unused := [role for role in roles if role not in getattr(team, "roles", ())]:
         raise InputError(f"the {world} world has its own {unused[0]}, which cannot be replaced. Leave it out")
 
@@ -105,8 +109,9 @@ def _has_a_role(found: object) -> bool:
 
 
 def _describe(role: str, part: object) -> str:
-    file = _file_of(type(part))
-    return f"the {role} {type(part).__name__}" + (f" in {file}" if file else "")
+    kind = part if isinstance(part, type) else type(part)
+    file = _file_of(kind)
+    return f"the {role} {kind.__name__}" + (f" in {file}" if file else "")
 
 
 def _file_of(code: object) -> str | None:
