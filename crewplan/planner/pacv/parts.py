@@ -82,7 +82,7 @@ def _find(role: str, choice: object) -> PartMaker:
         return PartMaker(getattr(choice, "__name__", type(choice).__name__), choice)
     if ":" in choice or choice.endswith(".py"):
         return PartMaker(choice)
-    installed = entry_points(group=f"crewplan.{role}")
+    installed = entry_points(group=f"crewplan.{role}{'es' if role == 'search' else 's'}")
     if choice not in installed.names:
         flag = "true, false, " if role in _CAN_BE_OFF else ""
         raise InputError(
