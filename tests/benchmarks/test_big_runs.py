@@ -1,6 +1,7 @@
 """Runs that are killed, starved or spread over a cluster lose nothing."""
 
 import inspect
+import json
 import multiprocessing
 import os
 import random
@@ -223,6 +224,26 @@ def test_a_planners_files_travel_with_it(cluster, tmp_path, monkeypatch):
     (tmp_path / "words/short.py").write_text("raise ValueError('edited')")
     options = {"planners": "mine.py:Mine", "tasks": "kitchenware", "seeds": 4, "scheduler": cluster.address}
     assert all("edited" in result.reason for result in crewplan.bench("map-thor", **options))
+
+
+def test_a_world_and_a_part_travel_and_are_held_to_their_text(cluster, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "beside_world.py").write_text("from crewplan.benchmarks.household.world import WORLD")
+    files = {
+        "world.py": "from beside_world import WORLD\nclass Mine(type(WORLD)): ...",
+        "part.py": "class Mine:\n def verify(self, *_): raise ValueError('mine')",
+    }
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    task = {"instruction": "open the fridge", "goal": {"make": "Fridge", "state": "open"}}
+    (tmp_path / "suite.json").write_text(json.dumps({"tasks": [{"id": "a", **task, "scenes": "FloorPlan1"}]}))
+    options = {"env": "world.py:Mine", "planners": ["pacv", "pacv[verifier=part.py:Mine]"], "out": "run"}
+    plain, with_part = crewplan.bench("suite.json", scheduler=cluster.address, **options)
+    assert (plain.success, plain.env, "mine" in with_part.reason) == (True, "world.py:Mine", True)
+    assert len([name for name in crewplan.load_run("run").info.files if name.endswith(tuple(files))]) == 2
+    (tmp_path / "world.py").write_text(files["world.py"] + "\n")
+    with pytest.raises(InputError, match=r"the world world.py has been edited"):
+        crewplan.bench("suite.json", **options)
 
 
 def test_workers_call_the_model_themselves(cluster):
