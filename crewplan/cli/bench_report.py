@@ -20,7 +20,7 @@ _REASONS_SHOWN = 5
 
 @contextmanager
 def progress(total: int, folder: Path) -> Iterator[Callable[[Result | NotRun], None]]:
-    """A bar in a terminal; elsewhere, a line for each tenth of the run."""
+    """Show progress: a bar in a terminal, and elsewhere a line for each tenth of the run."""
     console = Console(stderr=True)
     columns = BarColumn(), MofNCompleteColumn(), "{task.description}", TimeRemainingColumn()
     bar = Progress(

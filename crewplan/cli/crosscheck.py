@@ -1,7 +1,7 @@
 """`crewplan crosscheck`."""
 
 from dataclasses import asdict, astuple
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -33,7 +33,7 @@ def crosscheck(
     from crewplan.episodes.run_folder import fresh_folder
 
     out, runs = out or fresh_folder(), []
-    chosen = {"robots": robots, "tasks": task, "scenes": scene}
+    chosen: dict[str, Any] = {"robots": robots, "tasks": task, "scenes": scene}
     experiments = {
         env: load_experiment(suite, [planner], env=env, **chosen) for env in ("household", "ai2thor")
     }

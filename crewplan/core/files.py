@@ -1,4 +1,4 @@
-"""The one way that users' files are found, read, and checked against a pydantic model."""
+"""Find and read users' files, and check them against a pydantic model."""
 
 import os
 import re
@@ -101,7 +101,7 @@ def first_repeat(names: Iterable[str]) -> int | None:
 
 
 def locate(name: Path | str, folder: Path = Path()) -> Path:
-    """A path as people type it, with `~` or Windows' backslashes, taken from `folder`."""
+    """Resolve a path from `folder`, accepting `~` and Windows' backslashes."""
     # Path.expanduser raises for an unknown user, where this leaves the path to be reported as missing.
     return folder / os.path.expanduser(str(name).replace("\\", "/"))  # noqa: PTH111
 
@@ -138,7 +138,7 @@ def writing(path: Path) -> Iterator[None]:
 
 
 def check_data(model: type[Parsed], data: object) -> Parsed:
-    """Data that has no lines, as `model`. An error names the field."""
+    """Validate data that came from no file as `model`. An error names the field."""
     try:
         return model.model_validate(data)
     except ValidationError as error:
@@ -146,5 +146,5 @@ def check_data(model: type[Parsed], data: object) -> Parsed:
 
 
 def check_arguments(model: type[Parsed], **arguments: object) -> Parsed:
-    """Values from the command line or a call, held to the same rules as a file's."""
+    """Validate values from the command line or a call, by the same rules as a file's."""
     return check_data(model, arguments)

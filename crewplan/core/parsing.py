@@ -49,7 +49,7 @@ class TextError(InputError):
 
 
 def parse_yaml(content: bytes) -> tuple[Any, Lines]:
-    """A value stays text, for the format to make a flag or a number of, unless it is plainly a number.
+    """Parse YAML. A scalar stays text unless it is plainly a number or null; the format converts the rest.
 
     So `on`, `true`, `007`, `1.10` and `2027-05-01` are all good names, and `true` is never taken for 1.
     """
@@ -69,7 +69,7 @@ def parse_yaml(content: bytes) -> tuple[Any, Lines]:
 
 
 def parse_json(content: bytes) -> Any:
-    """For what a program wrote: values keep their JSON types, and lines are not kept."""
+    """Parse JSON that a program wrote: values keep their JSON types, and lines are not kept."""
     try:
         data = json.loads(_decoded(content), object_pairs_hook=_without_repeats)
     except json.JSONDecodeError as error:

@@ -1,4 +1,4 @@
-"""The one way that a failed check against a pydantic model becomes a message."""
+"""Turn pydantic's validation errors into plain messages."""
 
 import re
 import reprlib
@@ -25,7 +25,7 @@ _PLAIN_WORDS = {
 
 
 def diagnose(error: ValidationError, data: object, model: type | None = None) -> tuple[Location, str]:
-    """Where the fault is, and what it is. With the `model`, an unknown key is told the nearest known ones."""
+    """Return the fault's location and message. With `model`, suggest keys in place of an unknown one."""
     # A misspelt key is also a missing one; the misspelling is the cause.
     fault = min(error.errors(include_url=False), key=lambda fault: fault["type"] not in _UNKNOWN_KEY)
     location = fault["loc"]
@@ -38,7 +38,7 @@ def diagnose(error: ValidationError, data: object, model: type | None = None) ->
 
 
 def explain(error: ValidationError, data: object = None, model: type | None = None) -> str:
-    """The field at fault, and its fault. Given the `data`, the field is named as it is there."""
+    """Describe the fault as `field: problem`. With `data`, the field is spelt as it is there."""
     location, problem = diagnose(error, data, model)
     return at_field(location if data is None else [key for _, key in steps(data, location)], problem)
 

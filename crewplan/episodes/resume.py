@@ -69,7 +69,7 @@ def results_to_keep(folder: Path, info: RunInfo, repeatable: bool) -> tuple[Resu
 
 
 def _lost_its_record(folder: Path, result: Result) -> bool:
-    """A record is one line, so its end shows a cut. Parsing thousands would take minutes."""
+    """Whether the record is missing or cut short. Only its end is read, since parsing thousands is slow."""
     try:
         with record_path(folder, result).open("rb") as file:
             file.seek(-3, os.SEEK_END)
@@ -81,12 +81,12 @@ def _lost_its_record(folder: Path, result: Result) -> bool:
 
 
 def is_played_again(result: Result) -> bool:
-    """In a shift, or with a memory, later episodes have built on one that ended in an error."""
+    """An error is played again, unless later episodes have built on it, in a shift or with a memory."""
     return result.status == "error" and not (result.position or result.memory)
 
 
 def _check_same_files(folder: Path, info: RunInfo, earlier: Run, kept: Sequence[Result]) -> None:
-    """A planner whose episodes ended in errors may be mended between tries. Nothing else may be edited."""
+    """Refuse a file that was edited between tries, unless its planner had episodes that ended in errors."""
     failed = {f"planner {result.planner}" for result in earlier if is_played_again(result)}
     for name, digest in info.files.items():
         if kept and earlier.info.files.get(name, digest) != digest:

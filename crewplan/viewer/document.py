@@ -11,7 +11,7 @@ _WEB = Path(__file__).with_name("web")
 
 
 def document(title: str, data: object, scripts: Iterable[str] = ()) -> str:
-    """`data` is handed to `web/main.js`. `scripts` run before it."""
+    """Build a page that runs `scripts`, and then hands `data` to `web/main.js`."""
     return Template((_WEB / "page.html").read_text(encoding="utf-8")).substitute(
         title=escape(title),
         style="\n".join(text for _, text in _sources("*.css")),
@@ -28,6 +28,6 @@ def _sources(pattern: str) -> Iterator[tuple[str, str]]:
 
 
 def _module(name: str, text: str) -> str:
-    """Browsers import no module from disk, but an import map may hold the module itself."""
+    """Encode a module as a data URL for the import map, since browsers import none from disk."""
     named = f"{text}\n//# sourceURL={name}"
     return f"data:text/javascript;charset=utf-8;base64,{b64encode(named.encode()).decode()}"

@@ -65,7 +65,7 @@ def sole_record(sources: Iterable[Path | str]) -> EpisodeRecord | None:
 
 
 def _playable(record: EpisodeRecord, path: Path) -> EpisodeRecord:
-    """Each field of a record can be valid while the fields disagree."""
+    """Return the record, or raise `InputError` if its fields, each valid alone, disagree."""
     robots = set(record.start.tracks)
     if not (robots and record.period > 0 and record.radius > 0 and len(record.scene.outline) > 2):
         raise InputError(

@@ -36,7 +36,7 @@ class _Series:
 
 
 def report_data(runs: Sequence[Run], replays: Sequence[str | None]) -> dict[str, Any]:
-    """`replays` has the key of each result's record, run after run, or None where the record is gone."""
+    """Build the report's data. `replays` has a key for each result's record, or None if it is gone."""
     series: dict[tuple[int, str], _Series] = {}
     for number, run in enumerate(runs):
         for group in result_groups(run):
@@ -73,7 +73,7 @@ def report_data(runs: Sequence[Run], replays: Sequence[str | None]) -> dict[str,
 
 
 def _case(run: Run, result: Result) -> object:
-    """Equal for episodes that differ in nothing but who planned them."""
+    """A key that is equal for episodes that differ in nothing but who planned them."""
     source = run.info.suite or str(run.info.settings.get("case"))
     return source, case_of(result.episode), result.robots, result.seed
 
@@ -87,7 +87,7 @@ def _labels(series: Sequence[_Series]) -> list[str]:
 
 
 def _describe(label: str, series: _Series, stretch: int) -> dict[str, Any]:
-    """A shift is charted in stretches of `stretch` instructions, each named for its last position."""
+    """Chart one series. A shift is cut every `stretch` instructions, and labelled by the last."""
     in_shift = [result for result in series.results if result.position]
     summary = summarise(series.results)
     return {
@@ -119,7 +119,7 @@ def _estimate(results: Sequence[Result], figure: str) -> Estimate:
 
 
 def _notices(run: Run) -> Iterator[str]:
-    """Every episode that the figures leave out."""
+    """Yield a sentence for each kind of episode that the figures leave out."""
     if run.missing > 0:
         cause = f": {run.info.stopped}" if run.info.stopped else ""
         yield f"{run.folder} is unfinished, with {counted(run.missing, 'episode')} to go{cause}"

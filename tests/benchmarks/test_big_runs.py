@@ -231,7 +231,7 @@ def test_a_world_and_a_part_travel_and_are_held_to_their_text(cluster, tmp_path,
     (tmp_path / "beside_world.py").write_text("from crewplan.benchmarks.household.world import WORLD")
     files = {
         "world.py": "from beside_world import WORLD\nclass Mine(type(WORLD)): ...",
-        "part.py": "class Mine:\n def verify(self, *_): raise ValueError('mine')",
+        "part.py": "class Mine:\n def is_done(self, *_): raise ValueError('mine')",
     }
     for name, text in files.items():
         (tmp_path / name).write_text(text)

@@ -74,3 +74,9 @@ def test_paths_may_start_at_home_or_have_backslashes(tmp_path, monkeypatch):
     (tmp_path / "rules" / "a.yaml").write_text("version: 1")
     (tmp_path / "e.yaml").write_text("suite: map-thor\nhazards: [~/rules/a.yaml, rules\\a.yaml]")
     assert load_experiment(tmp_path / "e.yaml").conditions.hazards == [tmp_path / "rules" / "a.yaml"] * 2
+
+
+def test_a_parts_file_is_taken_from_the_experiments_folder(experiment, tmp_path):
+    (tmp_path / "part.py").write_text("class Mine:\n def is_done(self, job, belief): return True")
+    loaded = experiment("suite: chores.yaml\nplanners: ['pacv[corrector=false, verifier=part.py:Mine]']")
+    assert loaded.settings.planners == [f"pacv[corrector=false, verifier={tmp_path}/part.py:Mine]"]

@@ -69,7 +69,7 @@ class Comparison:
 
 
 def compare(*runs: Run | Path | str) -> Comparison:
-    """Every planner and team size of the runs, with differences from the first."""
+    """Compare every planner and team size of the runs with the first."""
     loaded = [run if isinstance(run, Run) else load_run(run) for run in runs]
     for run in loaded:
         if run.info.suite is None or not run:
@@ -91,7 +91,7 @@ def compare(*runs: Run | Path | str) -> Comparison:
 
 
 def _key(result: Result) -> tuple[str, int, int]:
-    """Equal for the results that can be paired."""
+    """A key that is equal for results that can be paired."""
     return case_of(result.episode), result.seed, result.robots if _is_made_for_its_team(result) else 0
 
 
@@ -100,7 +100,7 @@ def _is_made_for_its_team(result: Result) -> bool:
 
 
 def _labels(groups: Sequence[ResultGroup]) -> list[str]:
-    """The planner, and whatever else it takes to tell the rows apart."""
+    """Label each row with its planner, and whatever else tells it from the others."""
     parts = [[group.results[0].planner] for group in groups]
     for key, form in (("robots", "team of {}"), ("model", "model {}"), ("env", "{}")):
         if len({group.identity[key] for group in groups}) > 1:

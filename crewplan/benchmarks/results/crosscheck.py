@@ -18,7 +18,7 @@ class Disagreement:
 
 
 def disagreements(embedded: Run, thor: Run) -> Iterator[Disagreement]:
-    """A room's floor is compared once, at its first episode."""
+    """Yield where two runs differ. A room's floor is compared once, at its first episode."""
     ours, theirs = ({result.episode: result for result in run} for run in (embedded, thor))
     not_run = [{each.episode: each.reason for each in run.info.not_run} for run in (embedded, thor)]
     rooms = set()

@@ -19,7 +19,7 @@ _LATEX = {
 
 @dataclass(frozen=True)
 class Table:
-    """The first column names the rows; the others hold figures."""
+    """A table whose first column names the rows, and whose others hold figures."""
 
     title: str
     header: Sequence[str]
@@ -51,7 +51,7 @@ def as_markdown(table: Table) -> str:
 
 
 def as_latex(table: Table) -> str:
-    """Needs the booktabs package."""
+    """Write the table as LaTeX, for the booktabs package."""
 
     def text(cell: str) -> str:
         return printable(cell).translate(str.maketrans(_LATEX))

@@ -56,7 +56,7 @@ class Cluster:
         self._bundles = [bundle.name for bundle in bundles]
 
     def executors(self, count: int | None) -> list[Executor]:
-        """By default twice the workers' threads, so that each has an episode waiting. More may yet join."""
+        """Return `count` executors; by default two for each worker thread, so that it has a job waiting."""
         return [self._play] * (count or max(2 * sum(self._client.nthreads().values()), 8))
 
     def close(self) -> None:
@@ -67,7 +67,7 @@ class Cluster:
         from distributed.protocol.pickle import dumps
 
         # As bytes, since unpickling it runs a user's world, which must wait for its bundle.
-        sent = dumps(replace(job, checkpoint=None))
+        sent = dumps(replace(job, checkpoint=None))  # type: ignore[no-untyped-call]
         model = self._model and self._model.model_dump_json()
         try:
             future = self._client.submit(_play_there, sent, self._bundles, model, _version(), pure=False)
@@ -126,7 +126,7 @@ def _play_there(job: bytes, bundles: list[str], model: str | None, wanted: str) 
 
 @cache
 def _version() -> str:
-    """Looking it up takes a tenth of the time of an episode."""
+    """crewplan's version, cached because the look-up takes a tenth of an episode's time."""
     return version("crewplan")
 
 

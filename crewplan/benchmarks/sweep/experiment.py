@@ -1,6 +1,7 @@
 """An experiment: which episodes of a suite to play, with which planners, under which conditions."""
 
 import hashlib
+import re
 import sys
 from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
@@ -195,10 +196,17 @@ def _from_file(document: Document) -> dict[str, Any]:
         suite = locate_suite(file.suite, folder)
     located = {
         "suite": file.suite if suite.parent == BUILT_IN else str(suite),
-        "planners": [str(locate(spec, folder)) if ".py:" in spec else spec for spec in file.planners],
+        "planners": [_locate_files(spec, folder) for spec in file.planners],
         **file.given(folder),
     }
     return {key: located.get(key, getattr(file, key)) for key in file.model_fields_set}
+
+
+def _locate_files(spec: str, folder: Path) -> str:
+    """Take the files of a planner and of its parts from `folder`."""
+    name, bracket, settings = spec.rpartition("[") if spec.endswith("]") else (spec, "", "")
+    settings = re.sub(r"(?<==)[^=,]+\.py(?=:)", lambda file: str(locate(file[0].strip(), folder)), settings)
+    return (str(locate(name, folder)) if ".py:" in name else name) + bracket + settings
 
 
 def _select(cases: tuple[Case, ...], key: str, wanted: list[str]) -> tuple[Case, ...]:

@@ -82,7 +82,7 @@ class Forecast:
 
 
 def forecast(experiment: Experiment, model: ModelSettings | None) -> Forecast:
-    """If one planner needs a model, all are counted as having one, as they will in the real run."""
+    """Estimate the calls and tokens. If one planner needs a model, all get it, as in the real run."""
     with_model = model is not None or any(entrant.needs_model for entrant in experiment.entrants)
     return Forecast(experiment, [_demand(each, experiment, with_model) for each in experiment.entrants])
 

@@ -71,7 +71,7 @@ def carry_out(
     scheduler: str | None = None,
     time_limit: float | None = None,
 ) -> Run:
-    """Results come back in the experiment's order. A run that yields none at all raises the cause."""
+    """Play the experiment, and return its results in order. If there are none at all, raise the cause."""
     if jobs is not None and jobs < 1:
         raise InputError(f"jobs: should be at least 1 (found {jobs})")
     # A model's requests have time-outs of their own, and a slow model may need hours.
