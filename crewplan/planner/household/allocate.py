@@ -152,7 +152,7 @@ class LookaheadAllocator:
         return [*able[:_CHOICES], *special[:_CHOICES], *longest, *[None] * (len(able) < 2)]
 
     def _play(self, given: Mapping[str, Work]) -> tuple[float, dict[str, Work]]:
-        """The cost of starting as given and going on greedily, and every robot's first work."""
+        """Start as given and go on greedily. Return the cost, and each robot's first work."""
         clock = dict.fromkeys(self._robots, 0.0)
         at: dict[str, str | None] = dict.fromkeys(self._robots)
         full = {robot for robot in self._robots if self._belief.robots[robot].holding}
@@ -267,7 +267,7 @@ class GreedyAllocator:
         return [row for row in least_needed.tolist() if best[row] > 0]
 
     def _costs(self) -> NDArray[np.float64]:
-        """For each robot (rows) and work (columns). Infinite where the robot cannot take it."""
+        """Return the cost of each work (columns) to each robot (rows), infinite where it cannot take it."""
         things, robots, works = self._belief.things, self._belief.robots, self._works
         sites = np.array([things[name].box.ground for name in self._firsts]).reshape(-1, 2)
         away = np.linalg.norm(np.array([seen.position for seen in robots.values()])[:, None] - sites, axis=2)

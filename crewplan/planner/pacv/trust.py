@@ -10,7 +10,7 @@ _SPOT_CHECKS = 5
 
 
 class Trust:
-    """The robots that the operator has `vouched` for start out trusted."""
+    """Keeps the scores and strikes. Robots that the operator has `vouched` for start out trusted."""
 
     def __init__(self, vouched: Iterable[str]) -> None:
         self._vouched = frozenset(vouched)

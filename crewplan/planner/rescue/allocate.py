@@ -72,7 +72,7 @@ class FiresFirst:
         return [member for name, member in self._situation.members.items() if name not in jobs]
 
     def _pair_for(self, person: Sighting, members: list[Member]) -> tuple[float, Sighting, str, str] | None:
-        """The two robots that can both be there soonest, after the steps that it takes them."""
+        """Find the two robots that can both reach a person soonest: (steps, person, robot, robot)."""
         able = [member for member in members if self._setbacks.allows(member.name, person.name)]
         arrivals = sorted((self._situation.steps_to(member, person), member.name) for member in able)
         if len(arrivals) < 2 or arrivals[1][0] == math.inf:
@@ -92,7 +92,7 @@ class FiresFirst:
         return Load(min(lacking, key=lambda source: situation.steps_to(member, source))) if lacking else None
 
     def _fight(self, stands: list[Stand], members: list[Member]) -> dict[str, Job]:
-        """Each stand joins the queue of the robot that would finish it first. Returns each queue's head."""
+        """Queue each stand for the robot that would finish it first, and return each robot's first job."""
         now = {member.name: member for member in members}
         later, clocks = dict(now), dict.fromkeys(now, 0.0)
         heads: dict[str, Stand] = {}
@@ -132,7 +132,7 @@ class FiresFirst:
         return {name: self._job(now[name], stand, units[name, stand.supply]) for name, stand in heads.items()}
 
     def _reinforce(self, stands: list[Stand], jobs: dict[str, Job]) -> dict[str, Job]:
-        """Free robots join a fire's crew until it is large enough for the fire as they will find it."""
+        """Add free robots to a fire's crew until it can beat the fire as it will be on arrival."""
         fire, members = stands[0].fire, self._situation.members
         crew = [members[name] for name, job in jobs.items() if job.target == fire]
         spare = [member for member in self._free(jobs) if self._setbacks.allows(member.name, fire)]

@@ -12,6 +12,8 @@ _MOST_FAILURES = 8
 
 
 class Setbacks:
+    """Counts failed actions, rests the robots that fail, and lists the dead ends."""
+
     def __init__(self, belief: Belief, note: Callable[[Note], None]) -> None:
         self._belief, self._note = belief, note
         #: Why each fire or person has been given up.

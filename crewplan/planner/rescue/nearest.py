@@ -37,7 +37,7 @@ class NearestFirst(FiresFirst):
     def _offers(
         self, stands: list[Stand], people: list[Sighting], members: list[Member]
     ) -> Iterator[tuple[float, object, dict[str, Job]]]:
-        """The steps until the work could start, what it is, and who would do it."""
+        """Yield each possible assignment: the steps until it could start, the work, and the robots' jobs."""
         for member, stand in product(members, stands):
             if self._setbacks.allows(member.name, stand.fire):
                 units = sum(each.units for each in stands if each.fire == stand.fire)

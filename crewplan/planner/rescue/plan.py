@@ -49,19 +49,19 @@ class RescuePlan(BaseModel):
 
 
 def name_parts(name: str) -> list[str]:
-    """`LostPersonZoe_2` is lost, person, zoe and 2."""
+    """Split a name into words: `LostPersonZoe_2` gives lost, person, zoe and 2."""
     return re.findall(r"[^\W\d_]+|\d+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold())
 
 
 def named(name: str, known: Iterable[str]) -> list[str]:
-    """The known name that is spelt so, or else those that hold all its parts."""
+    """Return the known name that matches exactly, or else those that contain all its words."""
     parts, known = name_parts(name), list(known)
     exact = [each for each in known if "".join(name_parts(each)) == "".join(parts)]
     return exact or [each for each in known if parts and set(parts) <= set(name_parts(each))]
 
 
 def check_plan(plan: RescuePlan, instruction: str, seen: Collection[str]) -> None:
-    """Names return to later prompts, so each must come from the instruction or the robots."""
+    """Raise `ValueError` for a plan's first fault. Names reach later prompts, so none may be invented."""
     allowed = {
         *name_parts(instruction),
         *re.findall(r"\w+", instruction.casefold()),

@@ -66,14 +66,14 @@ class Situation:
         return math.dist(member.cell, cell_of(thing)) <= (thing.details.get("reach") or self.reach)
 
     def steps_between(self, start: Cell, goal: Cell, short_by: int = 0) -> float:
-        """Infinite where walls leave no way."""
+        """Return the steps between two cells, or infinity where walls leave no way."""
         if not self.speed:
             return float(start != goal)
         moves = int(self.distances_to(goal)[start])
         return math.inf if moves == UNREACHABLE else max(moves - short_by, 0) / self.speed
 
     def steps_to(self, member: Member, thing: Sighting) -> float:
-        """Until the thing is in reach."""
+        """Return the steps until the thing is in the robot's reach."""
         return 0 if self.in_reach(member, thing) else self.steps_between(member.cell, cell_of(thing), 1)
 
     def _distances_to(self, goal: Cell) -> Distances:

@@ -80,7 +80,7 @@ class Skills:
         return Action("Move", (way,))
 
     def make_way(self, member: Member) -> Action:
-        """A robot with no job steps back from where others must stand."""
+        """Move a robot that has no job away from where others must stand."""
         situation = self._situation
         busy = {near for cell in situation.obstacles() for near in situation.grid.within(cell, _CLEARANCE)}
         if not situation.speed or member.cell not in busy:

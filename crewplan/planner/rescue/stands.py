@@ -42,7 +42,7 @@ def can_douse_from(cell: Cell, fire: Sighting) -> bool:
 
 
 def stands_for(fire: Sighting, situation: Situation) -> list[Stand]:
-    """They cover the flames from the top left on. A flame that no free cell reaches is left out."""
+    """Cover a fire's flames with stands, from the top left. Skip a flame that no free cell reaches."""
     supply, left = fire.details["supply"], burning_cells(fire)
     regions = [each for each in situation.all("Region") if each.place == fire.name and each.details["level"]]
     blocked = situation.obstacles()

@@ -1,4 +1,4 @@
-"""The Verify role: binds a plan to the fires and people seen, and accepts only what observations show."""
+"""The Verify role: bind a plan to the fires and people seen, and accept only what observations show."""
 
 from collections.abc import Callable, Mapping
 
