@@ -1,9 +1,25 @@
 """What a robot reports after each step."""
 
 from dataclasses import dataclass, field
+from typing import Any, NoReturn
 
 from crewplan.core.actions import Action
 from crewplan.core.things import Ability, Box, Details, Point
+
+
+class _NoDetails(dict[str, Any]):
+    """Stays empty, so all can share it. Unlike a `MappingProxyType`, it pickles and is valid JSON."""
+
+    def _refuse(self, *args: object, **kwargs: object) -> NoReturn:
+        raise TypeError("these details cannot be changed. Work on a copy: dict(details)")
+
+    __setitem__ = __ior__ = setdefault = update = _refuse
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return 0
+
+
+NO_DETAILS: Details = _NoDetails()
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,7 +44,7 @@ class Sighting:
     controls: str | None = None
     #: In kilograms.
     mass: float = 0.0
-    details: Details = field(default_factory=dict, hash=False)
+    details: Details = field(default=NO_DETAILS, hash=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +52,7 @@ class Message:
     sender: str
     text: str
     #: What the sender gave as `Action.say`.
-    data: object = None
+    data: object = field(default=None, hash=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,7 +87,7 @@ class Observation:
     messages: tuple[Message, ...] = ()
     #: The camera's view as a PNG file, where the environment has one and it was asked for.
     picture: bytes | None = None
-    details: Details = field(default_factory=dict, hash=False)
+    details: Details = field(default=NO_DETAILS, hash=False)
     #: The notes on what it saw.
     writings: tuple[Writing, ...] = ()
     #: Whether a hazard rule refused the action.

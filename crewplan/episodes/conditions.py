@@ -121,9 +121,10 @@ def _located(value: object, folder: Path) -> object:
     return locate(value, folder) if isinstance(value, Path) else value
 
 
-def given_options(conditions: Conditions | None, options: dict[str, Any]) -> dict[str, Any]:
+def given_options(options: dict[str, Any]) -> dict[str, Any]:
     """What a call has set: its `conditions`, then its keywords. None and an empty list set nothing."""
-    if not isinstance(conditions, Conditions | None):
+    options = dict(options)
+    if not isinstance(conditions := options.pop("conditions", None), Conditions | None):
         raise InputError(f"conditions: give a crewplan.Conditions, not {type(conditions).__name__}")
     given = {key: value for key, value in options.items() if value is not None and value not in ([], ())}
     return (conditions.given() if conditions else {}) | given

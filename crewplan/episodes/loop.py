@@ -24,12 +24,14 @@ from crewplan.core.text import printable
 from crewplan.core.time_limit import check_time_limit
 from crewplan.episodes.checkpoint import Checkpoint
 from crewplan.episodes.fingerprint import stable_settings
+from crewplan.episodes.isolation import OneWayCalls, own_copy, own_observations
 from crewplan.episodes.models import model_label
 from crewplan.episodes.planner_spec import Entrant
-from crewplan.episodes.registry import open_environment, player_of, world_of
+from crewplan.episodes.registry import blaming_world, open_environment, player_of, world_of
 from crewplan.episodes.scoring import score_case
 from crewplan.episodes.settings import EpisodeSettings
 from crewplan.episodes.visits import HomeVisit
+from crewplan.episodes.world import HasTeam
 from crewplan.planner.llm.client import EpisodeModel, ModelClient
 
 
@@ -74,6 +76,7 @@ class EpisodeLoop:
         self._env = open_environment(settings, omniscient=entrant.privileged)
         self._client = None if entrant.privileged else client
         self._label = model_label(client, entrant)
+        self._calls = OneWayCalls()
         self._notes: list[Note] = []
         self._steps: list[StepRecord] = []
         self._model: EpisodeModel | None = None
@@ -92,7 +95,8 @@ class EpisodeLoop:
         ending: dict[str, object] = {"status": "done"}
         with closing(self._env) as env:
             self._take_up(checkpoint)
-            observations, start = env.start()
+            with blaming_world(self.settings.conditions):
+                observations, start = env.start()
             try:
                 self._take_steps(observations)
             except _EndingError as ended:
@@ -112,7 +116,8 @@ class EpisodeLoop:
             closing_notes=self._notes,
             model_calls=self.model_calls,
         )
-        result = score_case(world_of(self.settings.conditions), self.settings.case, record)
+        with blaming_world(self.settings.conditions):
+            result = score_case(world_of(self.settings.conditions), self.settings.case, record)
         return record.model_copy(update={"result": result})
 
     def _take_up(self, checkpoint: Path | None) -> None:
@@ -137,7 +142,7 @@ class EpisodeLoop:
             planner.reset(self._briefing())
         while True:
             with _planner_at_work():
-                actions = read_actions(planner.act(dict(observations)), self._env.robots)
+                actions = read_actions(planner.act(own_observations(observations)), self._env.robots)
             actions = self._checkpoint.actions(len(self._steps) + 1, actions)
             if all(actions[robot] == DONE for robot in observations):
                 return
@@ -159,18 +164,20 @@ class EpisodeLoop:
             self._watcher.stepped(len(self._steps), report)
 
     def _briefing(self) -> Briefing:
+        world = world_of(self.settings.conditions)
         return Briefing(
             instruction=self.settings.case.instruction,
-            robots=self._env.robots,
-            vocabulary=self._env.vocabulary,
+            robots=tuple(self._env.robots),
+            vocabulary=own_copy(self._env.vocabulary),
             seed=self.settings.seed,
             max_steps=self.settings.case.max_steps,
-            floor=self._env.scene.floor,
-            rooms=self._env.scene.rooms,
-            model=self._model,
-            note=self._note,
-            confirm=self._confirm,
+            floor=own_copy(self._env.scene.floor),
+            rooms=own_copy(self._env.scene.rooms),
+            model=self._model and self._calls.lend_model(self._model),
+            note=self._calls.lend(self._note),
+            confirm=self._confirm and self._calls.lend(self._confirm),
             memory=self._visit.facts if self._visit else (),
+            team=world.team if isinstance(world, HasTeam) else None,
             builds=deal_builds(self._env.robots, self.settings.case.builds()),
         )
 

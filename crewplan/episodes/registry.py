@@ -1,19 +1,23 @@
 """The one registry of worlds: built in, installed under an entry point, or in a user's file."""
 
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 from typing import Any
 
-from crewplan.core.errors import InputError, UnknownNameError
+from crewplan.core.errors import CrewplanError, InputError, UnknownNameError
+from crewplan.core.files import check_data
 from crewplan.core.plugins import describe_failure
 from crewplan.core.steps import Environment
 from crewplan.envs.household.ai2thor.settings import ThorSettings
 from crewplan.episodes.checksums import check_unchanged
 from crewplan.episodes.conditions import DEFAULT_ENV, Conditions, names_file
-from crewplan.episodes.settings import Case, EpisodeSettings
-from crewplan.episodes.world import ChecksConditions, Measured, Scored, World
+from crewplan.episodes.settings import DEFAULT_SCENE, Case, EpisodeSettings
+from crewplan.episodes.world import ChecksConditions, HasScenes, Measured, Scored, World
 
 GROUP = "crewplan.worlds"
 THOR = "ai2thor"
@@ -56,7 +60,7 @@ def is_built_in(env: str) -> bool:
 def world_of(conditions: Conditions) -> World[Any]:
     """The world that `env` names. A file runs only if `Conditions.with_world_file` has read it."""
     if file := conditions.world_file:
-        return _from_file(file.load(), file.spec, file.source.path)
+        return _from_file(file.load(), file.spec)
     if names_file(env := conditions.env):
         raise InputError(
             f"this episode's world is in a file, {env}, and a file that a stored run names is never run. "
@@ -91,11 +95,48 @@ def player_of(conditions: Conditions) -> str | None:
 def open_environment(settings: EpisodeSettings[Any], *, omniscient: bool) -> Environment:
     """Raises `InputError` if the scene cannot hold the team."""
     check_unchanged(settings.conditions.checksums)
-    env = world_of(settings.conditions).open(settings, omniscient=omniscient)
-    for name in ("vocabulary", "robots", "scene", "period", "radius", "start", "step", "close"):
-        if not hasattr(env, name):
-            raise InputError(f"the environment that {settings.conditions.env} opens has no `{name}`")
+    world = world_of(settings.conditions)
+    with blaming_world(settings.conditions):
+        env = world.open(settings, omniscient=omniscient)
+        if not is_built_in(settings.conditions.env):  # The type checker has seen to those.
+            check_opened(world, settings, env)
     return env
+
+
+def check_opened(world: World[Any], settings: EpisodeSettings[Any], env: Environment) -> None:
+    """Raise `InputError` if the environment or its scorer lacks something, before the first step."""
+
+    def need(part: object, *names: str) -> None:
+        if lacking := [name for name in names if not hasattr(part, name)]:
+            owner = f"{type(part).__name__}, of the world {settings.conditions.env},"
+            raise InputError(f"{owner} has no {' or '.join(lacking)}. See docs/how-to/world.md")
+
+    need(env, "vocabulary", "robots", "scene", "period", "radius", "start", "step", "close")
+    if isinstance(world, Scored) and (scorer := world.scorer(settings.case, env.scene)) is not None:
+        need(scorer, "update", "progress")
+
+
+@contextmanager
+def blaming_world(conditions: Conditions) -> Iterator[None]:
+    """Turn an exception in a plug-in world into one line that names its file."""
+    try:
+        yield
+    except Exception as error:
+        if isinstance(error, CrewplanError) or is_built_in(conditions.env):
+            raise
+        failure = describe_failure(error, _file_of(type(world_of(conditions))))
+        raise InputError(f"the world {conditions.env} failed: {failure}") from error
+
+
+def bare_case(world: World[Any], conditions: Conditions, scene: str | Path | None, **fields: Any) -> Case:
+    """The case of an instruction that belongs to no suite."""
+    own = (
+        world.case_fields(scene, conditions)
+        if isinstance(world, HasScenes)
+        else {"scene": str(scene or DEFAULT_SCENE)}
+    )
+    case: Case = check_data(world.case_type, own | fields)
+    return case
 
 
 def _listings() -> dict[str, _Listing]:
@@ -114,19 +155,26 @@ def _by_name(env: str) -> World[Any]:
         found = EntryPoint(env, listing.place, GROUP).load()
     except (Exception, SystemExit) as error:  # An author's code can raise anything.
         raise InputError(f"cannot load the world {label}: {type(error).__name__}: {error}") from error
-    return _made(found, label, listing.place)
+    return make_world(found, label)
 
 
 @cache
-def _from_file(found: type, spec: str, path: Path) -> World[Any]:
-    return _made(found, spec, path)
+def _from_file(found: type, spec: str) -> World[Any]:
+    return make_world(found, spec)
 
 
-def _made(found: Any, label: str, place: str | Path) -> World[Any]:
+def _file_of(owner: type) -> str:
+    return str(getattr(sys.modules.get(owner.__module__), "__file__", owner.__module__))
+
+
+def make_world(found: Any, label: str) -> World[Any]:
+    """A world from its class, or as it is. Raises `InputError` for whatever it lacks."""
     try:
         world: World[Any] = found() if isinstance(found, type) else found
     except (Exception, SystemExit) as error:
-        raise InputError(f"cannot make the world {label}: {describe_failure(error, place)}") from error
+        raise InputError(
+            f"cannot make the world {label}: {describe_failure(error, _file_of(found))}"
+        ) from error
     case_type = getattr(world, "case_type", None)
     if not callable(getattr(world, "open", None)):
         lacking = "method open(settings, *, omniscient)"

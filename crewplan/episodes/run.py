@@ -16,11 +16,10 @@ from crewplan.episodes.fingerprint import stable_settings
 from crewplan.episodes.loop import EpisodeLoop, Watcher
 from crewplan.episodes.models import choose_model, connect
 from crewplan.episodes.planner_spec import PlannerChoice, choose_entrant
-from crewplan.episodes.registry import check_conditions, env_of_scene, world_of
+from crewplan.episodes.registry import bare_case, check_conditions, env_of_scene, world_of
 from crewplan.episodes.run_folder import RunInfo, record_path
 from crewplan.episodes.run_writer import RunWriter
-from crewplan.episodes.settings import DEFAULT_SCENE, EpisodeSettings
-from crewplan.episodes.world import HasScenes
+from crewplan.episodes.settings import EpisodeSettings
 from crewplan.planner.llm.settings import ModelSettings
 
 
@@ -65,17 +64,11 @@ def run(
     entrant = choose_entrant(planner)
     if entrant.privileged:
         raise InputError(f"{entrant.name} needs a task's goal, so it runs only on a suite, with `bench`")
-    given = {"env": env_of_scene(scene)} | given_options(conditions, options)
+    given = {"env": env_of_scene(scene)} | given_options(options | {"conditions": conditions})
     conditions = check_data(Conditions, given).with_world_file()
     check_conditions(conditions)
-    world = world_of(conditions)
-    fields = (
-        world.case_fields(scene, conditions)
-        if isinstance(world, HasScenes)
-        else {"scene": str(scene or DEFAULT_SCENE)}
-    )
     limit = {} if max_steps is None else {"max_steps": max_steps}
-    case = check_arguments(world.case_type, **fields | limit, instruction=instruction)
+    case = bare_case(world_of(conditions), conditions, scene, instruction=instruction, **limit)
     settings = check_arguments(
         EpisodeSettings, case=case, conditions=conditions, planner=entrant.name, robots=robots, seed=seed
     )

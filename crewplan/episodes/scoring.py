@@ -57,7 +57,7 @@ def score_case(world: World[Any], case: Case, record: EpisodeRecord) -> Result:
         figures |= {"success": progress == 1, "transport_rate": progress}
         figures |= scorer.figures() if isinstance(scorer, DetailedScorer) else {}
     figures["broken_rules"] += sum(outcome.hazard for _, outcome in outcomes)
-    unscored = _NO_GOAL | {"details": {}} if record.result.excused else {}
+    unscored: Figures = _NO_GOAL | {"details": {}} if record.result.excused else {}
     return record.result.model_copy(update=figures | unscored)
 
 

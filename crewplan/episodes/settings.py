@@ -5,9 +5,10 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import Annotated, Any, Generic, TypeVar
+from typing import Annotated, Any, Generic
 
 from pydantic import Field, SerializeAsAny, ValidationInfo, field_validator, model_validator
+from typing_extensions import TypeVar
 
 from crewplan.core.builds import ROBOT_NAMES, Build
 from crewplan.core.files import FileModel
@@ -59,7 +60,7 @@ class Case(FileModel):
         return None
 
 
-OwnCase = TypeVar("OwnCase", bound=Case)
+OwnCase = TypeVar("OwnCase", bound=Case, default=Case)
 
 
 class EpisodeSettings(FileModel, Generic[OwnCase]):

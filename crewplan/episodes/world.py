@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol, TypeVar, runtime_checkable
 
-from crewplan.core.briefing import Briefing, Planner
+from crewplan.core.briefing import Planner
 from crewplan.core.records import EpisodeRecord
 from crewplan.core.steps import Environment, StepReport
 from crewplan.core.things import Scene
@@ -71,8 +71,9 @@ class HasOracle(Protocol[_GivenCase]):
 
 @runtime_checkable
 class HasTeam(Protocol):
-    def team_maker(self) -> Callable[[Briefing, Any], Any]:
-        """The class or function that gives `pacv` its skills in this world. It is handed to the planner."""
+    @property
+    def team(self) -> Callable[..., Any]:
+        """The class that gives `pacv` its skills in this world. Planners find it in `Briefing.team`."""
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,7 @@ from crewplan.core.errors import InputError, UnknownNameError
 from crewplan.core.observations import Observation
 from crewplan.core.steps import Environment, StepReport
 from crewplan.core.things import Thing
+from crewplan.episodes.isolation import own_observations
 
 ByAgent = dict[str, Any]
 
@@ -149,7 +150,7 @@ class TeamEnv(ParallelEnv):  # type: ignore[misc]
         self._progress = self._trial.progress(self._things)
         features = self._features.of_team(self._observations, self._known)
         shared = {"instruction": self._trial.instruction, "progress": self._progress}
-        own = {name: self._observations[name] for name in self.agents}
+        own = own_observations({name: self._observations[name] for name in self.agents})
         masks = {name: self._table.mask(own[name], self._known) for name in own}
         arrays = {name: {"observation": features[name], "action_mask": masks[name]} for name in own}
         return arrays, {name: {"observation": own[name], **shared} for name in own}

@@ -39,7 +39,9 @@ def parallel_env(
 
     if not isinstance(max_objects, int) or not 1 <= max_objects <= 4096:
         raise InputError(f"max_objects: should be a whole number from 1 to 4096 (found {max_objects!r:.40})")
-    experiment = load_experiment(suite, (), conditions, tasks=task, scenes=scene, robots=robots, **options)
+    experiment = load_experiment(
+        suite, conditions=conditions, tasks=task, scenes=scene, robots=robots, **options
+    )
     world = world_of(experiment.conditions)
 
     def draw(seed: int) -> Trial:

@@ -110,7 +110,6 @@ class Experiment:
 def load_experiment(
     source: str | Path,
     planners: Sequence[PlannerChoice] = (),
-    conditions: Conditions | None = None,
     time_limit: float | None = None,
     **options: Any,
 ) -> Experiment:
@@ -120,9 +119,7 @@ def load_experiment(
             f"time-limit: should be above 0 and at most {_LONGEST_LIMIT_S} s (found {time_limit})"
         )
     with pinned({}) as sources:
-        return replace(
-            _load(source, planners, time_limit, given_options(conditions, options)), sources=sources
-        )
+        return replace(_load(source, planners, time_limit, given_options(options)), sources=sources)
 
 
 def _load(

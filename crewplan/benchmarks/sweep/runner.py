@@ -48,7 +48,7 @@ def bench(
     tasks, one seed. Episodes that could not be played are announced by a warning, and listed in `info`.
     """
     choices = planners if isinstance(planners, Sequence) and not isinstance(planners, str) else [planners]
-    experiment = load_experiment(suite, choices, conditions, time_limit, **options)
+    experiment = load_experiment(suite, choices, time_limit, conditions=conditions, **options)
     folder = None if out is None else locate(out)
     model = choose_model(model, api_base=api_base)
     run = carry_out(experiment, model, jobs, folder, scheduler=scheduler, time_limit=time_limit)

@@ -10,7 +10,8 @@ from crewplan.planner.pacv.model_actor import ask_for_actions
 from crewplan.planner.pacv.model_source import ModelSource
 from crewplan.planner.pacv.parts import PartChoice, check_team, choose_part
 from crewplan.planner.pacv.plan_source import PlanSource, ReaderSource
-from crewplan.planner.pacv.team import Status, Team, TeamSettings, for_a_model, make_team
+from crewplan.planner.pacv.team import Status, Team, TeamSettings, for_a_model
+from crewplan.planner.pacv.worlds import make_team
 
 
 class Pacv:

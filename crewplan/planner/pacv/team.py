@@ -95,27 +95,6 @@ class ModelTeam(Team, Protocol):
 TeamMaker = Callable[[Briefing, TeamSettings], Team]
 
 
-def make_team(briefing: Briefing, settings: TeamSettings) -> Team:
-    """Make the team that the briefing's world offers."""
-    maker: TeamMaker | None = briefing.team
-    match briefing.vocabulary.world if maker is None else None:
-        case "household":
-            from crewplan.planner.household.team import HouseholdTeam
-
-            maker = HouseholdTeam
-        case "rescue":
-            from crewplan.planner.rescue.team import RescueTeam
-
-            maker = RescueTeam
-        case "airspace":
-            from crewplan.planner.airspace.team import DroneTeam
-
-            maker = DroneTeam
-    if maker is None:
-        raise RefusalError(f"pacv has no skills for the {briefing.vocabulary.world} world")
-    return maker(briefing, settings)
-
-
 def for_a_model(team: Team, briefing: Briefing) -> ModelTeam:
     if not isinstance(team, ModelTeam):
         raise RefusalError(f"pacv cannot use a model in the {briefing.vocabulary.world} world")

@@ -8,6 +8,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
+from crewplan.benchmarks.household.case import HouseholdCase
 from crewplan.core.briefing import Note
 from crewplan.core.errors import InputError
 from crewplan.core.records import EpisodeRecord
@@ -89,7 +90,8 @@ class _Live(Watcher):
 
     def began(self, settings: EpisodeSettings, model: str) -> None:
         self._also.began(settings, model)
-        self._window.do("begin", settings.case.build_scene(), Household.period, Household.radius)
+        if isinstance(settings.case, HouseholdCase):
+            self._window.do("begin", settings.case.build_scene(), Household.period, Household.radius)
 
     def resumed(self, steps: int) -> None:
         self._also.resumed(steps)

@@ -108,10 +108,12 @@ def test_a_bad_record_spoils_only_its_own_replay(visit, copy):
     lost.unlink()
     page = visit(crewplan.write_page(copy.folder))
     assert column(page, "Task")[3] == "bread (no record)"
-    for row, message in enumerate(("damaged", "format 99", 'no drawing for the environment "moon"')):
+    for row, message in enumerate(("damaged", "format 99")):
         page.locator(".list td:first-child a").nth(row).click()
         expect(page.get_by_role("alert")).to_contain_text(message)
         page.go_back()
+    page.locator(".list td:first-child a").nth(2).click()
+    expect(page.locator(".plain-thing").first).to_be_attached()  # An unknown world gets the plain drawing.
 
 
 def test_episodes_without_a_score_are_announced(visit, copy):

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from random import Random
 
+from crewplan.benchmarks.household.case import HouseholdCase
 from crewplan.benchmarks.household.shift.people import People
 from crewplan.core.records import EpisodeRecord, Result
 from crewplan.core.setup import Change, MoveThing, SetState
@@ -34,7 +35,7 @@ class Handover:
     def prepare(self, settings: EpisodeSettings) -> EpisodeSettings:
         """The episode with its set-up: the home as the team left it, and as people then changed it."""
         case = settings.case
-        if case.turn is None:
+        if case.turn is None or not isinstance(case, HouseholdCase):
             return settings
         new = case.build_scene()
         left = self._left.get(_team(settings))

@@ -83,14 +83,16 @@ function account(event, { record }) {
 function ending({ result, settings }) {
   const verdict = result.success === false ? ", but the goal was not met" : "";
   const clause = (parts) =>
-    Object.entries(parts)
-      .filter(([, value]) => value && value !== 1)
-      .map(([key, value]) => `${key}: ${[value].flat().join(", ")}`)
-      .join(" · ");
+    Object(parts) === parts
+      ? Object.entries(parts)
+          .filter(([, value]) => value && value !== 1)
+          .map(([key, value]) => `${key}: ${[value].flat().join(", ")}`)
+          .join(" · ")
+      : String(parts);
   const listed = (key, title) =>
-    settings.case?.[key]?.map((parts, index) =>
-      html("p", {}, title(index + 1), " ", html("code", {}, clause(parts))),
-    );
+    [settings.case?.[key] ?? []]
+      .flat()
+      .map((parts, index) => html("p", {}, title(index + 1), " ", html("code", {}, clause(parts))));
   return [
     capitalised(result.reason ?? `the team said that it was done${verdict}`),
     listed("goal", () => "Goal"),

@@ -60,7 +60,10 @@ function column(episode, drawing, clock) {
   );
 }
 
-const drawingFor = (env) =>
-  import(`drawings/${env === "ai2thor" ? "household" : env}/drawing.js`).catch(() => {
-    throw new Error(`this crewplan has no drawing for the environment "${env}". Upgrade crewplan.`);
-  });
+const DRAWINGS = new Map([
+  ["household", "household"],
+  ["ai2thor", "household"],
+  ["rescue", "rescue"],
+  ["airspace", "airspace"],
+]);
+const drawingFor = (env) => import(`drawings/${DRAWINGS.get(env) ?? "plain"}/drawing.js`);

@@ -1,4 +1,4 @@
-"""For authors of planners: a conformance check, and a model that answers from a script."""
+"""For authors of planners and worlds: conformance checks, and a model that answers from a script."""
 
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing, suppress
@@ -15,8 +15,9 @@ from crewplan.planner.llm.episode import EpisodeModel
 from crewplan.planner.llm.exchange import Answer, Exchange, Request
 from crewplan.planner.llm.settings import ModelSettings
 from crewplan.planner.registry import load_planner
+from crewplan.testing.worlds import check_world, require
 
-__all__ = ["ScriptedModel", "check_planner"]
+__all__ = ["ScriptedModel", "check_planner", "check_world"]
 
 
 class ScriptedModel(EpisodeModel):
@@ -50,7 +51,7 @@ def check_planner(
     """
     given = load_planner(planner) if isinstance(planner, str) else planner
     subject = given() if callable(given) else given
-    _require(isinstance(subject, Planner), "a planner needs reset(briefing) and act(observations)")
+    require(isinstance(subject, Planner), "a planner needs reset(briefing) and act(observations)")
 
     def play(robots: int) -> list[dict[str, Action]]:
         played: list[dict[str, Action]] = []
@@ -64,13 +65,13 @@ def check_planner(
             while len(played) < steps and not (played and set(played[-1].values()) == {DONE}):
                 played.append(_checked(subject.act(observations), env.robots, env.vocabulary))
                 observations, _ = env.step(played[-1])
-        _require(
+        require(
             bool(played), f"it never acted on {instruction!r}. Pass an instruction or a model that suits it"
         )
         return played
 
     for robots in (1, 2, 5):
-        _require(
+        require(
             play(robots) == play(robots),
             f"the same episode went two ways (robots={robots}). "
             "Clear all state in reset, and seed randomness from briefing.seed",
@@ -82,12 +83,12 @@ def _checked(chosen: object, robots: tuple[str, ...], vocabulary: Vocabulary) ->
         raise AssertionError(f"act must return a dict with an action for each of {robots}, not {chosen!r}")
     actions = {}
     for robot, choice in chosen.items():
-        _require(
+        require(
             isinstance(choice, Action | str), f"{robot}'s action must be an Action or text, not {choice!r}"
         )
         actions[robot] = Action.parse(choice) if isinstance(choice, str) else choice
         fault = vocabulary.fault_in(actions[robot])
-        _require(fault is None, f"{robot}'s action {choice!r} is malformed: {fault}")
+        require(fault is None, f"{robot}'s action {choice!r} is malformed: {fault}")
     return actions
 
 
@@ -100,8 +101,3 @@ def _in_turn(replies: Iterable[object]) -> Callable[[Prompt], object]:
         raise AssertionError(f"the script has no reply left for this {prompt.role} prompt:\n{prompt.user}")
 
     return answer
-
-
-def _require(holds: bool, fault: str) -> None:
-    if not holds:
-        raise AssertionError(fault)
