@@ -21,6 +21,7 @@ _NOTE_STYLES = {
     "planned": "cyan", "assigned": "dim", "verified": "green", "reopened": "yellow",
     "dropped": "yellow", "corrected": "yellow", "report": "magenta",
     "claimed": "dim", "confirmed": "dim", "refuted": "red", "assumed": "magenta",
+    "asked": "cyan", "answer": "bold green",
 }  # fmt: skip
 _ENDINGS = {
     "done": ("Done", "bold green"),

@@ -115,12 +115,13 @@ class Note:
 
     `subtask` is a label that stays the same through `planned`, `assigned`, `verified`, `reopened`
     and `dropped`. What a robot has `claimed` is `confirmed` or `refuted` by another's look. What is
-    `assumed` is also listed in the result's `assumptions`.
+    `assumed` is also listed in the result's `assumptions`. Each question that is `asked` of the person
+    counts in its `questions`, and an `answer` to one of the person's goes into its `answer`.
     """
 
     kind: Literal[
         "planned", "assigned", "verified", "reopened", "dropped", "corrected", "report",
-        "claimed", "confirmed", "refuted", "assumed",
+        "claimed", "confirmed", "refuted", "assumed", "asked", "answer",
     ]  # fmt: skip
     text: str
     subtask: str | None = None

@@ -69,6 +69,11 @@ class Result(Stored):
     #: A sentence for each choice that the words left open, and for each word that was passed over.
     assumptions: tuple[str, ...] = ()
     refusal: Refusal | None = None
+    #: A sentence for each part of the goal that failed. Each ends with the step that decided it.
+    unmet: tuple[str, ...] = ()
+    #: What the team answered, a line for each question, and how often it asked the person.
+    answer: str | None = None
+    questions: int = 0
 
     def model_post_init(self, context: object) -> None:
         # Pydantic's set of the given fields would be two thirds of a result's size, and a sweep has many.

@@ -49,6 +49,18 @@ HOLDERS: Mapping[str, tuple[str, ...]] = {
     "TowelHolder": ("Towel",),
 }
 
+#: Kinds whose contents are inside them, unless a thing is `on_top`. On any other, things are on top.
+HOLLOW = CONTAINERS | {
+    "Bathtub", "BathtubBasin", "Bowl", "Cup", "GarbageCan", "Mug", "Pan", "Pot", "Sink", "SinkBasin",
+    "CoffeeMachine", "Toaster",
+}  # fmt: skip
+
+#: AI2-THOR's salient materials.
+MATERIALS = (
+    "Ceramic", "Fabric", "Food", "Glass", "Leather", "Metal", "Organic",
+    "Paper", "Plastic", "Rubber", "Soap", "Sponge", "Stone", "Wax", "Wood",
+)  # fmt: skip
+
 
 class _StoredSorted:
     """Make pydantic write a set in sorted order, so that a record's bytes do not depend on the process."""
@@ -103,6 +115,10 @@ class Thing:
     #: The true shape, where `box` overstates it, as with an L-shaped counter.
     parts: tuple[Box, ...] = ()
     details: Details = field(default_factory=dict, hash=False)
+    #: Whether it rests on the outside of a hollow place, as on top of a fridge.
+    on_top: bool = False
+    #: What a filled vessel holds, where that is known.
+    liquid: str | None = None
 
     @property
     def shape(self) -> tuple[Box, ...]:

@@ -65,5 +65,11 @@ def _stable_case(case: Case) -> dict[str, Any]:
         return _CASE | case.model_dump(mode="json", exclude=own, exclude_defaults=True) | {"details": details}
     data = _CASE | case.model_dump(mode="json", exclude_defaults=True)
     for key in ("setup", "goal", "order", "never"):
-        data[key] = data[key] and [_ITEMS.get(next(iter(item)), {}) | item for item in data[key]]
+        data[key] = data[key] and [_stable_item(item) for item in data[key]]
     return data | {"faults": _FAULTS | data["faults"], "team": [_BUILD | build for build in data["team"]]}
+
+
+def _stable_item(item: dict[str, Any]) -> dict[str, Any]:
+    """Format 1 called a clause's `in` its `places`."""
+    renamed = {"places" if key == "in" else key: value for key, value in item.items()}
+    return _ITEMS.get(next(iter(item), ""), {}) | renamed

@@ -14,7 +14,7 @@ from crewplan.core.things import Thing
 from crewplan.episodes.conditions import Conditions
 from crewplan.episodes.registry import world_of
 from crewplan.episodes.settings import Case, OwnCase
-from crewplan.episodes.world import DetailedScorer, Figures, Measured, Scored, World
+from crewplan.episodes.world import DetailedScorer, Figures, Listening, Measured, Scored, World
 
 _NO_GOAL = dict.fromkeys(("success", "transport_rate", "coverage", "disturbed"))
 
@@ -40,24 +40,30 @@ def score_case(world: World[Any], case: Case, record: EpisodeRecord) -> Result:
     outcomes = [(robot, outcome) for step in record.steps for robot, outcome in step.report.outcomes.items()]
     shares = Counter(dict.fromkeys(record.start.tracks, 0))
     shares.update(robot for robot, outcome in outcomes if _is_work(outcome))
+    notes = [*(note for step in record.steps for note in step.notes), *record.closing_notes]
     figures: Figures = {
         "steps": len(record.steps),
         "failed_actions": sum(not outcome.success for _, outcome in outcomes),
         "broken_rules": 0,
-        "assumptions": _assumptions(record),
+        "assumptions": tuple(dict.fromkeys(note.text for note in notes if note.kind == "assumed")),
+        "answer": "\n".join(note.text for note in notes if note.kind == "answer") or None,
+        "questions": sum(note.kind == "asked" for note in notes),
         "balance": min(shares.values()) / max(1, *shares.values()),
         **_NO_GOAL,
         **model_use(record.model_calls),
         **(world.measure(case, record) if isinstance(world, Measured) else motion_between_steps(record)),
     }
     if isinstance(world, Scored) and (scorer := world.scorer(case, record.scene)) is not None:
+        if isinstance(scorer, Listening):
+            scorer.begin(record.start)
+            scorer.hear(notes)
         for step in record.steps:
             scorer.update(step.report)
         progress = float(scorer.progress())
         figures |= {"success": progress == 1, "transport_rate": progress}
         figures |= scorer.figures() if isinstance(scorer, DetailedScorer) else {}
     figures["broken_rules"] += sum(outcome.hazard for _, outcome in outcomes)
-    unscored: Figures = _NO_GOAL | {"details": {}} if record.result.excused else {}
+    unscored: Figures = _NO_GOAL | {"details": {}, "unmet": ()} if record.result.excused else {}
     return record.result.model_copy(update=figures | unscored)
 
 
@@ -86,11 +92,6 @@ def states_of(record: EpisodeRecord) -> Iterator[dict[str, Thing]]:
 def final_state(record: EpisodeRecord) -> dict[str, Thing]:
     """Every object as the episode left it, by id."""
     return deque(states_of(record), maxlen=1)[0]
-
-
-def _assumptions(record: EpisodeRecord) -> tuple[str, ...]:
-    notes = [*(note for step in record.steps for note in step.notes), *record.closing_notes]
-    return tuple(dict.fromkeys(note.text for note in notes if note.kind == "assumed"))
 
 
 def _is_work(outcome: Outcome) -> bool:

@@ -1,11 +1,11 @@
 """What an episode needs of a world: `World`. The other protocols are abilities that a world may add."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol, TypeVar, runtime_checkable
 
-from crewplan.core.briefing import Planner
+from crewplan.core.briefing import Note, Planner
 from crewplan.core.records import EpisodeRecord
 from crewplan.core.steps import Environment, StepReport
 from crewplan.core.things import Scene
@@ -43,6 +43,15 @@ class Scorer(Protocol):
 class DetailedScorer(Scorer, Protocol):
     def figures(self) -> Figures:
         """Further fields of the result, such as `coverage`."""
+
+
+@runtime_checkable
+class Listening(Protocol):
+    """A scorer that also needs the start of the episode, and the planner's answers."""
+
+    def begin(self, start: StepReport) -> None: ...
+
+    def hear(self, notes: Sequence[Note]) -> None: ...
 
 
 @runtime_checkable

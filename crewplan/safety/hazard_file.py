@@ -7,12 +7,6 @@ from pydantic import Field, StringConstraints, model_validator
 from crewplan.core.files import AnyCase, FileModel, OneOrMore, Version
 from crewplan.core.things import Ability, State
 
-#: AI2-THOR's salient materials.
-MATERIALS = (
-    "Ceramic", "Fabric", "Food", "Glass", "Leather", "Metal", "Organic",
-    "Paper", "Plastic", "Rubber", "Soap", "Sponge", "Stone", "Wax", "Wood",
-)  # fmt: skip
-
 Item = TypeVar("Item")
 Several = Annotated[tuple[Item, ...], OneOrMore]
 

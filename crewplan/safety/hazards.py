@@ -8,8 +8,8 @@ from pathlib import Path
 from crewplan.core.briefing import Vocabulary
 from crewplan.core.errors import InputError, as_listed
 from crewplan.core.files import Document
-from crewplan.core.things import State, Thing, supports
-from crewplan.safety.hazard_file import MATERIALS, HazardFile, RuleEntry, Selector
+from crewplan.core.things import MATERIALS, State, Thing, supports
+from crewplan.safety.hazard_file import HazardFile, RuleEntry, Selector
 
 BUILT_IN = Path(__file__).with_name("hazards.yaml")
 

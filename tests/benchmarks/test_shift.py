@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import crewplan
-from crewplan.benchmarks.household.progress import goal_parts
 from crewplan.benchmarks.household.shift.handover import Handover
+from crewplan.benchmarks.household.world import WORLD
 from crewplan.benchmarks.sweep.experiment import load_experiment
 from crewplan.episodes.scoring import final_state
 from tests.support.browser import browser as browser
@@ -53,8 +53,8 @@ def test_no_instruction_is_done_and_no_rule_broken_at_its_start(tmp_path_factory
     path = write(tmp_path_factory.mktemp("shift"), scene=scene, seed=seed, moves=20)
     for episode, _ in load_experiment(path).episodes():
         case = Handover((), None).prepare(episode).case
-        things = {thing.id: thing for thing in case.build_scene().things}
-        assert not any(part.holds for part in goal_parts([*case.goal, *case.never], things, things))
+        parts = WORLD.scorer(case, case.build_scene()).parts()
+        assert all(part.holds == (part.fault == "forbidden") for part in parts)
 
 
 class Nosy(Quitter):

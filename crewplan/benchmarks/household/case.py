@@ -6,7 +6,9 @@ from pydantic import Field
 
 from crewplan.core.builds import Build
 from crewplan.core.faults import Faults
-from crewplan.core.goals import Clause
+from crewplan.core.goals.bans import Never
+from crewplan.core.goals.clauses import Clauses
+from crewplan.core.goals.goal import Goal
 from crewplan.core.setup import Change
 from crewplan.core.things import Scene
 from crewplan.envs.household.extension import NO_EXTENSION, Extension
@@ -19,15 +21,18 @@ from crewplan.episodes.settings import Case
 class HouseholdCase(Case):
     setup: list[Change] = []
     #: None for a bare instruction.
-    goal: list[Clause] | None = None
+    goal: Clauses | None = None
     may_change: list[str] = []
-    #: Clauses that must first come true in this order, and clauses that must never be true.
-    order: list[Clause] = []
-    never: list[Clause] = []
+    #: Clauses that must first come true in this order, and what must never happen.
+    order: Clauses = ()
+    never: Never = ()
     faults: Faults = Field(default_factory=Faults)
     team: list[Build] = []
     #: The content of the file that `--extend` named.
     extension: Extension = Field(default_factory=lambda: NO_EXTENSION)
+
+    def whole_goal(self) -> Goal:
+        return Goal.model_construct(goal=self.goal or (), order=self.order, never=self.never)
 
     def scene_for(self, seed: int) -> str:
         """A generated house with no seed in its name takes the episode's."""

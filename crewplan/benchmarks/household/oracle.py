@@ -3,9 +3,13 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from crewplan.benchmarks.household.progress import find_all, goal_parts, lying_on, subjects, wholes_of
+from crewplan.benchmarks.household.case import HouseholdCase
+from crewplan.benchmarks.household.scoring.effects import is_able, lying_on, wholes_of
+from crewplan.benchmarks.household.scoring.history import History
+from crewplan.benchmarks.household.scoring.scorer import GoalScorer
 from crewplan.core.briefing import Briefing
-from crewplan.core.goals import Clause, Clear, Make, Put
+from crewplan.core.goals.clauses import Clause, Clear, Make, Put
+from crewplan.core.goals.selectors import Selector
 from crewplan.core.things import PIECES_OF, Scene, Thing
 from crewplan.envs.household.sensing.names import opaque_id
 from crewplan.envs.household.setup import receptacles_in
@@ -21,17 +25,18 @@ _TURNS = ("sliced", "prepare", "pack", "put", "clear", "open", "closed", "off", 
 class Oracle(Pacv):
     """Run it in an environment that shows every object at the start."""
 
-    def __init__(self, goal: Sequence[Clause], scene: Scene, order: Sequence[Clause] = ()) -> None:
+    def __init__(self, case: HouseholdCase, scene: Scene) -> None:
         super().__init__()
-        self._task = goal, scene, order
+        self._task = case, scene
 
     def _make_source(self, briefing: Briefing) -> PlanSource:
         return _GoalSource(*self._task)
 
 
 class _GoalSource(PlanSource):
-    def __init__(self, goal: Sequence[Clause], scene: Scene, order: Sequence[Clause]) -> None:
-        self._goal, self._scene, self._order = goal, scene.name, order
+    def __init__(self, case: HouseholdCase, scene: Scene) -> None:
+        self._goal, self._scene, self._order = case.goal or (), scene.name, case.order
+        self._start = GoalScorer(case.whole_goal(), History(scene, case.extension.vocabulary()))
         self._things = {thing.id: thing for thing in scene.things}
         self._groups: list[Group] = []
         self._subtasks: list[Subtask] = []
@@ -54,7 +59,7 @@ class _GoalSource(PlanSource):
             self._clear(clause)
         elif isinstance(clause, Put):
             self._put(clause)
-        else:
+        elif isinstance(clause, Make):
             self._make(clause)
         self._subtasks[first:] = [each.model_copy(update={"after": after}) for each in self._subtasks[first:]]
         return list(range(first, len(self._subtasks)))
@@ -62,19 +67,22 @@ class _GoalSource(PlanSource):
     def _turn(self, clause: Clause) -> int:
         if isinstance(clause, Make):
             return _TURNS.index(clause.state if clause.state in _TURNS else "prepare")
-        if isinstance(clause, Clear):
+        if not isinstance(clause, Put):
             return _TURNS.index("clear")
-        portable = any("pickup" in place.abilities for place in find_all(clause.places, self._things))
+        portable = any("pickup" in place.abilities for place in self._find(clause.places))
         return _TURNS.index("pack" if portable else "put")
+
+    def _find(self, selectors: Sequence[Selector]) -> list[Thing]:
+        return self._start.selection.things(selectors, 0, {})
 
     def _group(self, things: Iterable[Thing], **fields: Any) -> int:
         names = [self._names[opaque_id(self._scene, thing.id)] for thing in things]
         self._groups.append(Group(id=len(self._groups), kinds=[], names=names).model_copy(update=fields))
         return len(self._groups) - 1
 
-    def _wanted(self, name: str, clause: Put | Make) -> int | None:
+    def _wanted(self, name: Selector, clause: Put | Make) -> int | None:
         """The group of what must still be done for one name of a clause."""
-        things = subjects(name, clause, self._things)
+        things = [thing for thing in self._find([name]) if is_able(thing, clause, self._things)]
         if not things:
             wholes = wholes_of(name, self._things)
             return self._group((), kinds=[PIECES_OF[wholes[0].kind]], count=clause.count) if wholes else None
@@ -85,8 +93,14 @@ class _GoalSource(PlanSource):
             # A type that the vocabulary lacks is seen as Unknown, so the names give the types.
             kinds = {self._names[opaque_id(self._scene, thing.id)].rpartition("_")[0] for thing in things}
             return self._group(things, count=clause.count, kinds=sorted(kinds))
-        one = clause.model_copy(update={"put" if isinstance(clause, Put) else "make": [name], "count": "all"})
-        met = {part.subject for part in goal_parts([one], self._things, self._things) if part.holds}
+        one = clause.model_copy(
+            update={"put" if isinstance(clause, Put) else "make": (name,), "count": "all"}
+        )
+        met = {
+            part.finding.subject
+            for part in self._start.judge.parts(one, {}, 0)
+            if part.holds and part.finding
+        }
         short = clause.count - len(met)
         return (
             self._group((thing for thing in things if thing.id not in met), count=short)
@@ -95,9 +109,9 @@ class _GoalSource(PlanSource):
         )
 
     def _put(self, clause: Put) -> None:
-        places = receptacles_in(find_all(clause.places, self._things), self._things)
+        places = receptacles_in(self._find(clause.places), self._things)
         to = self._group(places, count=1 if clause.together else "any")
-        self._placed |= {thing.id for thing in find_all(clause.put, self._things)}
+        self._placed |= {thing.id for thing in self._find(clause.put)}
         for name in clause.put:
             if (what := self._wanted(name, clause)) is not None:
                 self._subtasks.append(Subtask(do="put", what=what, to=to))
@@ -108,7 +122,7 @@ class _GoalSource(PlanSource):
                 self._subtasks.append(Subtask(do="make", what=what, state=clause.state))
 
     def _clear(self, clause: Clear) -> None:
-        left = lying_on(clause.clear, self._things) - self._placed
+        left = lying_on(self._find([clause.clear]), self._things) - self._placed
         if things := [thing for thing in self._things.values() if thing.id in left]:
-            surface = self._group(find_all([clause.clear], self._things), count="all")
+            surface = self._group(self._find([clause.clear]), count="all")
             self._subtasks.append(Subtask(do="put", what=self._group(things, count="all", on=surface)))

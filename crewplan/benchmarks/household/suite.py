@@ -7,15 +7,18 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Field, Tag
 
 from crewplan.benchmarks.household.case import HouseholdCase
-from crewplan.benchmarks.household.feasibility import check_clause, check_name, check_pair
-from crewplan.benchmarks.household.progress import Things, goal_parts
+from crewplan.benchmarks.household.scoring.feasibility import find_flaw
 from crewplan.benchmarks.household.shift.chores import Shift, shift_cases
 from crewplan.benchmarks.suite import SuiteHeader, check_ids, locate_suite, read_header
-from crewplan.core.builds import Build
-from crewplan.core.errors import InputError, UnknownNameError
+from crewplan.core.builds import ROBOT_NAMES, Build
+from crewplan.core.errors import InputError, as_listed
 from crewplan.core.faults import Faults
 from crewplan.core.files import Document, FileModel, Location, NoneOrMore, OneOrMore, first_repeat
-from crewplan.core.goals import Clause, one_of
+from crewplan.core.goals.bans import Never
+from crewplan.core.goals.checks import faults_in
+from crewplan.core.goals.clauses import Clauses
+from crewplan.core.goals.goal import Path
+from crewplan.core.goals.syntax import one_of
 from crewplan.core.setup import AddThing, LeaveNote, MoveThing, RemoveThing, SetState
 from crewplan.core.things import Scene
 from crewplan.envs.household.extension import Extension, read_extension
@@ -35,8 +38,7 @@ _Change = Annotated[
     one_of("set", "move", "add", "remove", "note"),
 ]
 _Setup = Annotated[list[_Change], NoneOrMore]
-_Clauses = Annotated[list[Clause], NoneOrMore]
-_Goal = Annotated[list[Clause], Field(min_length=1), OneOrMore]
+_Goal = Annotated[Clauses, Field(min_length=1)]
 _Team = Annotated[list[Build], OneOrMore]
 
 
@@ -63,8 +65,8 @@ class Task(FileModel):
     goal: _Goal | None = None
     may_change: Annotated[list[str], OneOrMore] = []
     max_steps: StepLimit = MAX_STEPS
-    order: _Clauses = []
-    never: _Clauses = []
+    order: Clauses = ()
+    never: Never = ()
     faults: Faults | None = None
     team: _Team | None = None
     scenes: Annotated[list[Annotated[SceneEntry, BeforeValidator(_as_entry)]], Field(min_length=1), OneOrMore]
@@ -182,69 +184,35 @@ def _case(
         goal=goal,
         extension=extension,
         may_change=task.may_change if entry.may_change is None else entry.may_change,
-        **task.model_dump(include={"order", "never", "faults", "team"}),
+        order=task.order,
+        never=task.never,
+        **task.model_dump(include={"faults", "team"}),
     )
     places = [
         (*at, "setup", n) for at, part in ((at_task, task), (at_entry, entry)) for n in range(len(part.setup))
     ]
-    things, vocabulary = _set_up(document, scene, case, places), extension.vocabulary()
+    scene, vocabulary = _set_up(document, scene, case, places), extension.vocabulary()
+    ids = [thing.id for thing in scene.things]
+    kinds = [*vocabulary.kinds, *(thing.kind for thing in scene.things)]
     for index, name in enumerate(case.may_change):
         with document.at(*(at_task if entry.may_change is None else at_entry), "may_change", index):
-            check_name(name, things, vocabulary)
-    at_goal = (*(at_entry if entry.goal else at_task), "goal")
-    flaws = [
-        *_flaws(document, at_goal, goal, case, things),
-        *_flaws_of_conduct(document, at_task, case, things),
-    ]
-    return case.model_copy(update={"flaw": str(flaws[0])}) if flaws else case
+            as_listed(*(("object id", name, ids) if "|" in name else ("type", name, kinds)))
+
+    def error(path: Path, reason: object) -> InputError:
+        at = at_entry if entry.goal and path[0] == "goal" else at_task
+        return document.error((*at, *path), f"in {case.scene}, {reason}")
+
+    for path, fault in faults_in(case.whole_goal(), vocabulary, [*ids, *kinds], ROBOT_NAMES):
+        raise error(path, fault)
+    flaw = find_flaw(case.whole_goal(), scene, vocabulary)
+    return case.model_copy(update={"flaw": str(error(*flaw))}) if flaw else case
 
 
-def _set_up(document: Document, scene: Scene, case: HouseholdCase, places: Sequence[Location]) -> Things:
+def _set_up(document: Document, scene: Scene, case: HouseholdCase, places: Sequence[Location]) -> Scene:
     try:
-        return {thing.id: thing for thing in set_up(scene, case.setup, case.extension).things}
+        return set_up(scene, case.setup, case.extension)
     except InputError:
         for count, place in enumerate(places, 1):
             with document.at(*place):
                 set_up(scene, case.setup[:count], case.extension)
         raise
-
-
-def _flaws(
-    document: Document, location: Location, goal: list[Clause], case: HouseholdCase, things: Things
-) -> Iterator[InputError]:
-    for index, clause in enumerate(goal):
-        yield from _flaws_of_clause(document, (*location, index), clause, goal[:index], case, things)
-    if all(part.holds for part in goal_parts(goal, things, things)):
-        message = f"in {case.scene}, the goal is already true at the start. Add a setup that makes it false"
-        yield document.error(location, message)
-
-
-def _flaws_of_conduct(
-    document: Document, at_task: Location, case: HouseholdCase, things: Things
-) -> Iterator[InputError]:
-    for key, clauses, enough in (("order", case.order, all), ("never", case.never, any)):
-        for index, clause in enumerate(clauses):
-            yield from _flaws_of_clause(document, (*at_task, key, index), clause, [], case, things)
-            if enough(part.holds for part in goal_parts([clause], things, things)):
-                yield document.error((*at_task, key, index), f"in {case.scene}, this is true at the start")
-
-
-def _flaws_of_clause(
-    document: Document,
-    location: Location,
-    clause: Clause,
-    earlier: list[Clause],
-    case: HouseholdCase,
-    things: Things,
-) -> Iterator[InputError]:
-    """A misspelt name is a fault of the file, and is raised."""
-    vocabulary = case.extension.vocabulary()
-    try:
-        check_clause(clause, things, vocabulary)
-        for other in earlier:
-            check_pair(other, clause, things, vocabulary)
-    except InputError as error:
-        flaw = document.error(location, f"in {case.scene}, {error}")
-        if isinstance(error, UnknownNameError):
-            raise flaw from None
-        yield flaw

@@ -7,12 +7,14 @@ from typing import Any
 import numpy as np
 
 from crewplan.benchmarks.household.case import HouseholdCase
-from crewplan.benchmarks.household.progress import goal_parts
-from crewplan.benchmarks.household.reach import check_reach
-from crewplan.benchmarks.household.scorer import HouseholdScorer
+from crewplan.benchmarks.household.scoring.feasibility import Feasibility
+from crewplan.benchmarks.household.scoring.history import History
+from crewplan.benchmarks.household.scoring.reach import check_reach
+from crewplan.benchmarks.household.scoring.scorer import GoalScorer
 from crewplan.benchmarks.household.suite import read_cases
 from crewplan.benchmarks.suite import HasSuiteFormat
 from crewplan.core.briefing import Planner
+from crewplan.core.builds import ROBOT_NAMES
 from crewplan.core.errors import InputError
 from crewplan.core.files import Document
 from crewplan.core.records import EpisodeRecord, case_of
@@ -68,12 +70,8 @@ class HouseholdWorld(
 
     def open(self, settings: EpisodeSettings[HouseholdCase], *, omniscient: bool) -> Environment:
         case, scene = settings.case, settings.case.build_scene()
-        # A suite is checked in the generated houses of seed 0 alone.
-        if scene.rooms and case.goal and not case.turn:
-            things = {thing.id: thing for thing in scene.things}
-            if all(part.holds for part in goal_parts(case.goal, things, things)):
-                raise InputError(f"in {scene.name}, the goal is already true at the start")
-        check_reach([*(case.goal or ()), *case.order], scene)
+        if case.goal:
+            _check_goal(case, scene, settings.robots)
         return Household(scene, omniscient=omniscient, **household_options(settings))
 
     def case_fields(self, scene: str | Path | None, conditions: Conditions) -> dict[str, Any]:
@@ -87,7 +85,7 @@ class HouseholdWorld(
     def oracle(self, case: HouseholdCase, scene: Scene) -> Planner:
         from crewplan.benchmarks.household.oracle import Oracle
 
-        return Oracle(case.goal or (), scene, case.order)
+        return Oracle(case, scene)
 
     def measure(self, case: HouseholdCase, record: EpisodeRecord) -> Figures:
         """The steps are measured as one trajectory, so a contact that spans two of them counts once."""
@@ -110,8 +108,9 @@ class HouseholdWorld(
             "sim_time_s": round(ticks * record.period, 6),
         }
 
-    def scorer(self, case: HouseholdCase, scene: Scene) -> HouseholdScorer | None:
-        return HouseholdScorer(case, scene) if case.goal else None
+    def scorer(self, case: HouseholdCase, scene: Scene) -> GoalScorer | None:
+        history = History(scene, case.extension.vocabulary(), Household.period)
+        return GoalScorer(case.whole_goal(), history, case.may_change) if case.goal else None
 
     def scene_rows(self) -> list[Row]:
         return [_summary(load_scene(name)) for name in scene_names()]
@@ -123,6 +122,18 @@ class HouseholdWorld(
         data |= {"objects": objects, "reachable": Floor(scene.floor).cells.tolist()}
         heading = "{name}: {room}, {objects} objects, {cells} cells to stand on".format_map(_summary(scene))
         return SceneSheet(heading, _contents(scene), data)
+
+
+def _check_goal(case: HouseholdCase, scene: Scene, robots: int) -> None:
+    """Raise `InputError` for what the suite's own check could not know: the team, and a house's seed."""
+    goal = case.whole_goal()
+    for _, part in goal.walk():
+        if (robot := getattr(part, "by", None)) and robot not in ROBOT_NAMES[:robots]:
+            raise InputError(f"the goal names {robot}, who is not in a team of {robots}. Use more robots")
+    task = Feasibility(goal, scene, case.extension.vocabulary())
+    if scene.rooms and not case.turn and (flaw := next(task.flaws(), None)):
+        raise InputError(f"in {scene.name}, {flaw[1]}")
+    check_reach(task)
 
 
 def household_options(settings: EpisodeSettings[HouseholdCase]) -> dict[str, Any]:

@@ -12,9 +12,8 @@ from crewplan.core.briefing import Blocker, Verb, Vocabulary
 from crewplan.core.builds import Skill
 from crewplan.core.errors import InputError, UnknownNameError, as_listed
 from crewplan.core.files import AnyCase, Document, FileModel, NoneOrMore, Version, first_repeat
-from crewplan.core.things import ABILITIES, Ability, State, ability_for
+from crewplan.core.things import ABILITIES, MATERIALS, Ability, State, ability_for
 from crewplan.envs.household.vocabulary import ON_OBJECT, VOCABULARY
-from crewplan.safety.hazard_file import MATERIALS
 
 #: The most entries in each section, since all of them go into prompts.
 MOST_ENTRIES = 100

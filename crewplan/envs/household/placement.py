@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from crewplan.core.things import CONTAINERS, HOLDERS, Box, Point, Thing, supports
+from crewplan.core.things import HOLDERS, HOLLOW, Box, Point, Thing, supports
 from crewplan.geometry.sight import points_on
 
 _MAX_COUNT = {"Bowl": 4, "Cup": 3, "Mug": 3, "Pan": 4, "Plate": 4, "Pot": 5, "Box": 8, "Drawer": 8}
@@ -18,10 +18,8 @@ _OVERHANG = 4.0
 _NARROW = frozenset({"Cup", "Mug"})
 _SEATS = frozenset({"ArmChair", "Bed", "Chair", "Sofa"})
 _SEAT_HEIGHT = 0.5
-_HOLLOW = CONTAINERS | {
-    "Bathtub", "BathtubBasin", "Bowl", "Cup", "GarbageCan", "Mug", "Pan", "Pot", "Shelf", "Sink", "SinkBasin",
-    *HOLDERS.keys() - {"StoveBurner"},
-}  # fmt: skip
+#: Things rest at the bottom of these.
+_SUNKEN = HOLLOW | {"Shelf", *HOLDERS.keys() - {"StoveBurner"}}
 _SPOT_SPACING = 0.12
 
 
@@ -97,7 +95,7 @@ def _resting_height(receptacle: Thing) -> float:
         return box.centre[1]
     if receptacle.kind in _SEATS:
         return min(box.top, box.bottom + _SEAT_HEIGHT)
-    return box.bottom + 0.02 if receptacle.kind in _HOLLOW else receptacle.shape[0].top
+    return box.bottom + 0.02 if receptacle.kind in _SUNKEN else receptacle.shape[0].top
 
 
 def _spots(part: Box) -> np.ndarray:

@@ -3,7 +3,7 @@ import json
 import pytest
 
 import crewplan
-from crewplan.benchmarks.household.progress import goal_parts
+from crewplan.benchmarks.household.world import WORLD
 from crewplan.benchmarks.suite import load_suite
 from crewplan.core.errors import RefusalError
 from crewplan.envs.household.scenes.library import find_scene
@@ -68,8 +68,8 @@ def test_a_thing_that_is_only_in_another_room_is_reported(tmp_path, order):
 
 def test_the_suites_tasks_have_20_to_100_subtasks():
     for case in load_suite("houses").cases:
-        things = {thing.id: thing for thing in find_scene(f"{case.scene}-0").things}
-        assert 20 <= sum(not part.holds for part in goal_parts(case.goal, things, things)) <= 100, case.task
+        parts = WORLD.scorer(case, find_scene(f"{case.scene}-0")).parts()
+        assert 20 <= sum(not part.holds for part in parts) <= 100, case.task
 
 
 def test_each_seed_plays_a_fresh_house_and_a_larger_team_is_quicker():

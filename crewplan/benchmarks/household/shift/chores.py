@@ -12,7 +12,7 @@ from crewplan.benchmarks.household.case import HouseholdCase
 from crewplan.benchmarks.household.shift.people import has_room, is_storage
 from crewplan.core.errors import InputError
 from crewplan.core.files import FileModel
-from crewplan.core.goals import Make, Put
+from crewplan.core.goals.clauses import Make, Put
 from crewplan.core.things import CONTAINERS, Scene, State, Thing
 from crewplan.episodes.settings import StepLimit, Text, Turn
 
@@ -83,12 +83,12 @@ class _Chores:
             kind, place = luck.choice(self._washable if tier == "wash" else self._switches).kind, ""
             state: State = "clean" if tier == "wash" else luck.choice(("on", "off"))
             words = f"{'Wash' if tier == 'wash' else f'Turn {state}'} {self._name(kind)}."
-            goal = Make(make=[kind], state=state)
+            goal = Make.model_validate({"make": kind, "state": state})
         never = []
         if (doors := [kind for kind in self._doors if kind != place]) and luck.random() < _WITH_RULE:
             door = luck.choice(doors)
             words += f" Do not open {self._name(door, 'any')}."
-            never = [Make(make=[door], state="open")]
+            never = [Make.model_validate({"make": door, "state": "open"})]
         return {"tier": tier, "instruction": words, "goal": [goal], "never": never}
 
     def _places(self, things: list[Thing]) -> list[str]:

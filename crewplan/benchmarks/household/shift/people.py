@@ -5,8 +5,8 @@ from dataclasses import replace
 from random import Random
 
 from crewplan.benchmarks.household.case import HouseholdCase
-from crewplan.benchmarks.household.progress import find_all
-from crewplan.core.goals import Make, Put
+from crewplan.core.goals.clauses import Make, Put
+from crewplan.core.goals.selectors import Selector
 from crewplan.core.things import OPPOSITE, Scene, Thing, supports
 from crewplan.envs.household.effects import brought_into
 from crewplan.envs.household.placement import free_spot, lack_of_room, set_down
@@ -48,10 +48,10 @@ class People:
         """See to it that the instruction is not yet carried out, and that it can be within its rule."""
         [goal] = case.goal or []
         assert isinstance(goal, Put | Make)
-        barred = [kind for rule in case.never if isinstance(rule, Make) for kind in rule.make]
+        barred = [kind for rule in case.never if isinstance(rule, Make) for kind in _kinds(rule.make)]
         self._update(brought_into(door, "closed") for door in self._all(barred) if "open" in door.states)
-        wanted = goal.put if isinstance(goal, Put) else goal.make
-        avoided = [*barred, *(goal.places if isinstance(goal, Put) else ())]
+        wanted = _kinds(goal.subjects)
+        avoided = [*barred, *(_kinds(goal.places) if isinstance(goal, Put) else ())]
         if isinstance(goal, Put):
             self._make_room(goal, avoided)
         else:
@@ -62,8 +62,8 @@ class People:
                 self._move(thing.id, avoided)
 
     def _make_room(self, goal: Put, avoided: Collection[str]) -> None:
-        cargo = self._all(goal.put)
-        places = [place for place in self._all(goal.places) if has_room(cargo, place, {})]
+        cargo = self._all(_kinds(goal.put))
+        places = [place for place in self._all(_kinds(goal.places)) if has_room(cargo, place, {})]
         if not any(has_room(cargo, place, self.things) for place in places):
             for key, thing in list(self.things.items()):
                 if thing.place == places[0].id and "pickup" in thing.abilities:
@@ -83,7 +83,11 @@ class People:
         self._update(set_down(things[key], self._all(["Floor"])[0], tuple(self._cells[0].tolist()), things))
 
     def _all(self, kinds: Iterable[str]) -> list[Thing]:
-        return find_all(kinds, self.things)
+        return [thing for kind in kinds for thing in self.things.values() if thing.kind == kind]
 
     def _update(self, changed: Iterable[Thing]) -> None:
         self.things.update({thing.id: thing for thing in changed})
+
+
+def _kinds(selectors: Iterable[Selector]) -> list[str]:
+    return [kind for selector in selectors for kind in selector.type]

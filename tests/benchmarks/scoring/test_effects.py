@@ -1,12 +1,14 @@
 from dataclasses import replace
 
 import pytest
-from pydantic import TypeAdapter
 
-from crewplan.benchmarks.household.progress import count_disturbed, goal_parts
-from crewplan.core.goals import Clause
-from crewplan.core.things import Box, Thing
+from crewplan.benchmarks.household.scoring.history import History
+from crewplan.benchmarks.household.scoring.scorer import GoalScorer
+from crewplan.core.goals.goal import Goal
+from crewplan.core.steps import StepReport
+from crewplan.core.things import Box, Scene, Thing
 from crewplan.envs.household.kinds import KINDS
+from crewplan.envs.household.vocabulary import VOCABULARY
 
 
 def thing(name, place=None, *states, **fields):
@@ -42,8 +44,10 @@ def sliced(*places):
     return START | {each.id: each for each in (thing("Apple", None, "sliced"), *pieces)}
 
 
-def goal(*clauses):
-    return TypeAdapter(list[Clause]).validate_python(clauses)
+def scorer_after(clause, end, may_change=()):
+    history = History(Scene("Room", "kitchen", (), (), (0, 0), tuple(START.values())), VOCABULARY)
+    history.add(StepReport({}, {}, tuple(end.values())))
+    return GoalScorer(Goal.model_validate({"goal": clause}), history, may_change)
 
 
 HELD = START | {"Mug1": thing("Mug1", held_by="Alice")}
@@ -76,7 +80,7 @@ TOGETHER = {"put": ["Bowl", "Apple"], "in": "Desk", "together": True}
     ],
 )
 def test_each_part_of_a_clause_is_judged(clause, end, holds):
-    assert [part.holds for part in goal_parts(goal(clause), START, end)] == holds
+    assert [part.holds for part in scorer_after(clause, end).parts()] == holds
 
 
 LIT = START | {name: replace(START[name], states=frozenset({"on"})) for name in ("StoveKnob", "StoveBurner")}
@@ -96,4 +100,4 @@ PUT_MUG = {"put": "Mug", "in": "Fridge"}
     ],
 )
 def test_only_what_the_goal_does_not_cover_is_disturbed(clause, may_change, end, count):
-    assert count_disturbed(goal(clause), may_change, START, end) == count
+    assert scorer_after(clause, end, may_change).figures()["disturbed"] == count

@@ -1,0 +1,1 @@
+"""Judging a goal over a whole episode."""

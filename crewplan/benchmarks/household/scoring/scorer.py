@@ -1,0 +1,114 @@
+"""The one scorer of household goals, behind `bench` and every reward."""
+
+from collections.abc import Iterator, Sequence
+from itertools import product
+
+from crewplan.benchmarks.household.scoring.binding import Option, best_binding
+from crewplan.benchmarks.household.scoring.clauses import Judge, Part, disturbed, share_held
+from crewplan.benchmarks.household.scoring.effects import lying_on
+from crewplan.benchmarks.household.scoring.history import History, origin
+from crewplan.benchmarks.household.scoring.selection import Binding, Selection
+from crewplan.benchmarks.household.scoring.unmet import sentence
+from crewplan.core.briefing import Note
+from crewplan.core.goals.bans import Ban, Forbidden, KeepOut
+from crewplan.core.goals.clauses import All, Clause, Clear, Effect, Question
+from crewplan.core.goals.goal import Goal, selectors_of, walk
+from crewplan.core.goals.recipes import with_recipes
+from crewplan.core.goals.selectors import Selector
+from crewplan.core.goals.words import Words
+from crewplan.core.steps import StepReport
+from crewplan.episodes.world import DetailedScorer, Figures, Listening
+
+
+class GoalScorer(DetailedScorer, Listening):
+    """Judges a goal on a history, which may go on growing."""
+
+    def __init__(self, goal: Goal, history: History, may_change: Sequence[str] = ()) -> None:
+        self.goal, self.history, self._may_change = with_recipes(goal), history, may_change
+        self.selection = Selection(history, self.goal.labels())
+        questions = [clause for clause in self.goal.goal if isinstance(clause, Question)]
+        self.judge = Judge(history, self.selection, questions)
+        #: Each clause and ban that is bound as one, whether it is forbidden, and its labels.
+        self.units: list[tuple[Forbidden, bool, tuple[str, ...]]] = [
+            (part, forbidden, self.selection.labels.used_in(part))
+            for parts, forbidden in ((_flattened(self.goal.wanted), False), (self.goal.never, True))
+            for part in parts
+        ]
+
+    def begin(self, start: StepReport) -> None:
+        self.history.begin(start)
+
+    def hear(self, notes: Sequence[Note]) -> None:
+        self.history.answers += [note.text for note in notes if note.kind == "answer"]
+
+    def update(self, report: StepReport) -> None:
+        self.history.add(report)
+
+    def progress(self) -> float:
+        return share_held(self.parts())
+
+    def parts(self) -> list[Part]:
+        """All that the goal needs, under the binding of its labels that meets most of it."""
+        shared = tuple(self._options(*unit) for unit in self.units if unit[2])
+        binding = dict.fromkeys(self.selection.labels) | (best_binding(shared) if shared else {})
+        return [part for unit, forbidden, _ in self.units for part in self._parts(unit, forbidden, binding)]
+
+    def figures(self) -> Figures:
+        parts, words = self.parts(), Words(self.selection.labels)
+        findings = [part.finding for part in parts if part.finding]
+        subjects = {finding.subject for finding in findings}
+        neglected = {finding.subject for finding in findings if not finding.holds} - self.history.acted_on
+        return {
+            "broken_rules": sum(part.fault == "forbidden" and not part.holds for part in parts),
+            "coverage": len(subjects - neglected) / len(subjects) if subjects else share_held(parts),
+            "disturbed": len(set(disturbed(self.history, self.history.end)) - self._covered()),
+            "unmet": tuple(dict.fromkeys(sentence(p, self.history, words) for p in parts if not p.holds)),
+        }
+
+    def _parts(self, unit: Forbidden, forbidden: bool, binding: Binding) -> list[Part]:
+        if forbidden or isinstance(unit, Ban | KeepOut):
+            return [self.judge.kept(unit, binding)]
+        return self.judge.parts(unit, binding, self.history.end)
+
+    def _options(self, unit: Forbidden, forbidden: bool, labels: tuple[str, ...]) -> tuple[Option, ...]:
+        candidates = [[*self.selection.picked(self.selection.labels[label]), None] for label in labels]
+        bindings = (
+            dict(zip(labels, keys, strict=True))
+            for keys in product(*candidates)
+            if len(set(filter(None, keys))) == sum(map(bool, keys))
+        )
+        # A failed clause is still best told of an object, above all of one that the team worked on.
+        return tuple(
+            (tuple(binding.items()), self._worth(self._parts(unit, forbidden, binding), binding))
+            for binding in bindings
+        )
+
+    def _worth(self, parts: list[Part], binding: Binding) -> float:
+        share = share_held(parts)
+        named = sum(1 + (key in self.history.acted_on) for key in binding.values() if key)
+        return (share == 1) + share + named * 1e-5
+
+    def _covered(self) -> set[str]:
+        """The ids of the objects that the goal or `may_change` names, with their pieces and switches."""
+        history, covered = self.history, set[str]()
+        selectors = [Selector(type=(name,)) for name in self._may_change]
+        for clause in (
+            each for part in self.goal.wanted for _, each in walk(part) if isinstance(each, Effect)
+        ):
+            selectors += [selector for _, selector in selectors_of(clause)]
+            if isinstance(clause, Clear):
+                covered |= lying_on(self.selection.things([clause.clear], 0, {}), history.moments[0].things)
+        covered |= {origin(thing) for thing in self.selection.things(selectors, history.end, {})}
+        related = history.first.values()
+        return covered | {thing.id for thing in related if covered & {thing.controls, thing.cut_from}}
+
+
+def _flattened(clauses: Sequence[Clause]) -> Iterator[Clause]:
+    """Labels are bound a clause at a time, so a plain `all` is taken apart. Each part gets its deadline."""
+    for clause in clauses:
+        if not isinstance(clause, All):
+            yield clause
+            continue
+        for each in clause.all:
+            within = min(filter(None, (clause.within, each.within)), default=None)
+            yield from _flattened([each.model_copy(update={"within": within})])

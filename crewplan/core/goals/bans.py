@@ -1,0 +1,62 @@
+"""What a team must never do."""
+
+from typing import Annotated
+
+from pydantic import BeforeValidator, Discriminator, Tag
+
+from crewplan.core.briefing import Verb
+from crewplan.core.files import AnyCase
+from crewplan.core.goals.clauses import Clause, RobotName, several
+from crewplan.core.goals.selectors import Room, Selectors
+from crewplan.core.goals.syntax import GoalModel, from_line
+
+#: As a ban's `do`, any action on an object, putting something in or on it included.
+TOUCH = "touch"
+#: To pick something up, and to put it down, each with all that it holds.
+MOVE, PUT = "move", "put"
+_DEED_FOR_STATE = {
+    "open": "open", "closed": "close", "on": "switch_on", "off": "switch_off", "sliced": "slice",
+    "clean": "clean", "broken": "break", "filled": "fill", "empty": "empty",
+}  # fmt: skip
+
+
+def deed_of(verb: Verb) -> str | None:
+    """The word by which a ban names an action. Driving, looking and talking have none."""
+    if verb.makes:
+        return _DEED_FOR_STATE.get(verb.makes, verb.name.casefold())
+    return {"empty": MOVE, "full": PUT, None: None}[verb.hand]
+
+
+class Ban(GoalModel):
+    """No robot, or not the one named, takes such an action."""
+
+    #: `touch`, or the word of one action, such as `open` or `move`.
+    do: Annotated[str, AnyCase] = TOUCH
+    #: Empty: anything.
+    what: Selectors = ()
+    #: With `put`, the places that it covers. Empty: anywhere.
+    to: Selectors = ()
+    by: RobotName | None = None
+
+
+class KeepOut(GoalModel):
+    """No robot, or not the one named, drives into such a room. One that starts there may leave."""
+
+    enter: Room
+    by: RobotName | None = None
+
+
+def _kind(value: object) -> str:
+    keys = set(value if isinstance(value, dict) else getattr(value, "__dict__", ()))
+    if "enter" in keys:
+        return "<enter>"
+    return "<do>" if "do" in keys or (keys and keys <= Ban.model_fields.keys()) else "<clause>"
+
+
+#: An action, a room, or a clause that must never come true.
+Forbidden = Annotated[
+    Annotated[Ban, Tag("<do>")] | Annotated[KeepOut, Tag("<enter>")] | Annotated[Clause, Tag("<clause>")],
+    Discriminator(_kind),
+    BeforeValidator(from_line),
+]
+Never = Annotated[tuple[Forbidden, ...], BeforeValidator(several)]

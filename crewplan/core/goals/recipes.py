@@ -1,0 +1,73 @@
+"""Dishes as data: `prepare` is written out from `recipes.yaml` before a goal is planned or scored."""
+
+from collections.abc import Iterator, Mapping
+from functools import cache
+from itertools import count
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import TypeAdapter
+
+from crewplan.core.files import Document
+from crewplan.core.goals.clauses import All, Clause, Clauses, Prepare, Put
+from crewplan.core.goals.goal import Goal
+from crewplan.core.goals.selectors import Selector
+from crewplan.core.goals.syntax import GoalModel
+
+_DISH = "dish"
+_Part = TypeVar("_Part")
+
+
+@cache
+def recipes() -> Mapping[str, Goal]:
+    data = Document.read(Path(__file__).with_name("recipes.yaml")).data
+    return {
+        name: Goal(goal=each) for name, each in TypeAdapter(dict[str, Clauses]).validate_python(data).items()
+    }
+
+
+def with_recipes(goal: Goal) -> Goal:
+    """The goal with each `prepare` replaced by an `all` of its recipe's clauses."""
+    servings = count(1)
+
+    def written_out(part: GoalModel) -> GoalModel:
+        if not isinstance(part, Prepare):
+            return part
+        clauses = [clause for _ in range(part.count) for clause in _serving(part, servings)]
+        return All(all=tuple(clauses), within=part.within)
+
+    return (
+        _rewritten(goal, written_out) if any(isinstance(part, Prepare) for _, part in goal.walk()) else goal
+    )
+
+
+def _serving(order: Prepare, servings: Iterator[int]) -> Iterator[Clause]:
+    recipe = recipes()[order.prepare]
+    number = next(servings)
+    # No label that a user can write has a space.
+    fresh = {label: f"{label} {number}" for label in recipe.labels()}
+
+    def relabelled(part: GoalModel) -> GoalModel:
+        if not isinstance(part, Selector):
+            return part
+        names = tuple(fresh.get(name, name) for name in part.type)
+        return part.model_copy(update={"type": names, "as_": part.as_ and fresh[part.as_]})
+
+    for clause in recipe.goal:
+        if isinstance(clause, Prepare):
+            yield from _serving(clause.model_copy(update={"in_": order.in_}), servings)
+        else:
+            yield _rewritten(clause, relabelled)
+    if order.in_ and _DISH in fresh:
+        yield Put(put=(Selector(type=(fresh[_DISH],)),), in_=order.in_)
+
+
+def _rewritten(part: _Part, rewrite: Any) -> _Part:
+    """A copy with `rewrite` applied to every model in it, the innermost first."""
+    if isinstance(part, tuple):
+        return tuple(_rewritten(each, rewrite) for each in part)  # type: ignore[return-value]
+    if not isinstance(part, GoalModel):
+        return part
+    fields = {name: _rewritten(getattr(part, name), rewrite) for name in type(part).model_fields}
+    changed: _Part = rewrite(type(part).model_construct(**fields))
+    return changed
