@@ -33,14 +33,18 @@ def test_a_scene_adds_its_setup_and_replaces_the_rest(tmp_path):
     plain, changed = load(tmp_path, f"{SUITE}      - {entry}\n").cases
     assert (plain.max_steps, plain.variant, len(plain.setup)) == (40, 1, 1)
     assert (changed.scene, changed.variant, changed.instruction) == ("FloorPlan1", 2, "Shut it")
-    assert (changed.setup[0], len(changed.setup), changed.goal[0].clear) == (plain.setup[0], 2, "Floor")
+    assert (changed.setup[0], len(changed.setup), changed.goal[0].clear.type[0]) == (
+        plain.setup[0],
+        2,
+        "Floor",
+    )
 
 
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
         ("FloorPlan1", "FloorPlan31", r"9: tasks\[0\].scenes\[0\]: unknown scene.*FloorPlan3"),
-        ("[Mug]", "[Mugg]", r"7: tasks\[0\].goal\[0\]: .*unknown type 'Mugg'. Nearest: Mug"),
+        ("[Mug]", "[Mugg]", r"7: tasks\[0\].goal\[0\].put\[0\]: .*unknown type 'Mugg'. Nearest: Mug"),
         ("[Mug]", '["Mug|1|2|3"], count: all', r"7: .*unknown object id.*Nearest: Mug\|"),
         ("[Mug]", "[Pillow]", "7: .*in FloorPlan1, .*needs 1 Pillow, and the room has none"),
         ("[Mug]", "[Mug], count: 2", "7: .*needs 2 Mug, and the room has 1"),
@@ -56,7 +60,7 @@ def test_a_scene_adds_its_setup_and_replaces_the_rest(tmp_path):
         (CLAUSE, "{make: Mug, state: open}", "7: .*Mug cannot be open"),
         (CLAUSE, "{make: Mug, state: shiny}", "7: .*unknown state 'shiny'. Nearest"),
         (CLAUSE, "{make: Faucet, state: on}", "6: .*already true"),
-        (CLAUSE, "{wash: Mug}", "7: .*one of the keys put, make, clear"),
+        (CLAUSE, "{wash: Mug}", "7: .*one of the keys put, bring, make, clear"),
         (CLAUSE, CLAUSE + "\n      - {put: Mug, in: Sink}", "8: .*cannot both hold"),
         (CLAUSE, CLAUSE + "\n      - {clear: Fridge}", "8: .*both clears Fridge"),
         (CLAUSE, "{make: Fridge, state: open}\n      - {make: Fridge, state: closed}", "8: .*both hold"),

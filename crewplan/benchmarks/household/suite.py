@@ -202,7 +202,9 @@ def _case(
         at = at_entry if entry.goal and path[0] == "goal" else at_task
         return document.error((*at, *path), f"in {case.scene}, {reason}")
 
-    for path, fault in faults_in(case.whole_goal(), vocabulary, [*ids, *kinds], ROBOT_NAMES):
+    for path, fault in faults_in(
+        case.whole_goal(), vocabulary, {*ids, *kinds} - vocabulary.kinds.keys(), ROBOT_NAMES
+    ):
         raise error(path, fault)
     flaw = find_flaw(case.whole_goal(), scene, vocabulary)
     return case.model_copy(update={"flaw": str(error(*flaw))}) if flaw else case
