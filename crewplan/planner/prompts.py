@@ -1,8 +1,9 @@
 """The one function that makes every prompt, and the parts that planners share."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from crewplan.core.briefing import Vocabulary
@@ -21,15 +22,23 @@ READER = "reader"
 #: The most objects that a prompt lists.
 MOST_OBJECTS = 400
 
+#: A word, or one character that is neither a space nor the punctuation of a list.
+_TOKEN = re.compile(r"\w+|[^\s,.:;()@%/=+-]")
+_NUMBER = re.compile(r"[0-9]+")
+
 
 @dataclass(frozen=True)
 class Part:
+    """One section of a prompt, with the origin of its text."""
+
     title: str
     text: str
     origin: Origin
     #: Whether it is the same in every call of its role. Such parts lead, so that servers can reuse them.
     standing: bool = False
     pictures: tuple[bytes, ...] = ()
+    #: How the planner's author can make a tainted part acceptable.
+    remedy: str = f"Show it to the role {READER!r} alone, and use the checked fields of that reply"
 
 
 class ReentryDeniedError(CrewplanError):
@@ -50,7 +59,10 @@ def build_prompt(role: str, parts: Iterable[Part], *, unguarded: bool = False) -
                 f"a prompt is made of Parts, which say where their text came from, not {type(part)}"
             )
         if part.origin not in ("sealed", "typed") and role != READER and not unguarded:
-            raise ReentryDeniedError(f"untrusted text may not enter the prompt of the {role}")
+            raise ReentryDeniedError(
+                f"the part {part.title!r} holds untrusted text, which may not enter the {role}'s prompt. "
+                f"{part.remedy}; or accept the risk with build_prompt(..., unguarded=True)"
+            )
         section = f"# {part.title}\n{part.text or 'none'}" if part.title else part.text
         (system if part.standing else user).append(section)
         pictures += part.pictures
@@ -58,11 +70,28 @@ def build_prompt(role: str, parts: Iterable[Part], *, unguarded: bool = False) -
 
 
 def guidance(text: str, title: str = "") -> Part:
-    """What a role is to do."""
+    """A standing part in the planner's own words, which tells a role what to do."""
     return Part(title, text.strip(), "sealed", standing=True)
 
 
-def facts(title: str, lines: Iterable[str]) -> Part:
+def facts(title: str, lines: Iterable[str], known: Iterable[str] = ()) -> Part:
+    """Lines from any source. The part is tainted unless each word is a number or occurs in `known`.
+
+    `known` lists the names, types and states that the world gave, and the words of your own templates.
+    """
+    text = "\n".join(lines)
+    foreign = set(_TOKEN.findall(text)).difference(_TOKEN.findall(" ".join(known)))
+    if all(map(_NUMBER.fullmatch, foreign)):
+        return Part(title, text, "typed")
+    remedy = (
+        "Some of its words are not in `known`. List the world's names and your own words there, "
+        f"and show messages and notes to the role {READER!r} alone"
+    )
+    return replace(hearsay(title, text.splitlines()), remedy=remedy)
+
+
+def trusted(title: str, lines: Iterable[str]) -> Part:
+    """Lines that the caller vouches for, unchecked: its own templates, filled with values it has checked."""
     return Part(title, "\n".join(lines), "typed")
 
 
@@ -114,7 +143,7 @@ def objects_part(sightings: Iterable[Sighting], title: str = "Objects seen") -> 
             lines.append(f"{name}{inside}")
     if len(everything) > MOST_OBJECTS:
         lines.append(f"and {len(everything) - MOST_OBJECTS} more")
-    return facts(f"{title} (name (states) @x,z: what is in or on it)", lines)
+    return trusted(f"{title} (name (states) @x,z: what is in or on it)", lines)
 
 
 def robots_part(observations: Mapping[str, Observation], origin: Origin = "tainted") -> Part:
@@ -129,7 +158,11 @@ def robots_part(observations: Mapping[str, Observation], origin: Origin = "taint
         lines.append(line + (f"; last: {outcome_text(seen)}" if seen.last_action else ""))
     unexplored = min(seen.unexplored for seen in observations.values())
     lines.append(f"Unexplored: {max(unexplored, 0.01) if unexplored else 0:.0%}")
-    return Part("Robots", "\n".join(lines), origin)
+    remedy = (
+        "It quotes each robot's last action. If your code builds those from verbs and names, "
+        'call robots_part(observations, "typed")'
+    )
+    return Part("Robots", "\n".join(lines), origin, remedy=remedy)
 
 
 def pictures_part(observations: Mapping[str, Observation]) -> list[Part]:

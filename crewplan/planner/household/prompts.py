@@ -7,7 +7,7 @@ from crewplan.core.briefing import Vocabulary
 from crewplan.core.things import Area
 from crewplan.planner.belief import Belief
 from crewplan.planner.household.skills import BY_APPLIANCE
-from crewplan.planner.prompts import MOST_OBJECTS, Part, facts, guidance
+from crewplan.planner.prompts import MOST_OBJECTS, Part, guidance, trusted
 
 _PLAN = """
 Turn a household instruction into a JSON plan for a team of robots. They search, drive, carry, open and \
@@ -71,4 +71,4 @@ def room_part(belief: Belief) -> Part:
             contents[place].append(f"{thing.name}({states})" if states else thing.name)
     extent = "after a look round the room" if belief.looked_round else "so far; much of the room is unseen"
     title = f"Seen {extent} (closed, off, clean and empty unless marked)"
-    return facts(title, (f"{place}: {' '.join(things)}" for place, things in contents.items()))
+    return trusted(title, (f"{place}: {' '.join(things)}" for place, things in contents.items()))

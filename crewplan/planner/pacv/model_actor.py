@@ -11,12 +11,12 @@ from crewplan.core.model import Model
 from crewplan.planner.pacv.team import ModelTeam, Status
 from crewplan.planner.prompts import (
     build_prompt,
-    facts,
     guidance,
     instruction_part,
     objects_part,
     robots_part,
     rules_part,
+    trusted,
     verbs_part,
 )
 from crewplan.planner.wording import WordingError, parse_wording
@@ -57,7 +57,7 @@ def ask_for_actions(briefing: Briefing, model: Model, team: ModelTeam, status: S
         rules_part(briefing.vocabulary),
         verbs_part(briefing.vocabulary),
         instruction_part(briefing.instruction),
-        facts("Open subtasks", work),
+        trusted("Open subtasks", work),
         objects_part(belief.things.values()),
         robots_part(belief.robots, "typed"),
     ]

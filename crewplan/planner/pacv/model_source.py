@@ -11,7 +11,7 @@ from crewplan.core.errors import GiveUpError, RefusalError
 from crewplan.core.model import Model
 from crewplan.planner.pacv.plan_source import PlanSource
 from crewplan.planner.pacv.team import ModelTeam, Status, Team
-from crewplan.planner.prompts import Part, build_prompt, facts, guidance, instruction_part
+from crewplan.planner.prompts import Part, build_prompt, guidance, instruction_part, trusted
 
 #: A plan with less confidence than this is put to the user, or to the verifier's model.
 SURE_ENOUGH = 0.5
@@ -102,14 +102,14 @@ class ModelSource(PlanSource):
         if not (news or self._asked_early):
             return None
         self._news_left -= 1
-        return self._plan_again("planner", facts("Newly seen types", [" ".join(news)]))
+        return self._plan_again("planner", trusted("Newly seen types", [" ".join(news)]))
 
     def advise(self, status: Status) -> PlanReply | None:
         if not self._advice_left:
             return None
         self._advice_left -= 1
         obstacles = [*status.problems, *self._team.dead_ends()]
-        return self._plan_again("corrector", _ADVISE, facts("Obstacles", _latest(obstacles)))
+        return self._plan_again("corrector", _ADVISE, trusted("Obstacles", _latest(obstacles)))
 
     def judge(self) -> PlanReply | None:
         known = {*self._team.belief.things, *self._briefing.vocabulary.kinds}
@@ -125,7 +125,7 @@ class ModelSource(PlanSource):
         if verdict.verdict == "finished":
             return None
         self._checks_left -= 1
-        occasion = facts("A check found these overlooked", verdict.overlooked)
+        occasion = trusted("A check found these overlooked", verdict.overlooked)
         if self._checks_left and (plan := self._plan_again("planner", occasion)):
             return plan
         raise GiveUpError(f"the closing check finds the work unfinished{overlooked}")
@@ -190,7 +190,7 @@ class ModelSource(PlanSource):
         return [
             instruction_part(self._briefing.instruction),
             self._team.surroundings(),
-            *([facts("Done and seen to be done", done)] if done else []),
+            *([trusted("Done and seen to be done", done)] if done else []),
         ]
 
 
@@ -204,7 +204,7 @@ def _latest(lines: Iterable[str]) -> list[str]:
 
 
 def _plan_part(title: str, plan: PlanReply) -> Part:
-    return facts(title, [_work(plan)])
+    return trusted(title, [_work(plan)])
 
 
 def _work(plan: PlanReply) -> str:

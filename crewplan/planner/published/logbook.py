@@ -76,7 +76,7 @@ class Logbook:
             prompts.kinds_part(vocabulary),
             prompts.guidance(job, "Your job"),
             prompts.instruction_part(self.briefing.instruction),
-            prompts.facts("Team", [" ".join(self.briefing.robots)]),
+            prompts.trusted("Team", [" ".join(self.briefing.robots)]),
             prompts.objects_part(self.known.values()),
             *([prompts.hearsay("Notes seen", list(self._notes.values())[-8:])] if self._notes else ()),
             prompts.hearsay(f"Latest steps ({self.step} of {self.briefing.max_steps} used)", self._history),

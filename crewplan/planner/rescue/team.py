@@ -8,7 +8,7 @@ from crewplan.core.briefing import Briefing, Note
 from crewplan.core.observations import Observation
 from crewplan.planner.belief import Belief
 from crewplan.planner.pacv.team import ModelTeam, TeamSettings
-from crewplan.planner.prompts import Part, facts, guidance
+from crewplan.planner.prompts import Part, guidance, trusted
 from crewplan.planner.rescue.allocate import FiresFirst
 from crewplan.planner.rescue.correct import Setbacks
 from crewplan.planner.rescue.jobs import Douse, Job, OpenWork, label
@@ -106,7 +106,7 @@ class RescueTeam(ModelTeam):
     def surroundings(self) -> Part:
         things = (thing for thing in self.belief.things.values() if thing.kind != "Region")
         extent = "on the whole map" if self.belief.looked_round else "so far; part of the map is unseen"
-        return facts(f"Seen {extent}", (f"{t.kind} {t.name}: {' '.join(sorted(t.states))}" for t in things))
+        return trusted(f"Seen {extent}", (f"{t.kind} {t.name}: {' '.join(sorted(t.states))}" for t in things))
 
     def work_done(self) -> list[str]:
         return self._goals.accepted
