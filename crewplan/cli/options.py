@@ -63,6 +63,10 @@ Model = Annotated[
     ),
 ]
 ApiBase = Annotated[str | None, typer.Option(metavar="URL", help="The address of the model's server.")]
+ApiKeyEnv = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="The variable that holds the key for --api-base. [default: no key]"),
+]
 RoleModel = Annotated[
     list[str] | None, typer.Option(metavar="ROLE=NAME", help="Another model for one role. Repeatable.")
 ]
@@ -105,6 +109,7 @@ def _conditions(
 def _model(
     model: Model = None,
     api_base: ApiBase = None,
+    api_key_env: ApiKeyEnv = None,
     role_model: RoleModel = None,
     budget: Budget = None,
     cache: Cache = None,
@@ -127,6 +132,7 @@ def _model(
     return choose_model(
         model,
         api_base=api_base,
+        api_key_env=api_key_env,
         role_models=role_models,
         budget=budget,
         cache=cache,

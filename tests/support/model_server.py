@@ -3,6 +3,7 @@
 import json
 import threading
 import time
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -16,7 +17,8 @@ class Http:
     """A response just as it is sent."""
 
     status: int
-    body: str
+    #: Text, bytes, or chunks of bytes to send with no stated length.
+    body: str | bytes | Iterator[bytes]
     headers: dict = field(default_factory=dict)
     #: Seconds between the body's bytes.
     trickle_s: float = 0
@@ -61,7 +63,8 @@ class _Handler(BaseHTTPRequestHandler):
         server = self.server
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         with server.lock:
-            server.requests.append(request | {"key": self.headers["Authorization"], "at": time.monotonic()})
+            sent = {"key": self.headers["Authorization"], "path": self.path, "headers": self.headers.items()}
+            server.requests.append(request | sent | {"at": time.monotonic()})
             server.busy += 1
             server.most_at_once = max(server.most_at_once, server.busy)
         time.sleep(server.delay_s)
@@ -75,8 +78,13 @@ class _Handler(BaseHTTPRequestHandler):
             self._send(answer)
 
     def _send(self, answer):
-        body = answer.body.encode()
+        body = answer.body.encode() if isinstance(answer.body, str) else answer.body
         self.send_response(answer.status)
+        if isinstance(body, Iterator):
+            self.end_headers()
+            for chunk in body:
+                self.wfile.write(chunk)
+            return
         for name, value in {
             "Content-Type": "application/json",
             "Content-Length": len(body),

@@ -23,7 +23,7 @@ _LITELLM_PREFIX = re.compile(r"^(?:(?:litellm\.)?\w+(?:Error|Exception|Timeout)\
 
 
 @dataclass(frozen=True)
-class Fault:
+class Failure:
     remedy: Literal["retry", "reconnect", "drop", "fail", "stop"]
     text: str
     #: The seconds that the server asked us to wait.
@@ -32,36 +32,40 @@ class Fault:
     parameter: str = ""
 
 
-TIMED_OUT = Fault("retry", "the request timed out. Raise --timeout, or set --max-tokens if replies run on")
+TIMED_OUT = Failure("retry", "the request timed out. Raise --timeout, or set --max-tokens if replies run on")
 
 
-def diagnose(error: Exception, optional_sent: Collection[str]) -> Fault:
-    """`error` is whatever litellm raised."""
+def diagnose(error: Exception, optional_sent: Collection[str]) -> Failure:
+    """Decide what to do about an error that litellm raised."""
     said = safe_line(_LITELLM_PREFIX.sub("", str(error)))
     folded = str(error).casefold()
     status = getattr(error, "status_code", 500)
     refused = status in (400, 422)
     if status == 401 or status == 403 or (refused and _BAD_KEY.search(folded)):
-        return Fault("stop", f"the server refused the key. Check the provider's key variable ({said})")
+        return Failure(
+            "stop",
+            f"the server refused the key. Check the provider's key variable; "
+            f"another --api-base gets only the key that --api-key-env names ({said})",
+        )
     if status == 404 or (refused and _BAD_MODEL.search(folded)):
-        return Fault("stop", f"the server has no such model. Check its name and the API base ({said})")
+        return Failure("stop", f"the server has no such model. Check its name and the API base ({said})")
     if status == 402 or _NO_CREDIT.search(folded):
-        return Fault("stop", f"the account has no credit left ({said})")
+        return Failure("stop", f"the account has no credit left ({said})")
     if status == 413 or (status != 429 and _TOO_LONG.search(folded)):
-        return Fault("fail", f"the prompt is too long. Give the model a larger context ({said})")
+        return Failure("fail", f"the prompt is too long. Give the model a larger context ({said})")
     for parameter in optional_sent:
         if status in (400, 422, 500, 501) and _OPTIONAL[parameter].search(folded):
-            return Fault("drop", f"the server refused {parameter} ({said})", parameter=parameter)
+            return Failure("drop", f"the server refused {parameter} ({said})", parameter=parameter)
     if status == 408:
         return TIMED_OUT
     if _never_connected(error):
-        return Fault("reconnect", "cannot connect to the server")
+        return Failure("reconnect", "cannot connect to the server")
     if not hasattr(error, "status_code") or "[200 ok]" in folded:
-        return Fault("retry", "the server's answer was not a chat completion. Check the API base")
+        return Failure("retry", "the server's answer was not a chat completion. Check the API base")
     if status in (409, 429) or status >= 500:
         headers = getattr(error, "litellm_response_headers", None) or {}
-        return Fault("retry", f"the server failed with status {status} ({said})", _wait_asked(headers))
-    return Fault("fail", f"the server refused the request ({said})")
+        return Failure("retry", f"the server failed with status {status} ({said})", _wait_asked(headers))
+    return Failure("fail", f"the server refused the request ({said})")
 
 
 def _never_connected(error: BaseException | None) -> bool:

@@ -1,4 +1,4 @@
-"""The only file that touches litellm."""
+"""Send one request to one model, through litellm."""
 
 import logging
 import os
@@ -9,7 +9,8 @@ from typing import Any
 
 from crewplan.core.errors import InputError
 from crewplan.planner.llm.exchange import Answer, Request
-from crewplan.planner.llm.faults import TIMED_OUT, Fault, diagnose
+from crewplan.planner.llm.failures import TIMED_OUT, Failure, diagnose
+from crewplan.planner.llm.keys import choose_key
 from crewplan.planner.llm.redaction import without_keys
 from crewplan.planner.llm.settings import ModelSettings
 
@@ -41,32 +42,22 @@ class Provider:
         self._settings = settings
         self._refused: set[str] = set()
         try:
-            model, provider, *_ = self._litellm.get_llm_provider(name)
+            model, provider, _, usual_base = self._litellm.get_llm_provider(name)
         except self._litellm.BadRequestError:
             if settings.api_base is None:
                 raise InputError(
-                    f"unknown model {name!r}. Write it as provider/model, such as openai/gpt-4o, "
+                    f"unknown model {name!r}. Write it as provider/model, such as openai/gpt-5.4, "
                     "or give the API base of your own server"
                 ) from None
-            model, provider = name, "openai"
+            model, provider, usual_base = name, "openai", None
         self._address = {"model": f"{provider}/{model}", "api_base": settings.api_base}
         prices = self._litellm.model_cost
         self.priced = "input_cost_per_token" in (prices.get(f"{provider}/{model}") or prices.get(model, {}))
-        self._address["api_key"] = self._key(name, f"{provider.upper()}_API_KEY")
-
-    def _key(self, name: str, variable: str) -> str | None:
-        """None leaves it to litellm, which knows each provider's other ways to sign in."""
-        # A key from a file or the clipboard often ends in a line break, which no header can carry.
-        if key := os.environ.get(variable, "").strip():
-            return key
         missing = self._litellm.validate_environment(self._address["model"])["missing_keys"]
-        keys = [variable] if variable in os.environ else [m for m in missing if m.endswith("_API_KEY")]
-        if keys and self._settings.api_base is None:
-            raise InputError(f"{name} needs a key: set {' or '.join(keys)}")
-        # The client libraries insist on a key, even for a server that wants none.
-        return "none" if keys else None
+        self._access = choose_key(name, provider, usual_base, missing, settings)
+        self._address["api_key"] = self._access.key
 
-    def complete(self, request: Request) -> Answer | Fault:
+    def complete(self, request: Request) -> Answer | Failure:
         """One try, which ends within the time-out even if the server keeps trickling bytes."""
         wanted = {
             "temperature": self._settings.temperature,
@@ -77,29 +68,33 @@ class Provider:
             },
         }
         optional = {k: v for k, v in wanted.items() if v is not None and k not in self._refused}
-        outcome: Future[Answer | Fault] = Future()
+        outcome: Future[Answer | Failure] = Future()
         Thread(target=lambda: outcome.set_result(self._try(request, optional)), daemon=True).start()
         try:
             result = outcome.result(self._settings.timeout_s)
         except TimeoutError:
             return TIMED_OUT
-        if isinstance(result, Fault) and result.remedy == "drop":
+        if isinstance(result, Failure) and result.remedy == "drop":
             self._refused.add(result.parameter)
         return result
 
-    def _try(self, request: Request, optional: dict[str, Any]) -> Answer | Fault:
+    def _try(self, request: Request, optional: dict[str, Any]) -> Answer | Failure:
+        from crewplan.planner.llm.transport import Guard  # httpx is slow to import, and most runs need none.
+
+        guard = Guard(self._access, self._settings.timeout_s)
         try:
-            response = self._litellm.completion(
-                messages=request.messages_to_send(),
-                timeout=self._settings.timeout_s,
-                max_retries=0,
-                drop_params=True,
-                **self._address,
-                **optional,
-            )
+            with guard:
+                response = self._litellm.completion(
+                    messages=request.messages_to_send(),
+                    timeout=self._settings.timeout_s,
+                    max_retries=0,
+                    drop_params=True,
+                    **self._address,
+                    **optional,
+                )
             return self._answer(request, response)
         except Exception as error:  # A malformed response can raise anything inside litellm.
-            return diagnose(error, optional)
+            return guard.failure or diagnose(error, optional)
 
     def _answer(self, request: Request, response: Any) -> Answer:
         choice = response.choices[0]

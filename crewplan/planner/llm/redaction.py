@@ -14,9 +14,19 @@ _HIDDEN = "[key]"
 _LINE_LENGTH = 300
 
 
+#: The variables that the user has named as keys, whatever they are called.
+_named: set[str] = set()
+
+
+def treat_as_secret(variable: str) -> None:
+    _named.add(variable)
+
+
 def without_keys(text: str) -> str:
     """`text` as valid Unicode, less every secret of the environment."""
-    secrets = (value.strip() for name, value in os.environ.items() if _SECRET_NAME.search(name))
+    secrets = (
+        value.strip() for name, value in os.environ.items() if name in _named or _SECRET_NAME.search(name)
+    )
     for secret in sorted(secrets, key=len, reverse=True):
         if len(secret) >= _SHORTEST_KEY:
             text = text.replace(secret, _HIDDEN)

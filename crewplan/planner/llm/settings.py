@@ -1,6 +1,7 @@
 """Which model to ask and how. Safe to store: keys stay in the environment."""
 
 import difflib
+import os
 import re
 from pathlib import Path
 from typing import Any, Self
@@ -20,9 +21,11 @@ ROLES = ("planner", "actor", "corrector", "verifier", "messenger", "reader")
 class ModelSettings(FileModel):
     """Bad values raise `InputError`."""
 
-    #: As litellm spells it: "gpt-4o", "anthropic/claude-sonnet-4-5", "openai/my-local-model".
+    #: As litellm spells it: "gpt-5.4", "anthropic/claude-sonnet-5", "openai/my-local-model".
     name: str = Field(min_length=1)
     api_base: str | None = None
+    #: The environment variable that holds the key for `api_base`.
+    api_key_env: str | None = None
     #: Another model for some roles, on the same `api_base`.
     role_models: dict[str, str] = {}
     #: For the whole run: "$5" or "200k tokens".
@@ -60,7 +63,7 @@ class ModelSettings(FileModel):
         if re.search(r"[@?#]", address):
             raise InputError(
                 "the API base must hold no password or query, because it is stored with the results. "
-                "Put the key in the provider's environment variable, such as OPENAI_API_KEY"
+                "Put the key in an environment variable, and name that with --api-key-env"
             )
         try:
             parts = urlsplit(address)
@@ -70,6 +73,14 @@ class ModelSettings(FileModel):
         if not usable:
             raise InputError("the API base must be a URL, such as http://localhost:8080/v1")
         return address.rstrip("/").removesuffix("/chat/completions")
+
+    @field_validator("api_key_env")
+    @classmethod
+    def _variable_name(cls, name: str | None) -> str | None:
+        # Many keys would pass for names in lower case, and this setting is stored with the results.
+        if name is None or re.fullmatch(r"[A-Z_][A-Z0-9_]*", name) or name in os.environ:
+            return name
+        raise InputError("--api-key-env takes a variable's name, such as MY_SERVER_KEY, and not the key")
 
     @field_validator("role_models")
     @classmethod
@@ -87,6 +98,8 @@ class ModelSettings(FileModel):
         except ValidationError as error:
             raise InputError(f"model setting {explain(error)}") from None
         Budget.parse(settings.budget)
+        if settings.api_key_env and settings.api_base is None:
+            raise InputError("--api-key-env names the key for a server of your own. Add --api-base")
         if settings.replay and settings.cache is None:
             raise InputError("a replay needs a cache: name the folder that the first run filled")
         return settings

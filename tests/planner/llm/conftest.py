@@ -1,4 +1,18 @@
+import socket
+
 import pytest
+
+
+@pytest.fixture(autouse=True)
+def loopback_only(monkeypatch):
+    """A provider's client that passed over the test's address must fail, and not reach the provider."""
+    look_up = socket.getaddrinfo
+
+    def checked(host, *rest, **named):
+        assert host == "127.0.0.1", host
+        return look_up(host, *rest, **named)
+
+    monkeypatch.setattr(socket, "getaddrinfo", checked)
 
 
 @pytest.fixture(autouse=True)

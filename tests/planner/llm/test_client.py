@@ -45,12 +45,14 @@ def test_a_name_with_no_provider_goes_to_the_api_base(name, sent):
     assert server.requests[0]["model"] == sent
 
 
-@pytest.mark.parametrize(("key", "sent"), [("", "none"), ("my-own-key\r\n", "my-own-key")])
-def test_a_blank_key_is_no_key_and_a_line_break_is_no_part_of_one(monkeypatch, key, sent):
-    monkeypatch.setenv("OPENAI_API_KEY", key)
+def test_a_blank_key_is_no_key_and_a_line_break_is_no_part_of_one(monkeypatch):
+    monkeypatch.setenv("BLANK", " ")
+    monkeypatch.setenv("PASTED", "my-own-key\r\n")
     with serving(in_turn(GREEN)) as server:
-        colour_from(episode_on(server))
-    assert server.requests[0]["key"] == f"Bearer {sent}"
+        colour_from(episode_on(server, api_key_env="PASTED"))
+        with pytest.raises(InputError, match="not set"):
+            episode_on(server, api_key_env="BLANK")
+    assert server.requests[0]["key"] == "Bearer my-own-key"
 
 
 def test_each_role_can_have_its_own_model():

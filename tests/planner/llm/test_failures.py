@@ -133,14 +133,14 @@ def test_models_known_to_lack_schemas_or_temperature_work(name):
 
 
 def test_an_echoed_key_reaches_no_record_cache_or_message(monkeypatch, tmp_path, capfd):
-    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    monkeypatch.setenv("ANY_NAME", KEY)
     echoes = [
         failure(500, f"{'x' * 250} {KEY}"),
         {"colour": KEY},
         failure(401, f"\x1b[2J{KEY} or sk-ab***yz"),
     ]
     with serving(in_turn(*echoes)) as server:
-        model = episode_on(server, cache=tmp_path)
+        model = episode_on(server, cache=tmp_path, api_key_env="ANY_NAME")
         said = colour_from(model)
         with pytest.raises(StopRunError) as raised:
             colour_from(model)
