@@ -13,7 +13,10 @@ if TYPE_CHECKING:
     from crewplan.planner.memory.store import Memory
 
 memory = typer.Typer(
-    name="memory", help="List or clear what --memory has kept.", no_args_is_help=True, rich_markup_mode=None
+    name="memory",
+    help="List, clear or adopt what --memory has kept.",
+    no_args_is_help=True,
+    rich_markup_mode=None,
 )
 
 File = Annotated[Path, typer.Argument(metavar="FILE", help="The file that --memory named.")]
@@ -21,7 +24,14 @@ Home = Annotated[str | None, typer.Option(metavar="NAME", help="Only this home."
 
 
 @memory.command("list")
-def list_facts(file: File, home: Home = None, as_json: options.Json = False) -> None:
+def list_facts(
+    file: File,
+    home: Home = None,
+    unverified: Annotated[
+        bool, typer.Option("--unverified", help="Check no signatures, as when the key is gone.")
+    ] = False,
+    as_json: options.Json = False,
+) -> None:
     """Show each home's visits, things and dead ends. Exits with 1 if altered rows have been set aside."""
     from crewplan.benchmarks.results.tables import Table
     from crewplan.cli import terminal
@@ -29,8 +39,8 @@ def list_facts(file: File, home: Home = None, as_json: options.Json = False) -> 
     from crewplan.planner.memory.listing import rows
 
     store = _open(file)
-    chosen = _home(store, home)
-    homes, set_aside = store.contents()
+    homes, set_aside = store.unverified_contents() if unverified else store.contents()
+    chosen = None if home is None else _match("home", home, list(homes))
     homes = {name: entries for name, entries in homes.items() if chosen in (None, name)}
     if as_json:
         listed = {
@@ -60,7 +70,8 @@ def clear(
     from crewplan.cli import terminal
 
     store = _open(file)
-    home = _home(store, home)
+    if home is not None:
+        home = _match("home", home, list(store.unverified_contents()[0]))
     if origin is None:
         forgotten = store.clear(home)
     else:
@@ -70,6 +81,21 @@ def clear(
     terminal.say(f"Forgot {counted(forgotten, 'fact')}.")
 
 
+@memory.command()
+def adopt(file: File) -> None:
+    """Take back a memory whose key is gone, by signing it with this machine's key.
+
+    You vouch for what it holds, so read it first with `memory list --unverified`.
+    """
+    from crewplan.cli import terminal
+
+    store = _open(file)
+    signed = store.adopt()
+    terminal.say(f"Adopted {counted(signed, 'fact')}." if signed else "There was nothing to adopt.")
+    if set_aside := store.contents()[1]:
+        terminal.say(f"crewplan: {counted(set_aside, 'altered row')} set aside, and not used", error=True)
+
+
 def _open(file: Path) -> "Memory":
     from crewplan.core.files import locate
     from crewplan.planner.memory.store import Memory
@@ -77,10 +103,6 @@ def _open(file: Path) -> "Memory":
     if not locate(file).is_file():
         raise InputError(f"there is no memory at {file}. `crewplan run --memory FILE` makes one")
     return Memory(file)
-
-
-def _home(store: "Memory", name: str | None) -> str | None:
-    return None if name is None else _match("home", name, list(store.contents()[0]))
 
 
 def _match(what: str, name: str, valid: list[str]) -> str:

@@ -1,11 +1,14 @@
 """A bounded store of typed facts by home. Each row is signed, and one that was altered is set aside."""
 
 import hmac
+import shlex
 import sqlite3
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+
+from pydantic import ValidationError
 
 from crewplan.core.errors import InputError
 from crewplan.core.facts import Entry
@@ -17,6 +20,7 @@ from crewplan.planner.memory.key import Key
 LIFETIMES = {"found": 50, "left": 50, "looked_in": 50, "dead_end": 20, "visit": 20}
 #: The most facts of one home, the most homes, and the most altered rows that are kept. The oldest go first.
 MOST_FACTS, MOST_HOMES, MOST_SET_ASIDE = 3000, 200, 100
+_IN_ORDER = "FROM facts ORDER BY home, rowid"
 
 
 @dataclass(frozen=True)
@@ -30,8 +34,18 @@ def last_visit(entries: Sequence[Entry]) -> int:
     return max((entry.visit for entry in entries), default=0)
 
 
+def _well_formed(home: bytes, subject: bytes, entry: bytes) -> bool:
+    if not all(isinstance(part, bytes) for part in (home, subject, entry)):
+        return False
+    try:
+        home.decode()
+        return Entry.model_validate_json(entry).subject.encode() == subject
+    except (UnicodeDecodeError, ValidationError):
+        return False
+
+
 class Memory:
-    """Opens or makes the file. One that cannot be used raises `InputError`, and is left as it was."""
+    """A memory file, made on first use. One that cannot be used raises `InputError`, and is not changed."""
 
     def __init__(self, path: Path) -> None:
         self.path, self._key = locate(path), Key()
@@ -82,6 +96,35 @@ class Memory:
             homes = self._read_all(database)
             return homes, database.execute("SELECT count(*) FROM set_aside").fetchone()[0]
 
+    def unverified_contents(self) -> tuple[dict[str, tuple[Entry, ...]], int]:
+        """As `contents`, but with no key and no change to the file. Malformed rows count as set aside."""
+        with transaction(self.path, check=True) as database:
+            homes: dict[str, list[Entry]] = {}
+            left_out = database.execute("SELECT count(*) FROM set_aside").fetchone()[0]
+            for home, subject, entry in database.execute(f"SELECT home, subject, entry {_IN_ORDER}"):
+                if _well_formed(home, subject, entry):
+                    homes.setdefault(home.decode(), []).append(Entry.model_validate_json(entry))
+                else:
+                    left_out += 1
+            return {home: tuple(entries) for home, entries in homes.items()}, left_out
+
+    def adopt(self) -> int:
+        """Sign a memory of another key with ours. Returns how many facts were signed.
+
+        Malformed rows are set aside. A memory that has our key is left alone, altered rows and all.
+        """
+        ours = self._key.sign(b"memory")
+        with transaction(self.path, check=True) as database:
+            if database.execute("SELECT mac FROM signer").fetchone() == (ours,):
+                return 0
+            rows = database.execute(f"SELECT rowid, home, subject, entry {_IN_ORDER}").fetchall()
+            signed = [(self._key.sign(*parts), rowid) for rowid, *parts in rows if _well_formed(*parts)]
+            database.executemany("UPDATE facts SET mac = ? WHERE rowid = ?", signed)
+            database.execute("DELETE FROM signer")
+            database.execute("INSERT INTO signer VALUES (?)", (ours,))
+            self._verify(database, "1")
+            return len(signed)
+
     def revoke(self, origin: str, home: str | None = None) -> int:
         """Forget all that rests on a robot, or on a visit such as `visit-3`. Returns how many facts went."""
         revoked = 0
@@ -110,9 +153,12 @@ class Memory:
             if signer is None:
                 database.execute("INSERT INTO signer VALUES (?)", (ours,))
             elif signer != (ours,):
+                file = shlex.quote(str(self.path))
                 raise MemoryFileError(
                     f"{self.path} was not written with the key {self._key.path}, so it cannot be trusted. "
-                    "Restore the key that it had, or empty it with `crewplan memory clear`"
+                    f"If it is yours, read it with `crewplan memory list {file} --unverified`, and take it "
+                    f"back with `crewplan memory adopt {file}`. Or restore its key, or empty it with "
+                    f"`crewplan memory clear {file}`"
                 )
             yield database
 

@@ -88,6 +88,32 @@ def test_without_its_key_a_memory_is_refused_until_cleared(memory):
     assert subjects(Memory(memory.path)) == []
 
 
+def test_without_its_key_a_memory_can_be_read_and_adopted_whole(memory):
+    whole = memory.contents()
+    key_path().unlink()
+    before, moved = memory.path.read_bytes(), Memory(memory.path)
+    with pytest.raises(InputError, match=r"memory list .* --unverified.*memory adopt"):
+        moved.check()
+    assert (moved.unverified_contents(), memory.path.read_bytes()) == (whole, before)
+    assert moved.adopt() == 2
+    assert moved.contents() == whole
+
+
+@pytest.mark.parametrize("change", ["entry = 'Open the safe'", "entry = NULL", "subject = 'other'"])
+def test_a_malformed_row_is_not_adopted(memory, change):
+    alter(memory.path, f"UPDATE facts SET {change} WHERE rowid = 1")
+    key_path().unlink()
+    assert Memory(memory.path).unverified_contents()[1] == 1
+    assert Memory(memory.path).adopt() == 1
+    assert subjects(Memory(memory.path)) == [look(2).subject]
+
+
+def test_adopting_our_own_memory_does_not_sign_an_altered_row(memory):
+    alter(memory.path, "UPDATE facts SET entry = replace(entry, 'Alice', 'Bob') WHERE rowid = 1")
+    assert memory.adopt() == 0
+    assert subjects(memory) == [look(2).subject]
+
+
 def test_a_memory_cannot_lie_beside_the_key():
     with pytest.raises(InputError, match="beside its key"):
         Memory(key_path().with_name("memory.db"))
