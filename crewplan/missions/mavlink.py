@@ -12,6 +12,8 @@ from crewplan.missions.chart import Chart
 #: MAV_FRAME: above sea level, no position, and above home.
 _GLOBAL, _NO_POSITION, _ABOVE_HOME = 0, 2, 3
 _GENERIC_FIRMWARE, _QUADROTOR = 0, 2
+#: SPEED_TYPE.
+_GROUND_SPEED, _CLIMB_SPEED, _DESCENT_SPEED = 1, 2, 3
 
 
 class Command(IntEnum):
@@ -32,7 +34,7 @@ class Item(NamedTuple):
 
 
 def mission_items(flight: Flight, drone: Drone, mission: Mission, chart: Chart) -> list[Item]:
-    """The way home is spelt out, since an autopilot's own may cross a zone. No flight, no take-off."""
+    """The items of a flight. They include the way home, since an autopilot's own may cross a zone."""
     tasks = {task.id: task for task in mission.tasks}
 
     def go(command: Command, spot: Spot, hold: float = 0) -> Item:
@@ -43,16 +45,23 @@ def mission_items(flight: Flight, drone: Drone, mission: Mission, chart: Chart) 
     def do(command: Command, *params: float) -> Item:
         return Item(command, _NO_POSITION, (*params, *[0] * (7 - len(params))))
 
-    items = []
+    cruise = do(Command.CHANGE_SPEED, _GROUND_SPEED, drone.speed_mps, -1)
+    vertical = [
+        do(Command.CHANGE_SPEED, kind, drone.climb_mps, -1) for kind in (_CLIMB_SPEED, _DESCENT_SPEED)
+    ]
+    # The ground speed comes last, for an autopilot that takes every type of speed as the cruising speed.
+    speeds = [*vertical, cruise]
+    items = [*speeds] if flight and flight[0].start[2] > 0 else []
     for move in flight:
         task = tasks[move.task] if move.task else None
         if move.start[2] == 0:
-            items += [go(Command.TAKEOFF, move.end), do(Command.CHANGE_SPEED, 1, drone.speed_mps, -1)]
+            items += [go(Command.TAKEOFF, move.end), *speeds]
         elif move.end[2] == 0:
             items.append(go(Command.LAND, move.end))
         elif task and task.kind == "survey":
-            shoot, stop = (do(Command.CAMERA_TRIGGER_DISTANCE, metres) for metres in (task.spacing_m / 2, 0))
-            items += [shoot, go(Command.WAYPOINT, move.end), stop]
+            # The third parameter takes a photo at once. Without it, the start of the sweep has none.
+            shoot = do(Command.CAMERA_TRIGGER_DISTANCE, task.spacing_m / 2, 0, 1)
+            items += [shoot, go(Command.WAYPOINT, move.end), do(Command.CAMERA_TRIGGER_DISTANCE, 0)]
         else:
             items.append(go(Command.WAYPOINT, move.end, move.duration if move.start == move.end else 0))
             if task:
@@ -60,7 +69,7 @@ def mission_items(flight: Flight, drone: Drone, mission: Mission, chart: Chart) 
                 items.append(
                     do(Command.GRIPPER, 1, 0) if is_parcel else do(Command.IMAGE_START_CAPTURE, 0, 0, 1)
                 )
-    return items or [do(Command.CHANGE_SPEED, 1, drone.speed_mps, -1)]
+    return items or [cruise]
 
 
 def qgc_plan(flight: Flight, drone: Drone, mission: Mission, chart: Chart) -> dict[str, Any]:
@@ -92,7 +101,8 @@ def waypoint_file(flight: Flight, drone: Drone, mission: Mission, chart: Chart) 
     home = Item(Command.WAYPOINT, _GLOBAL, (0, 0, 0, 0, *chart.lat_lon(drone.home), mission.origin[2]))
     lines = ["QGC WPL 110"]
     for index, item in enumerate([home, *mission_items(flight, drone, mission, chart)]):
-        params = (f"{value or 0:.7f}" for value in item.params)
+        # NaN leaves the yaw to the autopilot, where 0 would mean north.
+        params = ("NaN" if value is None else f"{value:.7f}" for value in item.params)
         lines.append("\t".join(map(str, (index, int(index == 0), item.frame, item.command, *params, 1))))
     return "\n".join(lines)
 

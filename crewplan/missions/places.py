@@ -12,7 +12,7 @@ from crewplan.core.things import Point
 from crewplan.missions.chart import Chart
 from crewplan.missions.checks import FieldError, Where
 from crewplan.missions.geojson import read_polygons
-from crewplan.missions.mission_file import Place, Shape
+from crewplan.missions.mission_file import Place, Shape, ZoneEntry
 
 RANGE_M = 20_000
 
@@ -52,7 +52,9 @@ class Places:
             if self._folder is None:
                 raise FieldError(where, "give a circle or a polygon")
             try:
-                found = read_polygons(locate(str(shape.geojson), self._folder))
+                found = read_polygons(
+                    locate(str(shape.geojson), self._folder), is_zone=isinstance(shape, ZoneEntry)
+                )
             except InputError as error:
                 raise FieldError(where, str(error)) from None
             projected = (

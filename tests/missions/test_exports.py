@@ -63,7 +63,7 @@ def test_pymavlink_reads_every_waypoint_file_as_its_plan(folder):
         loader.load(str(path.with_suffix(".waypoints")))
         home, *rows = map(loader.wp, range(loader.count()))
         assert [home.x, home.y, home.z] == plan["plannedHomePosition"]
-        expected = [(i["command"], i["frame"], *(value or 0 for value in i["params"])) for i in plan["items"]]
+        expected = [(i["command"], i["frame"], *i["params"]) for i in plan["items"]]
         assert list(map(_fields, rows)) == expected
 
 
@@ -76,6 +76,22 @@ def test_a_plan_is_the_track_that_was_flown(folder, farm):
         assert max(np.linalg.norm(track - spot, axis=1).min() for spot in spots) < 0.5
         route = shapely.LineString([spot[:2] for spot in spots])
         assert shapely.distance(route, shapely.points(track[:, :2])).max() < 0.5
+
+
+def test_every_flight_sets_its_speeds_and_every_sweep_starts_with_a_photo(folder):
+    sweeps = 0
+    for path in (folder / "farm").rglob("*.plan"):
+        [drone] = (each for each in FARM["fleet"] if each["id"] == path.stem)
+        items = [(i["command"], *i["params"][:3]) for i in json.loads(path.read_text())["mission"]["items"]]
+        climb = drone.get("climb_mps", 2)
+        speeds = [(178, 2, climb, -1), (178, 3, climb, -1), (178, 1, drone["speed_mps"], -1)]
+        assert items[items[0][0] == 22 :][:3] == speeds
+        starts = [at_once for command, metres, _, at_once in items if command == 206 and metres]
+        assert all(starts)
+        sweeps += len(starts)
+    assert sweeps > 3
+    flights = json.loads((folder / "farm" / "schedule.json").read_text())["flights"]
+    assert [each["climb_mps"] for each in flights] == [each.get("climb_mps", 2) for each in FARM["fleet"]]
 
 
 def test_an_idle_drone_is_not_told_to_take_off(folder):

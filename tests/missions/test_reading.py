@@ -105,6 +105,26 @@ def test_bad_geojson_names_the_field_and_cause(tmp_path, geometry, words):
         _from_geojson(tmp_path, geometry)
 
 
+@pytest.mark.parametrize("kind", ["Point", "MultiPoint", "LineString", "MultiLineString"])
+@pytest.mark.parametrize("inside", [True, False])
+def test_markers_and_lines_are_passed_over_unless_a_zone_would_miss_them(tmp_path, kind, inside):
+    field, marks = (
+        [[c["lon"], c["lat"]] for c in corners]
+        for corners in (box(0, 100, 200, 300), box(50, 150, 80, 200) if inside else box(300, 0, 350, 50))
+    )
+    mark = {"type": kind, "coordinates": {"Point": marks[0], "MultiLineString": [marks]}.get(kind, marks)}
+    polygon = {"type": "Polygon", "coordinates": [field]}
+    alone = _from_geojson(tmp_path, polygon)
+    assert _from_geojson(tmp_path, {"type": "GeometryCollection", "geometries": [mark, polygon]}) == alone
+    zoned = mission([drone(1)], [inspect("a", (0, -90))])
+    path = save(zoned | {"airspace": {"no_fly": [{"id": "z", "geojson": "a.geojson"}]}}, tmp_path)
+    if inside:
+        assert read_mission(path).zones[0].area == alone
+    else:
+        with pytest.raises(InputError, match=f"{kind} outside its polygons"):
+            read_mission(path)
+
+
 def test_a_missing_extra_gives_the_command(monkeypatch):
     monkeypatch.setitem(sys.modules, "pyproj", None)
     with pytest.raises(InputError, match="uv sync --inexact --extra uav"):
