@@ -1,5 +1,6 @@
 """`crewplan fly`."""
 
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -29,6 +30,7 @@ def fly(
     seed: Annotated[int, typer.Option(metavar="N", help="Fixes the search for routes.")] = 0,
     model: options.Model = None,
     api_base: options.ApiBase = None,
+    api_key_env: options.ApiKeyEnv = None,
     out: options.Out = None,
     as_json: options.Json = False,
 ) -> None:
@@ -48,14 +50,18 @@ def fly(
 
     class Brief(Narrator):
         def stepped(self, number: int, report: StepReport) -> None:
-            """A mission has a step for every sweep, so only the notes are told."""
+            """Print nothing: a mission has a step for every sweep, which would bury the notes."""
 
     out = out or fresh_folder()
     with terminal.stdout_reserved(as_json), install_listener("numba:compile", CompileNotice()):
         is_sentence = " " in mission.strip() and not mission.lower().endswith((".yaml", ".yml", ".json"))
-        if (model not in (None, NO_MODEL) or api_base) and not is_sentence:
+        if (model not in (None, NO_MODEL) or api_base or api_key_env) and not is_sentence:
             raise InputError("a model only drafts a mission from a sentence. To fly a file, leave it out")
-        path = _draft(mission, model, api_base, out) if is_sentence else Path(mission)
+        path = (
+            _draft(mission, out, model, api_base=api_base, api_key_env=api_key_env)
+            if is_sentence
+            else Path(mission)
+        )
         flown = flying.fly(path, aborts=abort or (), out=out, seed=seed, watcher=Brief())
         _tell_ending(flown, len(abort or ()))
         terminal.say(("Flight plans: ", "dim"), str(out))
@@ -66,18 +72,19 @@ def fly(
     raise typer.Exit(0 if flown.success else 1)
 
 
-def _draft(sentence: str, model: str | None, api_base: str | None, out: Path) -> Path:
+def _draft(sentence: str, out: Path, model: str | None, **server: str | None) -> Path:
     from crewplan.cli.terminal import say
     from crewplan.core.files import writing
+    from crewplan.core.outputs import in_the_way
     from crewplan.episodes.models import choose_model
     from crewplan.missions.drafting import draft_mission
     from crewplan.planner.llm.client import ModelClient
 
-    settings, path = choose_model(model, api_base=api_base), out / "mission.yaml"
+    settings, path = choose_model(model, **server), out / "mission.yaml"
     if settings is None:
         raise InputError("name a mission file, ending in .yaml; or add --model to draft one from a sentence")
-    if path.exists():
-        raise InputError(f"{path} is there already, and is never overwritten. Choose another folder")
+    if os.path.lexists(path):
+        raise in_the_way(path)
     text = draft_mission(sentence, ModelClient(settings).for_episode(0))
     with writing(path):
         path.write_text(text, encoding="utf-8")

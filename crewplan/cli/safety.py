@@ -54,6 +54,7 @@ def safety(
     """Run a case study of the safety monitor, and draw it."""
     from crewplan.cli import terminal
     from crewplan.core.files import writing
+    from crewplan.core.outputs import check_replaceable
     from crewplan.envs.motion.physics import study_plant
     from crewplan.safety.studies.study import Study, ideal_plant, run_study
     from crewplan.viewer.safety_picture import draw_run
@@ -77,6 +78,7 @@ def safety(
     )
     verdict = _verdict(summary)
     picture = out or _usual_place(study, summary)
+    check_replaceable(picture)
     with writing(picture):
         picture.write_text(draw_run(run, title, verdict), encoding="utf-8")
     if as_json:

@@ -7,9 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from crewplan.core.errors import InputError
+from crewplan.core.outputs import in_the_way
 from crewplan.core.records import Result
 from crewplan.core.text import counted
 from crewplan.episodes.run_folder import (
+    CHECKPOINTS,
     EPISODES,
     RESULTS_FILE,
     RUN_FILE,
@@ -23,7 +25,7 @@ from crewplan.episodes.run_folder import (
 #: What may differ when a run goes on, since it changes no result, or is checked in another way.
 _MAY_DIFFER: Any = dict.fromkeys(("not_run", "stopped", "files"), True) | {
     "settings": {"suite"},
-    "model": {"budget", "cache", "concurrency", "replay", "retries", "timeout_s"},
+    "model": {"api_key_env", "budget", "cache", "concurrency", "replay", "retries", "timeout_s"},
 }
 
 
@@ -32,6 +34,8 @@ def check_same_run(folder: Path, info: RunInfo) -> None:
     if not (folder / RUN_FILE).exists():
         if (folder / RESULTS_FILE).exists() or any((folder / EPISODES).glob("*")):
             raise _taken(folder)
+        if log := next((folder / CHECKPOINTS).glob("*.log"), None):
+            raise in_the_way(log)
         return
     then, now = (dict(_leaves(each.model_dump(exclude=_MAY_DIFFER))) for each in (load_info(folder), info))
     for key in sorted(then | now, key=lambda key: not key.startswith("settings")):

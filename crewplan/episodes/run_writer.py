@@ -8,6 +8,7 @@ from pathlib import Path
 
 from crewplan.core.errors import InputError
 from crewplan.core.files import read_bytes
+from crewplan.core.outputs import in_the_way
 from crewplan.core.records import NO_MODEL, Result
 from crewplan.episodes.checkpoint import Checkpoint
 from crewplan.episodes.folder_lock import locked
@@ -60,10 +61,13 @@ class RunWriter:
         self._replace(self.folder / RUN_FILE, info.model_dump_json(indent=2))
 
     def attach(self, name: str, text: str) -> None:
-        """Keep a further file with the results."""
+        """Keep a further file with the results. Only an interrupted try's copy of it is replaced."""
+        path = self.folder / name
         with self._writing():
-            (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
-        self._replace(self.folder / name, text)
+            if os.path.lexists(path) and path.read_text(encoding="utf-8", errors="replace") != f"{text}\n":
+                raise in_the_way(path)
+            path.parent.mkdir(parents=True, exist_ok=True)
+        self._replace(path, text)
 
     def add(self, result: Result, record: str | None) -> None:
         """Write the record and then the result's line, so that a line never comes without its record."""
@@ -79,7 +83,8 @@ class RunWriter:
             self.checkpoint(result.episode).unlink(missing_ok=True)
 
     def _replace(self, path: Path, *lines: str) -> None:
-        partial = path.with_suffix(".partial")
+        # Outside `episodes/`, a plainer name might be that of a user's file.
+        partial = path.with_suffix(".partial" if path.parent.name == EPISODES else ".crewplan-partial")
         with self._writing():
             with partial.open("w", encoding="utf-8") as file:
                 file.writelines(f"{line}\n" for line in lines)

@@ -1,13 +1,16 @@
 """The files that a mission leaves for a ground station, a map and an airspace service."""
 
 import json
+import os
 from collections.abc import Iterator, Mapping
 from datetime import datetime, timedelta
+from pathlib import Path
 from typing import Any
 
 import shapely
 
-from crewplan.core.missions import Mission
+from crewplan.core.missions import Drone, Mission
+from crewplan.core.outputs import in_the_way
 from crewplan.core.records import FORMAT_VERSION
 from crewplan.geometry.flights import Flight
 from crewplan.missions.chart import Chart
@@ -24,6 +27,13 @@ def mission_files(flown: Flown) -> Iterator[tuple[str, str]]:
             yield folder + name, content if isinstance(content, str) else json.dumps(content, indent=1)
 
 
+def check_free(folder: Path, mission: Mission) -> None:
+    """Raise `InputError`, before anything is flown or written, if an export's name is taken."""
+    for name in ["replans", *(name for name, _ in _Exporter(mission, {}).files(0.0))]:
+        if os.path.lexists(folder / name):
+            raise in_the_way(folder / name)
+
+
 class _Exporter:
     def __init__(self, mission: Mission, flights: Mapping[str, Flight]) -> None:
         self._mission, self._chart = mission, Chart(*mission.origin[:2])
@@ -36,18 +46,20 @@ class _Exporter:
             yield f"{drone.id}.plan", qgc_plan(flight, drone, mission, self._chart)
             yield f"{drone.id}.waypoints", waypoint_file(flight, drone, mission, self._chart)
         heading = {"version": FORMAT_VERSION, "start": mission.start, "planned_at_s": given_s}
-        yield "schedule.json", heading | {"flights": [self._schedule(drone.id) for drone in mission.fleet]}
+        yield "schedule.json", heading | {"flights": [self._schedule(drone) for drone in mission.fleet]}
         yield "volumes.json", heading | {"volumes": {name: self._volumes(name) for name in self._flights}}
         yield (
             "routes.geojson",
             {"type": "FeatureCollection", "features": list(map(self._route, self._flights))},
         )
 
-    def _schedule(self, drone: str) -> dict[str, Any]:
-        flight = self._flights.get(drone, ())
+    def _schedule(self, drone: Drone) -> dict[str, Any]:
+        flight = self._flights.get(drone.id, ())
         launch = next((move.start_s for move in flight if move.start[2] == 0), None)
         return {
-            "drone": drone,
+            "drone": drone.id,
+            "speed_mps": drone.speed_mps,
+            "climb_mps": drone.climb_mps,
             "launch_s": None if launch is None else round(launch, 2),
             "launch": None if launch is None else self._clock(launch),
             "land_s": round(flight[-1].end_s, 2) if flight else None,

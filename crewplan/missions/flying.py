@@ -6,16 +6,17 @@ from pathlib import Path
 from typing import Any, get_args
 
 from crewplan.core.errors import InputError, UnknownNameError
-from crewplan.core.files import check_arguments
+from crewplan.core.files import check_arguments, locate
 from crewplan.core.missions import Abort, Mission, Trouble
 from crewplan.core.text import counted
 from crewplan.episodes.conditions import Conditions
 from crewplan.episodes.loop import EpisodeLoop, Watcher
 from crewplan.episodes.planner_spec import choose_entrant
 from crewplan.episodes.run import Episode, play_and_keep
+from crewplan.episodes.run_folder import RUN_FILE
 from crewplan.episodes.settings import MOST_STEPS, EpisodeSettings
 from crewplan.missions.case import MissionCase
-from crewplan.missions.exports import mission_files
+from crewplan.missions.exports import check_free, mission_files
 from crewplan.missions.judge import Flown
 from crewplan.missions.reading import read_mission
 
@@ -49,6 +50,8 @@ def fly(
     """
     name = "mission" if isinstance(mission, Mission) else Path(mission).stem
     mission = mission if isinstance(mission, Mission) else read_mission(mission)
+    if out is not None and deconflict and not (locate(out) / RUN_FILE).exists():
+        check_free(locate(out), mission)
     case = MissionCase(
         scene=name,
         instruction=_in_words(mission),

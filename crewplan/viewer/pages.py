@@ -2,10 +2,12 @@
 
 import hashlib
 from collections.abc import Iterable
+from itertools import chain, count
 from pathlib import Path
 
 from crewplan.core.errors import InputError
 from crewplan.core.files import locate
+from crewplan.core.outputs import check_replaceable, may_replace
 from crewplan.core.records import FORMAT_VERSION, EpisodeRecord, Result
 from crewplan.episodes.run_folder import EPISODES, Run, folder_meant, load_record, load_run, record_path
 from crewplan.viewer.document import document
@@ -33,7 +35,8 @@ def write_page(*sources: Path | str, out: Path | str | None = None) -> Path:
     if out is not None and Path(out).suffix.lower() not in PAGE_ENDINGS:
         raise InputError(f"{out}: the name of a page must end in .html")
     record = sole_record(paths)
-    page = _default_page(paths, record is not None) if out is None else locate(out)
+    page = _free(_default_page(paths, record is not None)) if out is None else locate(out)
+    check_replaceable(page)
     try:
         html = (
             _report_html([load_run(path) for path in paths], page) if record is None else replay_html(record)
@@ -77,6 +80,12 @@ def _playable(record: EpisodeRecord, path: Path) -> EpisodeRecord:
         if placed != robots or not robots.issuperset(report.outcomes):
             raise InputError(f"{path} is damaged: step {number} does not account for every robot")
     return record
+
+
+def _free(page: Path) -> Path:
+    """`page`, or if a user's file has that name, the first numbered name that none has."""
+    numbered = (page.with_stem(f"{page.stem}-{number}") for number in count(2))
+    return next(filter(may_replace, chain([page], numbered)))
 
 
 def _default_page(paths: list[Path], replay: bool) -> Path:

@@ -1,4 +1,4 @@
-"""Frames into files."""
+"""Encode frames as a PNG, GIF or MP4 file."""
 
 from collections.abc import Iterator
 from itertools import chain
@@ -6,7 +6,9 @@ from typing import BinaryIO, cast
 
 import numpy as np
 from PIL import Image
+from PIL.PngImagePlugin import PngInfo
 
+from crewplan.core.outputs import STAMP
 from crewplan.envs.household.camera.robots import ALERT, COLOURS
 from crewplan.envs.household.camera.shapes import Colour
 from crewplan.viewer.three_d.captions import FAILURE, PAPER
@@ -19,7 +21,9 @@ _EXACT = 90
 
 
 def write_png(frames: Iterator[Image.Image], file: BinaryIO) -> None:
-    next(frames).save(file, "PNG")
+    info = PngInfo()
+    info.add_text("Comment", STAMP)
+    next(frames).save(file, "PNG", pnginfo=info)
 
 
 def write_gif(frames: Iterator[Image.Image], file: BinaryIO) -> None:
@@ -28,7 +32,7 @@ def write_gif(frames: Iterator[Image.Image], file: BinaryIO) -> None:
     palette = _palette(pictures[:: max(len(pictures) // 6, 1)] + pictures[-1:])
     first, *rest = (picture.quantize(palette=palette, dither=Image.Dither.NONE) for picture in pictures)
     durations = [1000 // FRAMES_A_SECOND] * len(rest) + [1000 * _REST_S]
-    first.save(file, "GIF", save_all=True, append_images=rest, duration=durations, loop=0)
+    first.save(file, "GIF", save_all=True, append_images=rest, duration=durations, loop=0, comment=STAMP)
 
 
 def write_mp4(frames: Iterator[Image.Image], file: BinaryIO) -> None:
@@ -36,6 +40,7 @@ def write_mp4(frames: Iterator[Image.Image], file: BinaryIO) -> None:
 
     first = next(frames)
     with av.open(file, "w", format="mp4") as video:
+        video.metadata["comment"] = STAMP
         stream = video.add_stream("libx264", FRAMES_A_SECOND, {"preset": "veryfast", "crf": "20"})
         stream.width, stream.height, stream.pix_fmt = *first.size, "yuv420p"
         for picture in _resting(chain([first], frames)):

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from crewplan.core.errors import InputError, UnknownNameError
 from crewplan.core.files import locate, writing
+from crewplan.core.outputs import check_replaceable
 from crewplan.core.records import EpisodeRecord
 from crewplan.envs.bullet import require
 from crewplan.episodes.conditions import DEFAULT_ENV
@@ -39,6 +40,7 @@ def write_picture(
     kind = out.suffix.lower()
     if kind not in FORMATS:
         raise InputError(f"{out}: the name must end in .gif, .mp4 or .png for 3D, or in .html for a page")
+    check_replaceable(out)
     check_drawable(record.result.env)
     require(f"A {kind} file", "PIL", *(["av"] if kind == ".mp4" else []))
     from crewplan.viewer.three_d import encoders
