@@ -20,11 +20,12 @@ _LONGEST_REPLY = 200_000
 
 @cache
 def load_litellm() -> Any:
-    """litellm, told to fetch no tables or tokenizers, to read no .env file and to print nothing."""
+    """Import litellm, set to fetch no tables or tokenizers, to read no .env file and to print nothing."""
     os.environ.update(
         LITELLM_LOCAL_MODEL_COST_MAP="True",
         LITELLM_LOCAL_ANTHROPIC_BETA_HEADERS="True",
         LITELLM_MODE="PRODUCTION",
+        LITELLM_RUST="False",  # Its requests would pass by `transport.py`.
     )
     import litellm
 
@@ -79,9 +80,9 @@ class Provider:
         return result
 
     def _try(self, request: Request, optional: dict[str, Any]) -> Answer | Failure:
-        from crewplan.planner.llm.transport import Guard  # httpx is slow to import, and most runs need none.
+        from crewplan.planner.llm.transport import RequestGuard  # Most runs need no httpx.
 
-        guard = Guard(self._access, self._settings.timeout_s)
+        guard = RequestGuard(self._access, self._settings.timeout_s)
         try:
             with guard:
                 response = self._litellm.completion(

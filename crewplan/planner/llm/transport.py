@@ -1,7 +1,7 @@
 """Check each HTTP request that litellm makes for us, and bound the reply while it arrives.
 
 litellm builds many httpx clients, finds credentials in many places, and reads a reply whole. All of its
-clients end in `httpx.HTTPTransport`, so that is wrapped. Outside a `Guard`, the wrapper does nothing.
+clients end in `httpx.HTTPTransport`, so that is wrapped. Outside a `RequestGuard`, the wrapper does nothing.
 """
 
 import re
@@ -23,11 +23,11 @@ _TOO_LARGE = Failure("fail", f"the reply is over the limit of {MOST_BYTES // 10*
 _PLAIN = re.compile(r"host|accept|connection|user-agent|content-(type|length)|anthropic-(version|beta)")
 _GZIP_OR_ZLIB = zlib.MAX_WBITS | 32
 
-_active: ContextVar["Guard | None"] = ContextVar("guard", default=None)
+_active: ContextVar["RequestGuard | None"] = ContextVar("guard", default=None)
 _send = httpx.HTTPTransport.handle_request
 
 
-class Guard:
+class RequestGuard:
     """Applies `access` and the limits to the requests that this thread makes within a `with` block."""
 
     def __init__(self, access: Access, timeout_s: float) -> None:
@@ -43,6 +43,14 @@ class Guard:
 
     def send(self, transport: httpx.HTTPTransport, request: httpx.Request) -> httpx.Response:
         self._check_time()
+        # A copy, since OpenAI's client reads its own headers back from the request.
+        request = httpx.Request(
+            request.method,
+            request.url,
+            headers=request.headers,
+            stream=request.stream,
+            extensions=request.extensions,
+        )
         self._check_credentials(request)
         request.headers["Accept-Encoding"] = "gzip"
         with closing(_send(transport, request)) as response:
