@@ -126,7 +126,7 @@ def _model(
         role, _, name = map(str.strip, entry.partition("="))
         if not role or not name or role in role_models:
             raise InputError(
-                f"give each role's model once, as in --role-model verifier=gpt-4o, not {entry!r}"
+                f"give each role's model once, as in --role-model verifier=gpt-5.4, not {entry!r}"
             )
         role_models[role] = name
     return choose_model(

@@ -19,7 +19,7 @@ def choose_model(model: str | ModelSettings | None, **options: object) -> ModelS
         return ModelSettings.model_validate(model.model_dump() | given)
     if not isinstance(model, str | None):
         raise InputError(
-            f"model: give a name, such as 'gpt-4o', or ModelSettings, not {type(model).__name__}"
+            f"model: give a name, such as 'gpt-5.4', or ModelSettings, not {type(model).__name__}"
         )
     name = (os.environ.get(DEFAULT_MODEL_VARIABLE) or NO_MODEL) if model is None else model
     if name.strip().casefold() != NO_MODEL:
