@@ -41,7 +41,7 @@ def test_an_unfinished_episode_exits_with_1(command):
         (["put the piano in the fridge"], "piano"),
         (["look", "--hazards", "rules.yaml", "--no-hazards"], "only one"),
         (["look", "--budget", "$5"], "without a model"),
-        (["look", "--model", "openai/x", "--role-model", "verifier"], "verifier=gpt-4o"),
+        (["look", "--model", "openai/x", "--role-model", "verifier"], "verifier=gpt-5.4"),
     ],
 )
 def test_bad_input_exits_with_2_and_one_line(command, arguments, message):

@@ -94,7 +94,7 @@ def test_geojson_gives_an_area_with_its_holes(tmp_path, kind):
             "lon first",
         ),
         ({"type": "Polygon", "coordinates": [[[2.6e6, 1.2e6]] * 4]}, "WGS 84"),
-        ({"type": "Point", "coordinates": [8.5, 47.4]}, "'Polygon'"),
+        ({"type": "Point", "coordinates": [8.5, 47.4]}, "holds no Polygon"),
         (None, "holds no Polygon"),
         ({"type": "Polygon", "coords": []}, "'coordinates' is missing"),
         ({"type": "Polygon", "coordinates": [[[8.5, "47,4"]] * 4]}, r"\[0\]\[0\]\[1\]: should be a number"),

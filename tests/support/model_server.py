@@ -3,8 +3,8 @@
 import json
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Generator
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -18,7 +18,7 @@ class Http:
 
     status: int
     #: Text, bytes, or chunks of bytes to send with no stated length.
-    body: str | bytes | Iterator[bytes]
+    body: str | bytes | Generator
     headers: dict = field(default_factory=dict)
     #: Seconds between the body's bytes.
     trickle_s: float = 0
@@ -80,10 +80,11 @@ class _Handler(BaseHTTPRequestHandler):
     def _send(self, answer):
         body = answer.body.encode() if isinstance(answer.body, str) else answer.body
         self.send_response(answer.status)
-        if isinstance(body, Iterator):
+        if isinstance(body, Generator):
             self.end_headers()
-            for chunk in body:
-                self.wfile.write(chunk)
+            with closing(body):
+                for chunk in body:
+                    self.wfile.write(chunk)
             return
         for name, value in {
             "Content-Type": "application/json",

@@ -1,7 +1,10 @@
+import re
+
 import pytest
 
 from crewplan.core.errors import InputError
 from crewplan.planner.llm.budget import Budget
+from crewplan.planner.llm.provider import load_litellm
 from crewplan.planner.llm.settings import ModelSettings
 
 
@@ -46,3 +49,11 @@ def test_the_label_names_every_model():
 def test_the_full_address_of_the_endpoint_is_taken_too():
     settings = ModelSettings(name="m", api_base="http://localhost:8080/v1/chat/completions/")
     assert settings.api_base == "http://localhost:8080/v1"
+
+
+def test_the_models_that_the_manual_and_messages_name_are_priced_and_not_retiring(pytestconfig):
+    root, table = pytestconfig.rootpath, load_litellm().model_cost
+    text = "".join(path.read_text() for path in [*root.glob("docs/**/*.md"), *root.glob("crewplan/**/*.py")])
+    names = set(re.findall(r"\b(?:gpt|claude)-[\w.-]*\w", text))
+    assert names
+    assert [name for name in names if name not in table or "deprecation_date" in table[name]] == []

@@ -4,7 +4,7 @@ import gzip
 import json
 import threading
 import tracemalloc
-from itertools import repeat
+from itertools import count
 
 import pytest
 
@@ -28,7 +28,7 @@ def test_a_compressed_reply_is_read(name):
 @both_clients
 @pytest.mark.parametrize("status", [200, 500])
 def test_an_endless_reply_is_dropped_at_the_limit(name, status):
-    with serving(in_turn(Http(status, repeat(b" " * 65536)))) as server:
+    with serving(in_turn(Http(status, (b" " * 65536 for _ in count())))) as server:
         with pytest.raises(ModelServerError, match="limit of 8 MB"):
             colour_from(episode_on(server, name=name))
         assert len(server.requests) == 1
@@ -63,5 +63,4 @@ def test_a_trickle_is_hung_up_on_and_not_left_running():
         colour_from(episode_on(server))  # So that no import uses up the time.
         with pytest.raises(ModelServerError, match="timed out"):
             colour_from(episode_on(server, timeout_s=1, retries=0))
-        server.answer = None
-        assert hung_up.wait(60)
+        assert hung_up.wait(20)
