@@ -7,11 +7,11 @@ def list_all(as_json: options.Json = False) -> None:
     """Show the planners, suites and environments."""
     from crewplan.benchmarks.suite import load_suite, suite_names
     from crewplan.cli import terminal
-    from crewplan.episodes.planner_spec import entrant_names
+    from crewplan.episodes.planner_spec import all_planner_names
     from crewplan.episodes.registry import world_names
 
     suites = {name: load_suite(name).outline() for name in suite_names()}
-    sections = {"planners": entrant_names(), "suites": suites, "environments": world_names()}
+    sections = {"planners": all_planner_names(), "suites": suites, "environments": world_names()}
     if as_json:
         terminal.show_json(sections)
         return

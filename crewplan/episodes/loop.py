@@ -26,7 +26,7 @@ from crewplan.episodes.checkpoint import Checkpoint
 from crewplan.episodes.fingerprint import stable_settings
 from crewplan.episodes.isolation import OneWayCalls, own_copy, own_observations
 from crewplan.episodes.models import model_label
-from crewplan.episodes.planner_spec import Entrant
+from crewplan.episodes.planner_spec import PlannerSpec
 from crewplan.episodes.registry import blaming_world, open_environment, player_of, world_of
 from crewplan.episodes.scoring import score_case
 from crewplan.episodes.settings import EpisodeSettings
@@ -65,17 +65,17 @@ class EpisodeLoop:
     def __init__(
         self,
         settings: EpisodeSettings,
-        entrant: Entrant,
+        spec: PlannerSpec,
         client: ModelClient | None,
         watcher: Watcher,
     ) -> None:
         if settings.case.flaw:
             raise InputError(settings.case.flaw)
         self._began = time.perf_counter()
-        self.settings, self._entrant, self._watcher = settings, entrant, watcher
-        self._env = open_environment(settings, omniscient=entrant.privileged)
-        self._client = None if entrant.privileged else client
-        self._label = model_label(client, entrant)
+        self.settings, self._planner_spec, self._watcher = settings, spec, watcher
+        self._env = open_environment(settings, omniscient=spec.privileged)
+        self._client = None if spec.privileged else client
+        self._label = model_label(client, spec)
         self._calls = OneWayCalls()
         self._notes: list[Note] = []
         self._steps: list[StepRecord] = []
@@ -105,7 +105,7 @@ class EpisodeLoop:
             self._visit.end()
         ending["wall_s"] = round(time.perf_counter() - self._began, 3)
         record = EpisodeRecord(
-            result=blank_result(self.settings, self._entrant, self._label).model_copy(update=ending),
+            result=blank_result(self.settings, self._planner_spec, self._label).model_copy(update=ending),
             instruction=self.settings.case.instruction,
             settings=self.settings.model_dump(mode="json", by_alias=True),
             scene=env.scene,
@@ -130,7 +130,7 @@ class EpisodeLoop:
             self._watcher.resumed(saved.steps)
         self._model = self._client.for_episode(settings.seed, saved.paid_once) if self._client else None
         self._confirm = saved.confirming(self._watcher.confirm)
-        memory = None if self._entrant.privileged else settings.conditions.memory
+        memory = None if self._planner_spec.privileged else settings.conditions.memory
         self._visit = memory and HomeVisit(memory, settings.home, self._env.vocabulary, saved, self._note)
 
     def _take_steps(self, observations: dict[str, Observation]) -> None:
@@ -138,7 +138,7 @@ class EpisodeLoop:
         if self._visit:
             self._visit.witness.observe(observations)
         with _planner_at_work():
-            planner = self._entrant.create(self.settings, self._env.scene)
+            planner = self._planner_spec.create(self.settings, self._env.scene)
             planner.reset(self._briefing())
         while True:
             with _planner_at_work():
@@ -243,7 +243,7 @@ def describe(error: BaseException) -> str:
     return f"{type(error).__name__}: {error!s:.500}{place}"
 
 
-def blank_result(settings: EpisodeSettings, entrant: Entrant, model: str) -> Result:
+def blank_result(settings: EpisodeSettings, spec: PlannerSpec, model: str) -> Result:
     """The result of an episode that failed before anything happened."""
     return Result.model_validate(
         {
@@ -253,8 +253,8 @@ def blank_result(settings: EpisodeSettings, entrant: Entrant, model: str) -> Res
             **settings.conditions.model_dump(mode="json", include=set(Result.model_fields)),
             "player": player_of(settings.conditions),
             "model": model,
-            "privileged": entrant.privileged,
-            "memory": bool(settings.conditions.memory) and not entrant.privileged,
+            "privileged": spec.privileged,
+            "memory": bool(settings.conditions.memory) and not spec.privileged,
             "position": settings.case.turn and settings.case.turn.position,
             "status": "error",
             **dict.fromkeys(("success", "transport_rate", "coverage", "disturbed", "min_separation")),

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from crewplan.core.errors import InputError
 from crewplan.core.records import NO_MODEL
-from crewplan.episodes.planner_spec import Entrant
+from crewplan.episodes.planner_spec import PlannerSpec
 from crewplan.planner.llm.client import ModelClient
 from crewplan.planner.llm.settings import ModelSettings
 
@@ -31,14 +31,14 @@ def choose_model(model: str | ModelSettings | None, **options: object) -> ModelS
     return None
 
 
-def connect(settings: ModelSettings | None, entrants: Iterable[Entrant]) -> ModelClient | None:
+def connect(settings: ModelSettings | None, specs: Iterable[PlannerSpec]) -> ModelClient | None:
     if settings is not None:
         return ModelClient(settings)
-    if needy := [entrant.name for entrant in entrants if entrant.needs_model]:
+    if needy := [spec.name for spec in specs if spec.needs_model]:
         raise InputError(f"a language model is needed for {', '.join(needy)}. Name one with --model")
     return None
 
 
-def model_label(client: ModelClient | None, entrant: Entrant) -> str:
-    """The `model` of an entrant's results. The oracle never gets one."""
-    return client.settings.label if client and not entrant.privileged else NO_MODEL
+def model_label(client: ModelClient | None, spec: PlannerSpec) -> str:
+    """The `model` of a planner's results. The oracle never gets one."""
+    return client.settings.label if client and not spec.privileged else NO_MODEL

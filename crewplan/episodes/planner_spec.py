@@ -23,7 +23,7 @@ PlannerChoice = str | Callable[[], Planner] | Planner
 
 
 @dataclass(frozen=True)
-class Entrant:
+class PlannerSpec:
     name: str
     #: None for the oracle.
     factory: Callable[[], Planner] | None
@@ -49,32 +49,32 @@ def oracle_world(conditions: Conditions) -> HasOracle[Any]:
     return world
 
 
-def entrant_names() -> dict[str, str]:
+def all_planner_names() -> dict[str, str]:
     return planner_names() | {ORACLE: "knows the goal and every object; a yardstick for suites"}
 
 
-def choose_entrant(choice: PlannerChoice) -> Entrant:
+def choose_planner(choice: PlannerChoice) -> PlannerSpec:
     if isinstance(choice, str):
         return _by_name(choice.strip())
     wants_model = getattr(choice, "needs_model", False) is True
     if isinstance(choice, Pacv):
         for part in choice.parts.values():
             part.load()  # So that the run keeps the part's file as it is now.
-        return Entrant(choice.label, partial(deepcopy, choice), wants_model, tuple(choice.parts))
+        return PlannerSpec(choice.label, partial(deepcopy, choice), wants_model, tuple(choice.parts))
     if isinstance(choice, Planner) and not isinstance(choice, type):
-        return Entrant(type(choice).__name__, partial(deepcopy, choice), wants_model)
+        return PlannerSpec(type(choice).__name__, partial(deepcopy, choice), wants_model)
     if not callable(choice):
         raise InputError(f"{choice!r} is not a planner, which has reset(briefing) and act(observations)")
-    return Entrant(getattr(choice, "__name__", type(choice).__name__), choice, wants_model)
+    return PlannerSpec(getattr(choice, "__name__", type(choice).__name__), choice, wants_model)
 
 
-def _by_name(spec: str) -> Entrant:
+def _by_name(spec: str) -> PlannerSpec:
     if spec.casefold() == ORACLE:
-        return Entrant(ORACLE, None)
+        return PlannerSpec(ORACLE, None)
     try:
         maker = load_planner(spec)
-        return Entrant(spec, maker, maker.needs_model, maker.roles)
+        return PlannerSpec(spec, maker, maker.needs_model, maker.roles)
     except UnknownNameError as error:
         if spec.isidentifier() and str(error).startswith("unknown planner"):
-            raise UnknownNameError("planner", spec, entrant_names()) from None
+            raise UnknownNameError("planner", spec, all_planner_names()) from None
         raise

@@ -15,7 +15,7 @@ from crewplan.episodes.conditions import Conditions, given_options
 from crewplan.episodes.fingerprint import stable_settings
 from crewplan.episodes.loop import EpisodeLoop, Watcher
 from crewplan.episodes.models import choose_model, connect
-from crewplan.episodes.planner_spec import PlannerChoice, choose_entrant
+from crewplan.episodes.planner_spec import PlannerChoice, choose_planner
 from crewplan.episodes.registry import bare_case, check_conditions, env_of_scene, world_of
 from crewplan.episodes.run_folder import RunInfo, record_path
 from crewplan.episodes.run_writer import RunWriter
@@ -61,19 +61,19 @@ def run(
     """
     if not str(instruction).strip():
         raise InputError('the instruction is empty. Try "put the mug in the sink"')
-    entrant = choose_entrant(planner)
-    if entrant.privileged:
-        raise InputError(f"{entrant.name} needs a task's goal, so it runs only on a suite, with `bench`")
+    spec = choose_planner(planner)
+    if spec.privileged:
+        raise InputError(f"{spec.name} needs a task's goal, so it runs only on a suite, with `bench`")
     given = {"env": env_of_scene(scene)} | given_options(options | {"conditions": conditions})
     conditions = check_data(Conditions, given).with_world_file()
     check_conditions(conditions)
     limit = {} if max_steps is None else {"max_steps": max_steps}
     case = bare_case(world_of(conditions), conditions, scene, instruction=instruction, **limit)
     settings = check_arguments(
-        EpisodeSettings, case=case, conditions=conditions, planner=entrant.name, robots=robots, seed=seed
+        EpisodeSettings, case=case, conditions=conditions, planner=spec.name, robots=robots, seed=seed
     )
     model_settings = choose_model(model, api_base=api_base)
-    loop = EpisodeLoop(settings, entrant, connect(model_settings, [entrant]), watcher or Watcher())
+    loop = EpisodeLoop(settings, spec, connect(model_settings, [spec]), watcher or Watcher())
     record, path = play_and_keep(loop, model_settings, out)
     return Episode(**dict(record.result), record=record, path=path)
 

@@ -11,7 +11,7 @@ from crewplan.core.missions import Abort, Mission, Trouble
 from crewplan.core.text import counted
 from crewplan.episodes.conditions import Conditions
 from crewplan.episodes.loop import EpisodeLoop, Watcher
-from crewplan.episodes.planner_spec import choose_entrant
+from crewplan.episodes.planner_spec import choose_planner
 from crewplan.episodes.run import Episode, play_and_keep
 from crewplan.episodes.run_folder import RUN_FILE
 from crewplan.episodes.settings import MOST_STEPS, EpisodeSettings
@@ -63,7 +63,7 @@ def fly(
     )
     team = {"planner": "pacv", "robots": case.robots, "seed": seed}
     settings = check_arguments(EpisodeSettings, case=case, conditions=Conditions(env="airspace"), **team)
-    loop = EpisodeLoop(settings, choose_entrant(settings.planner), None, watcher or Watcher())
+    loop = EpisodeLoop(settings, choose_planner(settings.planner), None, watcher or Watcher())
     record, path = play_and_keep(
         loop, None, out, lambda flown: mission_files(Flown(flown)) if deconflict else ()
     )

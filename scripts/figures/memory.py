@@ -14,7 +14,7 @@ from crewplan.core.setup import MoveThing
 from crewplan.envs.household.scenes.library import find_scene
 from crewplan.episodes.conditions import Conditions
 from crewplan.episodes.loop import EpisodeLoop, Watcher
-from crewplan.episodes.planner_spec import choose_entrant
+from crewplan.episodes.planner_spec import choose_planner
 from crewplan.episodes.settings import EpisodeSettings
 from scripts.figures.lab import Lab, Rows
 
@@ -29,7 +29,7 @@ def episode(case: HouseholdCase, seed: int, memory: Path | None = None) -> Episo
 
 
 def play(case: HouseholdCase, seed: int, memory: Path | None, planner: str = "pacv") -> Result:
-    return EpisodeLoop(episode(case, seed, memory), choose_entrant(planner), None, Watcher()).play().result
+    return EpisodeLoop(episode(case, seed, memory), choose_planner(planner), None, Watcher()).play().result
 
 
 def lived_in(scene: str, seed: int) -> tuple[HouseholdCase, HouseholdCase]:

@@ -8,7 +8,7 @@ import pytest
 import crewplan
 from crewplan import GiveUpError, InputError
 from crewplan.core.model import StopRunError
-from crewplan.episodes.planner_spec import entrant_names
+from crewplan.episodes.planner_spec import all_planner_names
 from tests.support.model_server import failure, in_turn, serving
 from tests.support.planners import Asker, Fatal, Quitter, Scripted, spec
 from tests.support.scripted.model import answer_request
@@ -47,9 +47,11 @@ def test_a_planner_that_says_done_at_once_solves_none():
 def test_every_figure_of_every_planner_comes_back_from_its_record(suite, tmp_path):
     with serving(answer_request) as server:
         path = suite(max_steps=6)
-        crewplan.bench(path, planners=list(entrant_names()), model=server.settings(), out=tmp_path / "run")
+        crewplan.bench(
+            path, planners=list(all_planner_names()), model=server.settings(), out=tmp_path / "run"
+        )
     run = crewplan.load_run(tmp_path / "run")
-    assert {result.planner for result in run} == set(entrant_names())
+    assert {result.planner for result in run} == set(all_planner_names())
     named = {"version", "episode", "task", "tier", "scene", "env", "robots", "seed", "planner", "model"}
     ending = {
         "status",

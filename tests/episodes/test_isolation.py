@@ -75,9 +75,9 @@ def spied(monkeypatch):
                 look(observations)
                 return self.planner.act(observations)
 
-        create = type(loop._entrant).create
+        create = type(loop._planner_spec).create
         with monkeypatch.context() as patch:
-            patch.setattr(type(loop._entrant), "create", lambda *given: Spy(create(*given)))
+            patch.setattr(type(loop._planner_spec), "create", lambda *given: Spy(create(*given)))
             take_steps(loop, observations)
 
     monkeypatch.setattr(EpisodeLoop, "_take_steps", spying)

@@ -98,7 +98,7 @@ class _Worker:
                 self._is_warm = True
             outcome: Outcome = self._pool.submit(play_job, job).result(job.time_limit_s)
         except PicklingError:
-            raise InputError(f"{job.entrant.name} cannot be sent to a worker process. Use one job") from None
+            raise InputError(f"{job.planner.name} cannot be sent to a worker process. Use one job") from None
         except (TimeoutError, BrokenProcessPool) as error:
             self.close()
             self._pool, self._is_warm = ProcessPool(1), False

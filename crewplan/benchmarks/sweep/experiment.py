@@ -22,7 +22,7 @@ from crewplan.core.time_limit import TimeLimitReached, call_within
 from crewplan.episodes.checksums import Checksums, checksums_of
 from crewplan.episodes.conditions import Conditions, given_options
 from crewplan.episodes.fingerprint import cases_digest
-from crewplan.episodes.planner_spec import Entrant, PlannerChoice, choose_entrant, oracle_world
+from crewplan.episodes.planner_spec import PlannerChoice, PlannerSpec, choose_planner, oracle_world
 from crewplan.episodes.registry import check_conditions
 from crewplan.episodes.settings import Case, EpisodeSettings, TeamSize, episode_name
 
@@ -54,14 +54,14 @@ class Experiment:
     settings: ExperimentFile
     suite: Suite
     cases: tuple[Case, ...]
-    entrants: tuple[Entrant, ...]
+    planners: tuple[PlannerSpec, ...]
     conditions: Conditions
     #: The user's Python files: planners, their parts and worlds.
     sources: Sources = field(default_factory=dict)
 
     def __len__(self) -> int:
         episodes = min(len(self.cases) * self.settings.seeds, self.settings.sample or sys.maxsize)
-        return len(self.entrants) * len(self.settings.robots) * episodes
+        return len(self.planners) * len(self.settings.robots) * episodes
 
     def seeded_cases(self) -> Iterable[tuple[int, Case]]:
         """What each planner and team size plays."""
@@ -73,15 +73,15 @@ class Experiment:
     def names(self) -> Iterator[str]:
         return (episode_name(case, robots, seed, each.name) for seed, case, robots, each in self._grid())
 
-    def episodes(self, but_for: Container[str] = ()) -> Iterator[tuple[EpisodeSettings, Entrant]]:
-        for name, (seed, case, robots, entrant) in zip(self.names(), self._grid(), strict=True):
+    def episodes(self, but_for: Container[str] = ()) -> Iterator[tuple[EpisodeSettings, PlannerSpec]]:
+        for name, (seed, case, robots, spec) in zip(self.names(), self._grid(), strict=True):
             if name not in but_for:
                 fixed = {"case": case, "conditions": self.conditions, "robots": robots, "seed": seed}
-                yield EpisodeSettings.model_validate(fixed | {"planner": entrant.name}), entrant
+                yield EpisodeSettings.model_validate(fixed | {"planner": spec.name}), spec
 
-    def _grid(self) -> Iterator[tuple[int, Case, int, Entrant]]:
+    def _grid(self) -> Iterator[tuple[int, Case, int, PlannerSpec]]:
         """Planners take turns on each episode, so a run that stops early still compares like with like."""
-        teams = list(product(self.settings.robots, self.entrants))
+        teams = list(product(self.settings.robots, self.planners))
         return ((seed, case, *team) for seed, case in self.seeded_cases() for team in teams)
 
     @property
@@ -100,7 +100,7 @@ class Experiment:
             f"scene {case.scene}": self.scene_checksums[case.file] for case in self.cases if case.file
         }
         for file, source in self.sources.items():
-            users = [each.name for each in self.entrants if f"{file}:" in each.name]
+            users = [each.name for each in self.planners if f"{file}:" in each.name]
             # A planner's own file is filed under its name, and a part's under both names.
             names = [f"planner {name}" + f", {file}" * (not name.startswith(f"{file}:")) for name in users]
             digests |= dict.fromkeys(names or [f"world {file}"], hashlib.sha256(source.text).hexdigest())
@@ -135,12 +135,12 @@ def _load(
         return document.at(*location) if from_file else nullcontext()
 
     settings = check_arguments(ExperimentFile, **written | options)
-    entrants: dict[str, Entrant] = {}
+    specs: dict[str, PlannerSpec] = {}
     for index, choice in enumerate(planners or settings.planners):
         with blame("planners", index):
-            entrant = _load_planner(choice, max(time_limit or TIME_LIMIT_S, _LOADING_S))
-            if entrants.setdefault(entrant.name.casefold(), entrant) is not entrant:
-                raise InputError(f"two planners are called {entrant.name}. Name each once")
+            spec = _load_planner(choice, max(time_limit or TIME_LIMIT_S, _LOADING_S))
+            if specs.setdefault(spec.name.casefold(), spec) is not spec:
+                raise InputError(f"two planners are called {spec.name}. Name each once")
     with blame("suite"):
         suite_file = Document.read(locate_suite(settings.suite)) if is_experiment else document
     given = Conditions(**settings.given())
@@ -157,13 +157,13 @@ def _load(
         with blame(key):
             check_conditions(conditions.only(key))
     check_conditions(conditions)
-    if any(entrant.privileged for entrant in entrants.values()):
+    if any(spec.privileged for spec in specs.values()):
         oracle_world(conditions)
     cases = suite.cases
     for key in ("task", "tier", "scene"):
         with blame(f"{key}s"):
             cases = _select(cases, key, getattr(settings, f"{key}s"))
-    teams = sum(not each.privileged for each in entrants.values()) * len(set(settings.robots))
+    teams = sum(not each.privileged for each in specs.values()) * len(set(settings.robots))
     if conditions.memory and teams > 1 and not all(case.turn for case in cases):
         raise InputError(
             "with one memory, each planner or team would learn from the others' tries at the same episode. "
@@ -171,15 +171,15 @@ def _load(
         )
     final = conditions.given() | {
         "seeds": settings.seeds if "seeds" in settings.model_fields_set else suite.seeds,
-        "planners": [each.name for each in entrants.values()],
+        "planners": [each.name for each in specs.values()],
         "robots": list(dict.fromkeys(settings.robots)),
     }
-    return Experiment(settings.model_copy(update=final), suite, cases, tuple(entrants.values()), conditions)
+    return Experiment(settings.model_copy(update=final), suite, cases, tuple(specs.values()), conditions)
 
 
-def _load_planner(choice: PlannerChoice, seconds: float) -> Entrant:
+def _load_planner(choice: PlannerChoice, seconds: float) -> PlannerSpec:
     try:
-        return call_within(seconds, partial(choose_entrant, choice))
+        return call_within(seconds, partial(choose_planner, choice))
     except TimeLimitReached:
         raise InputError(
             f"cannot make the planner {choice!r}: its file or its __init__ still ran after {seconds:g} s. "

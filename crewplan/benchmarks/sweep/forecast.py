@@ -6,7 +6,7 @@ from typing import Any
 from crewplan.benchmarks.results.tables import Table, number
 from crewplan.benchmarks.sweep.experiment import Experiment
 from crewplan.core.text import counted
-from crewplan.episodes.planner_spec import Entrant
+from crewplan.episodes.planner_spec import PlannerSpec
 from crewplan.planner.llm.settings import ModelSettings
 from crewplan.planner.published.llamar import Llamar
 
@@ -83,16 +83,16 @@ class Forecast:
 
 def forecast(experiment: Experiment, model: ModelSettings | None) -> Forecast:
     """Estimate the calls and tokens. If one planner needs a model, all get it, as in the real run."""
-    with_model = model is not None or any(entrant.needs_model for entrant in experiment.entrants)
-    return Forecast(experiment, [_demand(each, experiment, with_model) for each in experiment.entrants])
+    with_model = model is not None or any(spec.needs_model for spec in experiment.planners)
+    return Forecast(experiment, [_demand(each, experiment, with_model) for each in experiment.planners])
 
 
-def _appetite(entrant: Entrant) -> _Appetite | None:
-    name = entrant.name.partition("[")[0].strip().casefold()
-    if name == "pacv" and entrant.needs_model:
+def _appetite(spec: PlannerSpec) -> _Appetite | None:
+    name = spec.name.partition("[")[0].strip().casefold()
+    if name == "pacv" and spec.needs_model:
         return _PACV_WITHOUT_SKILLS
     whole = _APPETITES.get(name)
-    if whole and entrant.factory and isinstance(planner := entrant.factory(), Llamar):
+    if whole and spec.factory and isinstance(planner := spec.factory(), Llamar):
         # The corrector speaks only after a failure.
         calls = 1 + planner.planner + planner.verifier
         share = calls / whole.calls
@@ -100,11 +100,11 @@ def _appetite(entrant: Entrant) -> _Appetite | None:
     return whole
 
 
-def _demand(entrant: Entrant, experiment: Experiment, with_model: bool) -> Demand:
-    episodes = len(experiment) // len(experiment.entrants)
-    appetite = _NOTHING if entrant.privileged or not with_model else _appetite(entrant)
+def _demand(spec: PlannerSpec, experiment: Experiment, with_model: bool) -> Demand:
+    episodes = len(experiment) // len(experiment.planners)
+    appetite = _NOTHING if spec.privileged or not with_model else _appetite(spec)
     if appetite is None:
-        return Demand(entrant.name, episodes)
+        return Demand(spec.name, episodes)
     settings = experiment.settings
     cases = [case for _, case in experiment.seeded_cases()] if settings.sample else experiment.cases
     repeats = 1 if settings.sample else settings.seeds
@@ -112,7 +112,7 @@ def _demand(entrant: Entrant, experiment: Experiment, with_model: bool) -> Deman
     limits = [case.max_steps + 1 if appetite.each_round else 1 for case in cases]
     likely, most = teams * sum(min(limit, _GOOD_ROUNDS) for limit in limits), teams * sum(limits)
     return Demand(
-        entrant.name,
+        spec.name,
         episodes,
         calls=round(likely * appetite.calls),
         prompt_tokens=likely * appetite.prompt_tokens,

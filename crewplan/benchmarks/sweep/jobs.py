@@ -14,7 +14,7 @@ from crewplan.core.time_limit import TimeLimitReached, call_within
 from crewplan.episodes.checksums import Checksums, check_unchanged
 from crewplan.episodes.loop import EpisodeLoop, Watcher, blank_result, describe
 from crewplan.episodes.models import model_label
-from crewplan.episodes.planner_spec import Entrant
+from crewplan.episodes.planner_spec import PlannerSpec
 from crewplan.episodes.registry import open_environment
 from crewplan.episodes.run_folder import NotRun
 from crewplan.episodes.scoring import model_use
@@ -31,7 +31,7 @@ _warm: set[str] = set()
 @dataclass(frozen=True)
 class Job:
     settings: EpisodeSettings
-    entrant: Entrant
+    planner: PlannerSpec
     #: The user's Python files, and the checksum of the scene's file, as they were when the run began.
     sources: Sources
     checksums: Checksums
@@ -57,7 +57,7 @@ def play_job(
     try:
         with pinned(dict(job.sources)):
             try:
-                loop = EpisodeLoop(job.settings, job.entrant, client, Watcher())
+                loop = EpisodeLoop(job.settings, job.planner, client, Watcher())
             except InputError as error:
                 return NotRun(episode=job.settings.name, reason=str(error))
             finally:
@@ -68,7 +68,7 @@ def play_job(
     except StopRunError:
         raise
     except Exception as error:
-        model = model_label(client, job.entrant)
+        model = model_label(client, job.planner)
         return _lost(job, model, reason=f"the episode failed: {describe(error)}", excused=True)
 
 
@@ -81,7 +81,7 @@ def play_in_time(job: Job, client: ModelClient | None) -> Outcome:
     try:
         return call_within(job.time_limit_s, lambda: play_job(job, client, loops.append))
     except TimeLimitReached:
-        return overran(job, model_label(client, job.entrant), loops[0].model_calls if loops else ())
+        return overran(job, model_label(client, job.planner), loops[0].model_calls if loops else ())
 
 
 def warm_up(job: Job) -> None:
@@ -111,4 +111,4 @@ def overran(job: Job, model: str, calls: Sequence[ModelCall] = ()) -> Played:
 
 def _lost(job: Job, model: str, **ending: object) -> Played:
     with pinned(dict(job.sources)):
-        return Played(blank_result(job.settings, job.entrant, model).model_copy(update=ending))
+        return Played(blank_result(job.settings, job.planner, model).model_copy(update=ending))

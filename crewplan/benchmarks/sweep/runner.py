@@ -77,7 +77,7 @@ def carry_out(
     # A model's requests have time-outs of their own, and a slow model may need hours.
     time_limit = time_limit or (None if model else TIME_LIMIT_S)
     # On a cluster each worker makes its own client, with the keys of its own machine.
-    client = None if scheduler and model else connect(model, experiment.entrants)
+    client = None if scheduler and model else connect(model, experiment.planners)
     info = RunInfo(
         suite=experiment.suite.name,
         suite_digest=experiment.suite_digest,
@@ -100,15 +100,13 @@ def carry_out(
         handover, finished, played = Handover(results, out), {result.episode for result in results}, 0
 
         def work() -> Iterator[Job]:
-            for settings, entrant in experiment.episodes(but_for=finished):
+            for settings, spec in experiment.episodes(but_for=finished):
                 checkpoint = writer.checkpoint(settings.name) if writer else None
                 keep_record = bool(writer or settings.case.turn)
                 file = settings.case.file
                 checksums = {file: experiment.scene_checksums[file]} if file else {}
                 settings = handover.prepare(settings)
-                yield Job(
-                    settings, entrant, experiment.sources, checksums, keep_record, checkpoint, time_limit
-                )
+                yield Job(settings, spec, experiment.sources, checksums, keep_record, checkpoint, time_limit)
 
         try:
             for outcome in stack.enter_context(closing(play_all(work(), executors))):
