@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from typing import Literal
 
 from crewplan.core.observations import Observation, Sighting
 from crewplan.core.things import CONTAINERS, PIECES_OF, State
@@ -29,8 +30,10 @@ class Belief:
         self.lost: set[str] = set()
         #: Objects that are as `things` has them only on one robot's word, which another is to check.
         self.unconfirmed: set[str] = set()
-        #: Whether a thing has turned out to be of another type than it seemed, or was gone from its place.
-        self.surprised = False
+        #: What has been seen to go wrong: a thing was moved by no robot, an action had to be taken twice,
+        #: or a thing was of another type than it seemed.
+        self.mishaps: set[Literal["moved", "slipped", "mistaken"]] = set()
+        self._examined: set[str] = set()
         self._names: dict[str, str] = {}
         self._last_in: dict[tuple[str, str], int] = {}
         self._first_at: dict[str, int] = {}
@@ -39,7 +42,9 @@ class Belief:
         self._arrivals: dict[str, int] = {}
 
     def update(self, observations: Mapping[str, Observation]) -> None:
-        self.robots = observations
+        before, self.robots = self.robots, observations
+        for robot, observation in observations.items():
+            self._take_in_action(observation, before.get(robot))
         merged: dict[str, Sighting] = {}
         for observation in observations.values():
             for sighting in observation.seen:
@@ -47,6 +52,24 @@ class Belief:
                 if merged.get(sighting.name) is not sighting:
                     merged[sighting.name] = sighting
                     self._merge(observation.step, sighting)
+
+    def _take_in_action(self, now: Observation, before: Observation | None) -> None:
+        action = now.last_action
+        target = self.things.get(action.args[0]) if action and action.args and now.success else None
+        if action is None or target is None:
+            return
+        self._examined.add(target.id)
+        if target.kind in CONTAINERS or "pickup" in target.abilities:
+            self._examined.update(seen.id for seen in now.seen if seen.place == target.name)
+        if action.verb != "NavigateTo" and before and before.last_action == action:
+            self.mishaps.add("slipped")
+
+    def was_examined(self, name: str) -> bool:
+        """Whether a robot has had a close look at the object, which leaves no doubt of its type."""
+        return self.things[name].id in self._examined
+
+    def last_seen(self, name: str) -> int:
+        return self._seen_at[name]
 
     def knowledge(self) -> Knowledge:
         return Knowledge(
@@ -67,9 +90,9 @@ class Belief:
 
     def mislay(self, name: str) -> None:
         """The object is not where it was seen, and so neither is what it held."""
-        for gone in [name, *(key for key in self.things if any(s.name == name for s in self.supports(key)))]:
+        for gone in [name, *(thing.name for thing in self.contents(name))]:
             self.missing[gone] = self.things.pop(gone)
-        self.surprised = True
+        self.mishaps.add("moved")
 
     def retract(self, before: Sighting, state: str | None, step: int) -> None:
         """A report was false: the object is as it was before, and has not been in the state claimed."""
@@ -94,11 +117,13 @@ class Belief:
             return
         if known_as != name:  # a closer look has shown it to be of another type
             self.things.pop(known_as, None)
-            self.surprised = True
+            self.mishaps.add("mistaken")
             # That look may come only with picking it up, so where it began is in the mistaken sighting.
             began = self.first[known_as]
             self.first[name] = replace(sighting, box=began.box, place=began.place, held_by=began.held_by)
             self._first_at[name] = self._first_at[known_as]
+        elif (old := self.things.get(name)) and _has_jumped(old, sighting):
+            self.mishaps.add("moved")
         self.missing.pop(known_as, None)
         if name not in self._arrivals:
             self._arrivals[name] = len(self._arrivals)
@@ -123,6 +148,11 @@ class Belief:
     def supports(self, name: str) -> list[Sighting]:
         """What an object is in or on, from the innermost outwards."""
         return list(_chain(name, self.things))
+
+    def contents(self, name: str) -> list[Sighting]:
+        """What is in or on an object, however deep."""
+        things = self.things
+        return [t for t in things.values() if t.place and any(s.name == name for s in _chain(t.name, things))]
 
     def first_supports(self, name: str) -> list[Sighting]:
         return list(_chain(name, self.first))
@@ -149,6 +179,11 @@ class Belief:
 
 def is_shut(thing: Sighting) -> bool:
     return thing.kind in CONTAINERS and "closed" in thing.states
+
+
+def _has_jumped(old: Sighting, new: Sighting) -> bool:
+    """Whether a thing has gone from one place to another, and was in no hand between."""
+    return old.place != new.place and None not in (old.place, new.place) and old.box != new.box
 
 
 def _chain(name: str, things: Mapping[str, Sighting]) -> Iterator[Sighting]:

@@ -114,7 +114,7 @@ def test_a_second_opinion_cannot_lift_a_prohibition():
     unsure = plan_to_put("Egg", "SinkBasin", confidence=0.2, leave_alone=["Fridge"])
     episode = run("egg in the sink, fridge stays shut", unsure, plan_to_put("Egg", "SinkBasin"))
     assert "OpenObject(Fridge_1)" not in actions(episode.record)
-    assert episode.reason == "no Egg was found in this room, without opening Fridge_1"
+    assert episode.reason == "no Egg was found in this room (you said not to touch Fridge)"
 
 
 def test_what_is_left_alone_can_still_be_visited():
@@ -163,7 +163,7 @@ def test_a_models_claim_never_overrides_an_observation():
     episode = run("put the egg in the sink", plan, FINISHED)
     assert (episode.status, episode.failed_actions) == ("done", 0)
     assert "OpenObject(Fridge_1)" in actions(episode.record)
-    assert any("Egg_1 was not on" in text for text in notes(episode.record, "report"))
+    assert any("Egg_1 was not on" in text for text in episode.assumptions)
 
 
 @pytest.mark.parametrize(

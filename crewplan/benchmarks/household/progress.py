@@ -114,7 +114,10 @@ def _counted(
 
     parts: list[Part] = []
     for name in clause.put if isinstance(clause, Put) else clause.make:
-        found = [Part(each.id, holds(each), each.id in touched) for each in subjects(name, clause, things)]
+        # "All the books" takes in one that cannot be lifted, though no team can then meet the goal.
+        every = isinstance(clause, Put) and clause.count == "all"
+        meant = find(name, things.values()) if every else subjects(name, clause, things)
+        found = [Part(each.id, holds(each), each.id in touched) for each in meant]
         found.sort(key=lambda part: (part.holds, part.acted_on), reverse=True)
         wanted = (len(found) or len(wholes_of(name, things))) if clause.count == "all" else clause.count
         parts += found[:wanted] + [Part(name, holds=False, acted_on=False)] * (wanted - len(found))

@@ -15,9 +15,10 @@ from crewplan.planner.household.allocate import (
 from crewplan.planner.household.claims import Claims
 from crewplan.planner.household.correct import Failures, drive_for
 from crewplan.planner.household.crew import Crew
+from crewplan.planner.household.guard import Guard
 from crewplan.planner.household.jobs import Job
 from crewplan.planner.household.search import Want
-from crewplan.planner.household.skills import Skills, appliance_for
+from crewplan.planner.household.skills import Skills
 from crewplan.planner.household.verify import Checklist
 from crewplan.planner.pacv.commitments import Ledger
 from crewplan.planner.pacv.roles import Allocator
@@ -37,13 +38,14 @@ class Actor:
         checklist: Checklist,
         crew: Crew,
         claims: Claims,
+        guard: Guard,
         briefing: Briefing,
         allocator: Allocator | None,
     ) -> None:
         self._allocator = allocator
         self._built_in: Allocator = GreedyAllocator() if briefing.rooms else LookaheadAllocator()
         self._belief, self._skills, self._failures, self._checklist = belief, skills, failures, checklist
-        self._crew, self._claims, self._note = crew, claims, briefing.note
+        self._crew, self._claims, self._guard, self._note = crew, claims, guard, briefing.note
         self._fleet = Fleet(belief, failures.handicap, crew.pace)
         self.ledger = Ledger()
         self.working_on: dict[str, Job] = {}
@@ -144,7 +146,7 @@ class Actor:
     def _next_action(self, robot: str, work: Work) -> Action:
         action = work.script[0]
         in_reach = not action.args or action.args[0] in self._belief.robots[robot].in_reach
-        if in_reach and not self._failures.needs_new_pose(robot, action):
+        if in_reach and not (self._failures.needs_new_pose(robot, action) or self._guard.needs_look(action)):
             return action
         return drive_for(action)
 
@@ -161,5 +163,5 @@ class Actor:
             self._note(Note("assigned", str(job), label, robot, self._terms(job)))
 
     def _terms(self, job: Job) -> Terms:
-        appliance = appliance_for(job.state, self._belief.things[job.thing].kind)
+        appliance = self._skills.appliance(job)
         return job.terms(self._after.get(job.label, ()), None if appliance == "Fridge" else appliance)

@@ -1,10 +1,13 @@
 """Turning a plan and the belief into the jobs that can be worked on now."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from crewplan.core.actions import Action
 from crewplan.core.observations import Sighting
 from crewplan.core.things import OPPOSITE
 from crewplan.planner.belief import Belief
+from crewplan.planner.household.caveats import Caveats, cannot_be_undone
 from crewplan.planner.household.correct import Failures
 from crewplan.planner.household.crew import Crew
 from crewplan.planner.household.destinations import Destinations
@@ -12,10 +15,12 @@ from crewplan.planner.household.grounding import Found, Grounding
 from crewplan.planner.household.jobs import Job, Precedence
 from crewplan.planner.household.plan import Plan, Subtask
 from crewplan.planner.household.search import Finder, Want
-from crewplan.planner.household.skills import Skills, appliance_for
+from crewplan.planner.household.skills import Skills
 from crewplan.planner.household.verify import Checklist
 
 _DOOR_STATES = ("open", "closed")
+#: "All" asks nothing of a thing that lacks the ability for one of these, such as a cabinet with no door.
+_MOOT_STATES = ("open", "closed", "off", "clean", "empty")
 #: How an action needs the door of its object, or leaves it.
 _DOOR_STATE_FOR = {"PutObject": "open", "OpenObject": "open", "CloseObject": "closed"}
 
@@ -56,7 +61,8 @@ class Agenda:
         self._crew = crew
         self._plan, self._belief, self._grounding, self._finder = plan, belief, grounding, finder
         self._skills, self._failures, self._checklist = skills, failures, checklist
-        self._destinations = Destinations(plan, belief, grounding, failures)
+        self._destinations = Destinations(belief, grounding, failures)
+        self._caveats = Caveats(grounding, finder, belief)
         self._conditions: dict[int, bool] = {}
         #: Doors that were seen to, and have been moved again since. Nothing waits for them a second time.
         self._doors_to_redo: list[Job] = []
@@ -66,6 +72,7 @@ class Agenda:
         outlook, self._doors_to_redo = Outlook(), []
         unfinished: list[int] = []
         failed: list[int] = []
+        left_out: list[str] = []
         for index, subtask in enumerate(self._plan.subtasks):
             wants, jobs, problems = len(outlook.wants), len(outlook.open_jobs), len(outlook.problems)
             if subtask.state not in ("closed", "off") and any(self._follows(subtask, k) for k in failed):
@@ -74,10 +81,12 @@ class Agenda:
                 )
             elif self._applies(index, subtask, outlook):
                 self._take_up(index, subtask, outlook, any(self._follows(subtask, k) for k in unfinished))
+                left_out += self._left_out(subtask)
             if len(outlook.wants) > wants or len(outlook.open_jobs) > jobs:
                 unfinished.append(index)
             elif len(outlook.problems) > problems:
                 failed.append(index)
+        outlook.problems += left_out  # These hold up no later subtask.
         outlook.ready += self._doors_to_redo
         self._hold_back_doors(outlook)
         self._checklist.close_review()
@@ -123,7 +132,9 @@ class Agenda:
         if subtask.to is not None:
             to = self._sought(self._grounding.find(subtask.to), subtask.to, outlook)
             outlook.expecting.update(to.names if what.want else ())
-        for thing in (piece for name in what.names for piece in self._as_it_is_now(index, subtask, name)):
+        for name, thing in (
+            (n, piece) for n in what.names for piece in self._as_it_is_now(index, subtask, n)
+        ):
             places = self._destinations.for_thing(subtask, thing) if subtask.do == "put" else Found(())
             sought = places.want.kinds[0] if places.want else "place"
             label = f"{index + 1}:{thing.name}"
@@ -131,11 +142,18 @@ class Agenda:
                 label, subtask.do, thing.name, subtask.state, places.names, sought, liquid=subtask.liquid
             )
             waits = must_wait or thing.name in expecting or bool(earlier.clashing(job))
-            if self._checklist.accepts(job, early=waits) or thing.name in outlook.abandoned:
+            guesses = [*self._caveats.guesses(subtask.what, [name])]
+            doubt = guesses[0] if guesses and cannot_be_undone(job, self._belief) else None
+            if subtask.to is not None:
+                guesses += self._caveats.guesses(subtask.to, job.places)
+            is_done = self._checklist.accepts(job, early=waits)
+            for guess in guesses if is_done or not doubt else ():
+                self._checklist.report(guess, "assumed")
+            if is_done or thing.name in outlook.abandoned:
                 continue
             needed = places if subtask.do == "put" else self._appliance(job)
             outlook.wants += [needed.want] if needed.want else []
-            if problem := self._obstacle(job, needed):
+            if problem := self._obstacle(job, needed, doubt):
                 outlook.problems.append(f"cannot {job}: {problem}")
                 outlook.abandoned.add(thing.name)
                 self._checklist.drop(job, problem)
@@ -150,11 +168,25 @@ class Agenda:
     def _sought(self, found: Found, group_id: int, outlook: Outlook) -> Found:
         if found.want:
             outlook.wants.append(found.want)
-        for caveat in self._grounding.caveats(group_id):
-            self._checklist.report(caveat)
         if found.short:
-            outlook.problems.append(self._grounding.shortfall(group_id))
+            outlook.problems.append(self._caveats.shortfall(group_id))
         return found
+
+    def _left_out(self, subtask: Subtask) -> Iterator[str]:
+        """Say what "all" takes in that the team cannot lift, change or get at."""
+        moot = subtask.do == "visit" or subtask.state in _MOOT_STATES
+        unnamed = subtask.do == "make" and not self._grounding.matcher.groups[subtask.what].kinds
+        for thing in () if moot or unnamed else self._caveats.fixed(subtask.what):
+            places = self._destinations.for_thing(subtask, thing).names if subtask.do == "put" else ()
+            job = Job(thing.name, subtask.do, thing.name, subtask.state, places)
+            if not job.shown_by(self._belief):
+                yield f"cannot {job}: it cannot be {subtask.state or 'lifted'}"
+        for name, cause in self._caveats.unsearched(subtask.what).items():
+            is_source = self._grounding.matcher.groups[subtask.what].on is not None
+            if not is_source and self._grounding.matcher.bans.on_action(Action("OpenObject", (name,))):
+                self._checklist.report(f'"all" leaves out what is shut away, as {cause}', "assumed")
+            else:
+                yield f"cannot look in {name}: {cause}"
 
     def _as_it_is_now(self, index: int, subtask: Subtask, name: str) -> list[Sighting]:
         """A whole that has been cut is stood for by its pieces, except in what was done to it before."""
@@ -164,25 +196,21 @@ class Agenda:
         return self._belief.pieces(name) or [thing]
 
     def _appliance(self, job: Job) -> Found:
-        kind = appliance_for(job.state, self._belief.things[job.thing].kind)
-        if kind is None or self._belief.of_kinds([kind]):
+        if not (kinds := self._skills.unseen_means(job)):
             return Found(())
-        want = self._finder.for_named((kind,), ())
+        want = self._finder.for_named(kinds, ())
         return Found((), want, short=want is None)
 
-    def _obstacle(self, job: Job, needed: Found) -> str | None:
+    def _obstacle(self, job: Job, needed: Found, doubt: str | None) -> str | None:
+        if doubt:
+            return f"that cannot be undone, and rests on a guess ({doubt}). If it is meant, name it exactly"
+        if ban := self._skills.ban_on(job):
+            return ban.reason
         if needed.short:
-            return "no place for it was found"
+            return f"no {' or '.join(self._skills.unseen_means(job)) or 'place'} for it was found"
         script = self._skills.script(job)
-        for action in script:
-            kind = self._belief.things[action.args[0]].kind
-            if action.verb == "OpenObject" and kind in self._plan.leave_alone:
-                return f"{action.args[0]} must be left alone"
         return self._crew.lack(script) or self._failures.dead_end_in(script, job.thing)
 
     def _appliance_is_taken(self, job: Job, outlook: Outlook) -> bool:
-        def needed_by(each: Job) -> str | None:
-            return appliance_for(each.state, self._belief.things[each.thing].kind)
-
-        kind = needed_by(job)
-        return kind not in (None, "Fridge") and kind in map(needed_by, outlook.open_jobs)
+        kind = self._skills.appliance(job)
+        return kind not in (None, "Fridge") and kind in map(self._skills.appliance, outlook.open_jobs)

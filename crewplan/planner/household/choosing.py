@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from statistics import fmean
 
+from crewplan.core.actions import Action
 from crewplan.core.observations import Sighting
 from crewplan.core.things import Point
 from crewplan.planner.belief import Belief, is_shut
@@ -33,6 +34,7 @@ class Chooser:
             return (
                 # Robots that each held to a place of their own would carry things to and fro for ever.
                 not agreed and not self._matcher.is_acted_on(group.id),
+                self._is_barred(group, thing),
                 not kept,
                 not agreed,
                 not self._works_what_was_loaded(thing),
@@ -43,6 +45,18 @@ class Chooser:
 
         chosen = sorted(things, key=rank)[:count] if len(things) > count else things
         return tuple(thing.name for thing in chosen)
+
+    def _is_barred(self, group: Group, thing: Sighting) -> bool:
+        """Whether a ban keeps robots from getting at it, from lifting it or from putting things in it."""
+        bans, subtasks = self._matcher.bans, self._matcher.plan.subtasks
+        if not bans.all:
+            return False
+        is_place = any(subtask.to == group.id for subtask in subtasks)
+        doors = [*self._belief.supports(thing.name), *([thing] if is_place else ())]
+        script = [Action("OpenObject", (door.name,)) for door in doors if is_shut(door)]
+        if any(subtask.what == group.id and subtask.do in ("put", "hold") for subtask in subtasks):
+            script.append(Action("PickupObject", (thing.name,)))
+        return bool(bans.on_script(script) or (is_place and bans.on_deed("touch", thing.kind)))
 
     def _works_what_was_loaded(self, switch: Sighting) -> bool:
         """Whether it is the knob or tap for a burner or basin that the team has put something in."""

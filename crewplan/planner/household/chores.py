@@ -1,16 +1,19 @@
 """Jobs that no plan asks for: searching closed places, and leaving the room as it was found."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from crewplan.core.observations import Sighting
 from crewplan.core.things import CONTAINERS
 from crewplan.planner.belief import Belief
 from crewplan.planner.household.agenda import Outlook
+from crewplan.planner.household.appliances import BY_APPLIANCE
 from crewplan.planner.household.distances import to_box
 from crewplan.planner.household.jobs import Job
-from crewplan.planner.household.skills import BY_APPLIANCE, Skills
+from crewplan.planner.household.skills import Skills
 
 _LEFT_AS_FOUND = frozenset({"open", "toggle"})
+#: What can burn or flood, and so is switched off again unless the user wants it on.
+UNSAFE_LEFT_ON = ("CoffeeMachine", "Faucet", "Microwave", "ShowerHead", "StoveKnob", "Toaster")
 
 
 def search_jobs(outlook: Outlook, belief: Belief) -> list[Job]:
@@ -43,28 +46,39 @@ def tidying_jobs(outlook: Outlook, belief: Belief, skills: Skills, finished: Seq
         if job.state in BY_APPLIANCE:
             in_use.update(action.args[0] for action in skills.script(job))
     filled = {place for job in finished for place in job.places}
+    running = left_running(belief, meant_on([*finished, *outlook.open_jobs]))
     jobs = []
     for thing in belief.things.values():
         if not (thing.held_by or thing.abilities & _LEFT_AS_FOUND) or thing.name in in_use:
             continue
         if _left_open(thing, belief, filled) and (thing.name, "open") not in asked_states:
             jobs.append(Job(f"tidy:{thing.name}", "make", thing.name, "closed", purpose="tidy"))
-        elif _left_on(thing, belief) and (thing.name, "on") not in asked_states:
+        elif thing.name in running:
             jobs.append(Job(f"tidy:{thing.name}", "make", thing.name, "off", purpose="tidy"))
         elif thing.held_by and not _meant_to_hold(thing, finished):
             jobs.append(skills.putting_back(thing.name))
-    return jobs
+    return [job for job in jobs if not skills.ban_on(job)]
+
+
+def meant_on(jobs: Sequence[Job]) -> set[str]:
+    """Return the things that these jobs switch on, and do not switch off afterwards."""
+    last = {job.thing: job.state for job in jobs if job.state in ("on", "off")}
+    return {name for name, state in last.items() if state == "on"}
+
+
+def left_running(belief: Belief, wanted: Collection[str]) -> list[str]:
+    """Return the burners, taps and appliances that were started as a means and are still on."""
+    return [
+        thing.name
+        for thing in belief.of_kinds(UNSAFE_LEFT_ON)
+        if "on" in thing.states and belief.was_ever(thing.name, "off") and thing.name not in wanted
+    ]
 
 
 def _left_open(thing: Sighting, belief: Belief, filled: set[str]) -> bool:
     if thing.kind not in CONTAINERS or "open" not in thing.states:
         return False
     return "closed" in belief.first[thing.name].states or (thing.kind == "Fridge" and thing.name in filled)
-
-
-def _left_on(thing: Sighting, belief: Belief) -> bool:
-    heats = thing.kind in ("StoveKnob", "Toaster")
-    return heats and "on" in thing.states and "off" in belief.first[thing.name].states
 
 
 def _meant_to_hold(thing: Sighting, finished: Sequence[Job]) -> bool:

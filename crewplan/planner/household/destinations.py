@@ -4,18 +4,18 @@ from collections.abc import Sequence
 
 from crewplan.core.actions import Action
 from crewplan.core.observations import Sighting
-from crewplan.planner.belief import Belief
+from crewplan.planner.belief import Belief, is_shut
 from crewplan.planner.household.correct import Failures
 from crewplan.planner.household.grounding import Found, Grounding
 from crewplan.planner.household.lexicon import usual_places
-from crewplan.planner.household.plan import Plan, Subtask
+from crewplan.planner.household.plan import Subtask
 from crewplan.planner.household.search import Want
 from crewplan.planner.household.skills import can_hold
 
 
 class Destinations:
-    def __init__(self, plan: Plan, belief: Belief, grounding: Grounding, failures: Failures) -> None:
-        self._plan, self._belief, self._grounding, self._failures = plan, belief, grounding, failures
+    def __init__(self, belief: Belief, grounding: Grounding, failures: Failures) -> None:
+        self._belief, self._grounding, self._failures = belief, grounding, failures
         self._matcher = grounding.matcher
 
     def for_thing(self, subtask: Subtask, thing: Sighting) -> Found:
@@ -34,7 +34,7 @@ class Destinations:
         source = self._matcher.groups[subtask.what].on
         taken_from = () if source is None else self._grounding.find(source).names
         for kind in usual_places(thing.kind):
-            if kind in self._plan.leave_alone:
+            if self._matcher.bans.on_deed("put", thing.kind, kind):
                 continue
             places = [
                 place.name
@@ -48,12 +48,14 @@ class Destinations:
         return Found((), short=True)
 
     def _open_to(self, thing: Sighting, places: Sequence[str]) -> tuple[str, ...]:
-        if not self._failures.dead_ends:
+        if not (self._failures.dead_ends or self._matcher.bans.all):
             return tuple(places)
-        return tuple(
-            place
-            for place in places
-            if not self._failures.dead_end_in(
-                [Action("OpenObject", (place,)), Action("PutObject", (place,))], thing.name
-            )
-        )
+        return tuple(place for place in places if not self._is_barred(thing, place))
+
+    def _is_barred(self, thing: Sighting, place: str) -> bool:
+        around = [self._belief.things[place], *self._belief.supports(place)]
+        script = [Action("OpenObject", (door.name,)) for door in around if is_shut(door)]
+        script.append(Action("PutObject", (place,)))
+        is_there = any(support.name == place for support in self._belief.supports(thing.name))
+        banned = not is_there and self._matcher.bans.on_script(script, thing.name)
+        return bool(banned or self._failures.dead_end_in(script, thing.name))

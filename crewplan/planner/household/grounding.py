@@ -1,6 +1,6 @@
 """Finding the objects that a plan's groups stand for, and telling what must still be looked for."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 
@@ -58,7 +58,7 @@ class Grounding:
     def decide(self, condition: Condition) -> bool | Want:
         """Whether the condition holds, or what must be seen to tell."""
         group = self.matcher.groups[condition.what]
-        things = self._near_landmark(group, self.matcher.matches(group.id))
+        things = self.near_landmark(group, self.matcher.matches(group.id))
         place = group.on if condition.on is None else condition.on
         if place is not None:
             things = self.matcher.lying_on(things, self.matcher.names(place))
@@ -66,37 +66,6 @@ class Grounding:
             return not condition.negate
         inside = None if place is None else self.matcher.kinds[place]
         return self._finder.for_all(self.matcher.kinds[group.id], group.likely, inside) or condition.negate
-
-    def caveats(self, group_id: int) -> Iterator[str]:
-        """Where the objects chosen are the best match, but not quite what the plan says."""
-        group = self.matcher.groups[group_id]
-        things = [self._belief.things[name] for name in self.find(group_id).names]
-        if (alike := sum(room.kind == group.room for room in self.matcher.rooms)) > 1:
-            yield f"the house has {alike} {group.room}s, and no one of them was singled out"
-        for thing in things:
-            if group.on is not None and not self.matcher.lying_on([thing], self.matcher.names(group.on)):
-                yield f"{thing.name} was not on what the plan said, but it is the only match"
-            if isinstance(group.count, int) and group.kinds and not is_of(thing, group.kinds[:1]):
-                yield f"took {thing.name} to be what is meant, for want of a fitting {group.kinds[0]}"
-
-    def shortfall(self, group_id: int) -> str:
-        """What a search for the group failed to find, in words."""
-        group = self.matcher.groups[group_id]
-        if group.on is not None and group.count == "all" and self.find(group.on).short:
-            return self.shortfall(group.on)
-        if mislaid := [
-            name for name, t in self._belief.missing.items() if is_of(t, self.matcher.kinds[group_id])
-        ]:
-            return f"{' and '.join(mislaid)} went missing"
-        wanted = " ".join(
-            filter(None, (group.state, " or ".join(group.names or group.kinds) or "such thing"))
-        )
-        if found := len(self.find(group_id).names):
-            return f"only {found} of {group.count} {wanted} found"
-        where = f"in the {group.room or 'house'}" if self.matcher.rooms else "in this room"
-        barred = [thing.name for thing in self._belief.unopened() if thing.kind in self._finder.off_limits]
-        unseen = f", without opening {' or '.join(barred)}" if barred else ""
-        return f"no {wanted} was found {where if group.on is None else 'there'}{unseen}"
 
     def _allowing_for_mislaid(self, group: Group) -> Found:
         found, kinds = self._find(group), self.matcher.kinds[group.id]
@@ -130,7 +99,7 @@ class Grounding:
         if group.count == "all":
             return self._find_all(group, things)
         want = None if things else self._finder.for_named(kinds, group.likely)
-        return Found(_names(self._near_landmark(group, things)), want, short=not things and not want)
+        return Found(_names(self.near_landmark(group, things)), want, short=not things and not want)
 
     def _find_all(self, group: Group, things: list[Sighting]) -> Found:
         kinds = self.matcher.kinds[group.id]
@@ -143,11 +112,11 @@ class Grounding:
             ]
             want = source.want or self._finder.within(kinds, source.names)
             return Found(_names(things), want, source.short or bool(group.kinds and not (things or want)))
-        want = self._finder.for_all(kinds, group.likely, skip=self._arrival_kinds(group))
+        want = self._finder.for_all(kinds, group.likely, skip=self.arrival_kinds(group))
         nothing = not things and not self.matcher.has_any(group.id)
         if nothing and not want:
             want = self._finder.for_named(kinds, group.likely)
-        return Found(_names(self._near_landmark(group, things)), want, short=nothing and not want)
+        return Found(_names(self.near_landmark(group, things)), want, short=nothing and not want)
 
     def _find_some(self, group: Group, things: list[Sighting], count: int) -> Found:
         """Prefer the first type, in the place named; settle for less only when a search finds no better."""
@@ -181,7 +150,7 @@ class Grounding:
         ]
         return {name for subtask in puts for name in self.matcher.names(subtask.what)}
 
-    def _arrival_kinds(self, group: Group) -> Sequence[str]:
+    def arrival_kinds(self, group: Group) -> Sequence[str]:
         """Closed places that need no search, as whatever is in them is already where it should be."""
         uses = [subtask for subtask in self.matcher.plan.subtasks if subtask.what == group.id]
         if len(uses) != 1 or uses[0].do != "put":
@@ -190,7 +159,7 @@ class Grounding:
             return self.matcher.kinds[uses[0].to][:1]
         return [place for kind in self.matcher.kinds[group.id] for place in usual_places(kind)[:1]]
 
-    def _near_landmark(self, group: Group, things: list[Sighting]) -> list[Sighting]:
+    def near_landmark(self, group: Group, things: list[Sighting]) -> list[Sighting]:
         if group.near is None:
             return things
         gaps = [self.matcher.nearness(group, thing) for thing in things]

@@ -22,7 +22,7 @@ class Job:
     #: The type of place that is sought, while `places` is empty.
     sought: str = "place"
     #: Why it is done, if the plan did not ask for it.
-    purpose: Literal["search", "tidy", "check"] | None = None
+    purpose: Literal["search", "tidy", "check", "recheck"] | None = None
     liquid: Liquid | None = None
 
     def __str__(self) -> str:
@@ -30,7 +30,7 @@ class Job:
             kinds = dict.fromkeys(place.rpartition("_")[0] for place in self.places)
             where = self.places[0] if len(self.places) == 1 else "any " + (" or ".join(kinds) or self.sought)
             return f"put {self.thing} in/on {where}"
-        if self.purpose in ("search", "check"):
+        if self.purpose in ("search", "check", "recheck"):
             return f"look {'in' if self.purpose == 'search' else 'at'} {self.thing}"
         if self.liquid:
             return f"fill {self.thing} with {self.liquid}"

@@ -9,22 +9,25 @@ from crewplan.core.briefing import Vocabulary
 from crewplan.core.observations import Sighting
 from crewplan.core.things import PIECES_OF, WHOLE_OF, Ability, Area, Point, RoomKind, ability_for
 from crewplan.planner.belief import Belief
+from crewplan.planner.household.bans import Bans
 from crewplan.planner.household.distances import between
-from crewplan.planner.household.plan import Group, Plan
+from crewplan.planner.household.plan import Ban, Group, Plan, Subtask
 
 
 class Matcher:
     """An instruction describes things as they were before the work began, so first sightings are used."""
 
     def __init__(
-        self, plan: Plan, vocabulary: Vocabulary, belief: Belief, rooms: Sequence[Area] = ()
+        self, plan: Plan, vocabulary: Vocabulary, belief: Belief, bans: Bans, rooms: Sequence[Area] = ()
     ) -> None:
-        self.plan, self._belief, self.rooms = plan, belief, rooms
+        self.plan, self._belief, self.bans, self.rooms = plan, belief, bans, rooms
         self._matches: dict[int, list[Sighting]] = {}
+        self._fixed: dict[int, list[Sighting]] = {}
         self.groups = {group.id: group for group in plan.groups}
         self._needs = {group.id: self._abilities_needed(group) for group in plan.groups}
         #: The types that each group may have, the likeliest first.
         self.kinds = {group.id: self._kinds(group, vocabulary) for group in plan.groups}
+        self._spared = {group.id: self._exceptions(group) for group in plan.groups}
 
     def refresh(self) -> None:
         """Take in a new step."""
@@ -33,13 +36,23 @@ class Matcher:
     def matches(self, group_id: int) -> list[Sighting]:
         """What fits by type, name, ability, state and room, whatever it lies on."""
         if group_id not in self._matches:
-            self._matches[group_id] = self._match(group_id)
+            able = self._matches[group_id] = []
+            fixed = self._fixed[group_id] = []
+            for thing in self._described(group_id):
+                needs = self._needs[group_id] - ({"slice"} if "sliced" in thing.states else set())
+                if needs <= thing.abilities:
+                    able.append(thing)
+                elif "pickup" not in thing.abilities:
+                    fixed.append(thing)
         return self._matches[group_id]
 
-    def _match(self, group_id: int) -> list[Sighting]:
+    def fixed(self, group_id: int) -> list[Sighting]:
+        """What cannot be lifted, and would match but for an ability."""
+        self.matches(group_id)
+        return self._fixed[group_id]
+
+    def _described(self, group_id: int) -> list[Sighting]:
         group, kinds, first = self.groups[group_id], self.kinds[group_id], self._belief.first
-        touched = any(subtask.what == group_id and subtask.do != "visit" for subtask in self.plan.subtasks)
-        spared = self.plan.leave_alone if touched else ()
         pieces = [PIECES_OF[kind] for kind in kinds if kind in PIECES_OF]
         return [
             thing
@@ -47,11 +60,22 @@ class Matcher:
             if is_of(thing, kinds)
             and (not group.names or thing.name in group.names)
             and (group.kinds or group.names or thing.cut_from is None)
-            and thing.kind not in spared
-            and self._needs[group_id] - ({"slice"} if "sliced" in thing.states else set()) <= thing.abilities
+            and not is_of(thing, self._spared[group_id])
             and (group.state is None or group.state in first[thing.name].states)
             and self._in_its_room(group, thing)
         ]
+
+    def ban_on(self, subtask: Subtask, kind: str) -> Ban | None:
+        return self.bans.on_subtask(subtask, kind, () if subtask.to is None else self.kinds[subtask.to])
+
+    def _exceptions(self, group: Group) -> set[str]:
+        """Return the types that bans take out of a group, as in "all the food, but don't move the eggs"."""
+        work = [each for each in self.plan.subtasks if each.what == group.id and each.do != "visit"]
+        if not (work and self.bans.all) or group.names:
+            return set()
+        kinds = set(self.kinds[group.id])
+        spared = {kind for kind in kinds if all(self.ban_on(subtask, kind) for subtask in work)}
+        return set() if spared == kinds else spared
 
     def has_any(self, group_id: int) -> bool:
         """Whether anything of the group's types has been seen in its room, fitting or not."""

@@ -19,6 +19,9 @@ _SILENCE = 7
 
 
 class Peer(HouseholdTeam):
+    #: A teammate's work looks to a peer like a move by no robot.
+    _heeded = ("slipped", "mistaken")
+
     def __init__(self, briefing: Briefing, settings: TeamSettings) -> None:
         super().__init__(briefing, settings)
         self._filter = MessageFilter(briefing)
@@ -76,9 +79,6 @@ class Peer(HouseholdTeam):
             for robot in self._briefing.robots
             if robot != self._me and step - last.get(robot, 0) > _SILENCE
         }
-
-    def _last_look(self) -> None:
-        """Skip the last look: a peer is often surprised by its own teammates' work."""
 
     def _unheard(self) -> bool:
         """Whether some working robot may yet take up what this one cannot."""

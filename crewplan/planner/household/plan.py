@@ -92,11 +92,17 @@ class Ban(_Typed):
     #: With "put", the types of place that it covers. Empty: anywhere.
     to: list[str] = Field([], max_length=130)
 
+    @property
+    def reason(self) -> str:
+        """The ban in words, as the cause of a refusal."""
+        where = f" in/on {' or '.join(self.to)}" if self.to and self.do == "put" else ""
+        return f"you said not to {self.do.replace('_', ' ')} {' or '.join(self.what) or 'anything'}{where}"
+
 
 class Plan(_Typed):
     groups: list[Group] = Field(max_length=60)
     subtasks: list[Subtask] = Field(max_length=40)
-    #: Types that must not be moved, opened or changed.
+    #: Short for a ban on touching these types.
     leave_alone: list[str] = Field([], max_length=130)
     never: list[Ban] = Field([], max_length=40)
     #: Whether the team should look round the room, so that the plan can be made again.

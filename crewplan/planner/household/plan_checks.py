@@ -4,9 +4,11 @@ from collections import defaultdict
 from collections.abc import Collection
 
 from crewplan.core.briefing import Vocabulary
+from crewplan.core.errors import RefusalError
 from crewplan.core.things import PIECES_OF, WHOLE_OF, Ability, ability_for
-from crewplan.planner.household.plan import Condition, Group, Plan, Subtask
-from crewplan.planner.household.skills import BY_APPLIANCE
+from crewplan.planner.household.appliances import BY_APPLIANCE, appliances_for, ban_on_using
+from crewplan.planner.household.matching import Matcher
+from crewplan.planner.household.plan import Ban, Condition, Group, Plan, Subtask
 
 
 def check_plan(plan: Plan, vocabulary: Vocabulary, seen: Collection[str]) -> None:
@@ -14,6 +16,9 @@ def check_plan(plan: Plan, vocabulary: Vocabulary, seen: Collection[str]) -> Non
     groups = {group.id: group for group in plan.groups}
     _need(len(groups) == len(plan.groups), "two groups have the same id")
     _need(set(plan.leave_alone) <= vocabulary.kinds.keys(), "leave_alone has a type that is not in the list")
+    banned = {kind for ban in plan.never for kind in (*ban.what, *ban.to)}
+    _need(banned <= vocabulary.kinds.keys(), "never has a type that is not in the list")
+    _need(all(ban.do == "put" or not ban.to for ban in plan.never), "never: only put takes to")
     for group in plan.groups:
         where = f"group {group.id}"
         _need(
@@ -49,6 +54,19 @@ def check_plan(plan: Plan, vocabulary: Vocabulary, seen: Collection[str]) -> Non
             subtask.do == "visit" or not kinds or not kinds <= set(plan.leave_alone),
             f"subtask {index} acts on a type that must be left alone; leave_alone covers all of a type",
         )
+
+
+def refuse_if_banned(matcher: Matcher) -> None:
+    """Refuse a plan with a subtask that would break a ban whatever the room is like."""
+
+    def ban_on(subtask: Subtask, kind: str) -> Ban | None:
+        ways = [ban_on_using(each, kind, matcher.bans) for each in appliances_for(subtask.state, kind)]
+        return matcher.ban_on(subtask, kind) or (ways[0] if ways and all(ways) else None)
+
+    for subtask, words in zip(matcher.plan.subtasks, matcher.plan.in_words(), strict=True):
+        bans = [ban_on(subtask, kind) for kind in matcher.kinds[subtask.what]]
+        if subtask.only_if is None and bans and bans[0] and all(bans):
+            raise RefusalError(f"cannot {words}: {bans[0].reason}", "impossible")
 
 
 def with_slicing(plan: Plan, vocabulary: Vocabulary) -> Plan:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from crewplan.core.briefing import Vocabulary
 from crewplan.core.things import Area
 from crewplan.planner.belief import Belief
-from crewplan.planner.household.skills import BY_APPLIANCE
+from crewplan.planner.household.appliances import BY_APPLIANCE
 from crewplan.planner.prompts import MOST_OBJECTS, Part, guidance, trusted
 
 _PLAN = """
@@ -30,13 +30,16 @@ give liquid if one is named; refuse any but water, coffee and wine.
 - do "hold" (as in "bring me") or "visit", only where that is the final aim.
 - Optional: after (indices of earlier subtasks); only_if {what, state, on, negate}, tested by looking.
 leave_alone: types that the instruction says not to touch.
+never: every other ban, as {do, what, to}. do: move put open close switch_on switch_off slice clean break \
+fill empty. what: types, [] for anything. to: with put, types of place. Keep a ban even if it clashes.
 depends_on_room: true if what to do turns on what this room holds. You are then asked again after a look \
 round. You may give no subtasks until then, or afterwards if nothing needs doing.
 confidence: 0 to 1, that this is what the person wants.
 refusal: null, or a short reason if the instruction makes no sense, is dangerous, or asks for a type that \
 is not listed. Never drop a part of it or swap in another object.
 
-Things go in a SinkBasin, not a Sink. StoveKnobs work the stove. When asked again, give a whole plan for \
+Things go in a SinkBasin, not a Sink. StoveKnobs work the stove. Switch off any tap or appliance that you \
+switch on as a means. When asked again, give a whole plan for \
 what is still to do.
 
 Example: "Rinse a cup and shelve it, and if a lamp is on, switch all lamps off"

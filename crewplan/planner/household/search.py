@@ -8,6 +8,7 @@ from crewplan.core.briefing import Vocabulary
 from crewplan.core.observations import Sighting
 from crewplan.core.things import WHOLE_OF
 from crewplan.planner.belief import Belief
+from crewplan.planner.household.bans import Bans
 from crewplan.planner.household.correct import Failures
 from crewplan.planner.household.hints import Hints
 from crewplan.planner.household.lexicon import hiding_places, usual_places
@@ -18,8 +19,6 @@ from crewplan.planner.pacv.roles import Search
 #: After the look round, this many more viewpoints are tried for a thing that is still missing.
 _SECOND_LOOKS = 6
 _LOOKS_FOR_MISLAID = 40
-#: For each room, once the work seems finished. More found nothing that these do not.
-_LAST_LOOKS = 2
 
 
 @dataclass(frozen=True)
@@ -68,6 +67,7 @@ class Finder:
         self,
         belief: Belief,
         failures: Failures,
+        bans: Bans,
         vocabulary: Vocabulary,
         thorough: bool,
         leads: Leads,
@@ -77,10 +77,9 @@ class Finder:
         self._search = UsualPlacesSearch() if search is None else search
         self._belief, self._failures, self._vocabulary = belief, failures, vocabulary
         self._thorough, self._leads, self._hints = thorough, leads, hints
-        self._second_looks = self._looks_for_mislaid = self._last_looks = 0
-        self._looked_round = self._closing = False
-        #: Types that the instruction forbids opening.
-        self.off_limits: Sequence[str] = ()
+        self._bans = bans
+        self._second_looks = self._looks_for_mislaid = 0
+        self._looked_round = False
         #: Whether the step limit is close.
         self.hurried = False
 
@@ -90,8 +89,6 @@ class Finder:
         if self._looked_round and not self._belief.missing:
             self._second_looks += looks
         self._looked_round = self._belief.looked_round
-        self._last_looks += looks * self._closing
-        self._closing = False
 
     def steer(self, actions: Mapping[str, Action], wants: Sequence[Want]) -> dict[str, Action]:
         """Send explorers first to where memory has the missing things."""
@@ -149,10 +146,17 @@ class Finder:
         """Explore for a thing that has gone from its place. Whoever moved it left it in the open."""
         return Want(kinds) if self._looks_for_mislaid < _LOOKS_FOR_MISLAID else None
 
-    def before_closing(self, rooms: int) -> Want | None:
-        """Look round once more if there was a surprise, since finished work may be undone too."""
-        self._closing = self._belief.surprised and not self.hurried and self._last_looks < _LAST_LOOKS * rooms
-        return Want(("anything",), missing=False) if self._closing else None
+    def barred(self, kinds: Sequence[str]) -> dict[str, str]:
+        """Return the containers that could hide one of these types but cannot be opened, with the cause."""
+        if not ((self._bans.all or self._failures.dead_ends) and self._portable(kinds)):
+            return {}
+        causes = {}
+        for thing in self._belief.unopened():
+            opening = Action("OpenObject", (thing.name,))
+            ban = self._bans.on_action(opening)
+            if cause := ban.reason if ban else self._failures.dead_end_in([opening]):
+                causes[thing.name] = cause
+        return causes
 
     def _next_containers(self, missing: Missing) -> tuple[str, ...]:
         names, closed = (
@@ -190,9 +194,5 @@ class Finder:
         """The names and types of the containers that could still hide one of these types."""
         if not self._portable(kinds):
             return []
-        return [
-            (thing.name, thing.kind)
-            for thing in self._belief.unopened()
-            if thing.kind not in self.off_limits
-            and not self._failures.dead_end_in([Action("OpenObject", (thing.name,))])
-        ]
+        barred = self.barred(kinds)
+        return [(thing.name, thing.kind) for thing in self._belief.unopened() if thing.name not in barred]

@@ -12,17 +12,20 @@ from crewplan.planner.belief import Belief
 from crewplan.planner.household import prompts
 from crewplan.planner.household.act import Actor
 from crewplan.planner.household.agenda import Agenda, Outlook
+from crewplan.planner.household.bans import Bans
 from crewplan.planner.household.choosing import Chooser
-from crewplan.planner.household.chores import search_jobs, tidying_jobs
+from crewplan.planner.household.chores import left_running, meant_on, search_jobs, tidying_jobs
 from crewplan.planner.household.claims import Claims
+from crewplan.planner.household.closing import Closing
 from crewplan.planner.household.correct import Failures
 from crewplan.planner.household.crew import Crew
 from crewplan.planner.household.grounding import Grounding
+from crewplan.planner.household.guard import Guard
 from crewplan.planner.household.hints import Hints
 from crewplan.planner.household.jobs import Job
 from crewplan.planner.household.matching import Matcher
 from crewplan.planner.household.plan import Plan, plan_type_for
-from crewplan.planner.household.plan_checks import check_plan, with_slicing
+from crewplan.planner.household.plan_checks import check_plan, refuse_if_banned, with_slicing
 from crewplan.planner.household.search import Finder, Want
 from crewplan.planner.household.skills import Skills
 from crewplan.planner.household.verify import Checklist
@@ -38,10 +41,13 @@ _STEPS_A_JOB = 4
 
 class HouseholdTeam(ModelTeam):
     roles = tuple(METHODS)
+    #: The mishaps after which finished work is looked at again.
+    _heeded: tuple[str, ...] = ("moved", "slipped", "mistaken")
 
     def __init__(self, briefing: Briefing, settings: TeamSettings) -> None:
         self._briefing, self._verifies = briefing, settings.verifies
         self.belief = Belief()
+        self._bans = Bans(self.belief)
         self._failures = Failures(self.belief, briefing.note, settings.corrector)
         self._checklist = Checklist(
             self.belief, briefing.note, briefing.vocabulary, not settings.verifies, settings.verifier
@@ -51,16 +57,19 @@ class HouseholdTeam(ModelTeam):
         self._finder = Finder(
             self.belief,
             self._failures,
+            self._bans,
             briefing.vocabulary,
             settings.thorough,
             self._leads,
             self._hints,
             settings.search,
         )
-        self._skills = Skills(self.belief, briefing.vocabulary, self._failures)
+        self._skills = Skills(self.belief, briefing.vocabulary, self._failures, self._bans)
         self._crew = Crew(briefing, self.belief)
         trust = Trust(robot for robot in briefing.robots if briefing.builds.get(robot, Build()).vouched)
         self._claims = Claims(self.belief, trust, self._failures, briefing.note, briefing.vocabulary)
+        self._guard = Guard(self.belief, self._bans, self._crew, briefing.max_steps, briefing.note)
+        self._closing = Closing(self.belief, len(briefing.rooms) or 1, self._heeded)
         self._actor = Actor(
             self.belief,
             self._skills,
@@ -68,6 +77,7 @@ class HouseholdTeam(ModelTeam):
             self._checklist,
             self._crew,
             self._claims,
+            self._guard,
             briefing,
             settings.allocator,
         )
@@ -86,6 +96,7 @@ class HouseholdTeam(ModelTeam):
         self._hints.refresh()
         self._finder.refresh()
         self._finder.hurried = self._briefing.max_steps - self.belief.step < 3 * _STEPS_A_JOB
+        self._closing.refresh()
         self._grounding.refresh()
         self._skills.refresh()
 
@@ -106,10 +117,13 @@ class HouseholdTeam(ModelTeam):
         xs, zs = zip(*edge, strict=True)
         middle = fmean((min(xs), max(xs))), fmean((min(zs), max(zs)))
         self._undecided = plan.depends_on_room
-        self._finder.off_limits = plan.leave_alone
+        self._open_ended = any(group.count == "all" and not group.names for group in plan.groups)
+        self._bans.add(plan)
         self._checklist.new_plan()
         self._actor.new_plan()
-        matcher = Matcher(plan, self._briefing.vocabulary, self.belief, self._briefing.rooms)
+        matcher = Matcher(plan, self._briefing.vocabulary, self.belief, self._bans, self._briefing.rooms)
+        if self._bans.all and self.belief.step == 0:
+            refuse_if_banned(matcher)
         chooser = Chooser(matcher, self.belief, self._failures, middle)
         self._grounding = Grounding(matcher, chooser, self._finder, self.belief)
         self._agenda = Agenda(
@@ -128,21 +142,27 @@ class HouseholdTeam(ModelTeam):
         self._actor.note_order(outlook.after)
         if self._undecided and not self.belief.looked_round:
             outlook.wants.append(Want(("anything",), missing=False))
-        if not (outlook.open_jobs or outlook.wants) and (want := self._last_look()):
-            outlook.wants.append(want)
+        finished = self._checklist.history
+        # A last look would take a robot from where it was told to go.
+        if self._verifies and not any(job.do == "visit" for job in finished):
+            self._closing.extend(outlook, finished, self._open_ended)
+        # These count only if no action is left to take.
+        outlook.problems += [f"could not finish looking for {_sought(want)}" for want in outlook.wants]
+        running = left_running(self.belief, self._meant_on(outlook))
+        outlook.problems += [f"could not switch {name} off" for name in running]
         return outlook
 
-    def _last_look(self) -> Want | None:
-        """Ask for a last look round, unless it would take a robot from where it was told to go."""
-        if not self._verifies or any(job.do == "visit" for job in self._checklist.history):
-            return None
-        return self._finder.before_closing(len(self._briefing.rooms) or 1)
+    def _meant_on(self, outlook: Outlook) -> set[str]:
+        return meant_on([*self._checklist.history, *outlook.open_jobs])
 
     def act(self, outlook: Outlook) -> dict[str, Action]:
         return self._act_on(self.jobs(outlook), outlook)
 
     def _act_on(self, jobs: list[Job], outlook: Outlook) -> dict[str, Action]:
-        return self._finder.steer(self._actor.act(jobs, outlook.wants), outlook.wants)
+        return self.guard(self._finder.steer(self._actor.act(jobs, outlook.wants), outlook.wants), outlook)
+
+    def guard(self, actions: Mapping[str, Action], outlook: Outlook) -> dict[str, Action]:
+        return self._guard.check(actions, self._meant_on(outlook))
 
     def jobs(self, outlook: Outlook) -> list[Job]:
         """List the jobs that can be worked on now, with the chores that there is time for."""
@@ -154,7 +174,7 @@ class HouseholdTeam(ModelTeam):
         hunting = any(want.missing and want.containers for want in outlook.wants)
         if hunting and spare < 2.5 * len(self.belief.unopened()):
             # Short of time, finding the thing comes before shutting doors.
-            tidying = [job for job in tidying if job.do == "put"]
+            tidying = [job for job in tidying if job.state != "closed"]
         elif not hunting and spare < 2 * len(tidying) + 3:
             searching = []
         return self._claims.screen([*outlook.ready, *searching, *tidying], self._skills)
@@ -199,5 +219,10 @@ class HouseholdTeam(ModelTeam):
         jobs = self.jobs(outlook)
         for job in jobs:
             self._checklist.given(job, last_action=False)
-        sought = dict.fromkeys(" or ".join(want.kinds[:8]) for want in outlook.wants if want.explore)
-        return [*map(str, jobs), *(f"explore for {kinds}" for kinds in sought)]
+        sought = dict.fromkeys(_sought(want) for want in outlook.wants if want.explore)
+        work = [*map(str, jobs), *(f"explore for {kinds}" for kinds in sought)]
+        return [*work, *(ban.reason for ban in self._bans.all)] if work else []
+
+
+def _sought(want: Want) -> str:
+    return " or ".join(want.kinds[:8])

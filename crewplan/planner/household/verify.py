@@ -1,13 +1,14 @@
 """The Verify role: a job is accepted when an observation shows its effect, and reopened if that is undone."""
 
 from collections.abc import Callable
+from typing import Literal
 
 import numpy as np
 
 from crewplan.core.briefing import Note, Vocabulary
 from crewplan.planner.belief import Belief
+from crewplan.planner.household.appliances import BY_APPLIANCE
 from crewplan.planner.household.jobs import Job
-from crewplan.planner.household.skills import BY_APPLIANCE
 from crewplan.planner.pacv.parts import bad_answer
 from crewplan.planner.pacv.roles import Verifier
 
@@ -86,10 +87,10 @@ class Checklist:
             self._said.add(job.label)
             self._note(Note("dropped", f"{job}: {why}", job.label))
 
-    def report(self, text: str) -> None:
+    def report(self, text: str, kind: Literal["report", "assumed"] = "report") -> None:
         if text not in self._said:
             self._said.add(text)
-            self._note(Note("report", text))
+            self._note(Note(kind, text))
 
     def close_review(self) -> None:
         """Drop the jobs that this review did not come across: another object was chosen."""

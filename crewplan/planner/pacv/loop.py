@@ -98,4 +98,5 @@ class Pacv:
         briefing = self._briefing
         if briefing.model is None:
             raise InputError("pacv[skills=false] needs a model to choose its actions")
-        return ask_for_actions(briefing, briefing.model, for_a_model(self._team, briefing), status)
+        team = for_a_model(self._team, briefing)
+        return team.guard(ask_for_actions(briefing, briefing.model, team, status), status)

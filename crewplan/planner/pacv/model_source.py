@@ -18,8 +18,9 @@ SURE_ENOUGH = 0.5
 _MOST_NEWS = 3
 _MOST_ADVICE = 2
 _MOST_CHECKS = 3
+_PROHIBITIONS = ("leave_alone", "never")
 #: The fields of a reply that are not its work.
-_REMARKS = {"leave_alone", "depends_on_room", "confidence", "refusal"}
+_REMARKS = {*_PROHIBITIONS, "depends_on_room", "confidence", "refusal"}
 
 _ADVISE = guidance("""
 The robots are stuck on the obstacles listed. If another way still does what the person asked, plan it. If\
@@ -86,7 +87,7 @@ class ModelSource(PlanSource):
         self._kinds_known: set[str] = set()
         #: Whether the last plan was asked for before the look round had ended.
         self._asked_early = True
-        self._spared: list[str] = []
+        self._prohibitions: dict[str, list[object]] = {}
         self._current: PlanReply
 
     def plan(self, team: Team) -> PlanReply:
@@ -177,13 +178,16 @@ class ModelSource(PlanSource):
         )
         if not reply.refusal:
             reply = self._with_prohibitions(reply)
-            self._spared = list(reply.leave_alone)
+            self._prohibitions = {key: getattr(reply, key) for key in _PROHIBITIONS if hasattr(reply, key)}
         return reply
 
     def _with_prohibitions(self, reply: PlanReply) -> PlanReply:
         """Carry earlier prohibitions over: they are the user's, so no later plan may lift them."""
-        spared = list(dict.fromkeys([*self._spared, *reply.leave_alone]))
-        return reply.model_copy(update={"leave_alone": spared})
+        merged = {
+            key: [*earlier, *(each for each in getattr(reply, key) if each not in earlier)]
+            for key, earlier in self._prohibitions.items()
+        }
+        return reply.model_copy(update=merged)
 
     def _situation(self) -> list[Part]:
         done = _latest(self._team.work_done())

@@ -91,6 +91,10 @@ class ModelTeam(Team, Protocol):
     def hand_over(self, status: Any) -> list[str]:
         """Describe the open work, for a model that chooses the actions itself."""
 
+    def guard(self, actions: Mapping[str, Action], status: Any) -> Mapping[str, Action]:
+        """Return the actions that such a model chose, with any that must not be taken replaced."""
+        return actions
+
 
 TeamMaker = Callable[[Briefing, TeamSettings], Team]
 

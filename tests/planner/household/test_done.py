@@ -1,0 +1,118 @@
+"""`done` is said only of work that was meant, is whole, and leaves nothing running."""
+
+import json
+from dataclasses import replace
+
+import pytest
+
+import crewplan
+from crewplan.envs.household.pack import load_scene
+from crewplan.envs.household.scenes import files
+from tests.support.episodes import actions, make, of_kind, places, play, put
+from tests.support.planned import following, plan_to
+
+HEAVY = {
+    "action_failure": 0.3, "silent_failure": 0.3, "missed_sighting": 0.4, "mistaken_sighting": 0.4,
+    "object_moves": 4, "robot_loss": 1,
+}  # fmt: skip
+
+
+def run(plan, **options):
+    return crewplan.run("as planned", planner=following(plan), **options)
+
+
+def running(record):
+    kinds = ("StoveKnob", "Faucet", "Microwave", "Toaster")
+    return [thing.id for kind in kinds for thing in of_kind(record, kind) if "on" in thing.states]
+
+
+@pytest.mark.parametrize(
+    "plan",
+    [
+        plan_to("make", ["Laptop", "Plate"], state="broken"),
+        plan_to("put", ["Laptop", "Book"], to="GarbageCan"),
+        plan_to("make", "Apple", on="Stool", state="sliced"),
+        plan_to("make", "Potato", on="Stool", state="hot"),
+    ],
+)
+def test_nothing_irreversible_is_done_to_a_stand_in(plan):
+    episode = run(plan, max_steps=80)
+    assert (episode.status, "cannot be undone" in episode.reason) == ("gave_up", True)
+    assert not [each for each in actions(episode.record) if each.startswith(("Break", "Slice", "Put"))]
+
+
+def test_a_harmless_stand_in_is_used_and_listed():
+    episode = run(plan_to("put", "Apple", on="Stool", to="SinkBasin"))
+    assert (episode.status, "SinkBasin" in places(episode.record, "Apple")) == ("done", True)
+    assert list(episode.assumptions) == ["Apple_1 was not on what the plan said, but it is the only match"]
+
+
+@pytest.mark.parametrize("scene", [f"FloorPlan{n}" for n in (1, 2, 4, 5, 6)])
+def test_a_thing_is_cut_only_after_a_close_look(tmp_path, scene):
+    task = {"faults": {"mistaken_sighting": 1}}
+    record = play(tmp_path, "slice the tomato", [make("Tomato", "sliced")], scene, task=task, max_steps=12)
+    for kind in ("Apple", "Bread", "Egg", "Lettuce", "Potato"):
+        assert not any("sliced" in thing.states for thing in of_kind(record, kind))
+    looked_at = set()
+    for outcome in (outcome for step in record.steps for outcome in step.report.outcomes.values()):
+        assert not outcome.action.startswith("Slice") or outcome.target in looked_at
+        looked_at.add(outcome.target)
+
+
+def test_all_reports_what_cannot_be_lifted_and_is_not_scored_as_met(tmp_path):
+    scene = load_scene("FloorPlan1")
+    [book] = [thing for thing in scene.things if thing.kind == "Book"]
+    fixed = replace(book, id="Book|fixed", abilities=frozenset())
+    files.write_export(replace(scene, things=(*scene.things, fixed)), tmp_path / "room.json")
+    goal = [put("Book", "SinkBasin", count="all")]
+    result = play(tmp_path, "put all the books in the sink", goal, str(tmp_path / "room.json")).result
+    assert (result.status, result.success, result.transport_rate) == ("gave_up", False, 0.5)
+    assert "cannot be lifted" in result.reason
+
+
+def test_a_search_that_was_cut_short_is_not_done():
+    plan = plan_to("put", "Apple", to="SinkBasin", count="all")
+    episodes = [run(plan, robots=1, max_steps=limit) for limit in range(5, 13)]
+    searched = ["OpenObject(Fridge_1)" in actions(each.record) for each in episodes if each.status == "done"]
+    assert searched
+    assert all(searched)
+    assert any("could not finish looking for Apple" in each.reason for each in episodes if each.reason)
+
+
+@pytest.mark.parametrize("state", ["hot", "cooked"])
+@pytest.mark.parametrize("scene", ["FloorPlan1", "FloorPlan2", "FloorPlan7"])
+def test_an_egg_is_heated_or_cooked_safely(tmp_path, state, scene):
+    planner = following(plan_to("make", "Egg", state=state))
+    record = play(tmp_path, "as planned", [make("Egg", state)], scene, planner=planner)
+    assert (record.result.status, record.result.success, running(record)) == ("done", True, [])
+    assert record.result.failed_actions == 0
+
+
+@pytest.mark.parametrize("what", ["Potato", "Pan"])
+def test_nothing_is_left_running_whatever_the_step_limit(what):
+    plan = plan_to("make", what, state="hot")
+    episodes = [run(plan, robots=1, max_steps=limit) for limit in range(3, 17)]
+    assert {episode.status for episode in episodes} == {"step_limit", "done"}
+    assert not any(running(episode.record) for episode in episodes)
+
+
+def test_a_tap_that_was_a_means_is_off_when_the_team_gives_up():
+    groups = [{"id": n, "kinds": [kind]} for n, kind in enumerate(["Faucet", "Bed", "Mug"])]
+    subtasks = [
+        {"do": "make", "what": 0, "state": "on"},
+        {"do": "put", "what": 2, "to": 1, "after": [0]},
+        {"do": "make", "what": 0, "state": "off", "after": [1]},
+    ]
+    episode = run({"groups": groups, "subtasks": subtasks})
+    assert "ToggleObjectOn(Faucet_1)" in actions(episode.record)
+    assert (episode.status, running(episode.record)) == ("gave_up", [])
+
+
+def test_under_heavy_faults_no_episode_is_wrongly_done(tmp_path):
+    suite = {"include": [{"suite": "map-thor", "tier": "heavy", "faults": HEAVY}]}
+    (tmp_path / "heavy.json").write_text(json.dumps(suite))
+    tasks = ["shakers-heavy", "dark-room-heavy", "store-utensils-heavy"]
+    results = crewplan.bench(tmp_path / "heavy.json", tasks=tasks, jobs=1).results
+    done = [result.success for result in results if result.status == "done"]
+    assert len(done) > len(results) / 3
+    assert all(done)
