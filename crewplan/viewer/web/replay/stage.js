@@ -1,5 +1,13 @@
 // The picture. An environment's drawing supplies the world; this adds the unseen, the robots and the names.
-// docs/architecture.md lists what a drawing exports.
+//
+// A drawing is drawings/NAME/drawing.js, with any CSS beside it, and is listed in player.js. It exports:
+//   sight     { degrees, metres } of a robot's wedge
+//   cell      only for a grid, whose rows run down the page and are revealed by the cell: its side in metres
+//   allKnown  true where nothing is unseen, so that nothing is shaded
+//   legend    [shape, words] for each symbol, where a shape returns SVG about the origin
+//   draw(episode, view), which returns { ground, above, walls, update(moment) }: SVG under and over the
+//             shade, boxes for labels to avoid, and a function that redraws. That returns the labels (see
+//             labels.js), as the same array for as long as nothing changes
 
 import { data } from "common/data.js";
 import { button, card, choice, html, set, setText, svg } from "common/dom.js";
