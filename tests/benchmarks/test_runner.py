@@ -56,6 +56,7 @@ def test_every_figure_of_every_planner_comes_back_from_its_record(suite, tmp_pat
     ending = {
         "status",
         "reason",
+        "refusal",
         "wall_s",
         "privileged",
         "excused",
