@@ -136,7 +136,7 @@ class EpisodeLoop:
     def _take_steps(self, observations: dict[str, Observation]) -> None:
         case = self.settings.case
         if self._visit:
-            self._visit.witness.observe(observations)
+            self._visit.recorder.observe(observations)
         with _planner_at_work():
             planner = self._planner_spec.create(self.settings, self._env.scene)
             planner.reset(self._briefing())
@@ -158,7 +158,7 @@ class EpisodeLoop:
             self._notes = []
             self._checkpoint.stepped(len(self._steps), actions, report)
             if self._visit:
-                self._visit.witness.observe(observations)
+                self._visit.recorder.observe(observations)
             if self._model:
                 self._model.step = len(self._steps)
             self._watcher.stepped(len(self._steps), report)

@@ -6,7 +6,7 @@ from pathlib import Path
 from crewplan.core.briefing import Note, Vocabulary
 from crewplan.core.text import counted
 from crewplan.episodes.checkpoint import Checkpoint
-from crewplan.planner.memory.recorder import Witness
+from crewplan.planner.memory.recorder import Recorder
 from crewplan.planner.memory.store import Memory, Recollection, last_visit
 
 
@@ -27,12 +27,12 @@ class HomeVisit:
         self._is_added = last_visit(now.entries) > last_visit(recalled.entries)
         entries = [entry for entry in recalled.entries if vocabulary.covers(entry.fact)]
         self.facts = tuple(entry.fact for entry in entries)
-        self.witness = Witness(vocabulary, entries)
+        self.recorder = Recorder(vocabulary, entries)
         note(Note("report", f"memory: {counted(len(entries), 'fact')} of this home recalled"))
         if recalled.altered:
             note(Note("report", f"memory: {counted(recalled.altered, 'altered row')} set aside"))
 
     def end(self) -> None:
         self._memory.remember(
-            self._home, self.witness.entries(), set(self.witness.disproved()), again=self._is_added
+            self._home, self.recorder.entries(), set(self.recorder.disproved()), again=self._is_added
         )

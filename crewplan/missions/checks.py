@@ -1,4 +1,4 @@
-"""What must hold between a mission's parts, and the error that names the field where it does not."""
+"""Check that the parts of a mission agree, and name the field where they do not."""
 
 import math
 from collections.abc import Sequence
@@ -21,7 +21,7 @@ Where = tuple[str | int, ...]
 
 
 class FieldError(ValueError):
-    """Its own text may go back to a model that drafted the file, so only `message` quotes the file."""
+    """A fault in one field. Only `message` quotes the file, since the error's text may go to a model."""
 
     def __init__(self, where: Where, fault: str, quoting: str | None = None) -> None:
         super().__init__(at_field(where, fault))
@@ -29,7 +29,7 @@ class FieldError(ValueError):
 
 
 def check_ids(entries: Sequence[DroneEntry | TaskEntry | ZoneEntry], where: Where) -> None:
-    """Letter case does not tell ids apart, since some become the names of files."""
+    """Refuse ids that repeat in any letter case, since some become file names."""
     if (index := first_repeat(entry.id for entry in entries)) is not None:
         message = f"the id {entries[index].id!r} is used twice. Rename one"
         raise FieldError((*where, index, "id"), "this id is used twice", message)

@@ -23,7 +23,7 @@ give no mission, and a short refusal that says what is missing.
 """)
 
 
-class Draft(FileModel):
+class MissionDraft(FileModel):
     mission: MissionFile | None = None
     refusal: str | None = Field(None, max_length=300)
 
@@ -31,13 +31,13 @@ class Draft(FileModel):
 def draft_mission(sentence: str, model: Model) -> str:
     """The text of a mission file. A draft that fails a file's checks is sent back with the fault."""
 
-    def check(draft: Draft) -> None:
+    def check(draft: MissionDraft) -> None:
         if draft.mission:
             check_mission(draft.mission, folder=None)
         elif not draft.refusal:
             raise ValueError("give a mission or a refusal")
 
-    draft = model.ask(build_prompt("planner", [_DRAFT, instruction_part(sentence)]), Draft, check)
+    draft = model.ask(build_prompt("planner", [_DRAFT, instruction_part(sentence)]), MissionDraft, check)
     if draft.refusal or not draft.mission:
         raise InputError(f"the model drafted no mission: {draft.refusal}")
     data = {"version": 1} | draft.mission.model_dump(mode="json", exclude_defaults=True)

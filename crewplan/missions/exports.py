@@ -13,9 +13,9 @@ from crewplan.core.missions import Drone, Mission
 from crewplan.core.outputs import in_the_way
 from crewplan.core.records import FORMAT_VERSION
 from crewplan.geometry.flights import Flight
-from crewplan.missions.chart import Chart
 from crewplan.missions.judge import Flown
 from crewplan.missions.mavlink import qgc_plan, waypoint_file
+from crewplan.missions.projection import Projection
 from crewplan.planner.airspace.volumes import volumes_of
 
 
@@ -36,15 +36,15 @@ def check_free(folder: Path, mission: Mission) -> None:
 
 class _Exporter:
     def __init__(self, mission: Mission, flights: Mapping[str, Flight]) -> None:
-        self._mission, self._chart = mission, Chart(*mission.origin[:2])
+        self._mission, self._projection = mission, Projection(*mission.origin[:2])
         self._flights = {name: flight for name, flight in flights.items() if flight}
 
     def files(self, given_s: float) -> Iterator[tuple[str, object]]:
         mission = self._mission
         for drone in mission.fleet:
             flight = self._flights.get(drone.id, ())
-            yield f"{drone.id}.plan", qgc_plan(flight, drone, mission, self._chart)
-            yield f"{drone.id}.waypoints", waypoint_file(flight, drone, mission, self._chart)
+            yield f"{drone.id}.plan", qgc_plan(flight, drone, mission, self._projection)
+            yield f"{drone.id}.waypoints", waypoint_file(flight, drone, mission, self._projection)
         heading = {"version": FORMAT_VERSION, "start": mission.start, "planned_at_s": given_s}
         yield "schedule.json", heading | {"flights": [self._schedule(drone) for drone in mission.fleet]}
         yield "volumes.json", heading | {"volumes": {name: self._volumes(name) for name in self._flights}}
@@ -83,17 +83,17 @@ class _Exporter:
             "alt_m": [round(spot[2], 2) for spot in spots],
             "time_s": [round(time, 2) for time in (flight[0].start_s, *(move.end_s for move in flight))],
         }
-        line = {"type": "LineString", "coordinates": self._chart.lon_lats(spots)}
+        line = {"type": "LineString", "coordinates": self._projection.lon_lats(spots)}
         return {"type": "Feature", "properties": properties, "geometry": line}
 
     def _volumes(self, drone: str) -> list[dict[str, Any]]:
-        """Each as an ASTM F3548 `Volume4D`, as far as the mission's `start` and `geoid_m` allow."""
+        """List a drone's volumes as ASTM F3548 `Volume4D`s, as far as `start` and `geoid_m` allow."""
         volumes, listed = volumes_of(self._flights[drone], self._mission), []
         outlines = shapely.buffer(volumes.tracks, volumes.radius, quad_segs=4)
         for outline, heights, times in zip(
             outlines, volumes.heights.tolist(), volumes.times.tolist(), strict=True
         ):
-            corners = map(self._chart.lat_lon, outline.exterior.coords[:-1])
+            corners = map(self._projection.lat_lon, outline.exterior.coords[:-1])
             shape = {
                 "outline_polygon": {"vertices": [{"lat": lat, "lng": lon} for lat, lon in corners]},
                 "altitude_lower": self._altitude(heights[0]),

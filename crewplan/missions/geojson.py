@@ -31,8 +31,8 @@ def _one_or_many(coordinates: Any) -> str:
         return "<one>" if coordinates else "<many>"
 
 
-class _Object(BaseModel):
-    """Any of the nested objects. Members that we do not need are passed over."""
+class _GeoJson(BaseModel):
+    """Any GeoJSON object. Members that we do not need are ignored."""
 
     type: Literal[
         "FeatureCollection",
@@ -45,9 +45,9 @@ class _Object(BaseModel):
         "LineString",
         "MultiLineString",
     ]
-    features: list["_Object"] = []
-    geometries: list["_Object"] = []
-    geometry: "_Object | None" = None
+    features: list["_GeoJson"] = []
+    geometries: list["_GeoJson"] = []
+    geometry: "_GeoJson | None" = None
     coordinates: Annotated[
         Annotated[_Polygon, Tag("<one>")] | Annotated[list[_Polygon], Tag("<many>")],
         Discriminator(_one_or_many),
@@ -64,12 +64,12 @@ class _Object(BaseModel):
 
     @model_validator(mode="after")
     def _has_content(self) -> Self:
-        """A misspelt member would otherwise drop a zone in silence."""
+        """Refuse an object that lacks its content, as a misspelt member would drop a zone in silence."""
         if (member := _CONTENT.get(self.type, "coordinates")) not in self.model_fields_set:
             raise ValueError(f"the key {member!r} is missing from this {self.type}")
         return self
 
-    def walk(self) -> Iterator["_Object"]:
+    def walk(self) -> Iterator["_GeoJson"]:
         yield self
         for inner in [*self.features, *self.geometries, *filter(None, [self.geometry])]:
             yield from inner.walk()
@@ -91,7 +91,7 @@ def read_polygons(path: Path, *, is_zone: bool) -> list[list[list[tuple[float, f
 
     In a zone's file they must lie within a polygon, since one outside may be a mast or a power line.
     """
-    objects = list(Document.read(path).parse(_Object).walk())
+    objects = list(Document.read(path).parse(_GeoJson).walk())
     polygons = [polygon for each in objects for polygon in each.polygons()]
     if not polygons:
         raise InputError(f"{path} holds no Polygon or MultiPolygon")

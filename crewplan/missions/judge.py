@@ -1,4 +1,4 @@
-"""What a mission's record shows: the true tracks and the work done, whatever the planner believed."""
+"""Score a mission from the true tracks and work in its record, whatever the planner believed."""
 
 import math
 from functools import cached_property
@@ -43,7 +43,7 @@ class Flown:
 
     @cached_property
     def states(self) -> Floats:
-        """By tick and drone: east, north and up, and the velocity along each."""
+        """Each drone's position (east, north, up) and velocity, by tick and drone."""
         drones = []
         for name, first in self.record.start.tracks.items():
             later = [step.report.tracks[name] for step in self.record.steps]
@@ -130,5 +130,5 @@ class Flown:
 
 
 def _onsets(flags: np.ndarray) -> int:
-    """Something that lasts counts once."""
+    """Count how often a condition begins, so that one that lasts counts once."""
     return int((flags[1:] & ~flags[:-1]).sum())

@@ -7,7 +7,7 @@ import shapely
 
 from crewplan.core.missions import Drone, Mission, Spot
 from crewplan.geometry.flights import Flight, shape_of
-from crewplan.missions.chart import Chart
+from crewplan.missions.projection import Projection
 
 #: MAV_FRAME: above sea level, no position, and above home.
 _GLOBAL, _NO_POSITION, _ABOVE_HOME = 0, 2, 3
@@ -33,13 +33,13 @@ class Item(NamedTuple):
     params: tuple[float | None, ...]
 
 
-def mission_items(flight: Flight, drone: Drone, mission: Mission, chart: Chart) -> list[Item]:
+def mission_items(flight: Flight, drone: Drone, mission: Mission, projection: Projection) -> list[Item]:
     """The items of a flight. They include the way home, since an autopilot's own may cross a zone."""
     tasks = {task.id: task for task in mission.tasks}
 
     def go(command: Command, spot: Spot, hold: float = 0) -> Item:
         return Item(
-            command, _ABOVE_HOME, (round(hold, 1), 0, 0, None, *chart.lat_lon(spot), round(spot[2], 2))
+            command, _ABOVE_HOME, (round(hold, 1), 0, 0, None, *projection.lat_lon(spot), round(spot[2], 2))
         )
 
     def do(command: Command, *params: float) -> Item:
@@ -72,9 +72,9 @@ def mission_items(flight: Flight, drone: Drone, mission: Mission, chart: Chart) 
     return items or [cruise]
 
 
-def qgc_plan(flight: Flight, drone: Drone, mission: Mission, chart: Chart) -> dict[str, Any]:
+def qgc_plan(flight: Flight, drone: Drone, mission: Mission, projection: Projection) -> dict[str, Any]:
     items = []
-    for number, item in enumerate(mission_items(flight, drone, mission, chart), 1):
+    for number, item in enumerate(mission_items(flight, drone, mission, projection), 1):
         height = {"Altitude": item.params[6], "AltitudeMode": 1, "AMSLAltAboveTerrain": None}
         fixed = {"type": "SimpleItem", "autoContinue": True, "doJumpId": number}
         items.append(fixed | item._asdict() | (height if item.frame == _ABOVE_HOME else {}))
@@ -89,31 +89,35 @@ def qgc_plan(flight: Flight, drone: Drone, mission: Mission, chart: Chart) -> di
             "cruiseSpeed": drone.speed_mps,
             "hoverSpeed": drone.speed_mps,
             "globalPlanAltitudeMode": 1,
-            "plannedHomePosition": [*chart.lat_lon(drone.home), mission.origin[2]],
+            "plannedHomePosition": [*projection.lat_lon(drone.home), mission.origin[2]],
             "items": items,
         },
-        "geoFence": {"version": 2, "circles": [], "polygons": _fences(flight, drone, mission, chart)},
+        "geoFence": {"version": 2, "circles": [], "polygons": _fences(flight, drone, mission, projection)},
         "rallyPoints": {"version": 2, "points": []},
     }
 
 
-def waypoint_file(flight: Flight, drone: Drone, mission: Mission, chart: Chart) -> str:
-    home = Item(Command.WAYPOINT, _GLOBAL, (0, 0, 0, 0, *chart.lat_lon(drone.home), mission.origin[2]))
+def waypoint_file(flight: Flight, drone: Drone, mission: Mission, projection: Projection) -> str:
+    home = Item(Command.WAYPOINT, _GLOBAL, (0, 0, 0, 0, *projection.lat_lon(drone.home), mission.origin[2]))
     lines = ["QGC WPL 110"]
-    for index, item in enumerate([home, *mission_items(flight, drone, mission, chart)]):
+    for index, item in enumerate([home, *mission_items(flight, drone, mission, projection)]):
         # NaN leaves the yaw to the autopilot, where 0 would mean north.
         params = ("NaN" if value is None else f"{value:.7f}" for value in item.params)
         lines.append("\t".join(map(str, (index, int(index == 0), item.frame, item.command, *params, 1))))
     return "\n".join(lines)
 
 
-def _fences(flight: Flight, drone: Drone, mission: Mission, chart: Chart) -> list[dict[str, Any]]:
-    """A fence has no hours, heights or holes, so a zone that this flight rightly crosses gets none."""
+def _fences(flight: Flight, drone: Drone, mission: Mission, projection: Projection) -> list[dict[str, Any]]:
+    """Fence off each zone that the flight does not cross. A fence has no hours, heights or holes."""
     track = [shapely.Point(drone.home), *(shapely.LineString([m.start[:2], m.end[:2]]) for m in flight)]
     parts = (part for zone in mission.zones for part in shapely.get_parts(shape_of(zone.area)))
     outlines = (shapely.orient_polygons(shapely.Polygon(part.exterior), exterior_cw=True) for part in parts)
     return [
-        {"version": 1, "inclusion": False, "polygon": list(map(chart.lat_lon, outline.exterior.coords[:-1]))}
+        {
+            "version": 1,
+            "inclusion": False,
+            "polygon": list(map(projection.lat_lon, outline.exterior.coords[:-1])),
+        }
         for outline in outlines
         if not shapely.intersects(outline, track).any()
     ]

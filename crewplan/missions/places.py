@@ -9,25 +9,25 @@ from crewplan.core.errors import InputError
 from crewplan.core.files import locate
 from crewplan.core.missions import Area
 from crewplan.core.things import Point
-from crewplan.missions.chart import Chart
 from crewplan.missions.checks import FieldError, Where
 from crewplan.missions.geojson import read_polygons
 from crewplan.missions.mission_file import Place, Shape, ZoneEntry
+from crewplan.missions.projection import Projection
 
 RANGE_M = 20_000
 
 
 class Places:
-    """GeoJSON files are sought in `folder`; with None, none may be named."""
+    """Converts places and shapes to metres. GeoJSON is read from `folder`, or refused if that is None."""
 
     def __init__(self, origin: Place, folder: Path | None) -> None:
-        self._chart, self._folder = Chart(origin.lat, origin.lon), folder
+        self._projection, self._folder = Projection(origin.lat, origin.lon), folder
 
     def point(self, lat: float, lon: float, where: Where) -> Point:
-        point = self._chart.metres(lat, lon)
+        point = self._projection.metres(lat, lon)
         if math.hypot(*point) <= RANGE_M:
             return point
-        if math.hypot(*self._chart.metres(lon, lat)) <= RANGE_M:
+        if math.hypot(*self._projection.metres(lon, lat)) <= RANGE_M:
             order = " (GeoJSON puts lon first)" if where[-1] == "geojson" else ""
             raise FieldError(where, f"lat {lat:g} and lon {lon:g} look swapped{order}, here or in the origin")
         if abs(lat) > 90:

@@ -1,4 +1,4 @@
-"""From a mission file to a checked `Mission`."""
+"""Read a mission file into a checked `Mission`."""
 
 from datetime import UTC
 from pathlib import Path
@@ -28,7 +28,7 @@ _SKY_M = 10_000.0
 
 
 def read_mission(path: Path | str) -> Mission:
-    """Raises `InputError`, with the file, line and field at fault."""
+    """Read and check a mission file. An `InputError` names the file, line and field at fault."""
     document = Document.read(path)
     try:
         return check_mission(document.parse(written.MissionFile), document.path.parent)
@@ -37,15 +37,15 @@ def read_mission(path: Path | str) -> Mission:
 
 
 def check_mission(file: written.MissionFile, folder: Path | None) -> Mission:
-    """GeoJSON files are sought in `folder`; with None, none may be named. Raises `FieldError`."""
+    """Build a `Mission`, or raise `FieldError`. With no `folder`, GeoJSON files are refused."""
     check_ids(file.fleet, ("fleet",))
     check_ids(file.airspace.no_fly, ("airspace", "no_fly"))
     check_ids(file.airspace.reserved, ("airspace", "reserved"))
     check_ids(file.operation, ("operation",))
-    return _Reader(file, folder).mission()
+    return _MissionReader(file, folder).mission()
 
 
-class _Reader:
+class _MissionReader:
     def __init__(self, file: written.MissionFile, folder: Path | None) -> None:
         self._file = file
         self._origin = file.origin or written.Origin(**file.fleet[0].home.model_dump())

@@ -6,14 +6,14 @@ from statistics import fmean
 from crewplan.core.actions import Action
 from crewplan.envs.rescue.env import Rescue
 from crewplan.envs.rescue.generator import generate
-from crewplan.envs.rescue.layout import Layout
+from crewplan.envs.rescue.layout import RescueLayout
 from crewplan.envs.rescue.library import published_layout
 from scripts.figures.lab import Lab, Rows
 
 _STEPS = 35
 
 
-def step_cost_ms(layout: Layout, robots: int, seed: int) -> float:
+def step_cost_ms(layout: RescueLayout, robots: int, seed: int) -> float:
     """CPU time of a step with its observations. A third of the actions explore, and the fires burn on."""
     env = Rescue(layout, robots, seed)
     env.start()

@@ -22,7 +22,7 @@ from crewplan.episodes.loop import EpisodeLoop
 from crewplan.planner.household.messages import MessageFilter, StatusMessage
 from crewplan.planner.llm import replies
 from crewplan.planner.memory.key import Key
-from crewplan.planner.memory.recorder import Witness
+from crewplan.planner.memory.recorder import Recorder
 from crewplan.planner.memory.store import Memory
 from crewplan.planner.prompts import ReentryDeniedError, build_prompt, hearsay
 from tests.support.episodes import actions, notes, play, put
@@ -266,10 +266,10 @@ def test_no_order_of_events_gets_a_marker_into_memory(tmp_path_factory, first_si
     }
     for event in ["restart", "promote", *events, "promote"]:
         if event == "restart":
-            witness = Witness(VOCABULARY, Memory(path).recall("home").entries)
-        witness.observe({"Alice": replace(first_sight, **planted.get(event, {}))})
+            recorder = Recorder(VOCABULARY, Memory(path).recall("home").entries)
+        recorder.observe({"Alice": replace(first_sight, **planted.get(event, {}))})
         if event == "promote":
-            Memory(path).remember("home", witness.entries())
+            Memory(path).remember("home", recorder.entries())
         elif event == "alter":
             plant_in_memory(path)
     assert "Floor" in remembered(path) and MARKER not in remembered(path)

@@ -2,7 +2,7 @@
 
 from crewplan.core.actions import Action
 from crewplan.envs.rescue.env import Rescue
-from crewplan.envs.rescue.layout import Layout
+from crewplan.envs.rescue.layout import RescueLayout
 
 #: Alice and Bob start beside the pond and Ana. The fire's one source is at (10, 3) for every seed.
 YARD = {
@@ -16,12 +16,12 @@ YARD = {
 }
 
 #: The vocabulary under the published rules.
-RESCUE = Rescue(Layout.model_validate(YARD | {"rules": "published"}), 2, 0).vocabulary
+RESCUE = Rescue(RescueLayout.model_validate(YARD | {"rules": "published"}), 2, 0).vocabulary
 
 
 class Game:
     def __init__(self, layout=None, robots=2, seed=0, **changes):
-        layout = layout or Layout.model_validate(YARD | changes)
+        layout = layout or RescueLayout.model_validate(YARD | changes)
         self.env = Rescue(layout, robots, seed, feedback="reason")
         self.things = {thing.id: thing for thing in self.env.scene.things}
         self.seen = list(self.env.start()[0].values())

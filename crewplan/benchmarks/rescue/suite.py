@@ -11,7 +11,7 @@ from crewplan.core.errors import InputError, UnknownNameError
 from crewplan.core.files import Document, FileModel, OneOrMore, folded, listed, locate
 from crewplan.core.things import Scene, Thing
 from crewplan.envs.rescue.generator import STEP_LIMIT, generate
-from crewplan.envs.rescue.layout import Layout
+from crewplan.envs.rescue.layout import RescueLayout
 from crewplan.envs.rescue.library import GENERATED, built_in_name, is_file, published_layout, read_layout
 from crewplan.episodes.settings import Case, StepLimit, Text
 
@@ -31,11 +31,11 @@ class Goal(FileModel):
 
 class RescueCase(Case):
     #: Of a scene in a file, so that a record is complete without the file.
-    layout: Layout | None = None
+    layout: RescueLayout | None = None
     #: None for a bare instruction.
     goal: Goal | None = None
 
-    def layout_for(self, robots: int, seed: int) -> Layout:
+    def layout_for(self, robots: int, seed: int) -> RescueLayout:
         if self.layout:
             return self.layout
         return generate(robots, seed, self.scene) if GENERATED in self.scene else published_layout(self.scene)

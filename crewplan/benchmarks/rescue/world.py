@@ -12,7 +12,7 @@ from crewplan.core.files import Document
 from crewplan.core.records import EpisodeRecord
 from crewplan.core.things import Scene, Thing
 from crewplan.envs.rescue.env import Rescue
-from crewplan.envs.rescue.layout import Layout
+from crewplan.envs.rescue.layout import RescueLayout
 from crewplan.envs.rescue.library import GENERATED, scene_names
 from crewplan.episodes.conditions import Conditions
 from crewplan.episodes.scoring import motion_between_steps
@@ -107,11 +107,11 @@ class _Oracle(Pacv, PlanSource):
         return self
 
 
-def _sample(name: str) -> Layout:
+def _sample(name: str) -> RescueLayout:
     return RescueCase(instruction=name, **scene_fields(name)).layout_for(robots=2, seed=0)
 
 
-def _summary(layout: Layout) -> Row:
+def _summary(layout: RescueLayout) -> Row:
     return {
         "name": str(layout.name),
         "size": f"{layout.size[0]} x {layout.size[1]}",

@@ -29,12 +29,12 @@ class Aircraft:
         )
 
     def next_end(self, now: float) -> float | None:
-        """When it next finishes a leg, or else lands."""
+        """The time at which the drone next finishes a leg, or else lands."""
         ends = [move.end_s for move in self.flight if move.leg and not move.braking]
         return next((end for end in [*ends, *(move.end_s for move in self.flight[-1:])] if end > now), None)
 
     def course(self, times: Floats) -> tuple[Floats, Floats]:
-        """Where it should be at each time, and how fast."""
+        """The drone's planned position and velocity at each time."""
         positions, velocities = np.tile(self._rest, (len(times), 1)), np.zeros((len(times), 3))
         for move in self._during(times):
             begun = times >= move.start_s

@@ -102,7 +102,7 @@ class Airspace:
     def close(self) -> None: ...
 
     def _order(self, aircraft: Aircraft, action: Action) -> str | None:
-        """Load the action's flight, or else say why not. The drone then keeps to the one that it has."""
+        """Load the action's flight. If it is refused, return why, and the drone keeps its present flight."""
         if fault := self.vocabulary.fault_in(action):
             return fault
         if action in (IDLE, DONE):

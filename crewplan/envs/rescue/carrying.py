@@ -8,12 +8,12 @@ from collections.abc import Callable, Sequence
 
 from crewplan.core.actions import ActionFailedError
 from crewplan.envs.rescue.travel import nearest_free
-from crewplan.envs.rescue.world import Deposit, Person, Robot, World
+from crewplan.envs.rescue.world import Deposit, Person, Rescuer, RescueState
 
 CARRIERS = 2
 
 
-def carry(world: World, robot: Robot, helpers: Sequence[Robot], name: str) -> Robot | None:
+def carry(world: RescueState, robot: Rescuer, helpers: Sequence[Rescuer], name: str) -> Rescuer | None:
     person = world.find_a(Person, name, robot)
     world.need_reach(robot, person)
     if robot.person:
@@ -35,9 +35,9 @@ def carry(world: World, robot: Robot, helpers: Sequence[Robot], name: str) -> Ro
 
 
 def move_together(
-    world: World, robot: Robot, helpers: Sequence[Robot], go: Callable[[], bool]
-) -> tuple[Robot, bool]:
-    """`robot` leads and its partner follows. Also returns whether they have got there."""
+    world: RescueState, robot: Rescuer, helpers: Sequence[Rescuer], go: Callable[[], bool]
+) -> tuple[Rescuer, bool]:
+    """Move `robot` with its partner following. The result says whether they have arrived."""
     partner = _partner(robot, helpers)
     person, behind = robot.person, partner.cell
     assert person is not None
@@ -56,7 +56,9 @@ def move_together(
     return partner, arrived
 
 
-def drop_off(world: World, robot: Robot, helpers: Sequence[Robot], place: str, name: str) -> Robot | None:
+def drop_off(
+    world: RescueState, robot: Rescuer, helpers: Sequence[Rescuer], place: str, name: str
+) -> Rescuer | None:
     deposit, person = world.find_a(Deposit, place, robot), world.find_a(Person, name, robot)
     if robot.person is not person:
         raise ActionFailedError(f"it does not hold {name}")
@@ -74,7 +76,7 @@ def drop_off(world: World, robot: Robot, helpers: Sequence[Robot], place: str, n
     return partner
 
 
-def release(world: World, robot: Robot) -> None:
+def release(world: RescueState, robot: Rescuer) -> None:
     person = robot.person
     if person is None:
         raise ActionFailedError("it holds nobody")
@@ -83,22 +85,22 @@ def release(world: World, robot: Robot) -> None:
         person.cell = nearest_free(world, person.cell, towards=robot.cell)
 
 
-def follow_carriers(world: World) -> None:
-    """At the end of a step, a person with two carriers is where the first of them is."""
+def follow_carriers(world: RescueState) -> None:
+    """At the end of a step, put each person with two carriers where the first carrier is."""
     for person in world.people:
         if len(person.carriers) == CARRIERS:
             person.cell = person.carriers[0].cell
             world.changed[person] = None
 
 
-def _partner(robot: Robot, helpers: Sequence[Robot]) -> Robot:
+def _partner(robot: Rescuer, helpers: Sequence[Rescuer]) -> Rescuer:
     for helper in helpers:
         if helper.person is robot.person:
             return helper
     raise ActionFailedError("both carriers must choose the same action in the same step")
 
 
-def _free(world: World, person: Person, carriers: list[Robot]) -> None:
+def _free(world: RescueState, person: Person, carriers: list[Rescuer]) -> None:
     for carrier in carriers:
         carrier.person = None
         person.votes.discard(carrier.name)

@@ -7,20 +7,20 @@ from crewplan.core.errors import InputError
 from crewplan.core.files import Location
 from crewplan.core.text import counted
 from crewplan.envs.rescue.fire import flammable_cells
-from crewplan.envs.rescue.layout import Layout, Site
+from crewplan.envs.rescue.layout import RescueLayout, Site
 from crewplan.envs.rescue.rules import SUPPLIES
 from crewplan.geometry.grid import UNREACHABLE, Cell, block
 
 Fault = tuple[Location, str]
 
 
-def first_fault(layout: Layout) -> Fault | None:
-    """Each check may take the earlier ones as passed."""
+def first_fault(layout: RescueLayout) -> Fault | None:
+    """Return the scene's first fault. Each check may assume that the earlier ones passed."""
     checks = (_names, _places, _routes, _supplies)
     return next((fault for check in checks for fault in check(layout)), None)
 
 
-def check_team(layout: Layout, robots: int) -> None:
+def check_team(layout: RescueLayout, robots: int) -> None:
     name = layout.name or "the scene"
     if not 1 <= robots <= len(layout.starts):
         raise InputError(f"{name} has starts for up to {counted(len(layout.starts), 'robot')}, not {robots}")
@@ -28,19 +28,19 @@ def check_team(layout: Layout, robots: int) -> None:
         raise InputError(f"{name} cannot be won by one robot, as a person needs two carriers. Use 2 or more")
 
 
-def _sites(layout: Layout) -> Iterator[tuple[Location, Site]]:
+def _sites(layout: RescueLayout) -> Iterator[tuple[Location, Site]]:
     yield ("deposit",), layout.deposit
     for key in ("reservoirs", "people", "fires"):
         yield from (((key, index), site) for index, site in enumerate(getattr(layout, key)))
 
 
-def _points(layout: Layout) -> Iterator[tuple[Location, str, Cell]]:
-    """All that fills one cell."""
+def _points(layout: RescueLayout) -> Iterator[tuple[Location, str, Cell]]:
+    """Everything in the scene that fills exactly one cell."""
     yield from (((*at, "at"), site.name, site.at) for at, site in _sites(layout) if at[0] != "fires")
     yield from ((("starts", n), f"{ROBOT_NAMES[n]}'s start", cell) for n, cell in enumerate(layout.starts))
 
 
-def _names(layout: Layout) -> Iterator[Fault]:
+def _names(layout: RescueLayout) -> Iterator[Fault]:
     if not layout.fires and not layout.people:
         yield (), "there is nothing to do. Add fires or people"
     used = {name.casefold(): "a robot" for name in ROBOT_NAMES[: len(layout.starts)]}
@@ -56,7 +56,7 @@ def _names(layout: Layout) -> Iterator[Fault]:
         used[site.name.casefold()] = "something else"
 
 
-def _places(layout: Layout) -> Iterator[Fault]:
+def _places(layout: RescueLayout) -> Iterator[Fault]:
     (width, height), grid = layout.size, layout.grid()
     off_map = f"is off the map, whose cells run from [0, 0] to [{width - 1}, {height - 1}]"
     for index, (x, y, across, down) in enumerate(layout.walls):
@@ -76,7 +76,7 @@ def _places(layout: Layout) -> Iterator[Fault]:
             yield ("fires", index, "at"), f"a wall runs through {fire.name}. Move one of them"
 
 
-def _routes(layout: Layout) -> Iterator[Fault]:
+def _routes(layout: RescueLayout) -> Iterator[Fault]:
     if not layout.rules.speed:
         return
     grid = layout.grid()
@@ -89,7 +89,7 @@ def _routes(layout: Layout) -> Iterator[Fault]:
             yield at, f"the scene cannot be won: no way leads to {name} from the first start. Leave a gap"
 
 
-def _supplies(layout: Layout) -> Iterator[Fault]:
+def _supplies(layout: RescueLayout) -> Iterator[Fault]:
     stocks: dict[str, float] = dict.fromkeys(SUPPLIES, 0)
     for reservoir in layout.reservoirs:
         stocks[reservoir.supply] += float("inf") if reservoir.stock is None else reservoir.stock

@@ -11,11 +11,11 @@ from crewplan.core.steps import Discovery, Outcome, StepReport, Track
 from crewplan.core.things import Scene, Thing
 from crewplan.envs.radio import sent_with
 from crewplan.envs.rescue.checks import check_team
-from crewplan.envs.rescue.layout import Layout
-from crewplan.envs.rescue.senses import Senses, as_thing, ground_of, in_words
+from crewplan.envs.rescue.layout import RescueLayout
+from crewplan.envs.rescue.senses import RescueSenses, as_thing, ground_of, in_words
 from crewplan.envs.rescue.travel import Compass
 from crewplan.envs.rescue.turns import Ending, Turns
-from crewplan.envs.rescue.world import Robot, World
+from crewplan.envs.rescue.world import Rescuer, RescueState
 
 
 class Rescue:
@@ -31,7 +31,7 @@ class Rescue:
 
     def __init__(
         self,
-        layout: Layout,
+        layout: RescueLayout,
         robots: int,
         seed: int,
         *,
@@ -40,9 +40,9 @@ class Rescue:
         compass: Compass | None = None,
     ) -> None:
         check_team(layout, robots)
-        self._world = world = World(layout, robots, seed)
+        self._world = world = RescueState(layout, robots, seed)
         self._turns = Turns(world, compass or random.Random(f"dashes {seed}").choice)
-        self._senses, self._omniscient, self._gives_reasons = Senses(), omniscient, feedback == "reason"
+        self._senses, self._omniscient, self._gives_reasons = RescueSenses(), omniscient, feedback == "reason"
         self.vocabulary = self._turns.vocabulary
         self.robots = tuple(robot.name for robot in world.team)
         self._headings = dict.fromkeys(self.robots, 0.0)
@@ -79,7 +79,7 @@ class Rescue:
         return {turn[0].name: self._observe(*turn, messages) for turn in turns}, report
 
     def close(self) -> None:
-        """There is nothing to free."""
+        """Do nothing, as the simulator holds no resources."""
 
     def _outcome(self, action: Action, ending: Ending) -> Outcome:
         named = [self._owners[name] for name in action.args if name in self._owners]
@@ -103,7 +103,7 @@ class Rescue:
             tuple([(x, y, tick) for bits, tick in world.revealed for x, y in cells(bits)]),
         )
 
-    def _track(self, robot: Robot, poses: int) -> Track:
+    def _track(self, robot: Rescuer, poses: int) -> Track:
         (x0, y0), (x1, y1) = robot.path[0], robot.cell
         if (x0, y0) != (x1, y1):
             self._headings[robot.name] = round(math.degrees(math.atan2(x1 - x0, y0 - y1)) % 360, 1)
@@ -112,7 +112,7 @@ class Rescue:
         return Track(tuple(walked + walked[-1:] * (poses - len(walked))))
 
     def _observe(
-        self, robot: Robot, action: Action | None, ending: Ending | None, messages: Sequence[Message]
+        self, robot: Rescuer, action: Action | None, ending: Ending | None, messages: Sequence[Message]
     ) -> Observation:
         world = self._world
         near = [each for each in world.objects if world.in_reach(robot.cell, each)]

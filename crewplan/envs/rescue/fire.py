@@ -22,7 +22,7 @@ def _centre(site: FireSite) -> Cell:
 
 
 def flammable_cells(site: FireSite) -> list[Cell]:
-    """In row order."""
+    """List the cells of a fire's ground, in row order."""
     (left, top), (width, height) = site.at, site.size
     centre, radius = _centre(site), _radius(site)
     box = ((x, y) for y in range(top, top + height) for x in range(left, left + width))
@@ -30,7 +30,7 @@ def flammable_cells(site: FireSite) -> list[Cell]:
 
 
 def _sources(site: FireSite, seed: int) -> list[Cell]:
-    """Evenly round a circle, in a shuffled order."""
+    """Place the sources evenly round a circle, in a shuffled order."""
     rng = random.Random(seed)
     first = math.tau * rng.random()
     offset = math.floor(min(2 * _radius(site) / 3, 0.75 * min(site.size) / 2))
@@ -42,7 +42,7 @@ def _sources(site: FireSite, seed: int) -> list[Cell]:
 
 
 class Fire:
-    """With `restarts`, a cell's clock starts again whenever its level changes."""
+    """A fire's cells and their levels. With `restarts`, a cell's clock restarts when its level changes."""
 
     def __init__(self, site: FireSite, seed: int, restarts: bool) -> None:
         self.name, self.supply, self.site, self._restarts = site.name, site.supply, site, restarts

@@ -6,7 +6,7 @@ from itertools import count
 
 from crewplan.core.errors import InputError
 from crewplan.envs.rescue.checks import first_fault
-from crewplan.envs.rescue.layout import MOST_ROBOTS, FireSite, Layout, PersonSite, ReservoirSite, Site
+from crewplan.envs.rescue.layout import MOST_ROBOTS, FireSite, PersonSite, RescueLayout, ReservoirSite, Site
 from crewplan.envs.rescue.library import GENERATED
 from crewplan.envs.rescue.rules import SUPPLIES, Rules, Supply
 from crewplan.envs.rescue.solvability import winning_steps
@@ -22,8 +22,8 @@ _CELLS_A_WALL = 170
 _UNITS_A_FIRE = 5
 
 
-def generate(robots: int, seed: int, name: str = GENERATED) -> Layout:
-    """Each name and seed gives another scene."""
+def generate(robots: int, seed: int, name: str = GENERATED) -> RescueLayout:
+    """Generate a winnable scene. Each name and seed gives a different one."""
     if not 2 <= robots <= MOST_ROBOTS:
         raise InputError(f"{name} takes 2 to {MOST_ROBOTS} robots, not {robots}. A person needs two carriers")
     drafts = (
@@ -42,7 +42,7 @@ class _Draft:
         self._side = round(math.sqrt(800 + 220 * robots))
         self._used: list[Rectangle] = []
 
-    def layout(self, name: str) -> Layout:
+    def layout(self, name: str) -> RescueLayout:
         rng, robots = self._rng, self._robots
         left, top, _, _ = self._place(_BASE, _BASE)
         yard = [(left + x, top + y) for x in range(_BASE) for y in range(2, _BASE)]
@@ -59,7 +59,7 @@ class _Draft:
             for index, supply in enumerate(SUPPLIES)
         ]
         people = [PersonSite(name=f"LostPerson{name}", at=self._spot()) for name in _PEOPLE[: 1 + robots]]
-        return Layout(
+        return RescueLayout(
             name=name,
             size=(self._side, self._side),
             rules=self._rules,
@@ -72,7 +72,7 @@ class _Draft:
         )
 
     def _stock(self, supply: Supply, fires: list[FireSite]) -> int:
-        """A scoop for each robot, and enough for fires that are caught young."""
+        """Enough stock for a scoop for each robot, and for fires that are caught young."""
         return self._rules.scoop * self._robots + _UNITS_A_FIRE * sum(fire.supply == supply for fire in fires)
 
     def _fire(self, name: str) -> FireSite:
@@ -91,12 +91,12 @@ class _Draft:
         return self._place(1, 1)
 
     def _place(self, width: int, height: int) -> Rectangle:
-        """On a crowded map it may overlap something, and the draft is then checked like any other."""
+        """Choose a spot. On a crowded map it may overlap something, which the scene's checks then catch."""
         tries = (self._try_to_place(width, height) for _ in range(50))
         return next(filter(None, tries), (0, 0, width, height))
 
     def _try_to_place(self, width: int, height: int) -> Rectangle | None:
-        """Somewhere with a lane of two cells between it and all else."""
+        """Look for a spot with a lane of two cells between it and everything else."""
         for _ in range(10):
             x, y = self._rng.randint(0, self._side - width), self._rng.randint(0, self._side - height)
             if not any(

@@ -52,7 +52,7 @@ class PersonSite(Site):
     visibility: Annotated[float, Field(gt=0, le=1)] = 0.3
 
 
-class Layout(FileModel):
+class RescueLayout(FileModel):
     version: Version = 1
     name: Annotated[str, Field(min_length=1, max_length=100)] | None = None
     size: tuple[_Length, _Length]

@@ -7,7 +7,7 @@ from pathlib import Path
 from crewplan.core.errors import UnknownNameError
 from crewplan.core.files import Document
 from crewplan.envs.rescue.checks import first_fault
-from crewplan.envs.rescue.layout import Layout
+from crewplan.envs.rescue.layout import RescueLayout
 
 _BUILT_IN = Path(__file__).with_name("scenes")
 #: Drawn afresh for each seed and size of team. RescueHard1, RescueHard2 and so on are further draws.
@@ -34,13 +34,13 @@ def built_in_name(name: str) -> str:
 
 
 @cache
-def published_layout(name: str) -> Layout:
+def published_layout(name: str) -> RescueLayout:
     return read_layout(_BUILT_IN / f"{name}.yaml")
 
 
-def read_layout(path: Path) -> Layout:
+def read_layout(path: Path) -> RescueLayout:
     document = Document.read(path)
-    layout = document.parse(Layout)
+    layout = document.parse(RescueLayout)
     if fault := first_fault(layout):
         raise document.error(*fault)
     return layout.model_copy(update={"name": layout.name or path.stem})

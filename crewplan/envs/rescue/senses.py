@@ -7,11 +7,11 @@ from crewplan.core.observations import Sighting
 from crewplan.core.things import Box, Thing
 from crewplan.envs.rescue.fire import LEVELS, Fire, Region
 from crewplan.envs.rescue.rules import SUPPLIES
-from crewplan.envs.rescue.world import Deposit, Object, Person, Reservoir, World
+from crewplan.envs.rescue.world import Deposit, Object, Person, RescueState, Reservoir
 from crewplan.geometry.grid import Cell
 
 
-def as_thing(world: World, each: Object) -> Thing:
+def as_thing(world: RescueState, each: Object) -> Thing:
     place = holder = None
     details: dict[str, Any]
     if isinstance(each, Fire):
@@ -42,7 +42,7 @@ def in_words(supplies: Counter[str]) -> list[str]:
     return [f"{supplies[supply]} {supply}" for supply in SUPPLIES if supplies[supply]]
 
 
-class Senses:
+class RescueSenses:
     """What the team knows. Robots share all that they find, and what is found stays in view."""
 
     def __init__(self) -> None:
@@ -59,7 +59,7 @@ class Senses:
         self.seen = tuple(self._sightings.values())
 
     def _refresh_region(self, region: Region) -> None:
-        """One that has never burnt is not listed."""
+        """Update a region's sighting. A region that has never burnt is not listed."""
         level, known = region.level, self._sightings.get(region.name)
         if (LEVELS[level] not in known.states) if known else level:
             self._sightings[region.name] = Sighting(

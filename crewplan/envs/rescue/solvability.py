@@ -6,17 +6,17 @@ from itertools import cycle, islice
 
 from crewplan.core.actions import IDLE, Action
 from crewplan.envs.rescue.fire import Fire
-from crewplan.envs.rescue.layout import Layout
+from crewplan.envs.rescue.layout import RescueLayout
 from crewplan.envs.rescue.turns import Turns
-from crewplan.envs.rescue.world import Object, Robot, World
+from crewplan.envs.rescue.world import Object, Rescuer, RescueState
 
 
-def winning_steps(layout: Layout, robots: int, seed: int, limit: int) -> list[list[Action]] | None:
+def winning_steps(layout: RescueLayout, robots: int, seed: int, limit: int) -> list[list[Action]] | None:
     """The team's actions in each step, or None if the script has not won within `limit` steps.
 
     The scene must have a fire.
     """
-    world = World(layout, robots, seed)
+    world = RescueState(layout, robots, seed)
     world.hidden = []
     turns, steps = Turns(world, min), list[list[Action]]()
     while any(fire.burning for fire in world.fires) or not all(each.delivered for each in world.people):
@@ -27,8 +27,8 @@ def winning_steps(layout: Layout, robots: int, seed: int, limit: int) -> list[li
     return steps
 
 
-def _choose(world: World) -> list[Action]:
-    """The fires are dealt out in turn. Once they are out, the people are dealt out to fixed pairs."""
+def _choose(world: RescueState) -> list[Action]:
+    """Share the fires among the robots, and once they are out, the people among fixed pairs."""
     shares = list(islice(cycle(world.fires), len(world.team)))
     if any(fire.burning for fire in world.fires):
         return [_fight(world, robot, fire) for robot, fire in zip(world.team, shares, strict=True)]
@@ -46,8 +46,8 @@ def _choose(world: World) -> list[Action]:
     return actions
 
 
-def _fight(world: World, robot: Robot, fire: Fire) -> Action:
-    """When its own fire is out, it goes to the nearest that its load is good for."""
+def _fight(world: RescueState, robot: Rescuer, fire: Fire) -> Action:
+    """Fight the robot's own fire, and then the nearest that its supply can put out."""
     if not fire.burning:
         burning = [each for each in world.fires if each.burning]
         fire = min(
@@ -65,6 +65,6 @@ def _fight(world: World, robot: Robot, fire: Fire) -> Action:
     return Action("UseSupply", (fire.name, fire.supply)) if on_flames else Action("NavigateTo", (fire.name,))
 
 
-def _at(world: World, robots: Sequence[Robot], thing: Object, action: Action) -> Action:
+def _at(world: RescueState, robots: Sequence[Rescuer], thing: Object, action: Action) -> Action:
     there = all(world.in_reach(robot.cell, thing) for robot in robots)
     return action if there else Action("NavigateTo", (thing.name,))

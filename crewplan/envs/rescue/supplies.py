@@ -3,11 +3,11 @@
 from crewplan.core.actions import ActionFailedError
 from crewplan.envs.rescue.fire import Fire
 from crewplan.envs.rescue.rules import SUPPLIES
-from crewplan.envs.rescue.world import Deposit, Reservoir, Robot, World
+from crewplan.envs.rescue.world import Deposit, Rescuer, RescueState, Reservoir
 from crewplan.geometry.grid import block
 
 
-def get_supply(world: World, robot: Robot, name: str, supply: str | None = None) -> None:
+def get_supply(world: RescueState, robot: Rescuer, name: str, supply: str | None = None) -> None:
     source = world.find_a(Reservoir, name, robot) if supply is None else world.find_a(Deposit, name, robot)
     world.need_reach(robot, source)
     room = world.rules.capacity - robot.supplies.total()
@@ -28,7 +28,7 @@ def get_supply(world: World, robot: Robot, name: str, supply: str | None = None)
     world.changed[source] = None
 
 
-def store_supply(world: World, robot: Robot, name: str) -> None:
+def store_supply(world: RescueState, robot: Rescuer, name: str) -> None:
     deposit = world.find_a(Deposit, name, robot)
     world.need_reach(robot, deposit)
     deposit.supplies += robot.supplies
@@ -36,11 +36,11 @@ def store_supply(world: World, robot: Robot, name: str) -> None:
     world.changed[deposit] = None
 
 
-def clear_inventory(world: World, robot: Robot) -> None:
+def clear_inventory(world: RescueState, robot: Rescuer) -> None:
     robot.supplies.clear()
 
 
-def use_supply(world: World, robot: Robot, name: str, supply: str) -> None:
+def use_supply(world: RescueState, robot: Rescuer, name: str, supply: str) -> None:
     fire = world.find_a(Fire, name, robot)
     world.need_reach(robot, fire)
     if not robot.supplies[_checked(supply)]:

@@ -8,7 +8,7 @@ from itertools import islice
 from crewplan.core.actions import ActionFailedError
 from crewplan.envs.rescue.fire import Fire, Region
 from crewplan.envs.rescue.rules import ADJACENT
-from crewplan.envs.rescue.world import Named, Person, Robot, World
+from crewplan.envs.rescue.world import Named, Person, Rescuer, RescueState
 from crewplan.geometry.grid import UNREACHABLE, Cell, Mask
 
 DIRECTIONS = {"Up": (0, -1), "Down": (0, 1), "Left": (-1, 0), "Right": (1, 0), "Center": (0, 0)}
@@ -17,7 +17,7 @@ DIRECTIONS = {"Up": (0, -1), "Down": (0, 1), "Left": (-1, 0), "Right": (1, 0), "
 Compass = Callable[[list[Cell]], Cell]
 
 
-def move(world: World, robot: Robot, direction: str) -> bool:
+def move(world: RescueState, robot: Rescuer, direction: str) -> bool:
     if direction not in DIRECTIONS:
         raise ActionFailedError(f"the directions are {', '.join(DIRECTIONS)}")
     if direction != "Center" and not _stride(world, robot, DIRECTIONS[direction], world.taken()):
@@ -25,20 +25,20 @@ def move(world: World, robot: Robot, direction: str) -> bool:
     return True
 
 
-def navigate(world: World, robot: Robot, name: str) -> bool:
+def navigate(world: RescueState, robot: Rescuer, name: str) -> bool:
     target = world.find(name, robot)
     if not world.rules.speed:
         return _jump(world, robot, target)
     if isinstance(target, Fire) and target.burning:
         return _walk(world, robot, _free(world, robot, target.burning) or _at(world, robot, target.cell))
-    if isinstance(target, Fire | Region | Robot):
+    if isinstance(target, Fire | Region | Rescuer):
         return _walk(world, robot, _at(world, robot, target.cell))
     around = world.grid.within(target.cell, world.reach_of(target))
     # Where there is no room yet, it goes as near as it can.
     return _walk(world, robot, _free(world, robot, around) or around)
 
 
-def explore(world: World, robot: Robot, point: tuple[str, ...], compass: Compass) -> bool:
+def explore(world: RescueState, robot: Rescuer, point: tuple[str, ...], compass: Compass) -> bool:
     if not world.rules.speed:
         return _dash(world, robot, compass)
     if point:
@@ -49,7 +49,7 @@ def explore(world: World, robot: Robot, point: tuple[str, ...], compass: Compass
     return True
 
 
-def nearest_free(world: World, cell: Cell, towards: Cell) -> Cell:
+def nearest_free(world: RescueState, cell: Cell, towards: Cell) -> Cell:
     """The free cell that is the shortest walk from `cell`, and of those the nearest to `towards`."""
     taken, distances = world.taken(), world.grid.distances([cell])
     for radius in range(1, world.grid.width + world.grid.height):
@@ -59,7 +59,7 @@ def nearest_free(world: World, cell: Cell, towards: Cell) -> Cell:
     return cell
 
 
-def _stride(world: World, robot: Robot, way: Cell, taken: set[Cell]) -> bool:
+def _stride(world: RescueState, robot: Rescuer, way: Cell, taken: set[Cell]) -> bool:
     cell = robot.cell[0] + way[0], robot.cell[1] + way[1]
     if cell in taken or not world.grid.is_open(cell):
         return False
@@ -67,8 +67,8 @@ def _stride(world: World, robot: Robot, way: Cell, taken: set[Cell]) -> bool:
     return True
 
 
-def _dash(world: World, robot: Robot, compass: Compass) -> bool:
-    """A run of single moves, of which the blocked ones are skipped."""
+def _dash(world: RescueState, robot: Rescuer, compass: Compass) -> bool:
+    """Make a run of single moves, and skip those that are blocked."""
     ways = world.grid.dashes(robot.cell)
     way, taken, start = compass(list(ways)), world.taken(), robot.cell
     for stride in [each for each in ((way[0], 0), (0, way[1])) if any(each)] * ways[way]:
@@ -78,7 +78,7 @@ def _dash(world: World, robot: Robot, compass: Compass) -> bool:
     return True
 
 
-def _jump(world: World, robot: Robot, target: Named) -> bool:
+def _jump(world: RescueState, robot: Rescuer, target: Named) -> bool:
     if robot.cell == target.cell:
         return True
     if isinstance(target, Fire | Person):
@@ -101,20 +101,20 @@ def _offsets(radius: float) -> list[Cell]:
     return sorted(offsets, key=lambda offset: (math.hypot(*offset), offset))
 
 
-def _free(world: World, robot: Robot, cells: Iterable[Cell]) -> list[Cell]:
+def _free(world: RescueState, robot: Rescuer, cells: Iterable[Cell]) -> list[Cell]:
     taken = world.taken()
     return [cell for cell in cells if cell == robot.cell or cell not in taken]
 
 
-def _at(world: World, robot: Robot, cell: Cell) -> list[Cell]:
-    """The cell, or else those beside it."""
+def _at(world: RescueState, robot: Rescuer, cell: Cell) -> list[Cell]:
+    """The cells to stop on: the cell itself, or else those beside it."""
     return _free(world, robot, world.grid.within(cell, 0)) or _free(
         world, robot, world.grid.within(cell, ADJACENT)
     )
 
 
-def _walk(world: World, robot: Robot, goals: list[Cell] | Mask) -> bool:
-    """Robots squeeze past each other but stop on free cells. If that gets nowhere, it goes round them."""
+def _walk(world: RescueState, robot: Rescuer, goals: list[Cell] | Mask) -> bool:
+    """Walk past other robots to a free cell, or round them if that makes no progress."""
     taken = world.taken() - {robot.cell}
     for solid in (world.obstacles() - {robot.cell}, taken):
         distances = world.grid.distances(goals, solid)
@@ -132,7 +132,7 @@ def _walk(world: World, robot: Robot, goals: list[Cell] | Mask) -> bool:
     raise ActionFailedError("there is no free way there")
 
 
-def _read_cell(world: World, point: tuple[str, ...]) -> Cell:
+def _read_cell(world: RescueState, point: tuple[str, ...]) -> Cell:
     try:
         x, y = (round(float(number)) for number in point)
     except (ValueError, OverflowError):

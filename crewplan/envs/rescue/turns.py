@@ -8,7 +8,7 @@ from crewplan.core.actions import Action, ActionFailedError
 from crewplan.envs.radio import check_message
 from crewplan.envs.rescue import carrying, supplies, travel
 from crewplan.envs.rescue.vocabulary import vocabulary_of
-from crewplan.envs.rescue.world import Robot, World
+from crewplan.envs.rescue.world import Rescuer, RescueState
 
 _SUPPLY_ACTIONS = ("GetSupply", "StoreSupply", "ClearInventory", "UseSupply")
 
@@ -22,17 +22,17 @@ class Ending:
 
 
 class Turns:
-    def __init__(self, world: World, compass: travel.Compass) -> None:
+    def __init__(self, world: RescueState, compass: travel.Compass) -> None:
         self._world, self._compass = world, compass
         self.vocabulary = vocabulary_of(world.rules, world.grid, world.sight)
         self.steps = 0
 
     def play(self, actions: Sequence[Action]) -> list[Ending]:
-        """`actions` and the endings are in the team's order."""
+        """Play one step. `actions` and the endings returned are in the team's order."""
         world = self._world
         world.begin_step()
         waiting = dict(zip(world.team, actions, strict=True))
-        endings: dict[Robot, Ending] = {}
+        endings: dict[Rescuer, Ending] = {}
         for robot in world.team:
             if (action := waiting.pop(robot, None)) is None:
                 continue
@@ -59,8 +59,8 @@ class Turns:
                 endings |= dict.fromkeys(dropping, Ending())
         return [endings[robot] for robot in world.team]
 
-    def _act(self, robot: Robot, action: Action, helpers: list[Robot]) -> tuple[Robot | None, bool]:
-        """The partner that acted with it, if any, and whether the action has finished."""
+    def _act(self, robot: Rescuer, action: Action, helpers: list[Rescuer]) -> tuple[Rescuer | None, bool]:
+        """Do one action, and return the partner that joined in, if any, and whether it has finished."""
         world, args = self._world, action.args
         if fault := self.vocabulary.fault_in(action):
             raise ActionFailedError(fault)
@@ -90,7 +90,7 @@ class Turns:
                 supplies.use_supply(world, robot, *args)
         return None, True
 
-    def _go(self, robot: Robot, action: Action) -> bool:
+    def _go(self, robot: Rescuer, action: Action) -> bool:
         if action.verb == "Explore":
             return travel.explore(self._world, robot, action.args, self._compass)
         return (travel.move if action.verb == "Move" else travel.navigate)(self._world, robot, *action.args)

@@ -9,7 +9,7 @@ from crewplan.core.actions import ActionFailedError
 from crewplan.core.builds import ROBOT_NAMES
 from crewplan.core.errors import nearest
 from crewplan.envs.rescue.fire import Fire, Region
-from crewplan.envs.rescue.layout import Layout, PersonSite
+from crewplan.envs.rescue.layout import PersonSite, RescueLayout
 from crewplan.envs.rescue.rules import ADJACENT
 from crewplan.geometry.grid import UNREACHABLE, Cell, Coverage
 
@@ -18,7 +18,7 @@ _ROBOT_SIGHT = 4
 
 
 @dataclass(eq=False)
-class Robot:
+class Rescuer:
     name: str
     cell: Cell
     supplies: Counter[str] = field(default_factory=Counter)
@@ -48,21 +48,21 @@ class Person:
     cell: Cell
     #: They are spotted from its whole part.
     radius: float
-    carriers: list[Robot] = field(default_factory=list)
+    carriers: list[Rescuer] = field(default_factory=list)
     #: The carriers that have asked to put them down.
     votes: set[str] = field(default_factory=set)
     delivered: bool = False
 
 
 Object = Reservoir | Deposit | Person | Fire
-Named = Object | Region | Robot
+Named = Object | Region | Rescuer
 Kind = TypeVar("Kind", bound=Named)
 
 
-class World:
-    def __init__(self, layout: Layout, robots: int, seed: int) -> None:
+class RescueState:
+    def __init__(self, layout: RescueLayout, robots: int, seed: int) -> None:
         self.rules, self.grid = layout.rules, layout.grid()
-        self.team = [Robot(*each) for each in zip(ROBOT_NAMES, layout.starts[:robots], strict=False)]
+        self.team = [Rescuer(*each) for each in zip(ROBOT_NAMES, layout.starts[:robots], strict=False)]
         self.deposit = Deposit(layout.deposit.name, layout.deposit.at)
         self.reservoirs = [
             Reservoir(each.name, each.at, each.supply, each.stock) for each in layout.reservoirs
@@ -94,15 +94,15 @@ class World:
         return self._fixtures.union([person.cell for person in self.people])
 
     def taken(self) -> set[Cell]:
-        """Where no robot may stop."""
+        """The cells on which no robot may stop."""
         return self.obstacles().union([robot.cell for robot in self.team])
 
-    def enter(self, robot: Robot, cell: Cell) -> None:
+    def enter(self, robot: Rescuer, cell: Cell) -> None:
         robot.cell = cell
         robot.path.append(cell)
         self.look(robot)
 
-    def look(self, robot: Robot) -> None:
+    def look(self, robot: Rescuer) -> None:
         tick = len(robot.path) - 1
         if new := self.coverage.look(robot.cell):
             self.revealed.append((new, tick))
@@ -110,8 +110,8 @@ class World:
             self.hidden.remove(thing)
             self.found.append((thing, robot.name, tick))
 
-    def find(self, name: str, robot: Robot) -> Named:
-        """What `name` stands for. One that is hidden gets the same answer as one that does not exist."""
+    def find(self, name: str, robot: Rescuer) -> Named:
+        """Look up an object by name. A hidden one fails in the same way as one that does not exist."""
         thing = self._named.get(name)
         if thing is None or (thing.fire if isinstance(thing, Region) else thing) in self.hidden:
             known = [each.name for each in self.objects if each not in self.hidden]
@@ -122,11 +122,11 @@ class World:
             raise ActionFailedError(f"{name} is not burning")
         if isinstance(thing, Person) and thing.delivered:
             raise ActionFailedError(f"{name} is already safe")
-        if isinstance(thing, Robot) and not 0 < math.dist(thing.cell, robot.cell) <= _ROBOT_SIGHT:
+        if isinstance(thing, Rescuer) and not 0 < math.dist(thing.cell, robot.cell) <= _ROBOT_SIGHT:
             raise ActionFailedError(f"it can name only another robot within {_ROBOT_SIGHT} cells")
         return thing
 
-    def find_a(self, kind: type[Kind], name: str, robot: Robot) -> Kind:
+    def find_a(self, kind: type[Kind], name: str, robot: Rescuer) -> Kind:
         thing = self.find(name, robot)
         if isinstance(thing, Region) and kind is Fire:
             thing = thing.fire
@@ -144,7 +144,7 @@ class World:
             return thing.level_around(cell) > 0
         return math.dist(cell, thing.cell) <= self.reach_of(thing)
 
-    def need_reach(self, robot: Robot, thing: Object) -> None:
+    def need_reach(self, robot: Rescuer, thing: Object) -> None:
         if not self.in_reach(robot.cell, thing):
             raise ActionFailedError(f"too far from {thing.name}")
 

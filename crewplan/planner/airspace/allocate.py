@@ -1,4 +1,4 @@
-"""From work to flights: share it out, book the routes, and share again when one cannot be booked."""
+"""Allocate legs to drones and book their routes, and allocate again when one cannot be booked."""
 
 import math
 from collections.abc import Mapping
@@ -45,7 +45,7 @@ class Dispatch:
 def dispatch(
     load: Workload, earlier: Mapping[str, Flight], spare_s: float, seed: int, apart: bool
 ) -> Dispatch:
-    """The search starts from the `earlier` flights, and leaves `spare_s` of each battery for changes."""
+    """Plan flights, starting from the `earlier` ones, and leave `spare_s` of each battery for changes."""
 
     def merit(plan: Dispatch) -> tuple[float, float]:
         flown = plan.legs
@@ -70,7 +70,7 @@ def dispatch(
 
 
 def search_rounds(legs: int) -> int:
-    """A count and not a time, so that one seed gives one plan on any machine."""
+    """How many rounds to search. It is not a time, so one seed gives one plan on any machine."""
     return min(3000, 300 * legs)
 
 
@@ -97,7 +97,7 @@ class _Dispatcher:
         )
 
     def better_start(self, routes: Routes) -> Routes:
-        """A search of many legs stays near where it starts, so it may do better from a tour cut in shares."""
+        """Try starting from a split tour, since a search of many legs stays near where it starts."""
         p = self._problem
         if len(p.mass) <= MANY_LEGS:
             return routes
@@ -109,7 +109,7 @@ class _Dispatcher:
         return min((self.search(each, 1) for each in (routes, _as_lists(split_tour(p)))), key=merit)[0]
 
     def book(self, routes: Routes, timing: Timing, precedence: Floats) -> Dispatch:
-        """Among equals, the drone with the higher `precedence` is booked first."""
+        """Book every drone's route. Among equals, the drone with the higher `precedence` goes first."""
         order = self._order(routes, precedence)
         refused: list[int] = []
         promoted: list[tuple[int, bool]] = []
@@ -130,7 +130,7 @@ class _Dispatcher:
         return Dispatch(flights, frozenset(self._load.legs[leg].id for leg in refused))
 
     def _order(self, routes: Routes, precedence: Floats) -> list[int]:
-        """Drones in trouble, then those in the air, then by the priority of their work."""
+        """Order drones for booking: those in trouble, those in the air, then by their work's priority."""
 
         def rank(drone: int) -> tuple[bool, bool, int, float]:
             start = self._load.starts[drone]
@@ -159,7 +159,7 @@ class _Dispatcher:
         return _as_lists(best), timing
 
     def _recall(self, order: list[int]) -> Dispatch:
-        """The last resort: all go home, or land where they are if they cannot. The work waits until then."""
+        """As a last resort, send all drones home, or land those that cannot get there. The work waits."""
         load, bookings = self._load, self._booker.holding()
         flights, unguarded = {}, []
         for drone in order:

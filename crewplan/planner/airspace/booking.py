@@ -1,4 +1,4 @@
-"""Books the drones' routes one after another, each round those before it."""
+"""Book the drones' routes in turn, each avoiding those booked before it."""
 
 import math
 from collections.abc import Sequence
@@ -9,7 +9,7 @@ import numpy as np
 from crewplan.geometry.flights import DRIFT, Flight, Move, move_time
 from crewplan.planner.airspace.problem import Variant, Workload
 from crewplan.planner.airspace.routing import Timing
-from crewplan.planner.airspace.timetable import Stage, timetable
+from crewplan.planner.airspace.timetable import UntimedMove, timetable
 from crewplan.planner.airspace.volumes import Bookings
 
 #: A drone in the air keeps its place for this long, in which to get out of the way of those booked first.
@@ -65,7 +65,7 @@ class Booker:
         return early
 
     def holding(self) -> Bookings:
-        """A book in which each drone in the air has room to stop and wait a little."""
+        """Make bookings in which each airborne drone has room to stop and wait a little."""
         bookings = Bookings(self._load.mission, self._apart)
         for start in self._load.starts:
             if not start.grounded:
@@ -74,7 +74,7 @@ class Booker:
         return bookings
 
     def fly(self, drone: int, route: list[int], ready: np.ndarray, bookings: Bookings) -> Flight | Setback:
-        """Whichever variant of the route lands first."""
+        """Return the flight of the route's variant that lands first, or why there is none."""
         start = self._load.starts[drone]
         if start.spot[2] == 0 and not route:
             return start.brake
@@ -97,10 +97,10 @@ class Booker:
         return best or min(setbacks, key=lambda setback: (not setback.flight, setback.excess))
 
     def land(self, drone: int, bookings: Bookings) -> Flight:
-        """Straight down, or no flight if that is closed."""
+        """Return a flight straight down, or no flight if the way is blocked."""
         start = self._load.starts[drone]
         down = Move(start.spot, (*start.spot[:2], 0.0), 0.0, move_time(start.spot[2], start.drone.climb_mps))
-        landing = timetable(start.drone.id, [Stage(down)], start.free_at, bookings)
+        landing = timetable(start.drone.id, [UntimedMove(down)], start.free_at, bookings)
         return () if isinstance(landing, int) else start.brake + landing
 
     def _time(
@@ -130,12 +130,12 @@ class Booker:
         hours = (zone.active_s for zone in self._load.mission.zones if zone.active_s)
         return any(flight[0].start_s < closes and opens < flight[-1].end_s for closes, opens in hours)
 
-    def _stage(self, move: Move, ready: np.ndarray) -> Stage:
+    def _stage(self, move: Move, ready: np.ndarray) -> UntimedMove:
         if not (move.leg and move.task):
-            return Stage(move)
+            return UntimedMove(move)
         p, task = self._load.problem, self._load.task_numbers[move.task]
         awaited = p.waits[:, task].any()
-        return Stage(
+        return UntimedMove(
             move, ready[task], -math.inf if awaited else p.deadline[self._load.leg_numbers[move.leg]]
         )
 

@@ -41,7 +41,7 @@ class Leg:
         return replace(self, start=self.end, end=self.start)
 
     def without(self, start: Spot, end: Spot) -> "Leg | None":
-        """What is left once this stretch is flown. It counts only if it starts at one of the leg's ends."""
+        """Return what is left of the leg once a stretch from one of its ends is flown."""
         near = 4 * DRIFT
         for leg in (self, self.reversed()):
             if math.dist(leg.start, start) <= near and math.dist(leg.end, end) <= near:

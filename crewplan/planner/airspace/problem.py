@@ -12,7 +12,7 @@ from crewplan.core.missions import HORIZON_S, Mission, Spot
 from crewplan.core.things import Point
 from crewplan.geometry.flights import Move, move_time, shape_of
 from crewplan.planner.airspace.legs import Leg, in_the_way
-from crewplan.planner.airspace.roadmap import Roadmap
+from crewplan.planner.airspace.roadmap import ZoneRoadmap
 from crewplan.planner.airspace.routing import Problem, cruise_height
 from crewplan.planner.airspace.starts import Start
 
@@ -32,7 +32,7 @@ class Variant(NamedTuple):
 
 
 class Workload:
-    """`carriers` gives the drone that has each parcel on board."""
+    """The remaining legs as a routing problem. `carriers` gives the drone that holds each parcel."""
 
     def __init__(
         self,
@@ -45,7 +45,7 @@ class Workload:
         self.mission, self.now, self.starts, self.legs, self.carriers = mission, now, starts, legs, carriers
         self.spots = [spot for leg in legs for spot in (leg.start, leg.end)]
         self.spots += [spot for start in starts for spot in (start.spot, start.landing)]
-        self._roadmap = Roadmap(mission, now, [spot[:2] for spot in self.spots])
+        self._roadmap = ZoneRoadmap(mission, now, [spot[:2] for spot in self.spots])
         self.leg_numbers = {leg.id: index for index, leg in enumerate(legs)}
         self.task_numbers = number = {task.id: index for index, task in enumerate(mission.tasks)}
         tasks = [number[leg.task.id] for leg in legs for _ in "ab"]

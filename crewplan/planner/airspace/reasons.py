@@ -9,7 +9,7 @@ from crewplan.planner.airspace.routing import hop
 
 
 def why_left_out(load: Workload, number: int, unfinished: Container[str], unbookable: bool) -> str:
-    """`unfinished` holds the tasks of which some part is left out."""
+    """Explain why no flight has this leg. `unfinished` holds the tasks with a part left out."""
     leg, p, mission = load.legs[number], load.problem, load.mission
     task = leg.task
     equipped = [drone for drone in mission.fleet if set(task.needs) <= set(drone.sensors)]

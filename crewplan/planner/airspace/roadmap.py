@@ -17,8 +17,8 @@ Flags = NDArray[np.bool_]
 Ints = NDArray[np.int64]
 
 
-class Roadmap:
-    """Ways between `points`, by index.
+class ZoneRoadmap:
+    """The shortest paths round zones between `points`, by index.
 
     A way goes round every zone but those that hold one of its ends, or a home. Such a zone has hours or
     heights, and booking keeps the flight out of it.
@@ -63,7 +63,7 @@ class Roadmap:
         _detour(self.lengths, self.moves, self._to_corner, between, turns)
 
     def corners(self, start: int, end: int) -> list[Point]:
-        """Where the way turns."""
+        """The points at which a path turns."""
         if self.moves[start, end] == 1:
             return []
         totals = self._to_corner[start, :, None] + self._between + self._to_corner[end]

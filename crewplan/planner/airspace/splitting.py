@@ -8,7 +8,7 @@ from crewplan.planner.airspace.routing import Problem, before, hop
 
 
 def split_tour(p: Problem) -> Ints:
-    """Legs that wait, weigh or are due are left for the search to put in."""
+    """Cut one tour into routes. Legs with an order, a mass or a deadline are left to the search."""
     legs = len(p.mass)
     plain = ~p.waits[p.task[: 2 * legs : 2]].any(axis=1) & (p.mass == 0) & (p.release == 0)
     left = np.repeat(plain & (p.deadline == p.deadline.max()) & np.isfinite(p.work).any(axis=0), 2)

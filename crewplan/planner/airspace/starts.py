@@ -25,7 +25,7 @@ class Start:
 
     @property
     def landing(self) -> Spot:
-        """A drone that came down away from home stays there."""
+        """Where the drone will land: at home, unless it has already come down elsewhere."""
         return self.spot if self.spot[2] == 0 else (*self.drone.home, 0.0)
 
     @property
@@ -36,7 +36,7 @@ class Start:
 def start_of(
     drone: Drone, flight: Flight, now: float, flown_s: float, mitigation: Mitigation | None
 ) -> Start:
-    """A drone in the air brakes along its track, and unless it is in trouble it sweeps on as it does."""
+    """Find where a drone's next flight begins. In the air it brakes, still sweeping if not in trouble."""
     left = drone.usable_s - flown_s
     move = next((move for move in flight if move.start_s <= now < move.end_s), None)
     if move is None or (move.start[2] == 0 and now == move.start_s):

@@ -14,7 +14,7 @@ from crewplan.planner.airspace.correct import Mitigations
 from crewplan.planner.airspace.problem import Workload
 from crewplan.planner.airspace.reasons import why_left_out
 from crewplan.planner.airspace.starts import start_of
-from crewplan.planner.airspace.verify import Progress
+from crewplan.planner.airspace.verify import LegProgress
 from crewplan.planner.belief import Belief
 from crewplan.planner.pacv.commitments import Ledger
 from crewplan.planner.pacv.team import Team, TeamSettings
@@ -64,7 +64,7 @@ class DroneTeam(Team):
         return self._mission.tasks
 
     def adopt(self, plan: tuple[Task, ...]) -> None:
-        self._progress = Progress(plan, self._mission, self._note)
+        self._progress = LegProgress(plan, self._mission, self._note)
 
     def verify(self) -> Remaining:
         landed = not any(flight and flight[-1].end_s > self._now for flight in self._flights.values())

@@ -9,7 +9,7 @@ from crewplan.planner.airspace.volumes import Bookings, Span
 
 
 @dataclass(frozen=True)
-class Stage:
+class UntimedMove:
     """A move that is yet to be given a time, so it starts at 0."""
 
     move: Move
@@ -27,7 +27,7 @@ class _Stay:
     previous: "_Stay | None"
 
 
-def timetable(drone: str, stages: Sequence[Stage], start_s: float, bookings: Bookings) -> Flight | int:
+def timetable(drone: str, stages: Sequence[UntimedMove], start_s: float, bookings: Bookings) -> Flight | int:
     """The flight that lands first, or the index of the stage that cannot be flown at any time.
 
     Waiting is done as early on the path as it can be, which is best on the ground, where it is free.
@@ -57,7 +57,7 @@ def timetable(drone: str, stages: Sequence[Stage], start_s: float, bookings: Boo
     return tuple((timed if grounded else timed + _hover(moves[0].start, start_s, leaves))[::-1])
 
 
-def _advance(stays: list[_Stay], stage: Stage, barred: list[Span], taken: list[Span]) -> list[_Stay]:
+def _advance(stays: list[_Stay], stage: UntimedMove, barred: list[Span], taken: list[Span]) -> list[_Stay]:
     edges = [-math.inf, *(edge for span in taken for edge in span), math.inf]
     duration, reached = stage.move.duration, []
     for opens, closes in zip(edges[::2], edges[1::2], strict=True):

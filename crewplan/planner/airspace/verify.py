@@ -9,7 +9,7 @@ from crewplan.geometry.flights import Move, Work
 from crewplan.planner.airspace.legs import Leg, legs_of
 
 
-class Progress:
+class LegProgress:
     def __init__(self, tasks: Sequence[Task], mission: Mission, note: Callable[[Note], None]) -> None:
         self.tasks, self._note = {task.id: task for task in tasks}, note
         #: What remains of each leg.
@@ -42,7 +42,7 @@ class Progress:
 
 
 def _trim(left: dict[str, Leg], stretch: Work | Move) -> bool:
-    """Returns whether that finishes a leg."""
+    """Cut the flown stretch from its leg, and return whether that finishes the leg."""
     if stretch.leg is None or stretch.leg not in left:
         return False
     if rest := left[stretch.leg].without(stretch.start, stretch.end):

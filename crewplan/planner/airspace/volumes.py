@@ -1,4 +1,4 @@
-"""Flights as volumes in space and time, and the book of those that are taken."""
+"""Flights as volumes in space and time, and the bookings of those volumes."""
 
 import math
 from collections.abc import Sequence
@@ -29,7 +29,7 @@ class Volumes:
 
 
 def volumes_of(moves: Sequence[Move], mission: Mission) -> Volumes:
-    """Each is padded by half of the separation, so flights are apart if their volumes do not overlap."""
+    """Cut a flight into volumes padded by half the separation, so that disjoint ones are apart."""
     apart = mission.separation
     # With this much time between them, all drones can brake at any moment and still be apart.
     gap_s = max(apart.time_s, max(drone.speed_mps for drone in mission.fleet) / ACCEL)
@@ -73,7 +73,7 @@ class Bookings:
         self._booked: dict[str, tuple[Volumes, shapely.STRtree]] = {}
 
     def book(self, drone: str, moves: Sequence[Move]) -> None:
-        """Replaces the drone's earlier booking."""
+        """Book a flight in place of the drone's earlier one."""
         if self._apart:
             volumes = volumes_of(moves, self._mission)
             self._booked[drone] = volumes, shapely.STRtree(volumes.tracks)

@@ -34,7 +34,7 @@ class ModelRefusedError(InputError, StopRunError):
 
 @dataclass
 class _UnansweredError(Exception):
-    """Takes a server's failure past the keeper, so that an episode which goes on asks again."""
+    """Keeps a server's failure out of the checkpoint, so that a resumed episode asks again."""
 
     exchange: Exchange
 
@@ -46,7 +46,7 @@ def _answered(exchange: Exchange) -> Exchange:
 
 
 class ModelClient:
-    """Thread-safe. An unknown provider, a missing key or an unusable cache raises `InputError` at once."""
+    """A thread-safe client. An unknown provider, missing key or bad cache raises `InputError` at once."""
 
     def __init__(self, settings: ModelSettings) -> None:
         self.settings = settings

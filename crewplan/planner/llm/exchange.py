@@ -23,7 +23,7 @@ class Request:
         return self._messages(lambda png: f"data:image/png;base64,{b64encode(png).decode()}")
 
     def messages_to_store(self) -> Messages:
-        """As sent, but with each picture's digest in its place."""
+        """The messages as sent, with each picture replaced by its digest."""
         return self._messages(lambda png: f"sha256:{hashlib.sha256(png).hexdigest()}")
 
     def digest(self, *context: JsonValue) -> str:

@@ -79,7 +79,7 @@ def _never_connected(error: BaseException | None) -> bool:
 
 
 def _wait_asked(headers: Mapping[str, str]) -> float:
-    """Retry-After holds seconds or a date."""
+    """Read Retry-After, which holds seconds or a date, as seconds."""
     asked = headers.get("retry-after", "").strip()
     if re.fullmatch(r"\d+(\.\d+)?", asked):
         return float(asked)

@@ -40,7 +40,7 @@ class Access:
 def choose_key(
     name: str, provider: str, usual_base: str | None, missing: list[str], settings: ModelSettings
 ) -> Access:
-    """`usual_base` is the provider's address, and `missing` the variables that litellm wants and lacks."""
+    """Pick a model's key. `usual_base` is its provider's address; `missing`, the variables litellm lacks."""
     if named := settings.api_key_env:
         treat_as_secret(named)
         if not (key := _read(named)):

@@ -59,7 +59,7 @@ class Provider:
         self._address["api_key"] = self._access.key
 
     def complete(self, request: Request) -> Answer | Failure:
-        """One try, which ends within the time-out even if the server keeps trickling bytes."""
+        """Make one try, which ends within the time-out even if the server keeps trickling bytes."""
         wanted = {
             "temperature": self._settings.temperature,
             "max_tokens": self._settings.max_tokens,

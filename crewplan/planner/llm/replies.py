@@ -17,7 +17,7 @@ _FAULTS_SHOWN = 4
 
 
 class _Untitled(GenerateJsonSchema):
-    """Field titles only repeat the names, and providers bill for them."""
+    """Makes schemas without field titles, which only repeat the names and cost tokens."""
 
     def field_title_should_be_set(self, schema: Any) -> bool:
         return False
@@ -82,7 +82,7 @@ def read_reply(answer: Answer, schema: type[Reply]) -> Reply:
 
 
 def _unquoted(fault: ErrorDetails, schema: type[BaseModel]) -> str:
-    """The fault goes into the next prompt, so it holds none of the reply's own keys or tags."""
+    """Describe a fault without the reply's own keys or tags, since it goes into the next prompt."""
     root = json_schema(schema)
     fields = {name for part in (root, *root.get("$defs", {}).values()) for name in part.get("properties", ())}
     place = ".".join(str(part) for part in fault["loc"] if isinstance(part, int) or part in fields)

@@ -26,7 +26,7 @@ class MemoryFileError(InputError, StopRunError):
 
 @contextmanager
 def transaction(path: Path, *, check: bool = False) -> Iterator[sqlite3.Connection]:
-    """All or nothing, and one at a time. With `check`, the whole file is first searched for damage."""
+    """Open an exclusive transaction. With `check`, first search the whole file for damage."""
     try:
         # SQLite would take a very short file for a new one, and write over it.
         if path.is_file() and 0 < path.stat().st_size < _SMALLEST:

@@ -28,7 +28,7 @@ class Leads:
         self._looked_from: list[Point] = []
 
     def refresh(self) -> None:
-        """Take in a new step."""
+        """Update the leads from the latest step's belief."""
         if self._places or self._dead_ends:
             self._names = {thing.id: name for name, thing in self._belief.things.items()}
 
@@ -61,7 +61,7 @@ class Leads:
         return steered
 
     def dead_ends(self) -> Iterator[tuple[Action, str | None, bool]]:
-        """Each that concerns objects seen, with what was held, and whether the robots see that it stands."""
+        """Yield each dead end on an object seen, what was held, and whether sight confirms it."""
         for fact in self._dead_ends:
             name, held = self._names.get(fact.thing), self._names.get(fact.held or "")
             if name is None or (fact.held and held is None):

@@ -1,4 +1,4 @@
-"""The only way into the memory: facts that code derives from observations, whoever plans.
+"""Derive a visit's facts from observations. Nothing else enters the memory, whichever planner runs.
 
 It is never shown the instruction, a model's reply or a message, so none of them can be stored.
 """
@@ -31,7 +31,7 @@ class _Failures:
     contents: tuple[str, ...] = ()
 
 
-class Witness:
+class Recorder:
     def __init__(self, vocabulary: Vocabulary, recalled: Sequence[Entry]) -> None:
         self._vocabulary, self._belief = vocabulary, Belief()
         self._recalled = {entry.subject: entry for entry in recalled}
@@ -115,7 +115,7 @@ class Witness:
                 yield _sighted("left", now, belief.supports(name), *self._last[name])
 
     def _with_habit(self, entry: Entry) -> Entry:
-        """Marks a thing that someone has put back where it was found before."""
+        """Mark a thing that someone has put back where it was found before."""
         fact = entry.fact
         assert isinstance(fact, ObjectAt)
         found, left = (self._recalled.get(f"{when} {fact.thing}") for when in ("found", "left"))

@@ -55,7 +55,7 @@ class Memory:
             raise InputError(f"cannot use the memory {path}: there is no folder {self.path.parent}")
 
     def check(self) -> None:
-        """Raise now whatever would fail every episode."""
+        """Raise `InputError` now if the file is damaged or has another key."""
         if self.path.exists():
             with self._signed(check=True):
                 pass

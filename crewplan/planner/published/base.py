@@ -17,7 +17,7 @@ A robot with nothing left to do says Done; it can still act in a later step.
 
 
 class Published:
-    """`pictures`: attach the robots' camera views, where the environment has them."""
+    """The base of the published planners. `pictures` attaches camera views, if there are any."""
 
     needs_model = True
 

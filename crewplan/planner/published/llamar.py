@@ -1,4 +1,4 @@
-"""LLaMAR (Nayak et al., 2024): a model in each of four seats, on every step."""
+"""LLaMAR (Nayak et al., 2024): a model plans, acts, corrects and verifies on every step."""
 
 from collections.abc import Mapping
 

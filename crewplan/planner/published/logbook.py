@@ -1,4 +1,4 @@
-"""What a decision maker has been told so far. Every published planner is shown the same parts of it."""
+"""The history and prompt parts that every published planner is shown."""
 
 from collections import deque
 from collections.abc import Mapping
@@ -19,7 +19,7 @@ STEPS_RECALLED = 10
 
 
 class Logbook:
-    """For a whole team, or for one robot where it is given only that robot's observations."""
+    """What a team has observed, or one robot if it is given only that robot's observations."""
 
     def __init__(self, briefing: Briefing, pictures: bool) -> None:
         if briefing.model is None:
@@ -41,7 +41,7 @@ class Logbook:
 
     @property
     def names(self) -> list[str]:
-        """All that an action may name."""
+        """The names of the objects and robots that an action may take."""
         return [*self.known, *self.briefing.robots]
 
     @property
@@ -87,7 +87,7 @@ class Logbook:
         return self._model.ask(prompts.build_prompt(role, parts, unguarded=True), schema)
 
     def action(self, robot: str, wording: str) -> Action:
-        """Wording that cannot be read goes to the world as it is, to fail; the next prompt says why."""
+        """Parse an action. Unreadable wording goes to the world to fail, and the next prompt says why."""
         holding = self.observations[robot].holding
         try:
             return parse_wording(wording, self.briefing.vocabulary, self.names, holding)

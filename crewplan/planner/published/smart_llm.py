@@ -78,7 +78,7 @@ class SmartLlm(Published):
         return deque({robot: deque(lines) for robot, lines in stage.items()} for stage in stages)
 
     def _next(self, robot: str, lines: deque[str]) -> Action | None:
-        """None once the robot has finished the stage."""
+        """Return the robot's next action, or None once it has finished the stage."""
         while lines:
             if (unseen := self._unseen(lines[0])) is None:
                 if (action := self._log.action(robot, lines.popleft())) != DONE:

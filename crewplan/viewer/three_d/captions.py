@@ -41,7 +41,7 @@ class Captions:
         self._names = {found.id: found.name for report in reports for found in report.discovered}
 
     def around(self, picture: Image.Image, moment: Moment, lens: Lens | None) -> Image.Image:
-        """With the `lens` that took the picture, robots and their targets are tagged in it."""
+        """Add captions round a picture. Given the `lens` that took it, also tag robots and targets."""
         if lens is not None:
             self._tag(ImageDraw.Draw(picture), moment, lens)
         page = Image.new("RGB", self.size, PAPER)
@@ -101,7 +101,7 @@ class Captions:
         draw.text(middle, printable(words), ink, self._fonts[_TEXT], anchor="mm")
 
     def _line(self, draw: ImageDraw.ImageDraw, x: int, y: int, words: str, points: int, ink: Colour) -> None:
-        """One line, cut short where it would run off the page."""
+        """Draw one line of text, cut short where it would run off the page."""
         font, words = self._fonts[points], printable(words[:_LONGEST])
         while (excess := x + font.getlength(words) - self.size[0] + _MARGIN) > 0:
             words = words[: -2 - int(excess / points)] + "…"

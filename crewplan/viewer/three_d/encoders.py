@@ -27,7 +27,7 @@ def write_png(frames: Iterator[Image.Image], file: BinaryIO) -> None:
 
 
 def write_gif(frames: Iterator[Image.Image], file: BinaryIO) -> None:
-    """All frames share a palette, so that what stands still is stored once and does not flicker."""
+    """Write a GIF with one palette, so that what stands still is stored once and does not flicker."""
     pictures = list(frames)
     palette = _palette(pictures[:: max(len(pictures) // 6, 1)] + pictures[-1:])
     first, *rest = (picture.quantize(palette=palette, dither=Image.Dither.NONE) for picture in pictures)
@@ -55,7 +55,7 @@ def _resting(frames: Iterator[Image.Image]) -> Iterator[Image.Image]:
 
 
 def _palette(samples: list[Image.Image]) -> Image.Image:
-    """255 colours, which leaves one entry for pixels that did not change."""
+    """Choose 255 colours, which leaves one entry for pixels that did not change."""
     width, height = samples[0].size
     strip = Image.new("RGB", (width, height * len(samples)))
     for row, sample in enumerate(samples):

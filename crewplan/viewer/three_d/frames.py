@@ -24,7 +24,7 @@ _FRAMES_TO_START = 40
 def film(
     record: EpisodeRecord, robot: str | None, size: tuple[int, int], moments: Sequence[Moment]
 ) -> Generator[Image.Image, None, None]:
-    """From the camera of `robot`, or else from above, at `size`."""
+    """Yield each moment's frame at `size`, from the camera of `robot`, or else from above."""
     count = max(1, min(cpu_count(), len(moments) // _FRAMES_TO_START - 1))
     # This process has the first part, and a head start.
     _, *starts = np.linspace(_FRAMES_TO_START // 2, len(moments), count + 1, dtype=int).tolist()
@@ -42,7 +42,7 @@ def film(
 def _part(
     record: EpisodeRecord, robot: str | None, size: tuple[int, int], moments: Sequence[Moment]
 ) -> list[BytesIO]:
-    """As PNG files, which take a twentieth of the memory."""
+    """Draw some of the frames as PNG files, which take a twentieth of the memory."""
     files = [BytesIO() for _ in moments]
     for frame, file in zip(_frames(record, robot, size, moments), files, strict=True):
         frame.save(file, "PNG", compress_level=1)

@@ -34,7 +34,7 @@ _PAUSE_S, _REST_S = 0.03, 2.0
 _LONGEST_LINE = 60
 
 
-class Player:
+class WindowPlayer:
     _replay: Replay
     _stage: Stage
 
@@ -87,7 +87,7 @@ class Player:
             )
 
     def _play(self, seconds: float, until: float) -> None:
-        """In real time, dropping frames where drawing is slow."""
+        """Play in real time, dropping frames where drawing is slow."""
         while len(self._replay.starts) > 1:
             began = time.monotonic()
             self._draw(self._replay.at(min(seconds, self._replay.duration)))
@@ -137,7 +137,7 @@ class Player:
 
     @contextmanager
     def _drawing_held(self) -> Iterator[None]:
-        """Otherwise each call to PyBullet waits for a whole frame."""
+        """Suspend drawing, without which each call to PyBullet waits for a whole frame."""
         self._bullet.configureDebugVisualizer(self._bullet.COV_ENABLE_RENDERING, 0)
         yield
         self._bullet.configureDebugVisualizer(self._bullet.COV_ENABLE_RENDERING, 1)
@@ -159,7 +159,7 @@ def serve() -> None:
             os._exit(0)  # The window goes when the process that opened it does, however that ends.
 
     Thread(target=listen, daemon=True).start()
-    player = Player()
+    player = WindowPlayer()
     while os.write(answers, b"."):
         method, arguments = calls.get()
         try:

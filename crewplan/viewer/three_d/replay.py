@@ -42,7 +42,7 @@ class Moment:
 
 
 class Replay:
-    """Steps can be added while it is shown."""
+    """An episode's state at any time. Steps can be added while it is shown."""
 
     def __init__(self, scene: Scene, period: float, radius: float) -> None:
         self.scene, self.radius, self._period = scene, radius, period
@@ -75,12 +75,15 @@ class Replay:
         self._pitches.append(pitches)
 
     def at(self, seconds: float, lasting: float = 0.0) -> Moment:
-        """A robot is lit if its baseline drove during the `lasting` seconds that the moment stands for."""
+        """The moment at a time.
+
+        A robot is lit if its baseline drove in the `lasting` seconds it stands for.
+        """
         index = min(bisect_right(self.starts, seconds), len(self._reports)) - 1
         return self._within(index, seconds, lasting)
 
     def moments(self, lasting: float) -> list[Moment]:
-        """One every `lasting` seconds, and the last. A failure that falls between two is put in and held."""
+        """List a moment every `lasting` seconds, and the last. A failure between two is added and held."""
         times = [frame * lasting for frame in range(math.ceil(self.duration / lasting - 1e-6))]
         moments = [self.at(seconds, lasting) for seconds in (*times, self.duration)]
         shown = {moment.step - 1 for moment in moments}

@@ -33,7 +33,7 @@ class _Window:
         return bool(self._answers.read(1))
 
     def do(self, method: str, *arguments: object) -> None:
-        """Call a method of `Player`, and wait for it. Once the window is closed, this does nothing."""
+        """Call a method of `WindowPlayer`, and wait for it. Once the window is closed, this does nothing."""
         with suppress(OSError):
             self._orders.write(pickle.dumps((method, arguments)))
             self._orders.flush()

@@ -8,7 +8,7 @@ from crewplan.benchmarks.rescue.checklist import checklist_figures
 from crewplan.core.actions import Action
 from crewplan.envs.rescue.env import Rescue
 from crewplan.envs.rescue.library import published_layout
-from crewplan.envs.rescue.world import World
+from crewplan.envs.rescue.world import RescueState
 
 
 def replay(run):
@@ -55,7 +55,7 @@ def test_fires_and_people_match_the_published_scenes(shared_data):
     for scene in json.loads((shared_data / "sar-scenes.json").read_text())["scenes"]:
         layout = published_layout(f"Rescue{scene['scene']}")
         for seed in scene["fires"][0]["by_seed"]:
-            world = World(layout, 2, int(seed))
+            world = RescueState(layout, 2, int(seed))
             assert [p.radius for p in world.people] == pytest.approx(
                 [p["radius"] for p in scene["persons"]], abs=1e-3
             )

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from crewplan.missions.mission_file import MissionFile
 from crewplan.missions.reading import check_mission
-from crewplan.planner.airspace.roadmap import Roadmap
+from crewplan.planner.airspace.roadmap import ZoneRoadmap
 from tests.support.missions import at, box, drone, inspect, mission
 
 CUP = [(-150, 100), (150, 100), (150, 400), (100, 400), (100, 150), (-100, 150), (-100, 400), (-150, 400)]
@@ -18,7 +18,7 @@ points = st.tuples(st.integers(-300, 500), st.integers(0, 500))
 @given(points, points)
 def test_a_way_keeps_its_margin_and_is_as_long_as_stated(start, end):
     assume(start != end and CLOSED.distance(shapely.multipoints([start, end])) > 35)
-    roadmap = Roadmap(MISSION, 0, [start, end])
+    roadmap = ZoneRoadmap(MISSION, 0, [start, end])
     way = shapely.LineString([start, *roadmap.corners(0, 1), end])
     assert way.distance(CLOSED) >= 20
     assert [way.length] * 2 == pytest.approx([roadmap.lengths[0, 1], roadmap.lengths[1, 0]])

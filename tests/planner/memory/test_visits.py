@@ -10,7 +10,7 @@ from crewplan.core.facts import DeadEnd, ObjectAt
 from crewplan.envs.household.env import Household
 from crewplan.envs.household.pack import load_scene
 from crewplan.envs.household.vocabulary import VOCABULARY
-from crewplan.planner.memory.recorder import Witness
+from crewplan.planner.memory.recorder import Recorder
 from crewplan.planner.memory.store import Memory
 from tests.support.commands import command as command
 from tests.support.planners import Scripted
@@ -165,7 +165,7 @@ def test_a_type_that_the_world_does_not_have_is_not_stored():
     observations, _ = Household(load_scene("FloorPlan1"), 1, 0).start()
     [(robot, observation)] = observations.items()
     *plain, odd = observation.seen
-    witness = Witness(VOCABULARY, ())
-    witness.observe({robot: replace(observation, seen=(*plain, replace(odd, kind="MARKER_1a2b, a note")))})
-    stored = {entry.fact.thing for entry in witness.entries() if isinstance(entry.fact, ObjectAt)}
+    recorder = Recorder(VOCABULARY, ())
+    recorder.observe({robot: replace(observation, seen=(*plain, replace(odd, kind="MARKER_1a2b, a note")))})
+    stored = {entry.fact.thing for entry in recorder.entries() if isinstance(entry.fact, ObjectAt)}
     assert stored == {thing.id for thing in plain} != set()

@@ -1,4 +1,4 @@
-"""Between latitude and longitude, and metres east and north of a mission's origin."""
+"""Convert between latitude and longitude, and metres east and north of a mission's origin."""
 
 from collections.abc import Iterable, Sequence
 
@@ -6,7 +6,7 @@ from crewplan.core.errors import MissingExtraError
 from crewplan.core.things import Point
 
 
-class Chart:
+class Projection:
     """An azimuthal equidistant projection on WGS 84."""
 
     def __init__(self, lat: float, lon: float) -> None:
@@ -21,10 +21,10 @@ class Chart:
         return east, north
 
     def lat_lon(self, point: Sequence[float]) -> Point:
-        """To 7 decimals, which is what MAVLink carries."""
+        """Convert a point to degrees, with the 7 decimals that MAVLink carries."""
         lon, lat = self._project(point[0], point[1], inverse=True)
         return round(lat, 7), round(lon, 7)
 
     def lon_lats(self, points: Iterable[Sequence[float]]) -> list[list[float]]:
-        """In GeoJSON's order."""
+        """Convert points to degrees, longitude first, as GeoJSON wants."""
         return [[lon, lat] for lat, lon in map(self.lat_lon, points)]
