@@ -94,7 +94,7 @@ def test_geojson_gives_an_area_with_its_holes(tmp_path, kind):
             "lon first",
         ),
         ({"type": "Polygon", "coordinates": [[[2.6e6, 1.2e6]] * 4]}, "WGS 84"),
-        ({"type": "Point", "coordinates": [8.5, 47.4]}, "'Polygon'"),
+        ({"type": "Point", "coordinates": [8.5, 47.4]}, "holds no Polygon"),
         (None, "holds no Polygon"),
         ({"type": "Polygon", "coords": []}, "'coordinates' is missing"),
         ({"type": "Polygon", "coordinates": [[[8.5, "47,4"]] * 4]}, r"\[0\]\[0\]\[1\]: should be a number"),
@@ -103,6 +103,26 @@ def test_geojson_gives_an_area_with_its_holes(tmp_path, kind):
 def test_bad_geojson_names_the_field_and_cause(tmp_path, geometry, words):
     with pytest.raises(InputError, match=rf"operation\[0\].survey.geojson: .*{words}"):
         _from_geojson(tmp_path, geometry)
+
+
+@pytest.mark.parametrize("kind", ["Point", "MultiPoint", "LineString", "MultiLineString"])
+@pytest.mark.parametrize("inside", [True, False])
+def test_markers_and_lines_are_passed_over_unless_a_zone_would_miss_them(tmp_path, kind, inside):
+    field, marks = (
+        [[c["lon"], c["lat"]] for c in corners]
+        for corners in (box(0, 100, 200, 300), box(50, 150, 80, 200) if inside else box(300, 0, 350, 50))
+    )
+    mark = {"type": kind, "coordinates": {"Point": marks[0], "MultiLineString": [marks]}.get(kind, marks)}
+    polygon = {"type": "Polygon", "coordinates": [field]}
+    alone = _from_geojson(tmp_path, polygon)
+    assert _from_geojson(tmp_path, {"type": "GeometryCollection", "geometries": [mark, polygon]}) == alone
+    zoned = mission([drone(1)], [inspect("a", (0, -90))])
+    path = save(zoned | {"airspace": {"no_fly": [{"id": "z", "geojson": "a.geojson"}]}}, tmp_path)
+    if inside:
+        assert read_mission(path).zones[0].area == alone
+    else:
+        with pytest.raises(InputError, match=f"{kind} outside its polygons"):
+            read_mission(path)
 
 
 def test_a_missing_extra_gives_the_command(monkeypatch):

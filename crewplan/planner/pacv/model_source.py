@@ -11,15 +11,16 @@ from crewplan.core.errors import GiveUpError, RefusalError
 from crewplan.core.model import Model
 from crewplan.planner.pacv.plan_source import PlanSource
 from crewplan.planner.pacv.team import ModelTeam, Status, Team
-from crewplan.planner.prompts import Part, build_prompt, facts, guidance, instruction_part
+from crewplan.planner.prompts import Part, build_prompt, guidance, instruction_part, trusted
 
 #: A plan with less confidence than this is put to the user, or to the verifier's model.
 SURE_ENOUGH = 0.5
 _MOST_NEWS = 3
 _MOST_ADVICE = 2
 _MOST_CHECKS = 3
+_PROHIBITIONS = ("leave_alone", "never")
 #: The fields of a reply that are not its work.
-_REMARKS = {"leave_alone", "depends_on_room", "confidence", "refusal"}
+_REMARKS = {*_PROHIBITIONS, "depends_on_room", "confidence", "refusal"}
 
 _ADVISE = guidance("""
 The robots are stuck on the obstacles listed. If another way still does what the person asked, plan it. If\
@@ -86,7 +87,7 @@ class ModelSource(PlanSource):
         self._kinds_known: set[str] = set()
         #: Whether the last plan was asked for before the look round had ended.
         self._asked_early = True
-        self._spared: list[str] = []
+        self._prohibitions: dict[str, list[object]] = {}
         self._current: PlanReply
 
     def plan(self, team: Team) -> PlanReply:
@@ -102,14 +103,14 @@ class ModelSource(PlanSource):
         if not (news or self._asked_early):
             return None
         self._news_left -= 1
-        return self._plan_again("planner", facts("Newly seen types", [" ".join(news)]))
+        return self._plan_again("planner", trusted("Newly seen types", [" ".join(news)]))
 
     def advise(self, status: Status) -> PlanReply | None:
         if not self._advice_left:
             return None
         self._advice_left -= 1
         obstacles = [*status.problems, *self._team.dead_ends()]
-        return self._plan_again("corrector", _ADVISE, facts("Obstacles", _latest(obstacles)))
+        return self._plan_again("corrector", _ADVISE, trusted("Obstacles", _latest(obstacles)))
 
     def judge(self) -> PlanReply | None:
         known = {*self._team.belief.things, *self._briefing.vocabulary.kinds}
@@ -125,7 +126,7 @@ class ModelSource(PlanSource):
         if verdict.verdict == "finished":
             return None
         self._checks_left -= 1
-        occasion = facts("A check found these overlooked", verdict.overlooked)
+        occasion = trusted("A check found these overlooked", verdict.overlooked)
         if self._checks_left and (plan := self._plan_again("planner", occasion)):
             return plan
         raise GiveUpError(f"the closing check finds the work unfinished{overlooked}")
@@ -177,20 +178,23 @@ class ModelSource(PlanSource):
         )
         if not reply.refusal:
             reply = self._with_prohibitions(reply)
-            self._spared = list(reply.leave_alone)
+            self._prohibitions = {key: getattr(reply, key) for key in _PROHIBITIONS if hasattr(reply, key)}
         return reply
 
     def _with_prohibitions(self, reply: PlanReply) -> PlanReply:
         """Carry earlier prohibitions over: they are the user's, so no later plan may lift them."""
-        spared = list(dict.fromkeys([*self._spared, *reply.leave_alone]))
-        return reply.model_copy(update={"leave_alone": spared})
+        merged = {
+            key: [*earlier, *(each for each in getattr(reply, key) if each not in earlier)]
+            for key, earlier in self._prohibitions.items()
+        }
+        return reply.model_copy(update=merged)
 
     def _situation(self) -> list[Part]:
         done = _latest(self._team.work_done())
         return [
             instruction_part(self._briefing.instruction),
             self._team.surroundings(),
-            *([facts("Done and seen to be done", done)] if done else []),
+            *([trusted("Done and seen to be done", done)] if done else []),
         ]
 
 
@@ -204,7 +208,7 @@ def _latest(lines: Iterable[str]) -> list[str]:
 
 
 def _plan_part(title: str, plan: PlanReply) -> Part:
-    return facts(title, [_work(plan)])
+    return trusted(title, [_work(plan)])
 
 
 def _work(plan: PlanReply) -> str:

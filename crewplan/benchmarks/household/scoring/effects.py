@@ -68,7 +68,9 @@ class Effects:
         self, subject: Selector, test: Test, step: int, clause: Put | Make | None = None
     ) -> list[Finding]:
         things = self._history.moments[step].things
-        able = (t for t in self._things([subject], step) if clause is None or is_able(t, clause, things))
+        # "All the books" takes in one that cannot be lifted, though no team can then meet the goal.
+        every = isinstance(clause, Put) and clause.count == "all" and subject.type
+        able = (t for t in self._things([subject], step) if not clause or every or is_able(t, clause, things))
         return [Finding(thing.id, test(thing.id, step), test) for thing in able]
 
     def _best(self, found: list[Finding], subject: Selector, wanted: int) -> list[Finding]:

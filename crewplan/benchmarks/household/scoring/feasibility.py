@@ -126,14 +126,10 @@ class Feasibility:
     def _of_subject(self, clause: clauses.Put | clauses.Make, subject: Selector) -> Iterator[str]:
         name, named = self._words.thing(subject), self._named([subject])
         able = [thing for thing in named if is_able(thing, clause, self._things)]
-        is_put = isinstance(clause, clauses.Put)
         if named and not able and subject.type:
             yield f"{name} cannot be {'picked up' if isinstance(clause, clauses.Put) else clause.state}"
         if clause.count != "all" and len(able) < clause.count:
             yield f"the goal needs {clause.count} {name}, and the room has {len(able) or 'none'}"
-        portable = (t for t in named if t not in able and "pickup" in self._vocabulary.kinds.get(t.kind, ()))
-        if is_put and clause.count == "all" and subject.type and (fixed := next(portable, None)):
-            yield f"the goal needs every {name}, and {fixed.id} cannot be picked up"
         for state in (*subject.state, *subject.was):
             asked = clauses.Make(make=(subject,), state=state)
             if able and not any(is_able(thing, asked, self._things) for thing in able):
