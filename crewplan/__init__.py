@@ -42,21 +42,21 @@ if TYPE_CHECKING:
     from crewplan.episodes.settings import Case as Case
     from crewplan.missions.flying import fly as fly
     from crewplan.planner.belief import Belief as Belief
-    from crewplan.planner.household.allocate import Fleet as Fleet
     from crewplan.planner.household.allocate import GreedyAllocator as GreedyAllocator
     from crewplan.planner.household.allocate import LookaheadAllocator as LookaheadAllocator
-    from crewplan.planner.household.allocate import Work as Work
     from crewplan.planner.household.correct import EscalatingCorrector as EscalatingCorrector
-    from crewplan.planner.household.correct import Failure as Failure
     from crewplan.planner.household.jobs import Job as Job
-    from crewplan.planner.household.search import Missing as Missing
     from crewplan.planner.household.search import UsualPlacesSearch as UsualPlacesSearch
     from crewplan.planner.household.skills import Skills as Skills
     from crewplan.planner.household.verify import SightVerifier as SightVerifier
+    from crewplan.planner.household.work import Fleet as Fleet
+    from crewplan.planner.household.work import Work as Work
     from crewplan.planner.llm.settings import ModelSettings as ModelSettings
     from crewplan.planner.pacv.loop import Pacv as Pacv
     from crewplan.planner.pacv.roles import Allocator as Allocator
     from crewplan.planner.pacv.roles import Corrector as Corrector
+    from crewplan.planner.pacv.roles import Failure as Failure
+    from crewplan.planner.pacv.roles import Missing as Missing
     from crewplan.planner.pacv.roles import Search as Search
     from crewplan.planner.pacv.roles import Verifier as Verifier
     from crewplan.planner.wording import parse_wording as parse_wording
@@ -85,14 +85,15 @@ _NAMES_BY_MODULE = {
     "core.observations": ("Observation", "Sighting"),
     "core.records": ("EpisodeRecord", "Result"),
     "planner.belief": ("Belief",),
-    "planner.household.allocate": ("Fleet", "GreedyAllocator", "LookaheadAllocator", "Work"),
-    "planner.household.correct": ("EscalatingCorrector", "Failure"),
+    "planner.household.allocate": ("GreedyAllocator", "LookaheadAllocator"),
+    "planner.household.work": ("Fleet", "Work"),
+    "planner.household.correct": ("EscalatingCorrector",),
     "planner.household.jobs": ("Job",),
-    "planner.household.search": ("Missing", "UsualPlacesSearch"),
+    "planner.household.search": ("UsualPlacesSearch",),
     "planner.household.skills": ("Skills",),
     "planner.household.verify": ("SightVerifier",),
     "planner.pacv.loop": ("Pacv",),
-    "planner.pacv.roles": ("Allocator", "Corrector", "Search", "Verifier"),
+    "planner.pacv.roles": ("Allocator", "Corrector", "Failure", "Missing", "Search", "Verifier"),
     "planner.wording": ("parse_wording",),
     "planner.llm.settings": ("ModelSettings",),
     "viewer.pages": ("replay_html", "write_page"),

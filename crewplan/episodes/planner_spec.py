@@ -12,8 +12,10 @@ from crewplan.core.things import Scene
 from crewplan.episodes.conditions import Conditions
 from crewplan.episodes.registry import world_of
 from crewplan.episodes.settings import EpisodeSettings
-from crewplan.episodes.world import HasOracle
+from crewplan.episodes.world import HasOracle, HasTeam
 from crewplan.planner.pacv.loop import Pacv
+from crewplan.planner.pacv.parts import check_team
+from crewplan.planner.pacv.worlds import built_in_team
 from crewplan.planner.registry import load_planner, planner_names
 
 ORACLE = "oracle"
@@ -34,6 +36,16 @@ class PlannerSpec:
     @property
     def privileged(self) -> bool:
         return self.factory is None
+
+    def check_world(self, conditions: Conditions) -> None:
+        """Raise `InputError` if the world lacks what this planner needs of it."""
+        if self.privileged:
+            oracle_world(conditions)
+        elif self.roles is not None:
+            world = world_of(conditions)
+            team = world.team if isinstance(world, HasTeam) else built_in_team(conditions.env)
+            if isinstance(team, type):  # What a function makes is checked when an episode starts.
+                check_team(team, self.roles, conditions.env)
 
     def create(self, settings: EpisodeSettings[Any], scene: Scene) -> Planner:
         if self.factory is not None:

@@ -67,6 +67,7 @@ def run(
     given = {"env": env_of_scene(scene)} | given_options(options | {"conditions": conditions})
     conditions = check_data(Conditions, given).with_world_file()
     check_conditions(conditions)
+    spec.check_world(conditions)
     limit = {} if max_steps is None else {"max_steps": max_steps}
     case = bare_case(world_of(conditions), conditions, scene, instruction=instruction, **limit)
     settings = check_arguments(

@@ -168,8 +168,12 @@ def test_a_bad_part_is_named_before_anything_runs(setting, text, said, command):
     assert all(words in " ".join(ended.err.split()) for words in said), ended.err
 
 
-def test_a_world_that_cannot_use_a_part_refuses_it(auction):
-    assert "has its own allocator" in crewplan.run("put out the fires", "Rescue1", planner=auction).reason
+def test_a_world_that_cannot_use_a_part_refuses_it_before_anything_runs(auction):
+    with pytest.raises(InputError, match="rescue world has its own allocator"):
+        crewplan.bench("sar", planners=auction, out="run")
+    with pytest.raises(InputError, match="rescue world has its own allocator"):
+        crewplan.run("put out the fires", scene="Rescue1", planner=auction)
+    assert not Path("run").exists()
 
 
 def test_a_part_comes_from_an_entry_point(auction, tmp_path, monkeypatch):

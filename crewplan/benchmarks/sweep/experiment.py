@@ -22,7 +22,7 @@ from crewplan.core.time_limit import TimeLimitReached, call_within
 from crewplan.episodes.checksums import Checksums, checksums_of
 from crewplan.episodes.conditions import Conditions, given_options
 from crewplan.episodes.fingerprint import cases_digest
-from crewplan.episodes.planner_spec import PlannerChoice, PlannerSpec, choose_planner, oracle_world
+from crewplan.episodes.planner_spec import PlannerChoice, PlannerSpec, choose_planner
 from crewplan.episodes.registry import check_conditions
 from crewplan.episodes.settings import Case, EpisodeSettings, TeamSize, episode_name
 
@@ -157,8 +157,8 @@ def _load(
         with blame(key):
             check_conditions(conditions.only(key))
     check_conditions(conditions)
-    if any(spec.privileged for spec in specs.values()):
-        oracle_world(conditions)
+    for spec in specs.values():
+        spec.check_world(conditions)
     cases = suite.cases
     for key in ("task", "tier", "scene"):
         with blame(f"{key}s"):

@@ -5,13 +5,7 @@ from collections.abc import Mapping, Sequence
 from crewplan.core.actions import IDLE, Action
 from crewplan.core.briefing import Briefing, Note, Terms
 from crewplan.planner.belief import Belief
-from crewplan.planner.household.allocate import (
-    Fleet,
-    GreedyAllocator,
-    LookaheadAllocator,
-    Work,
-    checked_assignment,
-)
+from crewplan.planner.household.allocate import GreedyAllocator, LookaheadAllocator
 from crewplan.planner.household.claims import Claims
 from crewplan.planner.household.correct import Failures, drive_for
 from crewplan.planner.household.crew import Crew
@@ -20,7 +14,9 @@ from crewplan.planner.household.jobs import Job
 from crewplan.planner.household.search import Want
 from crewplan.planner.household.skills import Skills
 from crewplan.planner.household.verify import Checklist
+from crewplan.planner.household.work import Fleet, Work, fault_in_assignment
 from crewplan.planner.pacv.commitments import Ledger
+from crewplan.planner.pacv.parts import bad_answer
 from crewplan.planner.pacv.roles import Allocator
 
 _EXPLORE = Action("Explore")
@@ -94,7 +90,10 @@ class Actor:
     def _allocate(self, works: Sequence[Work]) -> Mapping[str, Work | None]:
         if self._allocator is None:
             return self._built_in.assign(works, self._fleet)
-        return checked_assignment(self._allocator, works, self._fleet)
+        answer = self._allocator.assign(list(works), self._fleet)
+        if fault := fault_in_assignment(answer, works, self._fleet):
+            raise bad_answer("allocator", self._allocator, fault)
+        return {robot: answer.get(robot) for robot in self._fleet.robots}
 
     def _work(self, job: Job) -> Work | None:
         script = self._skills.script(job)

@@ -2,28 +2,19 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Mapping, Sequence
 from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
 
 from crewplan.core.actions import Action
-from crewplan.planner.belief import Belief
 from crewplan.planner.household.distances import between, to_box
-from crewplan.planner.household.jobs import Job
 from crewplan.planner.household.skills import SAME_SPOT
-from crewplan.planner.pacv.parts import bad_answer
-from crewplan.planner.pacv.roles import Allocator
+from crewplan.planner.household.work import METRE, TO_EXPLORE, Fleet, Work
 
 #: How many first moves are tried for each robot.
 _CHOICES = 3
-#: A metre counts for this share of a step, which only breaks ties.
-METRE = 0.02
-#: The steps to the next viewpoint.
-_TO_EXPLORE = 1.5
 #: Where a robot is after exploring.
 _ANYWHERE = ""
 
@@ -34,90 +25,6 @@ _LOADED, _SEARCH, _FAVOUR = -10.0, -0.5, 5.0
 _QUEUEING = 0.15
 #: The most robots that are sent to one thing at once.
 _CROWD = 5
-
-
-@dataclass(frozen=True, eq=False)
-class Work:
-    """A job with its remaining actions. Exploring has no job."""
-
-    job: Job | None
-    script: Sequence[Action]
-    #: The robots that can do it.
-    able: frozenset[str]
-    #: Whether its robot already carries the thing.
-    loaded: bool = False
-    #: The steps of new work that it is expected to turn up.
-    turns_up: float = 0.0
-    #: A favour to another robot, which would otherwise do this itself.
-    optional: bool = False
-    #: Whether the job has more to it than this.
-    partial: bool = False
-
-    @cached_property
-    def needs_hand(self) -> bool:
-        return any(action.verb == "PickupObject" for action in self.script)
-
-
-@dataclass(frozen=True)
-class Fleet:
-    """The working robots, as an allocator sees them."""
-
-    belief: Belief
-    #: The steps to add for a robot that keeps failing at an action.
-    handicap: Callable[[str, Action], int]
-    #: A robot's speed, where the usual one is 1.
-    pace: Callable[[str], float]
-
-    @property
-    def robots(self) -> list[str]:
-        return list(self.belief.robots)
-
-    def can(self, robot: str, work: Work) -> bool:
-        """Whether the robot has the skills, the trust and the free hand that the work needs."""
-        return robot in work.able and not (work.needs_hand and self.belief.robots[robot].holding)
-
-    def steps_to(self, robot: str, work: Work) -> float:
-        """Estimate the steps before the robot can take the work's first action."""
-        first, seen = work.script[0], self.belief.robots[robot]
-        if not first.args:
-            return _TO_EXPLORE
-        thing = self.belief.things[first.args[0]]
-        far = not (thing.held_by or thing.name in seen.in_reach)
-        return far * (1 + METRE * to_box(seen.position, thing.box) / self.pace(robot)) + self.handicap(
-            robot, first
-        )
-
-
-def checked_assignment(allocator: Allocator, works: Sequence[Work], fleet: Fleet) -> dict[str, Work | None]:
-    """Ask a user's allocator, and raise `CrewplanError` if its answer breaks the contract."""
-    answer = allocator.assign(list(works), fleet)
-    if fault := _fault_in(answer, works, fleet):
-        raise bad_answer("allocator", allocator, fault)
-    return {robot: answer.get(robot) for robot in fleet.robots}
-
-
-def _fault_in(answer: object, works: Sequence[Work], fleet: Fleet) -> str | None:
-    if not isinstance(answer, Mapping):
-        return f"must return a dict of robots' names to their work, not {answer!r:.80}"
-    taken: dict[Work, str] = {}
-    for robot, work in answer.items():
-        if robot not in fleet.robots:
-            return f"named the robot {robot!r:.80}; the working robots are {', '.join(fleet.robots)}"
-        if work is None:
-            continue
-        if not (isinstance(work, Work) and work in works):
-            return f"gave {robot} {work!r:.80}, which is not one of this step's works"
-        if not fleet.can(robot, work):
-            return f"gave {robot} work that it cannot do ({work.job}). Ask fleet.can(robot, work) first"
-        if taken.setdefault(work, robot) != robot and work.job:
-            return f"gave the same work to {taken[work]} and {robot} ({work.job})"
-    due = (work for work in works if work.job and not work.optional)
-    if not taken and all(work.job for work in works):
-        # Were all to idle, the team would take it that nothing is left to do.
-        for work, robot in product(due, fleet.robots):
-            if fleet.can(robot, work):
-                return f"left every robot idle, though {robot} could {work.job}"
-    return None
 
 
 class LookaheadAllocator:
@@ -208,7 +115,7 @@ class LookaheadAllocator:
 
     def _approach(self, robot: str, at: str | None, work: Work) -> float:
         first = work.script[0]
-        return self._trip(robot, at, first.args[0]) if first.args else _TO_EXPLORE
+        return self._trip(robot, at, first.args[0]) if first.args else TO_EXPLORE
 
     def _trip(self, robot: str, at: str | None, target: str) -> float:
         """The steps to get in reach of the target, from where the robot is now or from beside a thing."""

@@ -2,8 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import get_args
 
 from crewplan.core.actions import Action
 from crewplan.core.briefing import Note
@@ -12,29 +11,12 @@ from crewplan.core.text import counted
 from crewplan.planner.belief import Belief, is_shut
 from crewplan.planner.pacv.commitments import Commitment
 from crewplan.planner.pacv.parts import bad_answer
-from crewplan.planner.pacv.roles import Corrector
+from crewplan.planner.pacv.roles import Corrector, Failure, Remedy
 
 #: Failures in a row before an action is a dead end. An arm that slips one time in five seldom gets so far.
 _TRIES = 6
 #: One failure may be a slip. After this many, other places and robots are preferred.
 _SUSPICIOUS = 2
-
-
-#: retry: as before. new_pose: drive up to the object again first. elsewhere: prefer another robot, place or
-#: object. give_up: never try this action again.
-Remedy = Literal["retry", "new_pose", "elsewhere", "give_up"]
-
-
-@dataclass(frozen=True)
-class Failure:
-    robot: str
-    action: Action
-    #: How often in a row the action has failed, for any robot, this time included.
-    tries: int
-    #: Known for a hazard, and otherwise only with `--feedback reason`.
-    reason: str | None
-    #: Whether a hazard rule refused the action.
-    hazard: bool
 
 
 class EscalatingCorrector:

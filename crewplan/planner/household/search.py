@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from crewplan.core.actions import Action
 from crewplan.core.briefing import Vocabulary
-from crewplan.core.observations import Sighting
 from crewplan.core.things import WHOLE_OF
 from crewplan.planner.belief import Belief
 from crewplan.planner.household.bans import Bans
@@ -14,7 +13,7 @@ from crewplan.planner.household.hints import Hints
 from crewplan.planner.household.lexicon import hiding_places, usual_places
 from crewplan.planner.memory.leads import Leads
 from crewplan.planner.pacv.parts import bad_answer
-from crewplan.planner.pacv.roles import Search
+from crewplan.planner.pacv.roles import Missing, Search
 
 #: After the look round, this many more viewpoints are tried for a thing that is still missing.
 _SECOND_LOOKS = 6
@@ -32,20 +31,6 @@ class Want:
     containers: tuple[str, ...] = ()
     #: Whether the work cannot be done without it. If not, the search only makes sure of "all".
     missing: bool = True
-
-
-@dataclass(frozen=True)
-class Missing:
-    """A thing that the work needs, and that a look round has not shown."""
-
-    #: Any of these types will do.
-    kinds: tuple[str, ...]
-    #: The containers that nobody has seen inside, and that may be opened. There is at least one.
-    closed: tuple[Sighting, ...]
-    #: The types of container that the plan suggests.
-    likely: tuple[str, ...]
-    #: Whether robots still try more viewpoints meanwhile, which is cheaper than most doors.
-    exploring: bool
 
 
 class UsualPlacesSearch:

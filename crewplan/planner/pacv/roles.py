@@ -1,16 +1,14 @@
 """The four parts of `pacv` that a user can replace. Each is made afresh for an episode, with no arguments."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Protocol
+from dataclasses import dataclass
+from typing import Literal, Protocol
 
-if TYPE_CHECKING:
-    from crewplan.planner.belief import Belief
-    from crewplan.planner.household.allocate import Fleet, Work
-    from crewplan.planner.household.correct import Failure, Remedy
-    from crewplan.planner.household.jobs import Job
-    from crewplan.planner.household.search import Missing
+from crewplan.core.actions import Action
+from crewplan.core.observations import Sighting
+from crewplan.planner.belief import Belief
+from crewplan.planner.household.jobs import Job
+from crewplan.planner.household.work import Fleet, Work
 
 
 class Allocator(Protocol):
@@ -22,6 +20,23 @@ class Allocator(Protocol):
         """
 
 
+#: retry: as before. new_pose: drive up to the object again first. elsewhere: prefer another robot, place or
+#: object. give_up: never try this action again.
+Remedy = Literal["retry", "new_pose", "elsewhere", "give_up"]
+
+
+@dataclass(frozen=True)
+class Failure:
+    robot: str
+    action: Action
+    #: How often in a row the action has failed, for any robot, this time included.
+    tries: int
+    #: Known for a hazard, and otherwise only with `--feedback reason`.
+    reason: str | None
+    #: Whether a hazard rule refused the action.
+    hazard: bool
+
+
 class Corrector(Protocol):
     def correct(self, failure: Failure, belief: Belief) -> Remedy:
         """Choose what to do about an action that has just failed."""
@@ -30,6 +45,20 @@ class Corrector(Protocol):
 class Verifier(Protocol):
     def is_done(self, job: Job, belief: Belief) -> bool:
         """Say whether a job's effect holds. Accepted jobs are asked about too, and reopened on False."""
+
+
+@dataclass(frozen=True)
+class Missing:
+    """A thing that the work needs, and that a look round has not shown."""
+
+    #: Any of these types will do.
+    kinds: tuple[str, ...]
+    #: The containers that nobody has seen inside, and that may be opened. There is at least one.
+    closed: tuple[Sighting, ...]
+    #: The types of container that the plan suggests.
+    likely: tuple[str, ...]
+    #: Whether robots still try more viewpoints meanwhile, which is cheaper than most doors.
+    exploring: bool
 
 
 class Search(Protocol):
