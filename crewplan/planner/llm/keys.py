@@ -49,7 +49,7 @@ def choose_key(
     if settings.api_base and not _belongs_to(provider, usual_base, settings.api_base):
         return Access(NO_KEY, only_to=settings.api_base)
     variable = f"{provider.upper()}_API_KEY"
-    if key := _read(variable) or (provider == "azure" and _read("AZURE_OPENAI_API_KEY")):
+    if key := _read(variable) or (_read("AZURE_OPENAI_API_KEY") if provider == "azure" else ""):
         return Access(key)
     if wanted := [variable] if variable in os.environ else [m for m in missing if m.endswith("_API_KEY")]:
         raise InputError(f"{name} needs a key: set {' or '.join(wanted)}")
