@@ -2,6 +2,7 @@
 
 import logging
 import os
+import warnings
 from concurrent.futures import Future
 from functools import cache
 from threading import Thread
@@ -27,6 +28,8 @@ def load_litellm() -> Any:
         LITELLM_MODE="PRODUCTION",
         LITELLM_RUST="False",  # Its requests would pass by `transport.py`.
     )
+    # pydantic says this of litellm's own types, many times over, at a model's first reply.
+    warnings.filterwarnings("ignore", ".* using the `ReadOnly` qualifier", UserWarning)
     import litellm
 
     litellm.suppress_debug_info = True
