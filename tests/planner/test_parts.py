@@ -228,3 +228,33 @@ def test_belief_and_skills_make_a_whole_planner(tmp_path):
             return {"Alice": action if near else f"NavigateTo({action.args[0]})"}
 
     assert play(tmp_path, *APPLE, planner=Fetcher, robots=[1]).result.success
+
+
+LAMPLIGHTERS = """
+from types import SimpleNamespace
+
+class Lighters:
+    def __init__(self, briefing, settings): ...
+    def observe(self, observations): self.views = observations
+    def correct(self): ...
+    def read(self): return "light them all"
+    def adopt(self, plan): ...
+    def verify(self): return SimpleNamespace(open_jobs=[], problems=[])
+    def report(self, status): ...
+    def act(self, status):
+        if not any(view.unexplored for view in self.views.values()):
+            return {}
+        dark = {robot for robot, view in self.views.items() if any(not lamp.states for lamp in view.seen)}
+        return {robot: "Light" if robot in dark else "Forward" for robot in self.views}
+
+Lamps.team = Lighters
+"""
+
+
+def test_a_plug_in_world_offers_its_team_and_a_missing_method_is_named(tmp_path):
+    world = Page(ROOT / "docs" / "how-to" / "world.md").blocks[0].text + LAMPLIGHTERS
+    (tmp_path / "whole.py").write_text(world)
+    (tmp_path / "broken.py").write_text(world.replace("def correct", "def mend"))
+    assert crewplan.run("light every lamp", env=f"{tmp_path}/whole.py:Lamps").success
+    with pytest.raises(InputError, match=r"Lighters in .*broken\.py.* has no correct method"):
+        crewplan.run("light every lamp", env=f"{tmp_path}/broken.py:Lamps")
