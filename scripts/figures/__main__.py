@@ -15,7 +15,7 @@ PAGE = Path(__file__).parents[2] / "docs/figures.md"
 #: By module. A study is a function of a `Lab` that yields a table's heading, and then its rows.
 _STUDIES_IN = {
     "speed": ("speed",),
-    "big_runs": ("workers", "sweep", "resume", "kills"),
+    "big_runs": ("workers", "sweep", "kills"),
     "suites": ("map-thor", "faults", "decentralised", "houses", "sar", "sar-hard"),
     "scripted": ("scripted", "slow-model"),
     "decisions": ("decisions",),

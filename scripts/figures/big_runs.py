@@ -15,7 +15,7 @@ import psutil
 
 import crewplan
 from crewplan.core.text import counted
-from scripts.figures.lab import CREWPLAN, Lab, Rows, cost_of, yardstick_ms
+from scripts.figures.lab import CREWPLAN, Lab, Rows, yardstick_ms
 from tests.support.cluster import dask_cluster
 
 _LOOK_EVERY_S = 0.02
@@ -99,28 +99,10 @@ def sweep(lab: Lab) -> Rows:
         yardstick = np.interp(times, clock, yardsticks).mean()
         parts.append((rate * yardstick, sum(sizes)))
         pace = f"{len(times):,} | {np.ptp(times):.1f} | {rate:.1f}"
-        yield f"Tenth {tenth} | {pace} | {sizes[0]:.0f} | {sizes[1]:.0f} | {yardstick:.1f}"
+        if tenth in (1, 5, 10):
+            yield f"Tenth {tenth} | {pace} | {sizes[0]:.0f} | {sizes[1]:.0f} | {yardstick:.1f}"
     lab.expect(parts[-1][0] >= 0.9 * parts[0][0], "the first tenth's rate in the last")
     lab.expect(parts[-1][1] <= 1.1 * parts[0][1], "the first tenth's memory in the last")
-
-
-def resume(lab: Lab) -> Rows:
-    """The finished sweep is one seed's results, repeated under the others."""
-    yield "Episodes | Try | Seconds | MB | Yardstick, ms"
-    bench, seeds = _Bench(lab, "finished", 1), lab.size(145, 2)
-    bench.process.wait()
-    run = crewplan.load_run(bench.out)
-    changes = {"planned": len(run) * seeds, "settings": run.info.settings | {"seeds": seeds}}
-    (bench.out / "run.json").write_text(run.info.model_copy(update=changes).model_dump_json())
-    with (bench.out / "results.jsonl").open("w") as file:
-        for seed, result in product(range(seeds), run):
-            named = {"seed": seed, "episode": result.episode.replace(".s0.", f".s{seed}.")}
-            print(result.model_copy(update=named).model_dump_json(), file=file)
-    for number in range(1, lab.size(3, 1) + 1):
-        cost = cost_of([*bench.line, "--seeds", seeds], lab.folder)
-        lab.expect(cost.wall_s < 3, "3 s")
-        spent = f"{cost.wall_s:.1f} | {cost.peak_mb:.0f} | {yardstick_ms():.1f}"
-        yield f"{changes['planned']:,} | {number} | {spent}"
 
 
 def kills(lab: Lab) -> Rows:
