@@ -47,7 +47,9 @@ class Room:
 
     @cached_property
     def lookouts(self) -> Lookouts:
-        return Lookouts(self.outline, self.floor.cells, self.packed, self.owners, self._rooms)
+        return Lookouts(
+            self.outline, self.floor.cells, self.packed, self.owners, len(self.owner), self._rooms
+        )
 
     def off_walls(self, points: Floats, side: Point) -> Floats:
         """The points, with any that touch a wall moved out to `side`, so that they do not show through it."""

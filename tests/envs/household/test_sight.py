@@ -1,8 +1,12 @@
 import math
+from dataclasses import replace
 
 import pytest
 
+from crewplan.core.actions import Action
+from crewplan.envs.household.env import Household
 from crewplan.envs.household.pack import scene_names
+from crewplan.envs.household.scenes.library import find_scene
 from crewplan.envs.household.sensing.vision import closed_around
 from tests.support.puppet import Puppet
 
@@ -72,3 +76,25 @@ def test_a_look_round_shows_nearly_everything_in_the_open():
         in_the_open += len(things)
         missed += sum(thing.id not in room.ids.values() for thing in things)
     assert missed / in_the_open < 0.015
+
+
+@pytest.mark.parametrize("name", ["FloorPlan1", "FloorPlan201", "FloorPlan301", "House3-0"])
+def test_furniture_that_nobody_has_seen_changes_neither_unexplored_nor_where_explore_goes(name):
+    def start_and_explore(scene, seed):
+        env = Household(scene, 1, seed)
+        observations, report = env.start()
+        after, _ = env.step({"Alice": Action("Explore")})
+        return (
+            {found.id for found in report.discovered},
+            observations["Alice"].unexplored,
+            after["Alice"].position,
+        )
+
+    scene, compared = find_scene(name), 0
+    for seed in range(4):
+        whole = start_and_explore(scene, seed)
+        seen = [thing for thing in scene.things if thing.id in whole[0]]
+        bare = start_and_explore(replace(scene, things=tuple(replace(t, controls=None) for t in seen)), seed)
+        assert bare == whole
+        compared += len(scene.things) - len(seen)
+    assert compared

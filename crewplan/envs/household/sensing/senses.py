@@ -37,11 +37,10 @@ class Senses:
         world = self._world
         working = [(robot, attempts[robot.index]) for robot in team if not robot.broken]
         close: set[str] = set()
-        sights, revealed = {}, []
+        sights = {}
         cameras = world.look(team, attempts, poses)
         for robot, attempt in working:
-            views, ticks, in_view = cameras[robot.index]
-            revealed += self._survey.look(views, ticks)
+            _, ticks, in_view = cameras[robot.index]
             held = world.held_by(robot.name)
             robot.reaches = world.close_look(held.id) if held else []
             looked_at = dict.fromkeys(attempt.shows + robot.reaches, int(ticks[-1]))
@@ -55,6 +54,9 @@ class Senses:
             ((tick, robot, key) for robot, seen in sights.items() for key, tick in seen.items()),
             lambda thing: thing.kind if thing.id in close else self._mishaps.taken_for(thing, world),
         )
+        owner = world.room.owner
+        self._survey.add_furniture(owner[found.id] for found in discovered if found.id in owner)
+        revealed = [square for robot, _ in working for square in self._survey.look(*cameras[robot.index][:2])]
         sent = (sent_with(r.name, a.action, not a.failure) for r, a in working if a.action)
         heard = self._radio.exchange(step, filter(None, sent), list(sights))
         in_reach = world.expected.within(REACH, np.array([robot.position for robot, _ in working]))

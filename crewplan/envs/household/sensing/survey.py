@@ -1,16 +1,19 @@
 """How much of a room the team has looked at, and where to look next.
 
-This rests on the floor plan alone, so it tells a planner nothing about objects that no robot has seen.
+This rests on the floor plan and on furniture that the team has seen, so it gives away nothing else.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 
 from crewplan.core.steps import SQUARE
 from crewplan.core.things import Ring
 from crewplan.geometry.sight import Floats, Ints, first_views, ground_distances, sight_lines
+
+Bits = NDArray[np.uint8]
 
 _HEIGHTS = (0.03, 0.6, 1.2)
 _MOST_VIEWPOINTS = 48
@@ -24,57 +27,73 @@ _SURFACE_BONUS = _WORTH_A_LOOK
 
 
 class Lookouts:
-    """Probe points that fill a room, and which of them each viewpoint shows.
+    """Probe points that fill a room, and which of them each viewpoint shows while only walls are known.
 
-    In a house of several `rooms`, a view counts only for the room that it is taken in.
+    `owners` gives each solid the number of its piece of furniture, or `walls`. In a house of several
+    `rooms`, a view counts only for the room that it is taken in, and furniture has probes on top.
     """
 
     def __init__(
-        self, outline: Ring, cells: Floats, solids: Floats, owners: Ints, rooms: Sequence[Ring] = ()
+        self, outline: Ring, cells: Floats, solids: Floats, owners: Ints, walls: int, rooms: Sequence[Ring]
     ) -> None:
-        self.solids, self.owners = solids, owners
+        self.solids, self.owners, self.walls = solids, owners, walls
         room = shapely.Polygon(outline)
         low_x, low_z, high_x, high_z = np.round(np.array(room.bounds) / SQUARE).astype(int)
         squares = np.mgrid[low_x : high_x + 1, low_z : high_z + 1].reshape(2, -1).T
         self.squares = squares[shapely.dwithin(room, shapely.points(squares * SQUARE), SQUARE / 2)]
         ground = np.repeat(self.squares * SQUARE, len(_HEIGHTS), axis=0)
-        heights = np.tile(_HEIGHTS, len(self.squares))
-        self.points = np.column_stack((ground[:, 0], heights, ground[:, 1]))
+        in_the_air = np.column_stack((ground[:, 0], np.tile(_HEIGHTS, len(self.squares)), ground[:, 1]))
+        furniture = np.flatnonzero(owners != walls) if rooms else []
+        tops = [_on_top(self.squares * SQUARE, solids[index]) for index in furniture]
+        self.points = np.concatenate([in_the_air, *tops])
+        #: What must have been seen for each probe to count: the furniture that it is on, or else the walls.
+        self.rests_on = np.repeat([walls, *owners[furniture]], [len(in_the_air), *map(len, tops)])
         self.exempt = np.full((len(self.points), 2), -1, dtype=np.int64)
-        self._surfaces = np.packbits(_lower_onto(self.points, solids if rooms else solids[:0]))
         self._rooms = shapely.STRtree([shapely.Polygon(ring) for ring in rooms or [outline]])
-        self.room_of_point = np.repeat(self.rooms_at(self.squares * SQUARE), len(_HEIGHTS))
-        room_of_cell, inside = self.rooms_at(cells), shapely.contains_xy(room, ground)
-        viewpoints, rows = [], []
+        self.room_of_point, room_of_cell = self.rooms_at(self.points[:, ::2]), self.rooms_at(cells)
+        inside = shapely.contains_xy(room, self.points[:, ::2])
+        self._parts: list[tuple[slice, Ints]] = []
+        viewpoints: list[int] = []
         for number in np.unique(room_of_cell):
             here = np.flatnonzero(room_of_cell == number)
             here = here[_spread(cells[here], _VIEWPOINTS_A_ROOM if rooms else _MOST_VIEWPOINTS)]
-            viewpoints.append(here)
-            rows.append(self._shown(cells[here], np.flatnonzero(inside & (self.room_of_point == number))))
-        self.cells, self.shows = np.concatenate(viewpoints), np.concatenate(rows)
-        self.showable, self._bits = self.shows.any(axis=0), np.packbits(self.shows, axis=1)
+            rows = slice(len(viewpoints), len(viewpoints) + len(here))
+            self._parts.append((rows, np.flatnonzero(inside & (self.room_of_point == number))))
+            viewpoints += here.tolist()
+        self.cells, self._eyes = np.array(viewpoints), cells[viewpoints]
+        self._shadows: dict[int, list[tuple[slice, Bits]]] = {}
+        in_the_room = np.zeros((len(viewpoints), len(self.points)), dtype=bool)
+        for rows, probes in self._parts:
+            in_the_room[rows, probes] = True
+        #: A row of bits for each viewpoint.
+        self.shows: Bits = np.packbits(in_the_room, axis=1)
+        self.shade(self.shows, walls)
 
-    def gains(self, unseen: np.ndarray) -> Ints:
-        """How much of what is unseen each viewpoint shows."""
-        new = self._bits & np.packbits(unseen)
-        on_surfaces = np.bitwise_count(new & self._surfaces).sum(axis=1, dtype=np.int64)
-        gains: Ints = np.bitwise_count(new).sum(axis=1, dtype=np.int64) + _SURFACE_BONUS * on_surfaces
-        return gains
+    def shade(self, shows: Bits, owner: int) -> None:
+        """Take out of `shows` the probes that one piece of furniture, or the walls, hide or contain."""
+        if owner not in self._shadows:
+            self._shadows[owner] = list(self._shadows_of(owner))
+        for rows, hidden in self._shadows[owner]:
+            shows[rows] &= ~hidden
 
     def rooms_at(self, places: Floats) -> Ints:
-        """The number of the room that each place is in, or nearest to."""
+        """Return the number of the room that each place is in, or nearest to."""
         if len(self._rooms) == 1:
             return np.zeros(len(places), dtype=np.int64)
         numbers: Ints = self._rooms.query_nearest(shapely.points(places), all_matches=False)[1]
         return numbers
 
-    def _shown(self, eyes: Floats, probes: Ints) -> np.ndarray:
-        points, solids = self.points[probes], self.solids
-        level = abs(points[:, 1:2] - solids[:, 1]) < solids[:, 4]
-        probes = probes[~((ground_distances(points[:, ::2], solids) == 0) & level).any(axis=1)]
-        shows = np.zeros((len(eyes), len(self.points)), dtype=bool)
-        shows[:, probes] = sight_lines(eyes, self.points[probes], self.exempt[probes], solids, self.owners)
-        return shows
+    def _shadows_of(self, owner: int) -> Iterator[tuple[slice, Bits]]:
+        solids, owners = self.solids[self.owners == owner], self.owners[self.owners == owner]
+        for rows, probes in self._parts if len(solids) else ():
+            points = self.points[probes]
+            away = ground_distances(points[:, ::2], solids)
+            if owner == self.walls or (away < SQUARE).any():
+                buried = ((away == 0) & (abs(points[:, 1:2] - solids[:, 1]) < solids[:, 4])).any(axis=1)
+                clear = sight_lines(self._eyes[rows], points, self.exempt[probes], solids, owners)
+                hidden = np.zeros((len(clear), len(self.points)), dtype=bool)
+                hidden[:, probes] = ~clear | buried
+                yield rows, np.packbits(hidden, axis=1)
 
 
 class Survey:
@@ -82,32 +101,47 @@ class Survey:
 
     def __init__(self, lookouts: Lookouts) -> None:
         self._lookouts = lookouts
+        self._known = {lookouts.walls}
+        self._solids = lookouts.owners == lookouts.walls
+        self._shows = lookouts.shows.copy()
+        self._counted = lookouts.rests_on == lookouts.walls
+        self._surfaces = np.packbits(~self._counted)
         self._unseen = np.ones(len(lookouts.points), dtype=bool)
         self._unswept = self._unseen.copy()
         self._visited = np.zeros(len(lookouts.cells), dtype=bool)
 
+    def add_furniture(self, owners: Iterable[int]) -> None:
+        """Take account of the bulk of furniture that the team has seen."""
+        room = self._lookouts
+        for owner in set(owners) - self._known:
+            self._known.add(owner)
+            self._solids |= room.owners == owner
+            self._counted |= room.rests_on == owner
+            room.shade(self._shows, owner)
+
     def look(self, views: Floats, ticks: Ints) -> list[tuple[int, int, int]]:
         """Take in a robot's views. Returns the squares first looked at, each with its tick."""
-        room = self._lookouts
-        dark = np.logical_and.reduce(self._unseen.reshape(-1, len(_HEIGHTS)), axis=1)
-        probes = np.flatnonzero(self._unseen & np.isin(room.room_of_point, room.rooms_at(views[:, :2])))
-        first = first_views(views, room.points[probes], room.exempt[probes], room.solids, room.owners)
+        room, columns = self._lookouts, len(self._lookouts.squares) * len(_HEIGHTS)
+        dark = np.logical_and.reduce(self._unseen[:columns].reshape(-1, len(_HEIGHTS)), axis=1)
+        here = np.isin(room.room_of_point, room.rooms_at(views[:, :2]))
+        probes = np.flatnonzero(self._unseen & self._counted & here)
+        solids, owners = room.solids[self._solids], room.owners[self._solids]
+        first = first_views(views, room.points[probes], room.exempt[probes], solids, owners)
         self._unseen[probes[first >= 0]] = False
-        squares, at = np.unique(probes[first >= 0] // len(_HEIGHTS), return_index=True)
-        rows = np.column_stack((room.squares[squares], ticks[first[first >= 0][at]]))[dark[squares]]
+        lit = (first >= 0) & (probes < columns)
+        squares, at = np.unique(probes[lit] // len(_HEIGHTS), return_index=True)
+        rows = np.column_stack((room.squares[squares], ticks[first[lit][at]]))[dark[squares]]
         return [(i, j, tick) for i, j, tick in rows.tolist()]
 
     def unexplored(self) -> float:
         if self._gains(self._unseen).max() < _WORTH_A_LOOK:
             return 0.0
-        showable = self._lookouts.showable
+        showable = self._unpacked(np.bitwise_or.reduce(self._shows)) & self._counted
         return max(round(float((self._unseen & showable).sum() / showable.sum()), 3), 0.001)
 
     def choose_viewpoints(self, distances: list[Floats]) -> list[int]:
-        """A cell for each explorer, given its route lengths, so that together they see the most."""
+        """Choose a cell for each explorer, given its route lengths, so that together they see the most."""
         chosen: list[int] = []
-        if not distances:
-            return chosen
         unseen = self._unseen.copy()
         for route_lengths in distances:
             if self._visited.all():
@@ -119,27 +153,30 @@ class Survey:
             worth = gains / max(gains.max(), 1) - _GAIN_PER_METRE * route_lengths[self._lookouts.cells]
             best = int(np.argmax(worth - 10 * self._visited))
             self._visited[best] = True
-            unseen &= ~self._lookouts.shows[best]
-            self._unswept &= ~self._lookouts.shows[best]
+            not_shown = ~self._unpacked(self._shows[best])
+            unseen &= not_shown
+            self._unswept &= not_shown
             if self._gains(self._unswept).max() < _WORTH_A_LOOK:
-                self._unswept = ~self._lookouts.shows[best]
+                self._unswept = not_shown
             chosen.append(int(self._lookouts.cells[best]))
         return chosen
 
+    def _unpacked(self, bits: Bits) -> np.ndarray:
+        return np.unpackbits(bits, count=len(self._unseen)).astype(bool)
+
     def _gains(self, unseen: np.ndarray) -> Ints:
-        gains: Ints = self._lookouts.gains(unseen) * ~self._visited
-        return gains
+        """Return how much of what is unseen each viewpoint not yet visited would show."""
+        new = self._shows & np.packbits(unseen & self._counted)
+        on_surfaces = np.bitwise_count(new & self._surfaces).sum(axis=1, dtype=np.int64)
+        gains: Ints = np.bitwise_count(new).sum(axis=1, dtype=np.int64) + _SURFACE_BONUS * on_surfaces
+        return gains * ~self._visited
 
 
-def _lower_onto(points: Floats, solids: Floats) -> np.ndarray:
-    """Bring the points that are a little above a solid down to its top. Returns which they are."""
-    lowered = np.zeros(len(points), dtype=bool)
-    for solid in solids:
-        top = solid[1] + solid[4]
-        level = np.flatnonzero((top < points[:, 1]) & (points[:, 1] <= top + _HEIGHTS[1]))
-        over = level[ground_distances(points[level, ::2], solid[None])[:, 0] == 0]
-        points[over, 1], lowered[over] = top + _HEIGHTS[0], True
-    return lowered
+def _on_top(ground: Floats, solid: Floats) -> Floats:
+    """Return probes just above a solid, unless it is too tall for anything to be looked for there."""
+    top = solid[1] + solid[4]
+    over = ground[(ground_distances(ground, solid[None])[:, 0] == 0) & (top < _HEIGHTS[-1])]
+    return np.column_stack((over[:, 0], np.full(len(over), top + _HEIGHTS[0]), over[:, 1]))
 
 
 def _spread(cells: Floats, count: int) -> Ints:
