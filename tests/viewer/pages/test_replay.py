@@ -217,3 +217,12 @@ def test_an_episode_shows_itself_in_a_notebook(visit, tmp_path):
     expect(frame.locator(".readout")).to_contain_text("Step 1 of 1")
     expect(frame.locator("h1")).to_contain_text('look "round"')
     page.wait_for_timeout(250)  # Long enough for the page to try to change its address.
+
+
+def test_an_added_type_and_state_are_shown(visit, tmp_path):
+    (file := tmp_path / "more.yaml").write_text(
+        "{types: {Banana: {in: CounterTop}}, states: {ripe: {types: Banana, opposite: green}}}"
+    )
+    episode = crewplan.run("put the banana in the sink", extend=file)
+    (path := tmp_path / "replay.html").write_text(crewplan.replay_html(episode.record), encoding="utf-8")
+    expect(visit(path).locator("title", has_text="Banana_1, green")).to_have_count(1)

@@ -198,3 +198,12 @@ def test_a_team_larger_than_the_palette_is_drawn_whole(bullet):
     bodies = bullet.getNumBodies()
     stage.show({}, team)
     assert bullet.getNumBodies() > bodies
+
+
+def test_an_added_type_is_drawn(command, tmp_path):
+    (file := tmp_path / "more.yaml").write_text("types: {Crate: {size: [0.5, 0.5, 0.5], in: CounterTop}}")
+    for name, extend in (("plain", None), ("more", file)):
+        crewplan.run("open the fridge", extend=extend, max_steps=1, robots=1, out=tmp_path / name)
+        assert command("view", str(tmp_path / name), "--out", str(tmp_path / f"{name}.png")).code == 0
+    plain, more = (np.asarray(Image.open(tmp_path / f"{name}.png")) for name in ("plain", "more"))
+    assert (plain != more).any(axis=2).sum() > 500

@@ -85,7 +85,9 @@ class Lookouts:
 
     def _shadows_of(self, owner: int) -> Iterator[tuple[slice, Bits]]:
         solids, owners = self.solids[self.owners == owner], self.owners[self.owners == owner]
-        for rows, probes in self._parts if len(solids) else ():
+        top = (solids[:, 1] + solids[:, 4]).max(initial=0)
+        for rows, all_probes in self._parts if len(solids) else ():
+            probes = all_probes[self.points[all_probes, 1] < top]  # The camera is higher than any probe.
             points = self.points[probes]
             away = ground_distances(points[:, ::2], solids)
             if owner == self.walls or (away < SQUARE).any():
