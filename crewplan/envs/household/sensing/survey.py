@@ -19,7 +19,7 @@ _HEIGHTS = (0.03, 0.6, 1.2)
 _MOST_VIEWPOINTS = 48
 _VIEWPOINTS_A_ROOM = 14
 #: The room counts as looked round once no viewpoint would show this many new probe points.
-_WORTH_A_LOOK = 12
+_WORTH_A_LOOK = 10
 #: A metre of driving has to earn this share of the best view's gain.
 _GAIN_PER_METRE = 0.02
 #: A house has so many corners that some would hide a table. There, each probe on furniture earns a look.
