@@ -131,7 +131,7 @@ def _meant(words: Sequence[str], known: Sequence[str], kinds: set[str]) -> tuple
 
 
 def _is_a(name: str, kind: str) -> bool:
-    """Mug_1 is a mug and ReservoirUtah a reservoir, but AppleSliced_1 is no apple."""
+    """Whether a name is of a type: Mug_1 is a mug, ReservoirUtah a reservoir, AppleSliced_1 no apple."""
     return re.fullmatch(rf"(?i:{re.escape(kind)})(_\d+|[A-Z][a-z]+)", name) is not None
 
 

@@ -4,8 +4,8 @@ import numpy as np
 
 from crewplan.envs.household.handling import Hand, handle
 from crewplan.envs.household.robot import Robot
+from crewplan.envs.household.state import HouseholdState
 from crewplan.envs.household.vocabulary import REACH
-from crewplan.envs.household.world import World
 from crewplan.envs.motion.fleet import Fleet
 from crewplan.geometry.sight import Floats
 
@@ -14,7 +14,7 @@ _PLACES_TRIED = 200
 _AROUND = 2 * REACH + 1
 
 
-def lay_by(robot: Robot, world: World, fleet: Fleet) -> Floats:
+def lay_by(robot: Robot, world: HouseholdState, fleet: Fleet) -> Floats:
     """A goal with one cell. Where the room has no good place, that is the cell on which the robot stands."""
     cells, route_lengths = world.room.floor.cells, fleet.distances(robot.index)
     goal = np.full(len(cells), np.inf)
@@ -29,12 +29,12 @@ def lay_by(robot: Robot, world: World, fleet: Fleet) -> Floats:
     return goal
 
 
-def let_go(robot: Robot, world: World) -> None:
+def let_go(robot: Robot, world: HouseholdState) -> None:
     """The robot's load comes down on the floor, where it was when its trouble began."""
     hand = Hand(robot.name, robot.position, world.things)
     if hand.held:
         world.update(handle(hand, "DropHandObject", None))
 
 
-def _reached(world: World, places: Floats) -> set[str]:
+def _reached(world: HouseholdState, places: Floats) -> set[str]:
     return {key for near in world.vision.within(REACH - 0.05, places) for key in near}

@@ -15,13 +15,13 @@ from crewplan.core.observations import Observation
 from crewplan.core.steps import Pose, StepReport, Track
 from crewplan.core.things import Scene
 from crewplan.envs.household.breakdown import lay_by, let_go
-from crewplan.envs.household.faults import Mishaps
-from crewplan.envs.household.orders import Orders
+from crewplan.envs.household.execution import ActionExecutor
+from crewplan.envs.household.faults import FaultInjector
 from crewplan.envs.household.robot import Attempt, Robot
 from crewplan.envs.household.sensing.senses import Senses
 from crewplan.envs.household.sensing.survey import Survey
+from crewplan.envs.household.state import HouseholdState
 from crewplan.envs.household.vocabulary import VOCABULARY
-from crewplan.envs.household.world import World
 from crewplan.envs.motion.fleet import PERIOD, RADIUS, Drive, Fleet, place_robots
 from crewplan.envs.radio import Radio
 from crewplan.geometry.sight import Floats
@@ -78,10 +78,10 @@ class Household:
         ]
         survey = Survey(room.lookouts)
         faults = faults or Faults()
-        self._mishaps = Mishaps(faults, seed, robots, case)
-        self._orders = Orders(self._world, self._fleet, survey, self._mishaps)
-        radio = Radio(faults, self._mishaps.radio_luck)
-        self._senses = Senses(self._world, survey, self._mishaps, radio, give_reasons=feedback == "reason")
+        self._injector = FaultInjector(faults, seed, robots, case)
+        self._executor = ActionExecutor(self._world, self._fleet, survey, self._injector)
+        radio = Radio(faults, self._injector.radio_luck)
+        self._senses = Senses(self._world, survey, self._injector, radio, give_reasons=feedback == "reason")
         self._steps = 0
         self._eyes = None
         if pictures:
@@ -102,9 +102,9 @@ class Household:
         before = self._world.things
         self._steps += 1
         failing = self._fail_robots()
-        moved = self._mishaps.move_something(self._steps, self._world, [robot.focus for robot in self._team])
+        moved = self._injector.move_something(self._steps, self._world, [robot.focus for robot in self._team])
         orders = [IDLE if robot.broken else actions.get(robot.name, IDLE) for robot in self._team]
-        attempts = self._orders.begin(self._team, orders)
+        attempts = self._executor.begin(self._team, orders)
         for robot in failing:
             attempts[robot.index].goal = lay_by(robot, self._world, self._fleet)
         drive = self._drive(attempts)
@@ -135,11 +135,11 @@ class Household:
         if self._eyes:
             self._eyes.close()
 
-    def _open_world(self, hazards: Hazards | None) -> World:
-        return World(self.scene, hazards, self.vocabulary)
+    def _open_world(self, hazards: Hazards | None) -> HouseholdState:
+        return HouseholdState(self.scene, hazards, self.vocabulary)
 
     def _fail_robots(self) -> list[Robot]:
-        failing = [robot for robot in self._team if self._mishaps.breakdowns.get(robot.index) == self._steps]
+        failing = [robot for robot in self._team if self._injector.breakdowns.get(robot.index) == self._steps]
         for robot in failing:
             robot.broken, robot.focus = True, None
             let_go(robot, self._world)
@@ -154,7 +154,7 @@ class Household:
         goals = {index: attempt.goal for index, attempt in enumerate(attempts) if attempt.goal is not None}
         idle = [robot for robot in self._team if goals and robot.index not in goals]
         busy = {index: attempt.busy_s for index, attempt in enumerate(attempts) if attempt.busy_s}
-        drive = self._fleet.drive(goals, self._orders.places_to_keep(idle), busy)
+        drive = self._fleet.drive(goals, self._executor.places_to_keep(idle), busy)
         for index in goals:
             if not drive.arrived[index]:
                 attempts[index].failure = ActionFailedError("other robots leave no room there")

@@ -10,13 +10,13 @@ from crewplan.core.things import CONTAINERS, HOLDERS, Thing
 from crewplan.envs.household.liar import Liar
 from crewplan.envs.household.placement import free_spot, lack_of_room, set_down
 from crewplan.envs.household.sensing.vision import is_easy_to_reach
-from crewplan.envs.household.world import World
+from crewplan.envs.household.state import HouseholdState
 
 #: The first breakdown or move comes in steps 2 to 5, the next in 6 to 9, and so on: early enough to matter.
 _FIRST_STEP, _SPACING = 2, 4
 
 
-class Mishaps:
+class FaultInjector:
     """Each kind of fault has a generator of its own, so turning one on leaves the others' luck alone."""
 
     def __init__(self, faults: Faults, seed: int, robots: int, case: str) -> None:
@@ -46,7 +46,7 @@ class Mishaps:
         luck = self._cameras.random(len(sights)) >= self._faults.missed_sighting
         return {key: tick for (key, tick), kept in zip(sights.items(), luck, strict=True) if kept}
 
-    def taken_for(self, thing: Thing, world: World) -> str:
+    def taken_for(self, thing: Thing, world: HouseholdState) -> str:
         """The type that a camera gives a thing from afar."""
         if not self._faults.mistaken_sighting or not _is_small(thing):
             return thing.kind
@@ -54,7 +54,7 @@ class Mishaps:
             return thing.kind
         return str(self._cameras.choice(sorted({t.kind for t in world.things.values() if _is_small(t)})))
 
-    def move_something(self, step: int, world: World, wanted: Sequence[str | None]) -> str | None:
+    def move_something(self, step: int, world: HouseholdState, wanted: Sequence[str | None]) -> str | None:
         """Someone moves a thing that lies in the open: one that a robot is `wanted` for, if there is one."""
         if not self._moves or self._moves[0] > step:
             return None

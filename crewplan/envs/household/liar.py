@@ -9,11 +9,11 @@ from crewplan.core.observations import Observation
 from crewplan.core.things import Thing
 from crewplan.envs.household.handling import Hand, handle
 from crewplan.envs.household.robot import Robot
-from crewplan.envs.household.world import World
+from crewplan.envs.household.state import HouseholdState
 
 
 class Liar:
-    """It keeps to its story of an object until another robot has seen the object, or gone to look for it."""
+    """Falsify one robot's reports of an object, until another robot sees it or goes to look for it."""
 
     def __init__(self, chance: float, rng: np.random.Generator) -> None:
         self._chance, self._rng = chance, rng
@@ -21,8 +21,10 @@ class Liar:
         self.story: dict[str, Thing] = {}
         self._touched: set[str] = set()
 
-    def pretends(self, world: World, robot: Robot, verb: str, target: Thing, extra: Sequence[str]) -> bool:
-        """Whether it only says that it took the action. A carry is real or feigned from pick-up to put."""
+    def pretends(
+        self, world: HouseholdState, robot: Robot, verb: str, target: Thing, extra: Sequence[str]
+    ) -> bool:
+        """Decide whether to feign the action. A carry is all real or all feigned, from pick-up to put."""
         hand = Hand(robot.name, robot.front, world.things | self.story, world.vocabulary)
         subject = hand.held if verb == "PutObject" else hand.things[target.id]
         if subject is None:
@@ -36,8 +38,8 @@ class Liar:
             world.displaced[subject.id] = told
         return True
 
-    def report(self, true: Observation, world: World, exposed: Collection[str]) -> Observation:
-        """What it says that it saw. Its story of the `exposed` objects ends with this step."""
+    def report(self, true: Observation, world: HouseholdState, exposed: Collection[str]) -> Observation:
+        """Return the falsified observation, and drop the story of the `exposed` objects."""
         held = [key for key, thing in self.story.items() if thing.held_by]
         told = [world.names.sighting(t) for key, t in self.story.items() if key in (*self._touched, *held)]
         self._touched = set()

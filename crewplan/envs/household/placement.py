@@ -67,7 +67,7 @@ def set_down(thing: Thing, receptacle: Thing, at: Point, things: Mapping[str, Th
 
 
 def load_of(thing: Thing, things: Mapping[str, Thing]) -> float:
-    """Its mass with its contents."""
+    """Return the thing's mass with its contents."""
     return thing.mass + sum(inner.mass for inner in _carried_in(thing, things))
 
 

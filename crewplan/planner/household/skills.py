@@ -22,6 +22,8 @@ def can_hold(place: Sighting, thing: Sighting) -> bool:
 
 
 class Skills:
+    """Turn a job into the actions that are left of it."""
+
     def __init__(
         self,
         belief: Belief,

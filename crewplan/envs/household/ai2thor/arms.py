@@ -26,11 +26,13 @@ Shift = Callable[[int, Floats], int]
 
 
 class Arms:
+    """Send actions on objects to AI2-THOR, trying other poses after a refusal."""
+
     def __init__(self, session: Session, agents: Agents, shift: Shift) -> None:
         self._session, self._agents, self._shift = session, agents, shift
 
     def use(self, agent: int, verb: str, target: Thing | None, extra: Sequence[str]) -> None:
-        """Raises `ActionFailedError` unless AI2-THOR does it."""
+        """Have AI2-THOR carry out the action, or raise `ActionFailedError`."""
         session = self._session
         arguments = {"objectId": target.id} if target else {}
         if verb == "FillObjectWithLiquid":
@@ -54,7 +56,7 @@ class Arms:
         raise ActionFailedError(f"AI2-THOR refused: {refusal}")
 
     def _turns(self, agent: int) -> Iterator[None]:
-        """What is in the hand needs no pose, unless it touches something."""
+        """Try the present pose and then turns on the spot, for an action on what is held."""
         now = self._agents.stances[agent]
         for turn in (0, 180, 90, 270):
             if self._agents.take(agent, now._replace(heading=(now.heading + turn) % 360)) is None:

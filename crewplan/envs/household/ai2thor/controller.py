@@ -9,7 +9,7 @@ from ai2thor.controller import Controller
 
 
 class OneLifeController(Controller):  # type: ignore[misc]
-    """It is made in two steps, so that a watchdog can hold it while `launch` blocks."""
+    """A controller that is built and launched in two steps, so that a watchdog can end a launch."""
 
     def __init__(self, uses_gpu: bool) -> None:
         self._uses_gpu = uses_gpu

@@ -16,7 +16,7 @@ from crewplan.envs.household.ai2thor.film import Film, picture
 from crewplan.envs.household.ai2thor.session import Session
 from crewplan.envs.household.ai2thor.settings import ThorSettings
 from crewplan.envs.household.ai2thor.staging import stage
-from crewplan.envs.household.ai2thor.world import ThorWorld
+from crewplan.envs.household.ai2thor.state import ThorState
 from crewplan.envs.household.env import Household
 from crewplan.envs.household.robot import Attempt
 from crewplan.envs.household.sensing.gaze import Gaze, turn_between
@@ -30,12 +30,12 @@ _DETOUR = 8.0
 
 
 class ThorHousehold(Household):
-    """Routes are reserved and driven under the monitor, on AI2-THOR's cells, and its agents follow them.
+    """A household that drives on AI2-THOR's cells under the monitor, with its agents following.
 
     `name` is the episode's, for its film. The other options are `Household`'s.
     """
 
-    _world: ThorWorld
+    _world: ThorState
 
     def __init__(
         self,
@@ -78,8 +78,8 @@ class ThorHousehold(Household):
             self._session.film = None
             film.save()
 
-    def _open_world(self, hazards: Hazards | None) -> ThorWorld:
-        return ThorWorld(self._session, self.scene, hazards, self._shift)
+    def _open_world(self, hazards: Hazards | None) -> ThorState:
+        return ThorState(self._session, self.scene, hazards, self._shift)
 
     def _with_forced(self, report: StepReport) -> StepReport:
         forced, self._session.forced = self._session.forced, []
@@ -97,7 +97,7 @@ class ThorHousehold(Household):
     def _shift(self, robot: int, goal: Floats) -> int:
         """A drive to a better pose, before the step's own. Robots that make way for it move as well."""
         others = [each for each in self._team if each.index != robot]
-        self._legs.append(self._fleet.drive({robot: goal}, self._orders.places_to_keep(others), {}))
+        self._legs.append(self._fleet.drive({robot: goal}, self._executor.places_to_keep(others), {}))
         agents = self._world.agents
         for index, cell in enumerate(self._fleet.cells):
             if index != robot:

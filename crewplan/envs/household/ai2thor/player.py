@@ -29,7 +29,7 @@ class PlayerError(CrewplanError):
 
 
 class Player:
-    """Raises `StopRunError` if it cannot start, since every later episode would wait for the same end."""
+    """A running Unity player. Failing to start raises `StopRunError`, as later episodes would fail too."""
 
     def __init__(self, settings: ThorSettings) -> None:
         arguments = settings.launch_arguments()

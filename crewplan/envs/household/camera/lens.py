@@ -22,7 +22,7 @@ _AMBIENT, _DIFFUSE, _IN_THE_DARK = 0.66, 0.42, 0.62
 
 @dataclass(frozen=True)
 class Lens:
-    """It looks along `heading` and down by `pitch`. Its picture is `size` pixels, wide by high."""
+    """A camera that looks along `heading` and down by `pitch`. `size` is in pixels, wide by high."""
 
     eye: tuple[float, float, float]
     heading: float
@@ -40,7 +40,7 @@ class Lens:
 
     @property
     def axes(self) -> Floats:
-        """Its right, up and ahead."""
+        """Return the camera's right, up and forward directions."""
         cos, sin = math.cos(math.radians(self.pitch)), math.sin(math.radians(self.pitch))
         return turned(np.array([(1, 0, 0), (0, cos, sin), (0, -sin, cos)]), self.heading)
 

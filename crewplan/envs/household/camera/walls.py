@@ -41,7 +41,7 @@ class Cutaway:
 
 
 class Walls:
-    """With a `cutaway` there is no ceiling, and a wall that would hide some of the floor is a stub.
+    """The walls and ceiling. A `cutaway` drops the ceiling, and lowers walls that hide the floor.
 
     The walls inside a house are then waist high.
     """

@@ -8,11 +8,11 @@ import numpy as np
 from crewplan.core.observations import Observation, Writing
 from crewplan.core.setup import LONGEST_NOTE
 from crewplan.core.steps import Discovery
-from crewplan.envs.household.faults import Mishaps
+from crewplan.envs.household.faults import FaultInjector
 from crewplan.envs.household.robot import Attempt, HazardError, Robot
 from crewplan.envs.household.sensing.survey import Survey
+from crewplan.envs.household.state import HouseholdState
 from crewplan.envs.household.vocabulary import REACH
-from crewplan.envs.household.world import World
 from crewplan.envs.radio import Radio, sent_with
 from crewplan.geometry.sight import Floats
 
@@ -25,10 +25,12 @@ class Sensed:
 
 
 class Senses:
+    """Build each robot's observation at the end of a step."""
+
     def __init__(
-        self, world: World, survey: Survey, mishaps: Mishaps, radio: Radio, give_reasons: bool
+        self, world: HouseholdState, survey: Survey, injector: FaultInjector, radio: Radio, give_reasons: bool
     ) -> None:
-        self._world, self._survey, self._mishaps, self._radio = world, survey, mishaps, radio
+        self._world, self._survey, self._injector, self._radio = world, survey, injector, radio
         self._give_reasons = give_reasons
 
     def sense(
@@ -45,14 +47,14 @@ class Senses:
             robot.reaches = world.close_look(held.id) if held else []
             looked_at = dict.fromkeys(attempt.shows + robot.reaches, int(ticks[-1]))
             close.update(looked_at)
-            sights[robot.name] = world.with_supports(looked_at | self._mishaps.noticed(in_view))
-            if liar := self._mishaps.liars.get(robot.index):
+            sights[robot.name] = world.with_supports(looked_at | self._injector.noticed(in_view))
+            if liar := self._injector.liars.get(robot.index):
                 sights[robot.name] = {
                     k: tick for k, tick in sights[robot.name].items() if k not in liar.story
                 }
         discovered = world.take_in(
             ((tick, robot, key) for robot, seen in sights.items() for key, tick in seen.items()),
-            lambda thing: thing.kind if thing.id in close else self._mishaps.taken_for(thing, world),
+            lambda thing: thing.kind if thing.id in close else self._injector.taken_for(thing, world),
         )
         owner = world.room.owner
         self._survey.add_furniture(owner[found.id] for found in discovered if found.id in owner)
@@ -67,7 +69,7 @@ class Senses:
         for (robot, attempt), near in zip(working, in_reach, strict=True):
             held = world.held_by(robot.name)
             robot.reaches += near
-            liar = self._mishaps.liars.get(robot.index)
+            liar = self._injector.liars.get(robot.index)
             robot.reaches += [key for key, thing in liar.story.items() if thing.held_by] if liar else []
             reaches = set(robot.reaches)
             observations[robot.name] = Observation(

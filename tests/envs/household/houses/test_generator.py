@@ -13,7 +13,7 @@ from crewplan.envs.household.scenes.files import checked
 from crewplan.envs.household.scenes.houses.generator import generate
 from crewplan.envs.household.scenes.library import find_scene
 from crewplan.envs.household.sensing.vision import Vision
-from crewplan.envs.household.world import World
+from crewplan.envs.household.state import HouseholdState
 
 
 @settings(max_examples=5)
@@ -22,7 +22,7 @@ def test_every_house_is_sound_and_all_in_it_can_be_reached(rooms, seed):
     house = checked(find_scene(f"House{rooms}-{seed}"))
     assert len(house.rooms) == rooms
     assert Counter(t.kind for t in house.things) == Counter(t.kind for t in generate(rooms, 0).things)
-    world = World(house, None)
+    world = HouseholdState(house, None)
     for thing in house.things[1:]:
         assert reaching_cells(world.vision.distances_to(thing.id, world.room.floor.cells)).any(), thing.id
 
@@ -60,7 +60,7 @@ def test_a_look_round_goes_into_every_room():
 
 
 def test_sight_that_is_kept_up_to_date_equals_sight_worked_out_afresh():
-    world = World(find_scene("House2-0"), None)
+    world = HouseholdState(find_scene("House2-0"), None)
     cells = world.room.floor.cells[::9]
     views = np.column_stack((cells, np.full((len(cells), 2), np.nan)))
     for verb, kind in [

@@ -41,7 +41,7 @@ class Asset:
     def thing(
         self, id_: str, centre: Sequence[float], yaw: float = 0.0, states: Collection[State] = ()
     ) -> Thing:
-        """One of these, in whichever of `states` it can be in."""
+        """Make an object of this model, in those of `states` that it can be in."""
         x, y, z = (round(float(length), 3) for length in centre)
         pairs = (pair for ability, pair in _STATES.items() if ability in self.abilities)
         return Thing(
@@ -57,7 +57,7 @@ class Asset:
 
 @cache
 def load_assets() -> Mapping[str, Asset]:
-    """By asset id."""
+    """Return every asset, by its id."""
     data = json.loads(ASSETS.read_bytes())
     if data["version"] != _VERSION:
         raise CrewplanError(f"{ASSETS} is of another version. Install crewplan again.")

@@ -37,7 +37,7 @@ class Patch(NamedTuple):
         return Patch(self.left - x, self.near - z, self.right + x, self.far + z)
 
     def shared(self, other: "Patch") -> "Patch":
-        """A side is negative if they do not meet."""
+        """Return the overlap of two rectangles. A side is negative if they do not meet."""
         return Patch(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:]))
 
     def overlaps(self, other: "Patch") -> bool:

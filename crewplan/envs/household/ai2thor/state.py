@@ -1,4 +1,4 @@
-"""The household's `World`, with AI2-THOR deciding what happens and what is seen."""
+"""The household's `HouseholdState`, with AI2-THOR deciding what happens and what is seen."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -13,14 +13,16 @@ from crewplan.envs.household.ai2thor.arms import Arms, Shift
 from crewplan.envs.household.ai2thor.session import Session
 from crewplan.envs.household.handling import Hand
 from crewplan.envs.household.robot import Attempt, Robot
-from crewplan.envs.household.world import Sight, World
+from crewplan.envs.household.state import HouseholdState, Sight
 from crewplan.geometry.sight import Floats
 from crewplan.safety.hazards import Hazards
 
 _Glance = tuple[int, Stance, list[str]]
 
 
-class ThorWorld(World):
+class ThorState(HouseholdState):
+    """A household state that AI2-THOR changes and renders."""
+
     _measures_room = False
 
     def __init__(self, session: Session, scene: Scene, hazards: Hazards | None, shift: Shift) -> None:
@@ -32,7 +34,7 @@ class ThorWorld(World):
         self.handled: dict[int, list[str]] = {}
 
     def update(self, things: dict[str, Thing]) -> None:
-        """Whatever a fault has moved is moved in AI2-THOR, whose account then stands."""
+        """Repeat in AI2-THOR the moves that a fault has made, and read the state back."""
         now = self._session.things
         for key, thing in things.items():
             if thing.place != now[key].place:
@@ -73,7 +75,7 @@ class ThorWorld(World):
     def _follow(
         self, team: Sequence[Robot], attempts: Sequence[Attempt], poses: Sequence[Floats]
     ) -> dict[int, list[_Glance]]:
-        """Agents move one at a time, so they take their poses in the order of time."""
+        """Move the agents along their tracks in order of time, and return what each saw."""
         agents, glances = self.agents, defaultdict[int, list[_Glance]](list)
         tracks = list(zip(team, attempts, poses, strict=True))
         ends = [following.at_the_end(agents, *each, self._aim_of(each[1])) for each in tracks]

@@ -1,4 +1,4 @@
-"""Starting each robot's action: checking it, doing what the arm does, and choosing where to drive."""
+"""The first half of a step: every action up to the driving."""
 
 from collections.abc import Sequence
 
@@ -7,13 +7,13 @@ import numpy as np
 from crewplan.core.actions import Action, ActionFailedError
 from crewplan.core.things import Thing
 from crewplan.envs.household import driving
-from crewplan.envs.household.faults import Mishaps
+from crewplan.envs.household.faults import FaultInjector
 from crewplan.envs.household.placement import load_of
 from crewplan.envs.household.robot import Attempt, Robot
 from crewplan.envs.household.sensing.gaze import PITCH_RANGE, PITCH_STEP, Gaze
 from crewplan.envs.household.sensing.survey import Survey
 from crewplan.envs.household.sensing.vision import carrier
-from crewplan.envs.household.world import World
+from crewplan.envs.household.state import HouseholdState
 from crewplan.envs.motion.fleet import Fleet
 from crewplan.envs.radio import check_message
 
@@ -22,9 +22,11 @@ _TILT_SECONDS = 0.3
 _LOOK_AROUND = Gaze(ahead=True, turn=360)
 
 
-class Orders:
-    def __init__(self, world: World, fleet: Fleet, survey: Survey, mishaps: Mishaps) -> None:
-        self._world, self._fleet, self._survey, self._mishaps = world, fleet, survey, mishaps
+class ActionExecutor:
+    """Check each robot's action, carry out the arm's part, and choose where to drive."""
+
+    def __init__(self, world: HouseholdState, fleet: Fleet, survey: Survey, injector: FaultInjector) -> None:
+        self._world, self._fleet, self._survey, self._injector = world, fleet, survey, injector
         self._cells = world.room.floor.cells
 
     def begin(self, team: Sequence[Robot], actions: Sequence[Action]) -> list[Attempt]:
@@ -103,11 +105,11 @@ class Orders:
         attempt.shows = self._world.close_look(target.id)
         if verb == "PickupObject" and load_of(target, self._world.things) > robot.build.payload:
             raise ActionFailedError(f"it is too heavy for {robot.name}")
-        liar = self._mishaps.liars.get(robot.index)
+        liar = self._injector.liars.get(robot.index)
         if liar and liar.pretends(self._world, robot, verb, target, extra):
             attempt.unnoticed = True
             raise ActionFailedError("it did nothing, and falsely claimed success")
-        if slip := self._mishaps.slip():
+        if slip := self._injector.slip():
             attempt.unnoticed = slip == "silent"
             raise ActionFailedError(
                 "it did nothing, yet reported success" if attempt.unnoticed else "the arm slipped"

@@ -30,8 +30,8 @@ class Sight(NamedTuple):
     things: dict[str, int]
 
 
-class World:
-    """Another engine takes over by replacing `look`, `_carry_out` and `update`."""
+class HouseholdState:
+    """The true state of the objects. Another engine replaces `look`, `_carry_out` and `update`."""
 
     _measures_room = True
 
@@ -153,7 +153,7 @@ class World:
         return list(found.values())
 
     def with_supports(self, sights: dict[str, int]) -> dict[str, int]:
-        """Seeing a thing shows what it lies on, too."""
+        """Add to the sights whatever each seen thing lies on."""
         shown = dict(sights)
         for thing_id, tick in sights.items():
             for support in supports(self.things[thing_id], self.things):
