@@ -7,19 +7,25 @@ from crewplan.core.actions import Action
 from crewplan.core.things import Ability, Box, Details, Point
 
 
-class _NoDetails(dict[str, Any]):
-    """Stays empty, so all can share it. Unlike a `MappingProxyType`, it pickles and is valid JSON."""
+class FlatDetails(dict[str, Any]):
+    """Details of plain numbers and text that cannot be changed, so a planner needs no copy of them.
+
+    Unlike a `MappingProxyType`, it pickles and is valid JSON.
+    """
 
     def _refuse(self, *args: object, **kwargs: object) -> NoReturn:
         raise TypeError("these details cannot be changed. Work on a copy: dict(details)")
 
-    __setitem__ = __ior__ = setdefault = update = _refuse
+    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
 
     def __hash__(self) -> int:  # type: ignore[override]
-        return 0
+        return hash(frozenset(self.items()))
+
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        return FlatDetails, (dict(self),)
 
 
-NO_DETAILS: Details = _NoDetails()
+NO_DETAILS: Details = FlatDetails()
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,11 +12,11 @@ from typing import Any, ParamSpec, TypeVar, cast
 
 from crewplan.core.errors import CrewplanError
 from crewplan.core.model import Model, Prompt, Reply
-from crewplan.core.observations import NO_DETAILS, Observation
+from crewplan.core.observations import FlatDetails, Observation, Sighting
 
 _Value = TypeVar("_Value")
 _Arguments = ParamSpec("_Arguments")
-_IMMUTABLE = frozenset({str, int, float, bool, bytes, frozenset, type(None), type(NO_DETAILS)})
+_IMMUTABLE = frozenset({str, int, float, bool, bytes, frozenset, type(None), FlatDetails})
 
 
 def own_copy(value: _Value) -> _Value:
@@ -26,9 +26,9 @@ def own_copy(value: _Value) -> _Value:
     if kind in _IMMUTABLE:
         return value
     if kind is dict:
-        given = {key: own_copy(each) for key, each in given.items()}
+        given = {key: each if type(each) in _IMMUTABLE else own_copy(each) for key, each in given.items()}
     elif kind is list:
-        given = [own_copy(each) for each in given]
+        given = [each if type(each) in _IMMUTABLE else own_copy(each) for each in given]
     elif kind is tuple:
         copies = tuple(map(own_copy, given))
         given = given if all(map(operator.is_, copies, given)) else copies
@@ -42,18 +42,25 @@ def own_copy(value: _Value) -> _Value:
 
 
 def own_observations(observations: Mapping[str, Observation]) -> dict[str, Observation]:
-    """Only `details` can be changed in an observation, so one with none is handed over as it is."""
-    return {robot: _own_observation(observation) for robot, observation in observations.items()}
+    """Only `details` can be changed in an observation, so only they are copied."""
+    copies: dict[int, Sighting] = {}  # Robots often share a sighting.
 
+    def own_sighting(sighting: Sighting) -> Sighting:
+        if id(sighting) not in copies:
+            copies[id(sighting)] = replace(sighting, details=own_copy(sighting.details))
+        return copies[id(sighting)]
 
-def _own_observation(observation: Observation) -> Observation:
-    if observation.details is NO_DETAILS and all(each.details is NO_DETAILS for each in observation.seen):
-        return observation
-    seen = tuple(
-        each if each.details is NO_DETAILS else replace(each, details=own_copy(each.details))
-        for each in observation.seen
-    )
-    return replace(observation, seen=seen, details=own_copy(observation.details))
+    def own(observation: Observation) -> Observation:
+        if type(observation.details) is FlatDetails and all(
+            type(each.details) is FlatDetails for each in observation.seen
+        ):
+            return observation
+        seen = tuple(
+            each if type(each.details) is FlatDetails else own_sighting(each) for each in observation.seen
+        )
+        return replace(observation, seen=seen, details=own_copy(observation.details))
+
+    return {robot: own(observation) for robot, observation in observations.items()}
 
 
 class OneWayCalls:

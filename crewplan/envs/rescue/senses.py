@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Any
 
-from crewplan.core.observations import Sighting
+from crewplan.core.observations import FlatDetails, Sighting
 from crewplan.core.things import Box, Thing
 from crewplan.envs.rescue.fire import LEVELS, Fire, Region
 from crewplan.envs.rescue.rules import SUPPLIES
@@ -64,7 +64,7 @@ class RescueSenses:
         if (LEVELS[level] not in known.states) if known else level:
             self._sightings[region.name] = Sighting(
                 region.name, region.name, "Region", _box(region.cell), frozenset(),
-                frozenset({LEVELS[level]}), region.fire.name, details={"level": level},
+                frozenset({LEVELS[level]}), region.fire.name, details=FlatDetails(level=level),
             )  # fmt: skip
 
 
