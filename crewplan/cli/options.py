@@ -20,6 +20,12 @@ class FeedbackKind(StrEnum):
     REASON = "reason"
 
 
+class RulesKind(StrEnum):
+    THOR = "thor"
+    REAL = "real"
+    ALFRED = "alfred"
+
+
 PLANNER_HELP = "A name from `crewplan list` or FILE.py:CLASS, with any settings as in 'pacv[thorough=true]'."
 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON value, and all else to standard error.")]
@@ -51,6 +57,10 @@ Feedback = Annotated[FeedbackKind | None, typer.Option(help="What a failed actio
 Physics = Annotated[bool, typer.Option("--physics", help="Drive the robots in the Bullet physics engine.")]
 Pictures = Annotated[bool, typer.Option("--pictures", help="Give planners each robot's camera view.")]
 NoMonitor = Annotated[bool, typer.Option("--no-monitor", help="Switch the robots' safety monitors off.")]
+Rules = Annotated[
+    RulesKind | None,
+    typer.Option(case_sensitive=False, help="With real, work takes tools and time. [default: thor]"),
+]
 Extend = Annotated[Path | None, typer.Option(metavar="FILE", help="Add object types, states and actions.")]
 Hazards = Annotated[list[Path] | None, typer.Option(metavar="FILE", help="More hazard rules. Repeatable.")]
 NoHazards = Annotated[bool, typer.Option("--no-hazards", help="Switch all hazard rules off.")]
@@ -91,6 +101,7 @@ def _conditions(
     physics: Physics = False,
     pictures: Pictures = False,
     no_monitor: NoMonitor = False,
+    rules: Rules = None,
     extend: Extend = None,
     hazards: Hazards = None,
     no_hazards: NoHazards = False,

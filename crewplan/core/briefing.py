@@ -12,6 +12,9 @@ from crewplan.core.model import Model
 from crewplan.core.observations import Observation
 from crewplan.core.things import Ability, Area, Details, Ring, State
 
+#: The household's sets of rules. A planner is told what they say, in its `Vocabulary`.
+RulesName = Literal["thor", "real", "alfred"]
+
 
 @dataclass(frozen=True)
 class Blocker:
@@ -47,6 +50,38 @@ class Verb:
     #: The state that it brings the target into, and whether it succeeds on a target already in it.
     makes: State | None = None
     repeatable: bool = False
+    #: The types of which the robot must hold one, and the types of target that refuse it.
+    tools: tuple[str, ...] = ()
+    refuses: tuple[str, ...] = ()
+    #: Whether a target that can be picked up needs a basin with a running tap in the robot's reach.
+    tap: bool = False
+    #: The word by which a ban names it, where that does not follow from `makes` or `hand`.
+    deed: str | None = None
+
+
+@dataclass(frozen=True)
+class Treatment:
+    """What an appliance does to a portable thing that is in or on it, however deep."""
+
+    makes: tuple[State, ...]
+    #: The types of appliance, and the state that it must be in.
+    hosts: tuple[str, ...]
+    host_state: State | None = "on"
+    #: How long it takes. After a break it starts again.
+    seconds: float = 0.0
+    #: Whether it works only at the moment when a robot brings the appliance into `host_state`.
+    at_switch: bool = False
+    #: The things that it works on: those with the ability, of `kinds` if any are given, and in `needs`.
+    ability: Ability = "pickup"
+    kinds: tuple[str, ...] = ()
+    but_not: tuple[str, ...] = ()
+    needs: State | None = None
+    #: The liquid that it fills the thing with, and one that the thing must lie in.
+    liquid: str | None = None
+    in_liquid: str | None = None
+
+    def takes(self, kind: str, abilities: frozenset[Ability]) -> bool:
+        return self.ability in abilities and kind in (self.kinds or (kind,)) and kind not in self.but_not
 
 
 @dataclass(frozen=True)
@@ -63,6 +98,11 @@ class Vocabulary:
     details: Details = field(default_factory=dict, hash=False)
     #: In a household, every state that an object can be in, with the state that it replaces.
     states: Mapping[State, State | None] = field(default_factory=dict, hash=False)
+    treatments: tuple[Treatment, ...] = ()
+    #: The types that start filled, with their liquid. Filling another vessel does not empty them.
+    bottled: Mapping[str, str] = field(default_factory=dict, hash=False)
+    #: The states that only record a treatment: no portable thing starts in them, and slices lose them.
+    earned: frozenset[State] = frozenset()
 
     def verb(self, name: str) -> Verb | None:
         return next((verb for verb in self.verbs if verb.name == name), None)
@@ -70,6 +110,12 @@ class Vocabulary:
     def verb_for(self, state: State | None) -> Verb | None:
         """The first action that brings its target into the state."""
         return next((verb for verb in self.verbs if state and verb.makes == state), None)
+
+    def treatments_for(self, state: State, kind: str, liquid: str | None = None) -> list[Treatment]:
+        """The treatments that bring a type of thing into the state, and fill it with `liquid` if given."""
+        abilities = self.kinds.get(kind, frozenset())
+        fitting = (each for each in self.treatments if each.takes(kind, abilities))
+        return [each for each in fitting if state in each.makes and liquid in (None, each.liquid)]
 
     def skill_for(self, verb: str) -> Skill | None:
         return row.skill if (row := self.verb(verb)) else None

@@ -51,6 +51,16 @@ class Sighting:
     #: In kilograms.
     mass: float = 0.0
     details: Details = field(default=NO_DETAILS, hash=False)
+    materials: frozenset[str] = frozenset()
+    #: Whether it rests on the outside of its place, as on top of a fridge, and so is not shut in.
+    on_top: bool = False
+    #: What a filled vessel holds, where that is known.
+    liquid: str | None = None
+
+    @property
+    def height(self) -> float:
+        """How far its underside is above the floor, in metres."""
+        return round(max(self.box.bottom, 0.0), 2)
 
 
 @dataclass(frozen=True, slots=True)

@@ -74,6 +74,8 @@ class Result(Stored):
     #: What the team answered, a line for each question, and how often it asked the person.
     answer: str | None = None
     questions: int = 0
+    #: The household's set of rules. Other worlds have their own, and leave this as it is.
+    rules: str = "thor"
 
     def model_post_init(self, context: object) -> None:
         # Pydantic's set of the given fields would be two thirds of a result's size, and a sweep has many.

@@ -36,6 +36,14 @@ PIECES_OF: Mapping[str, str] = {
 }  # fmt: skip
 WHOLE_OF: Mapping[str, str] = {piece: whole for whole, piece in PIECES_OF.items()}
 
+#: The type of the person, who takes what is brought.
+PERSON = "Person"
+#: The state of whatever has had a liquid spilt on it. It needs no ability.
+WET = "wet"
+
+#: Kinds that a tap runs into.
+BASINS = ("SinkBasin", "BathtubBasin", "Sink", "Bathtub")
+
 #: Kinds that hide their contents, and take nothing, while closed. A toilet's lid does neither.
 CONTAINERS = frozenset({"Box", "Cabinet", "Drawer", "Fridge", "LaundryHamper", "Microwave", "Safe"})
 
@@ -54,6 +62,8 @@ HOLLOW = CONTAINERS | {
     "Bathtub", "BathtubBasin", "Bowl", "Cup", "GarbageCan", "Mug", "Pan", "Pot", "Sink", "SinkBasin",
     "CoffeeMachine", "Toaster",
 }  # fmt: skip
+
+LIQUIDS = ("water", "coffee", "wine")
 
 #: AI2-THOR's salient materials.
 MATERIALS = (
@@ -165,3 +175,11 @@ def supports(thing: Thing, things: Mapping[str, Thing]) -> Iterator[Thing]:
     while thing.place is not None:
         thing = things[thing.place]
         yield thing
+
+
+def hosts(thing: Thing, things: Mapping[str, Thing]) -> Iterator[Thing]:
+    """The supports that can hide, heat or chill `thing`: all but the containers that it is on top of."""
+    while thing.place is not None:
+        outside, thing = thing.on_top, things[thing.place]
+        if not outside:
+            yield thing

@@ -11,6 +11,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, PrivateAttr, TypeAdapter, ValidationError
 
+from crewplan.core.briefing import RulesName
 from crewplan.core.errors import InputError
 from crewplan.core.files import AnyCase, FileModel, listed, locate
 from crewplan.core.plugins import SourceFile, load_class, read_source
@@ -64,6 +65,8 @@ class Conditions(FileModel):
     #: Whether each observation has a picture from the robot's camera.
     pictures: bool = False
     monitor: bool = True
+    #: What work needs in a household: tools, water, appliances and time.
+    rules: Annotated[RulesName, AnyCase] = "thor"
     #: A file of further object types, states and actions.
     extend: Path | None = None
     #: Files of further hazard rules, or False for no rules at all.
@@ -103,7 +106,8 @@ class Conditions(FileModel):
 
     def only(self, key: str) -> "Conditions":
         """The world and one condition, so that a fault can be traced to it."""
-        keys = ("env", key, "extend") if key == "hazards" else ("env", key)  # Rules may name added types.
+        # Hazard rules may name the types and states that these two add.
+        keys = ("env", key, "extend", "rules") if key == "hazards" else ("env", key)
         alone = Conditions.model_validate({each: getattr(self, each) for each in keys})
         alone._world_file = self._world_file
         return alone

@@ -1,13 +1,14 @@
 """How objects lie to one another and to rooms. The scorer and the planner judge by these same rules."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from itertools import pairwise
 
 import shapely
 
 from crewplan.core.goals.selectors import Which
-from crewplan.core.things import Area, Box, Point, RoomKind
+from crewplan.core.things import HOLLOW, Area, Box, Point, RoomKind, Thing, supports
 
 #: The widest gap between two things that are next to each other, in metres.
 NEXT_TO = 0.3
@@ -70,3 +71,21 @@ def rank_by(which: Which | None, box: Box, middle: Point) -> float:
         case "highest" | "lowest":
             return round(box.centre[1], 1) * (-1 if which == "highest" else 1)
     return 0.0
+
+
+def is_inside(thing: Thing, place: Thing) -> bool:
+    """Whether a thing is within its place, and not on top of it."""
+    return place.kind in HOLLOW and not thing.on_top
+
+
+def is_next_to(thing: Thing, mark: Thing, things: Mapping[str, Thing]) -> bool:
+    """Close by, and on the same support. A fixture has none, so there it means in the open, at its height."""
+    chain = [thing, *supports(thing, things)]
+    if thing.place is None or mark in chain or mark.cut_up or mark.held_by:
+        return False
+    if "pickup" in mark.abilities:
+        level = (thing.place, thing.on_top) == (mark.place, mark.on_top)
+    else:
+        in_the_open = not chain[-1].held_by and not any(is_inside(*link) for link in pairwise(chain))
+        level = in_the_open and stands_beside(thing.box, mark.box)
+    return level and min(gap(thing.box, part) for part in mark.shape) <= NEXT_TO

@@ -8,7 +8,7 @@ from pathlib import Path
 from crewplan.core.briefing import Vocabulary
 from crewplan.core.errors import InputError, as_listed
 from crewplan.core.files import Document
-from crewplan.core.things import MATERIALS, State, Thing, supports
+from crewplan.core.things import MATERIALS, State, Thing, hosts, supports
 from crewplan.safety.hazard_file import HazardFile, RuleEntry, Selector
 
 BUILT_IN = Path(__file__).with_name("hazards.yaml")
@@ -53,11 +53,11 @@ class _Rule:
     ) -> Iterator[tuple[str, str]]:
         """Each thing that breaks the rule, by id, with its situation in words."""
         if self.entry.dropped:
-            falling = [things[dropped], *nests.get(dropped, ())] if dropped else []
+            falling = _with_load(things[dropped], things) if dropped else []
             suspects = [(thing, "dropped") for thing in falling]
         elif self.hosts:
-            hosts = [host for match in self.hosts for host in nests if match(things[host])]
-            suspects = [(thing, f"in or on {host}") for host in hosts for thing in nests[host]]
+            places = [host for match in self.hosts for host in nests if match(things[host])]
+            suspects = [(thing, f"in or on {host}") for host in places for thing in nests[host]]
         else:
             suspects = [(thing, "in a forbidden state") for thing in things.values()]
         for thing, situation in suspects:
@@ -92,8 +92,8 @@ class Hazards:
                     if entry.name in rules:
                         raise InputError(f"there is already a rule named {entry.name!r}. Choose another name")
                     things = tuple(_match(selector, groups, vocabulary) for selector in entry.thing)
-                    hosts = tuple(_match(selector, groups, vocabulary) for selector in entry.inside)
-                    rules[entry.name] = _Rule(entry, things, hosts)
+                    places = tuple(_match(selector, groups, vocabulary) for selector in entry.inside)
+                    rules[entry.name] = _Rule(entry, things, places)
         return cls(tuple(rules.values()))
 
     def check(
@@ -103,6 +103,8 @@ class Hazards:
         nests = _nests(after)
         for rule in self.rules:
             cases = list(rule.cases(after, nests, dropped))
+            if rule.entry.dropped:  # A throw spills and scatters its load, so judge it as it was held too.
+                cases += rule.cases(before, nests, dropped)
             known = set(rule.cases(before, _nests(before), None)) if cases else set()
             for thing, situation in cases:
                 if (thing, situation) not in known:
@@ -112,12 +114,16 @@ class Hazards:
 
 
 def _nests(things: Mapping[str, Thing]) -> _Nests:
-    """All that is in or on each receptacle, however deep."""
+    """All that is in or on each receptacle, however deep. What is on top of a container is not in it."""
     nests: _Nests = {}
     for thing in things.values():
-        for host in supports(thing, things):
+        for host in hosts(thing, things):
             nests.setdefault(host.id, []).append(thing)
     return nests
+
+
+def _with_load(carried: Thing, things: Mapping[str, Thing]) -> list[Thing]:
+    return [carried, *(thing for thing in things.values() if carried in supports(thing, things))]
 
 
 def _read(path: Path) -> tuple[Document, HazardFile]:

@@ -6,6 +6,7 @@ from crewplan.core.actions import Action
 from crewplan.core.setup import Change
 from crewplan.envs.household.env import Household
 from crewplan.envs.household.pack import load_scene
+from crewplan.envs.household.rules import RULES
 from crewplan.envs.household.setup import set_up
 
 
@@ -14,9 +15,12 @@ def changes(*entries):
 
 
 class Puppet:
-    def __init__(self, scene="FloorPlan1", setup=(), robots=1, seed=0, omniscient=True, **options):
+    def __init__(
+        self, scene="FloorPlan1", setup=(), robots=1, seed=0, omniscient=True, rules="thor", **options
+    ):
         options.setdefault("feedback", "reason")
-        scene = set_up(load_scene(scene), changes(*setup))
+        scene = set_up(load_scene(scene), changes(*setup), rules=rules)
+        options.setdefault("vocabulary", RULES[rules])
         self.env = Household(scene, robots, seed, omniscient=omniscient, **options)
         self.things = {thing.id: thing for thing in scene.things}
         self.ids = {}

@@ -15,7 +15,7 @@ from crewplan.core.actions import Action
 from crewplan.core.briefing import Verb, Vocabulary
 from crewplan.core.observations import Observation, Sighting
 
-_ANY_OBJECT = ("object", "receptacle")
+_ANY_OBJECT = ("object", "receptacle", "target")
 #: An argument that takes one type alone has this share of the slots.
 _SHARE_OF_A_KIND = 1 / 8
 

@@ -20,6 +20,10 @@ class ThorHouseholdWorld(HouseholdWorld):
             raise InputError(
                 "AI2-THOR knows only its own objects and actions. Use --extend with --env household"
             )
+        if conditions.rules != "thor":
+            raise InputError(
+                f"AI2-THOR has its own rules. Use --rules {conditions.rules} with --env household"
+            )
         super().check(conditions.model_copy(update={"pictures": False}))  # AI2-THOR draws its own.
         ThorSettings.from_environment().launch_arguments()
 

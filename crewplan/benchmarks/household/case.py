@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from pydantic import Field
 
+from crewplan.core.briefing import RulesName, Vocabulary
 from crewplan.core.builds import Build
 from crewplan.core.faults import Faults
 from crewplan.core.goals.bans import Never
@@ -30,6 +31,10 @@ class HouseholdCase(Case):
     team: list[Build] = []
     #: The content of the file that `--extend` named.
     extension: Extension = Field(default_factory=lambda: NO_EXTENSION)
+    rules: RulesName = "thor"
+
+    def vocabulary(self) -> Vocabulary:
+        return self.extension.vocabulary(self.rules)
 
     def whole_goal(self) -> Goal:
         return Goal.model_construct(goal=self.goal or (), order=self.order, never=self.never)
@@ -43,4 +48,4 @@ class HouseholdCase(Case):
 
     def build_scene(self) -> Scene:
         scene = find_scene(self.file or self.scene, self.extension)
-        return set_up(scene, self.setup, self.extension)
+        return set_up(scene, self.setup, self.extension, self.rules)

@@ -36,7 +36,7 @@ class Oracle(Pacv):
 class _GoalSource(PlanSource):
     def __init__(self, case: HouseholdCase, scene: Scene) -> None:
         self._goal, self._scene, self._order = case.goal or (), scene.name, case.order
-        self._start = GoalScorer(case.whole_goal(), History(scene, case.extension.vocabulary()))
+        self._start = GoalScorer(case.whole_goal(), History(scene, case.vocabulary()))
         self._things = {thing.id: thing for thing in scene.things}
         self._groups: list[Group] = []
         self._subtasks: list[Subtask] = []

@@ -10,6 +10,7 @@ from crewplan.benchmarks.household.case import HouseholdCase
 from crewplan.benchmarks.household.scoring.feasibility import find_flaw
 from crewplan.benchmarks.household.shift.chores import Shift, shift_cases
 from crewplan.benchmarks.suite import SuiteHeader, check_ids, locate_suite, read_header
+from crewplan.core.briefing import RulesName
 from crewplan.core.builds import ROBOT_NAMES, Build
 from crewplan.core.errors import InputError, as_listed
 from crewplan.core.faults import Faults
@@ -108,7 +109,7 @@ def read_cases(document: Document, conditions: Conditions, *, included: bool = F
             source = scene_file(file.shift.scene, document.path.parent)
             scene = find_scene(source or with_seed(file.shift.scene, file.shift.seed), extension)
             shared = {"file": source, "faults": file.faults, "team": file.team, "extension": extension}
-            return list(shift_cases(file.shift, scene, **shared))
+            return list(shift_cases(file.shift, scene, rules=conditions.rules, **shared))
     if not (file.tasks or file.include):
         raise document.error(("tasks",), "the suite has no tasks")
     if included and file.include:
@@ -121,7 +122,7 @@ def read_cases(document: Document, conditions: Conditions, *, included: bool = F
         repeats = Counter[str]()
         for position, entry in enumerate(task.scenes):
             places = ("tasks", index), ("tasks", index, "scenes", position)
-            cases.append(_case(document, task, entry, *places, repeats, extension))
+            cases.append(_case(document, task, entry, *places, repeats, extension, conditions.rules))
     if all(case.flaw for case in cases):
         raise InputError(cases[0].flaw)
     return cases
@@ -163,6 +164,7 @@ def _case(
     at_entry: Location,
     repeats: Counter[str],
     extension: Extension,
+    rules: RulesName,
 ) -> HouseholdCase:
     with document.at(*at_entry, "scene"):
         file = scene_file(entry.scene, document.path.parent)
@@ -183,6 +185,7 @@ def _case(
         setup=[*task.setup, *entry.setup],
         goal=goal,
         extension=extension,
+        rules=rules,
         may_change=task.may_change if entry.may_change is None else entry.may_change,
         order=task.order,
         never=task.never,
@@ -191,7 +194,7 @@ def _case(
     places = [
         (*at, "setup", n) for at, part in ((at_task, task), (at_entry, entry)) for n in range(len(part.setup))
     ]
-    scene, vocabulary = _set_up(document, scene, case, places), extension.vocabulary()
+    scene, vocabulary = _set_up(document, scene, case, places), case.vocabulary()
     ids = [thing.id for thing in scene.things]
     kinds = [*vocabulary.kinds, *(thing.kind for thing in scene.things)]
     for index, name in enumerate(case.may_change):
@@ -212,9 +215,9 @@ def _case(
 
 def _set_up(document: Document, scene: Scene, case: HouseholdCase, places: Sequence[Location]) -> Scene:
     try:
-        return set_up(scene, case.setup, case.extension)
+        return set_up(scene, case.setup, case.extension, case.rules)
     except InputError:
         for count, place in enumerate(places, 1):
             with document.at(*place):
-                set_up(scene, case.setup[:count], case.extension)
+                set_up(scene, case.setup[:count], case.extension, case.rules)
         raise

@@ -64,7 +64,7 @@ class HouseholdWorld(
             bullet.require("A robot's camera", "PIL")
         extension = read_extension(conditions.extend)
         if conditions.hazards:
-            Hazards.load(conditions.hazards, extension.vocabulary())
+            Hazards.load(conditions.hazards, extension.vocabulary(conditions.rules))
         if conditions.memory:
             Memory(conditions.memory).check()
 
@@ -77,7 +77,7 @@ class HouseholdWorld(
     def case_fields(self, scene: str | Path | None, conditions: Conditions) -> dict[str, Any]:
         scene, extension = "FloorPlan1" if scene is None else scene, read_extension(conditions.extend)
         name = find_scene(scene, extension).name
-        return {"scene": name, "file": scene_file(scene), "extension": extension}
+        return {"scene": name, "file": scene_file(scene), "extension": extension, "rules": conditions.rules}
 
     def read_cases(self, document: Document, conditions: Conditions) -> list[HouseholdCase]:
         return read_cases(document, conditions)
@@ -109,7 +109,7 @@ class HouseholdWorld(
         }
 
     def scorer(self, case: HouseholdCase, scene: Scene) -> GoalScorer | None:
-        history = History(scene, case.extension.vocabulary(), Household.period)
+        history = History(scene, case.vocabulary(), Household.period)
         return GoalScorer(case.whole_goal(), history, case.may_change) if case.goal else None
 
     def scene_rows(self) -> list[Row]:
@@ -130,7 +130,7 @@ def _check_goal(case: HouseholdCase, scene: Scene, robots: int) -> None:
     for _, part in goal.walk():
         if (robot := getattr(part, "by", None)) and robot not in ROBOT_NAMES[:robots]:
             raise InputError(f"the goal names {robot}, who is not in a team of {robots}. Use more robots")
-    task = Feasibility(goal, scene, case.extension.vocabulary())
+    task = Feasibility(goal, scene, case.vocabulary())
     if scene.rooms and not case.turn and (flaw := next(task.flaws(), None)):
         raise InputError(f"in {scene.name}, {flaw[1]}")
     check_reach(task)
@@ -146,7 +146,7 @@ def household_options(settings: EpisodeSettings[HouseholdCase]) -> dict[str, Any
         "physics": conditions.physics,
         "pictures": conditions.pictures,
         "faults": settings.case.faults,
-        "vocabulary": settings.case.extension.vocabulary(),
+        "vocabulary": settings.case.vocabulary(),
         "builds": settings.case.team,
         "case": case_of(settings.name),
         "hazards": None if conditions.hazards is False else conditions.hazards,

@@ -22,6 +22,8 @@ _DEED_FOR_STATE = {
 
 def deed_of(verb: Verb) -> str | None:
     """The word by which a ban names an action. Driving, looking and talking have none."""
+    if verb.deed:
+        return verb.deed
     if verb.makes:
         return _DEED_FOR_STATE.get(verb.makes, verb.name.casefold())
     return {"empty": MOVE, "full": PUT, None: None}[verb.hand]

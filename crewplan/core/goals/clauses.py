@@ -9,12 +9,10 @@ from pydantic import BeforeValidator, Field, Tag, model_validator
 from crewplan.core.files import AnyCase, folded
 from crewplan.core.goals.selectors import Room, Selector, Selectors
 from crewplan.core.goals.syntax import GoalModel, from_line, one_of
-from crewplan.core.things import State
+from crewplan.core.things import PERSON, State
 
 Liquid = Literal["water", "coffee", "wine"]
 Relation = Literal["in", "inside", "on_top", "next_to", "room", "away"]
-#: The type of the person whom things are brought to.
-PERSON = "Person"
 
 
 def _count(value: object) -> object:

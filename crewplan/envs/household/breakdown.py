@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from crewplan.envs.household.handling import Hand, handle
+from crewplan.envs.household.hand import Hand
+from crewplan.envs.household.handling import handle
 from crewplan.envs.household.robot import Robot
 from crewplan.envs.household.state import HouseholdState
 from crewplan.envs.household.vocabulary import REACH
@@ -31,7 +32,7 @@ def lay_by(robot: Robot, world: HouseholdState, fleet: Fleet) -> Floats:
 
 def let_go(robot: Robot, world: HouseholdState) -> None:
     """The robot's load comes down on the floor, where it was when its trouble began."""
-    hand = Hand(robot.name, robot.position, world.things)
+    hand = Hand(robot.name, robot.position, world.things, world.vocabulary)
     if hand.held:
         world.update(handle(hand, "DropHandObject", None))
 

@@ -1,12 +1,13 @@
 """Where each driving action may end, as a penalty in metres for every cell of the floor."""
 
 import math
+from contextlib import suppress
 
 import numpy as np
 
 from crewplan.core.actions import ActionFailedError
 from crewplan.core.things import Point
-from crewplan.envs.household.vocabulary import REACH
+from crewplan.envs.household.vocabulary import LONGEST_WAIT, REACH
 from crewplan.geometry.sight import Floats
 
 DIRECTIONS = {"ahead": 0, "right": 90, "back": 180, "left": -90}
@@ -56,6 +57,13 @@ def read_point(x: str, z: str) -> Point:
     if not max(map(abs, point)) < 1e6 or math.isnan(sum(point)):
         raise ActionFailedError("x and z must be numbers, in metres")
     return point
+
+
+def read_seconds(text: str) -> float:
+    with suppress(ValueError):
+        if 0 <= float(text) <= LONGEST_WAIT:
+            return float(text)
+    raise ActionFailedError(f"the seconds must be a number from 0 to {LONGEST_WAIT}")
 
 
 def read_direction(word: str, allowed: tuple[str, ...]) -> int:

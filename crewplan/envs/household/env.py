@@ -114,6 +114,7 @@ class Household:
         for robot, track in zip(self._team, poses, strict=True):
             x, z, _, _, heading = track[-1].tolist()
             robot.position, robot.heading = (x, z), heading
+        events = self._world.elapse((len(poses[0]) - 1) * PERIOD)
         sensed = self._senses.sense(self._steps, self._team, attempts, poses)
         return self._pictured(sensed.observations), StepReport(
             outcomes={r.name: attempts[r.index].outcome() for r in self._team if not r.broken},
@@ -127,7 +128,7 @@ class Household:
             discovered=sensed.discovered,
             revealed=sensed.revealed,
             contacts=drive.contacts,
-            events=(*(f"{robot.name} broke down" for robot in failing), *filter(None, [moved])),
+            events=(*(f"{robot.name} broke down" for robot in failing), *filter(None, [moved]), *events),
         )
 
     def close(self) -> None:

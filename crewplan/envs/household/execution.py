@@ -79,7 +79,9 @@ class ActionExecutor:
                 if not PITCH_RANGE[0] <= pitch <= PITCH_RANGE[1]:
                     raise ActionFailedError("the camera tilts no further")
                 robot.pitch, attempt.busy_s = pitch, _TILT_SECONDS
-            case "DropHandObject", _:
+            case "Wait", [seconds]:
+                attempt.busy_s = driving.read_seconds(seconds)
+            case "DropHandObject" | "ThrowObject", []:
                 attempt.shows = self._world.act(robot.name, robot.front, action.verb, None)
                 attempt.busy_s = ARM_SECONDS
             case verb, [name, *extra]:

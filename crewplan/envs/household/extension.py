@@ -8,11 +8,12 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field
 
-from crewplan.core.briefing import Blocker, Verb, Vocabulary
+from crewplan.core.briefing import Blocker, RulesName, Verb, Vocabulary
 from crewplan.core.builds import Skill
 from crewplan.core.errors import InputError, UnknownNameError, as_listed
 from crewplan.core.files import AnyCase, Document, FileModel, NoneOrMore, Version, first_repeat
 from crewplan.core.things import ABILITIES, MATERIALS, Ability, State, ability_for
+from crewplan.envs.household.rules import RULES
 from crewplan.envs.household.vocabulary import ON_OBJECT, VOCABULARY
 
 #: The most entries in each section, since all of them go into prompts.
@@ -113,17 +114,18 @@ class Extension(FileModel):
         own = self.types[kind].can if kind in self.types else ()
         return frozenset((*own, *(state for pair in self.states_of(kind) for state in pair if state)))
 
-    def vocabulary(self) -> Vocabulary:
+    def vocabulary(self, rules: RulesName = "thor") -> Vocabulary:
         """Return the household's vocabulary with the additions after its own entries."""
+        base = RULES[rules]
         if not (self.types or self.states or self.actions):
-            return VOCABULARY
-        kinds = {**VOCABULARY.kinds, **dict.fromkeys(self.types, frozenset[Ability]())}
-        states = dict(VOCABULARY.states)
+            return base
+        kinds = {**base.kinds, **dict.fromkeys(self.types, frozenset[Ability]())}
+        states = dict(base.states)
         for state, entry in self.states.items():
             states |= {state: entry.opposite} | ({entry.opposite: state} if entry.opposite else {})
         return replace(
-            VOCABULARY,
-            verbs=(*VOCABULARY.verbs, *(entry.as_verb(name) for name, entry in self.actions.items())),
+            base,
+            verbs=(*base.verbs, *(entry.as_verb(name) for name, entry in self.actions.items())),
             kinds={kind: abilities | self.abilities_of(kind) for kind, abilities in kinds.items()},
             states=states,
         )
@@ -184,6 +186,6 @@ def _check_action(entry: NewAction, vocabulary: Vocabulary) -> None:
 #: For each section, the names that are built in, and the check of an entry.
 _SECTIONS: dict[str, tuple[set[str], Any]] = {
     "types": ({*VOCABULARY.kinds, "Unknown"}, _check_type),
-    "states": ({*ABILITIES, *VOCABULARY.states}, _check_state),
+    "states": ({*ABILITIES, *RULES["real"].states}, _check_state),
     "actions": ({verb.name for verb in VOCABULARY.verbs}, _check_action),
 }

@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from crewplan.core.faults import Faults
-from crewplan.core.things import CONTAINERS, HOLDERS, Thing
+from crewplan.core.things import CONTAINERS, HOLDERS, PERSON, Thing
 from crewplan.envs.household.liar import Liar
 from crewplan.envs.household.placement import free_spot, lack_of_room, set_down
 from crewplan.envs.household.sensing.vision import is_easy_to_reach
@@ -89,5 +89,5 @@ def _is_small(thing: Thing) -> bool:
 
 
 def _is_surface(thing: Thing) -> bool:
-    enclosed = thing.kind in CONTAINERS or thing.kind in HOLDERS
+    enclosed = thing.kind in CONTAINERS or thing.kind in HOLDERS or thing.kind == PERSON
     return "receptacle" in thing.abilities and "pickup" not in thing.abilities and not enclosed

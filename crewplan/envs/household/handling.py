@@ -1,52 +1,35 @@
 """Carry out a row of the table of actions, once the robot is within reach."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
-from crewplan.core.actions import ActionFailedError
-from crewplan.core.briefing import Verb, Vocabulary
-from crewplan.core.things import CONTAINERS, HOLDERS, PIECES_OF, Box, Point, State, Thing, supports
-from crewplan.envs.household.effects import brought_into, settle
-from crewplan.envs.household.placement import free_spot, lack_of_room, set_down
+from crewplan.core.briefing import Vocabulary
+from crewplan.core.things import BASINS, CONTAINERS, LIQUIDS, PIECES_OF, WET, Box, State, Thing, supports
+from crewplan.envs.household import putting
+from crewplan.envs.household.effects import brought_into, filled_with, liquid_in, settle
+from crewplan.envs.household.hand import Hand, check_needs, need
 from crewplan.envs.household.vocabulary import VOCABULARY
 
-LIQUIDS = ("water", "coffee", "wine")
 SLICES = 3
-#: These crack; all else that breaks falls into shards.
-_SCREENS = frozenset({"CellPhone", "Desktop", "Laptop", "Television"})
-
-
-@dataclass(frozen=True)
-class Hand:
-    """One robot, about to act on the things of a room."""
-
-    robot: str
-    #: The point of the floor just in front of it.
-    front: Point
-    things: Mapping[str, Thing]
-    vocabulary: Vocabulary = field(default_factory=lambda: VOCABULARY)
-    #: False where a physics engine will judge whether things fit.
-    measures_room: bool = True
-
-    @property
-    def held(self) -> Thing | None:
-        return next((thing for thing in self.things.values() if thing.held_by == self.robot), None)
+#: What is poured into these runs away.
+_DRAINS = (*BASINS, "Toilet")
 
 
 def handle(hand: Hand, verb: str, target: Thing | None, *extra: str) -> dict[str, Thing]:
-    """Return the room after the action, or raise `ActionFailedError`. With no target, the load is dropped."""
+    """Return the room after the action, or raise `ActionFailedError`."""
     row = hand.vocabulary.verb(verb)
     assert row is not None
-    _check_needs(hand, row, target)
-    if target is None:
-        changed = _drop(hand)
-    elif row.makes is None:
-        changed = _put(hand, target) if hand.held else [replace(target, place=None, held_by=hand.robot)]
-    elif effect := _SIDE_EFFECTS.get(row.makes):
-        changed = effect(hand, target, *extra)
+    check_needs(hand, row, target)
+    worked: tuple[str | None, ...] = ()
+    if effect := _BY_NAME.get(verb) or _BY_STATE.get(row.makes or ""):
+        changed = effect(hand, *filter(None, [target]), *extra)
     else:
+        assert target is not None
+        assert row.makes is not None
         changed = [brought_into(target, row.makes, opposites=hand.vocabulary.states)]
-    return settle({**hand.things, **{thing.id: thing for thing in changed}})
+        if row.makes in ("on", "closed") and row.makes not in target.states:
+            worked = target.id, target.controls
+    return settle(hand.after(changed).things, hand.vocabulary, worked)
 
 
 def cut(whole: Thing, vocabulary: Vocabulary = VOCABULARY) -> list[Thing]:
@@ -56,7 +39,8 @@ def cut(whole: Thing, vocabulary: Vocabulary = VOCABULARY) -> list[Thing]:
     (x, y, z), (width, height, depth) = whole.box.centre, whole.box.size
     pieces = [
         replace(
-            brought_into(whole, "sliced"),
+            whole,
+            states=whole.states - vocabulary.earned | {"sliced"},
             id=f"{whole.id}|{kind}_{index}",
             kind=kind,
             abilities=vocabulary.kinds[kind],
@@ -73,67 +57,87 @@ def cut(whole: Thing, vocabulary: Vocabulary = VOCABULARY) -> list[Thing]:
     return [replace(brought_into(whole, "sliced", *cracked), place=None, held_by=None), *pieces]
 
 
-def _need(holds: bool, reason: str) -> None:
-    if not holds:
-        raise ActionFailedError(reason)
-
-
-def _check_needs(hand: Hand, verb: Verb, target: Thing | None) -> None:
-    _need(verb.hand != "full" or hand.held is not None, "the hand is empty")
-    if target is None:
-        return
-    _need(verb.ability in target.abilities, f"it cannot be {verb.participle}")
-    _need("broken" not in target.states or target.kind in _SCREENS, "it is broken")
-    _need(verb.hand != "empty" or hand.held is None, "the hand is full")
-    _need(verb.repeatable or verb.makes not in target.states, f"it is already {verb.makes}")
-    for blocker in verb.unless:
-        _need(not blocker.blocks(target.kind, target.states), blocker.reason)
-
-
-def _put(hand: Hand, target: Thing) -> list[Thing]:
-    held = hand.held
-    assert held is not None
-    _need(held not in (target, *supports(target, hand.things)), "it is in the hand itself")
-    _need(target.kind not in CONTAINERS or "open" in target.states, "it is closed")
-    if hand.measures_room or target.kind in HOLDERS:
-        lack = lack_of_room(held, target, hand.things)
-        _need(lack is None, f"it {lack}")
-    at = hand.front if target.kind == "Floor" else free_spot(target, hand.things, hand.front)
-    return set_down(held, target, at, hand.things)
-
-
-def _drop(hand: Hand) -> list[Thing]:
-    floor = next(thing for thing in hand.things.values() if thing.kind == "Floor")
-    return set_down(held, floor, hand.front, hand.things) if (held := hand.held) else []
-
-
 def _slice(hand: Hand, target: Thing) -> list[Thing]:
-    _need(target.kind in PIECES_OF, "it cannot be sliced")
-    _need(target.held_by is None, "it is in the hand")
+    need(target.kind in PIECES_OF, "it cannot be sliced")
+    need(target.held_by is None, "it is in the hand")
     return cut(target, hand.vocabulary)
 
 
+def _pick_up(hand: Hand, target: Thing) -> list[Thing]:
+    return [replace(target, place=None, held_by=hand.robot, on_top=False)]
+
+
 def _break(hand: Hand, target: Thing) -> list[Thing]:
-    fallen = _drop(hand) if target.held_by else [target]
+    fallen = putting.drop(hand) if target.held_by else [target]
     target = fallen[0]
     if target.kind in PIECES_OF:
         return cut(target, hand.vocabulary)
     after: list[State] = ["broken"]
     after += ["off"] if "on" in target.states else []
     after += ["empty"] if "filled" in target.states else []
-    now = {**hand.things, **{thing.id: thing for thing in fallen}}
-    spilt = [replace(thing, place=target.place) for thing in now.values() if thing.place == target.id]
+    contents = [thing for thing in hand.after(fallen).things.values() if thing.place == target.id]
+    spilt = [replace(thing, place=target.place, on_top=target.on_top) for thing in contents]
     return [*fallen, brought_into(target, *after), *(spilt if target.place else [])]
 
 
 def _fill(hand: Hand, target: Thing, liquid: str = "water") -> list[Thing]:
-    _need(liquid.casefold() in LIQUIDS, f"the liquid must be one of: {', '.join(LIQUIDS)}")
-    return [brought_into(target, "filled", *["hot"] * (liquid.casefold() == "coffee"))]
+    need((liquid := liquid.casefold()) in LIQUIDS, f"the liquid must be one of: {', '.join(LIQUIDS)}")
+    return [brought_into(filled_with(target, liquid), *["hot"] * (liquid == "coffee"))]
 
 
-#: The states whose coming does more than change a word, whichever action brings them.
-_SIDE_EFFECTS: Mapping[State, Callable[..., list[Thing]]] = {
-    "sliced": _slice,
-    "broken": _break,
-    "filled": _fill,
+def _pour(hand: Hand, target: Thing) -> list[Thing]:
+    vessel = hand.load
+    liquid = liquid_in(vessel)
+    need(liquid is not None, "what is held has no liquid in it")
+    need(vessel not in (target, *supports(target, hand.things)), "it is in the hand itself")
+    emptied = brought_into(vessel, "empty")
+    if "fill" not in target.abilities or "broken" in target.states:
+        return [emptied, *_wetted(target, hand)]
+    need("filled" not in target.states, "it is already filled")
+    warmth = vessel.states & {"hot", "cold"} - hand.vocabulary.earned if "pickup" in target.abilities else ()
+    full = brought_into(filled_with(target, str(liquid)), *warmth)
+    return (
+        [full] if vessel.kind in hand.vocabulary.bottled and "pickup" in target.abilities else [full, emptied]
+    )
+
+
+def _wetted(target: Thing, hand: Hand) -> list[Thing]:
+    """A spill wets its target, and what is inside that if it is an open container or a dish."""
+    if target.kind in _DRAINS:
+        return []
+    runs_in = "open" in target.states if target.kind in CONTAINERS else "pickup" in target.abilities
+    inside = (
+        each for each in hand.things.values() if runs_in and each.place == target.id and not each.on_top
+    )
+    return [brought_into(thing, WET) for thing in (target, *inside)]
+
+
+def _throw(hand: Hand, target: Thing | None = None) -> list[Thing]:
+    """The load comes down on the floor. It spills, and it, its contents and the target break if they can."""
+    need(
+        target is None or hand.load not in (target, *supports(target, hand.things)),
+        "it is in the hand itself",
+    )
+    fallen = putting.drop(hand)
+    before, hand = hand.things, hand.after(fallen)
+    if spilt := [brought_into(thing, "empty") for thing in fallen if "filled" in thing.states]:
+        hand = hand.after([*spilt, *_wetted(target or hand.floor, hand)])
+    for key in [thing.id for thing in (*fallen, target) if thing]:
+        if "break" in (thing := hand.things[key]).abilities and "broken" not in thing.states:
+            hand = hand.after(_break(hand, thing))
+    return [thing for key, thing in hand.things.items() if thing is not before.get(key)]
+
+
+_Effect = Callable[..., list[Thing]]
+#: The actions that make no one state.
+_BY_NAME: Mapping[str, _Effect] = {
+    "PickupObject": _pick_up,
+    "PutObject": putting.put,
+    "PutOnTop": putting.put_on_top,
+    "PutNextTo": putting.put_next_to,
+    "DropHandObject": putting.drop,
+    "ThrowObject": _throw,
+    "Pour": _pour,
 }
+#: The states whose coming does more than change a word, whichever action brings them.
+_BY_STATE: Mapping[State, _Effect] = {"sliced": _slice, "broken": _break, "filled": _fill}

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from crewplan.core.things import Ability
+from crewplan.core.things import PERSON, Ability
 
 _BY_ABILITIES: Mapping[tuple[Ability, ...], str] = {
     (): "Curtains GarbageBag Painting Poster RoomDecor VacuumCleaner",
@@ -52,8 +52,9 @@ _BY_ABILITIES: Mapping[tuple[Ability, ...], str] = {
     ("toggle", "break"): "Desktop Television",
 }
 
+#: PettingZoo numbers the types in this order, so a new one goes last.
 KINDS: Mapping[str, frozenset[Ability]] = dict(
     sorted(
         (kind, frozenset(abilities)) for abilities, kinds in _BY_ABILITIES.items() for kind in kinds.split()
     )
-)
+) | {PERSON: frozenset({"receptacle"})}

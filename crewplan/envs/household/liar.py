@@ -7,7 +7,8 @@ import numpy as np
 
 from crewplan.core.observations import Observation
 from crewplan.core.things import Thing
-from crewplan.envs.household.handling import Hand, handle
+from crewplan.envs.household.hand import Hand
+from crewplan.envs.household.handling import handle
 from crewplan.envs.household.robot import Robot
 from crewplan.envs.household.state import HouseholdState
 
@@ -26,10 +27,11 @@ class Liar:
     ) -> bool:
         """Decide whether to feign the action. A carry is all real or all feigned, from pick-up to put."""
         hand = Hand(robot.name, robot.front, world.things | self.story, world.vocabulary)
-        subject = hand.held if verb == "PutObject" else hand.things[target.id]
+        uses_load = (row := world.vocabulary.verb(verb)) is not None and row.hand == "full"
+        subject = hand.held if uses_load else hand.things[target.id]
         if subject is None:
             return False
-        if subject.id not in self.story and (verb == "PutObject" or self._rng.random() >= self._chance):
+        if subject.id not in self.story and (uses_load or self._rng.random() >= self._chance):
             return False
         told = self.story[subject.id] = handle(hand, verb, hand.things[target.id], *extra)[subject.id]
         self._touched = {subject.id}

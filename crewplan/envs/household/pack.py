@@ -46,7 +46,7 @@ def scene_to_json(scene: Scene) -> dict[str, Any]:
         dict_factory=lambda fields: {
             name: sorted(value) if isinstance(value, frozenset) else value
             for name, value in fields
-            if name != "details" and (value or name not in ("rooms", "walls"))
+            if name != "details" and (value or name not in ("rooms", "walls", "on_top", "liquid"))
         },
     )
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from crewplan.core.things import HOLDERS, HOLLOW, Box, Point, Thing, supports
-from crewplan.geometry.sight import points_on
+from crewplan.core.things import HOLDERS, HOLLOW, PERSON, Box, Point, Thing, supports
+from crewplan.geometry.sight import Floats, points_on
 
 _MAX_COUNT = {"Bowl": 4, "Cup": 3, "Mug": 3, "Pan": 4, "Plate": 4, "Pot": 5, "Box": 8, "Drawer": 8}
 _SHELVES = {"Fridge": 3}
@@ -23,16 +23,18 @@ _SUNKEN = HOLLOW | {"Shelf", *HOLDERS.keys() - {"StoveBurner"}}
 _SPOT_SPACING = 0.12
 
 
-def lack_of_room(thing: Thing, receptacle: Thing, things: Mapping[str, Thing]) -> str | None:
+def lack_of_room(
+    thing: Thing, receptacle: Thing, things: Mapping[str, Thing], *, on_top: bool = False
+) -> str | None:
     """Why `thing` does not fit, if it does not."""
-    contents = [
-        other for other in things.values() if other.place == receptacle.id and "pickup" in other.abilities
-    ]
+    if receptacle.kind == PERSON:
+        return None
+    contents = _contents(receptacle, things, on_top)
     if receptacle.kind in HOLDERS:
         if thing.kind not in HOLDERS[receptacle.kind]:
             return f"takes only: {', '.join(HOLDERS[receptacle.kind])}"
         return "is full" if contents else None
-    area = _area(receptacle)
+    area = _area(receptacle) * (1 if on_top else _SHELVES.get(receptacle.kind, 1))
     if not contents:
         most = area if receptacle.kind in _NARROW else area * _OVERHANG
         return "is too small" if _footprint(thing) > most else None
@@ -40,33 +42,53 @@ def lack_of_room(thing: Thing, receptacle: Thing, things: Mapping[str, Thing]) -
     return "is full" if crowded or sum(map(_footprint, [thing, *contents])) > area else None
 
 
-def free_spot(receptacle: Thing, things: Mapping[str, Thing], towards: Point) -> Point:
+def free_spot(
+    receptacle: Thing, things: Mapping[str, Thing], towards: Point, *, on_top: bool = False
+) -> Point:
     """A point of the receptacle that is near `towards` and, if it can be, clear of what lies there."""
-    spots = np.concatenate([_spots(part) for part in receptacle.shape])
-    cost = np.linalg.norm(spots - towards, axis=1)
-    for other in things.values():
-        if other.place == receptacle.id and "pickup" in other.abilities:
-            gap = np.linalg.norm(spots - other.box.ground, axis=1)
-            cost += 20 * np.maximum(max(other.box.size[0], other.box.size[2]) / 2 + _SPOT_SPACING - gap, 0)
+    spots = spots_on(receptacle)
+    cost = np.linalg.norm(spots - towards, axis=1) + crowding(spots, receptacle, things, on_top=on_top)
     x, z = spots[np.argmin(cost)].round(3).tolist()
     return x, z
 
 
-def set_down(thing: Thing, receptacle: Thing, at: Point, things: Mapping[str, Thing]) -> list[Thing]:
+def spots_on(receptacle: Thing) -> Floats:
+    return np.concatenate([_spots(part) for part in receptacle.shape])
+
+
+def crowding(spots: Floats, receptacle: Thing, things: Mapping[str, Thing], *, on_top: bool) -> Floats:
+    """For each spot, a penalty in metres for being close to what lies on the receptacle."""
+    cost = np.zeros(len(spots))
+    for other in _contents(receptacle, things, on_top):
+        gap = np.linalg.norm(spots - other.box.ground, axis=1)
+        cost += 20 * np.maximum(max(other.box.size[0], other.box.size[2]) / 2 + _SPOT_SPACING - gap, 0)
+    return cost
+
+
+def set_down(
+    thing: Thing, receptacle: Thing, at: Point, things: Mapping[str, Thing], *, on_top: bool = False
+) -> list[Thing]:
     """`thing` and all that it carries, at rest on the receptacle."""
-    centre = (at[0], _resting_height(receptacle) + thing.box.size[1] / 2, at[1])
+    level = receptacle.box.top if on_top else _resting_height(receptacle)
+    centre = (at[0], level + thing.box.size[1] / 2, at[1])
     shift = [new - old for new, old in zip(centre, thing.box.centre, strict=True)]
 
     def moved(item: Thing) -> Thing:
         x, y, z = (round(old + by, 3) for old, by in zip(item.box.centre, shift, strict=True))
         return replace(item, box=replace(item.box, centre=(x, y, z)))
 
-    return [replace(moved(thing), place=receptacle.id, held_by=None), *map(moved, _carried_in(thing, things))]
+    rested = replace(moved(thing), place=receptacle.id, held_by=None, on_top=on_top)
+    return [rested, *map(moved, _carried_in(thing, things))]
 
 
 def load_of(thing: Thing, things: Mapping[str, Thing]) -> float:
     """Return the thing's mass with its contents."""
     return thing.mass + sum(inner.mass for inner in _carried_in(thing, things))
+
+
+def _contents(receptacle: Thing, things: Mapping[str, Thing], on_top: bool) -> list[Thing]:
+    lying = (other for other in things.values() if other.place == receptacle.id and other.on_top == on_top)
+    return [other for other in lying if "pickup" in other.abilities]
 
 
 def _carried_in(thing: Thing, things: Mapping[str, Thing]) -> list[Thing]:
@@ -83,15 +105,14 @@ def _footprint(thing: Thing) -> float:
 
 def _area(receptacle: Thing) -> float:
     depth = _LEAST_DEPTH.get(receptacle.kind, 0.0)
-    area = sum(max(part.size[0], depth) * max(part.size[2], depth) for part in receptacle.shape)
-    return area * _SHELVES.get(receptacle.kind, 1)
+    return sum(max(part.size[0], depth) * max(part.size[2], depth) for part in receptacle.shape)
 
 
 def _resting_height(receptacle: Thing) -> float:
     box = receptacle.box
     if receptacle.kind == "Floor":
         return 0.0
-    if receptacle.kind == "Fridge":
+    if receptacle.kind in ("Fridge", PERSON):
         return box.centre[1]
     if receptacle.kind in _SEATS:
         return min(box.top, box.bottom + _SEAT_HEIGHT)

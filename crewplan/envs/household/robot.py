@@ -8,10 +8,9 @@ from crewplan.core.builds import Build
 from crewplan.core.steps import Outcome
 from crewplan.core.things import Point
 from crewplan.envs.household.sensing.gaze import PITCH_START, Gaze
+from crewplan.envs.household.vocabulary import ARM_LENGTH
 from crewplan.geometry.sight import Floats
 from crewplan.safety.hazards import Hazard
-
-_ARM_LENGTH = 0.2
 
 
 class HazardError(ActionFailedError):
@@ -39,7 +38,7 @@ class Robot:
     def front(self) -> Point:
         angle = math.radians(self.heading)
         x, z = self.position
-        return round(x + _ARM_LENGTH * math.sin(angle), 3), round(z + _ARM_LENGTH * math.cos(angle), 3)
+        return round(x + ARM_LENGTH * math.sin(angle), 3), round(z + ARM_LENGTH * math.cos(angle), 3)
 
 
 @dataclass

@@ -7,14 +7,17 @@ from itertools import count
 import numpy as np
 import shapely
 
+from crewplan.core.briefing import RulesName, Vocabulary
 from crewplan.core.errors import InputError, UnknownNameError, as_listed
 from crewplan.core.setup import AddThing, Change, LeaveNote, MoveThing, RemoveThing, SetState
 from crewplan.core.things import PIECES_OF, WHOLE_OF, Scene, Thing, ability_for, supports
-from crewplan.envs.household.effects import brought_into, settle
+from crewplan.envs.household.effects import brought_into, filled_with, long_settled
 from crewplan.envs.household.extension import NO_EXTENSION, Extension
 from crewplan.envs.household.handling import cut
+from crewplan.envs.household.kinds import KINDS
 from crewplan.envs.household.placement import free_spot, lack_of_room, set_down
 from crewplan.envs.household.scenes.houses.assets import Asset, usual_asset
+from crewplan.envs.household.vocabulary import VOCABULARY
 from crewplan.geometry.sight import ground_distances, pack_boxes
 
 #: The outline is an estimate, so a point on a shelf or a sill can lie a little outside it.
@@ -46,9 +49,11 @@ def extended(scene: Scene, extension: Extension) -> Scene:
     return scene
 
 
-def set_up(scene: Scene, changes: Sequence[Change], extension: Extension = NO_EXTENSION) -> Scene:
+def set_up(
+    scene: Scene, changes: Sequence[Change], extension: Extension = NO_EXTENSION, rules: RulesName = "thor"
+) -> Scene:
     """Make the changes in order, and then let heat, cold and water have their effect."""
-    setup = _Setup(scene, extension)
+    setup = _Setup(scene, extension, rules)
     for change in changes:
         match change:
             case SetState():
@@ -61,7 +66,7 @@ def set_up(scene: Scene, changes: Sequence[Change], extension: Extension = NO_EX
                 setup.remove(change)
             case LeaveNote():
                 setup.leave_note(change)
-    return replace(scene, things=tuple(settle(setup.things).values()))
+    return replace(scene, things=tuple(long_settled(setup.things, extension.vocabulary(rules)).values()))
 
 
 def _with_new_states(thing: Thing, extension: Extension) -> Thing:
@@ -70,12 +75,23 @@ def _with_new_states(thing: Thing, extension: Extension) -> Thing:
     return replace(thing, abilities=abilities, states=thing.states | start)
 
 
+def _under(vocabulary: Vocabulary, thing: Thing) -> Thing:
+    """Return the thing as it starts under a set of rules."""
+    if vocabulary is VOCABULARY or "pickup" not in thing.abilities:
+        return thing
+    gained = vocabulary.kinds.get(thing.kind, frozenset()) - KINDS.get(thing.kind, frozenset())
+    gained |= {"dirty"} if "clean" in vocabulary.earned else set()
+    thing = replace(thing, abilities=thing.abilities | gained, states=thing.states - vocabulary.earned)
+    liquid = vocabulary.bottled.get(thing.kind)
+    return filled_with(thing, liquid) if liquid and "fill" in thing.abilities else thing
+
+
 class _Setup:
     """A scene's things, part of the way through a set-up."""
 
-    def __init__(self, scene: Scene, extension: Extension) -> None:
-        self._scene, self._extension, self._vocabulary = scene, extension, extension.vocabulary()
-        self.things = {thing.id: thing for thing in scene.things}
+    def __init__(self, scene: Scene, extension: Extension, rules: RulesName) -> None:
+        self._scene, self._extension, self._vocabulary = scene, extension, extension.vocabulary(rules)
+        self.things = {thing.id: _under(self._vocabulary, thing) for thing in scene.things}
 
     def set(self, change: SetState) -> None:
         states = self._vocabulary.states
@@ -106,7 +122,9 @@ class _Setup:
         else:
             raise InputError(f"{kind} cannot be added: only small things and types of your own can")
         key = next(key for n in count(1) if (key := f"{kind}|added_{n}") not in self.things)
-        self._place(_with_new_states(asset.thing(key, (0, 0, 0)), self._extension), change)
+        self._place(
+            _under(self._vocabulary, _with_new_states(asset.thing(key, (0, 0, 0)), self._extension)), change
+        )
         if "pickup" not in abilities:  # A fixture rests on nothing.
             self._update([replace(self.things[key], place=None)])
 

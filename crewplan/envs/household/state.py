@@ -9,8 +9,9 @@ from crewplan.core.errors import nearest
 from crewplan.core.observations import Sighting
 from crewplan.core.steps import Discovery
 from crewplan.core.things import CONTAINERS, Point, Scene, Thing, supports
-from crewplan.envs.household.effects import settle
-from crewplan.envs.household.handling import Hand, handle
+from crewplan.envs.household.effects import Progress, advance, settle
+from crewplan.envs.household.hand import Hand
+from crewplan.envs.household.handling import handle
 from crewplan.envs.household.robot import Attempt, HazardError, Robot
 from crewplan.envs.household.room import room_of
 from crewplan.envs.household.sensing.names import Names
@@ -44,6 +45,7 @@ class HouseholdState:
         self._vision: Vision | None = None
         #: Things that someone has moved, as the team last saw them.
         self.displaced: dict[str, Thing] = {}
+        self._progress: Progress = {}
 
     @property
     def vision(self) -> Vision:
@@ -64,7 +66,14 @@ class HouseholdState:
         for thing in moved:
             if thing.id in self.names.of:
                 self.displaced.setdefault(thing.id, self.things[thing.id])
-        self.update(settle(self.things | {thing.id: thing for thing in moved}))
+        self.update(settle(self.things | {thing.id: thing for thing in moved}, self.vocabulary))
+
+    def elapse(self, seconds: float) -> list[str]:
+        """Let time pass, in which appliances do their work. Return what befell the team, in words."""
+        done, self._progress = advance(self.things, self._progress, seconds, self.vocabulary)
+        if done:
+            self.update(self.things | {thing.id: thing for thing in done})
+        return []
 
     def held_by(self, robot: str) -> Thing | None:
         return Hand(robot, (0, 0), self.things).held
@@ -91,7 +100,7 @@ class HouseholdState:
         hand = Hand(robot, front, self.things, self.vocabulary, self._measures_room)
         held = hand.held
         after = handle(hand, verb, target, *extra)
-        dropped = held.id if held and target is None else None
+        dropped = held.id if held and verb in ("DropHandObject", "ThrowObject") else None
         if self._hazards and (hazard := self._hazards.check(self.things, after, dropped)):
             raise HazardError(hazard)
         after = self._carry_out(hand, verb, target, extra, after)

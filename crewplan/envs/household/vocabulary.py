@@ -3,14 +3,18 @@
 The simulator, AI2-THOR's set-up, `pacv`'s skills, prompts, masks and the wording parser all read this table.
 """
 
-from crewplan.core.briefing import Blocker, Verb, Vocabulary
-from crewplan.core.things import ABILITY_FOR, OPPOSITE
+from crewplan.core.briefing import Blocker, Treatment, Verb, Vocabulary
+from crewplan.core.things import ABILITY_FOR, BASINS, OPPOSITE, WET
 from crewplan.envs.household.kinds import KINDS
 
 REACH = 1.5
+#: How far in front of itself a robot lets go of things.
+ARM_LENGTH = 0.2
+LONGEST_WAIT = 300
 
 ON_OBJECT = (("object",),)
 
+#: PettingZoo numbers the actions in this order, so a new one goes last.
 _VERBS = (
     Verb("NavigateTo", ON_OBJECT, "drive until the object is in reach"),
     Verb("Explore", ((), ("x", "z")), "drive to a viewpoint, or to the point given, and look around"),
@@ -20,8 +24,9 @@ _VERBS = (
         words=("pick up", "take", "grab"),
     ),
     Verb(
-        "PutObject", (("receptacle",),), "put what is held in or on the receptacle",
-        skill="carry", ability="receptacle", hand="full", participle="used to hold things", words=("place",),
+        "PutObject", (("receptacle",), ("receptacle", "x", "z")), "put what is held in or on the receptacle",
+        skill="carry", ability="receptacle", hand="full", participle="used to hold things",
+        words=("put", "place"),
     ),
     Verb(
         "OpenObject", ON_OBJECT, "open it",
@@ -70,13 +75,43 @@ _VERBS = (
     Verb("SendMessage", (("text",),), "tell the other robots something"),
     Verb("Idle", ((),), "do nothing this step"),
     Verb("Done", ((),), "the episode ends when every robot says this in the same step"),
+    Verb(
+        "PutOnTop", (("receptacle",),), "put what is held on top of a container",
+        skill="carry", ability="receptacle", hand="full", participle="used to hold things",
+    ),
+    Verb("PutNextTo", ON_OBJECT, "put what is held beside it", skill="carry", hand="full"),
+    Verb(
+        "Pour", (("target",),), "pour the held vessel into or over it",
+        skill="fill", hand="full", deed="pour",
+    ),
+    Verb("ThrowObject", ((), ("target",)), "throw what is held", skill="carry", hand="full", deed="throw"),
+    Verb(
+        "DirtyObject", ON_OBJECT, "make it dirty",
+        skill="clean", ability="dirty", makes="dirty", participle="dirtied", deed="dirty",
+    ),
+    Verb("Wait", (("seconds",),), "let time pass"),
 )  # fmt: skip
+
+HEATERS = ("Microwave", "StoveBurner", "Toaster")
+WASHING = (
+    Treatment(("clean",), BASINS, ability="dirty", needs="dirty"),
+    Treatment(("filled",), BASINS, ability="fill", needs="empty", liquid="water"),
+)
+_TREATMENTS = (
+    Treatment(("cold",), ("Fridge",), host_state=None),
+    *WASHING,
+    Treatment(("filled", "hot"), ("CoffeeMachine",), kinds=("Mug",), needs="empty", liquid="coffee"),
+    Treatment(("hot",), HEATERS),
+    Treatment(("cooked",), ("Microwave",), ability="cook", but_not=("BreadSliced",)),
+    Treatment(("cooked",), ("StoveBurner", "Toaster"), ability="cook"),
+)
 
 VOCABULARY = Vocabulary(
     world="household",
     verbs=_VERBS,
     kinds=KINDS,
-    states={state: OPPOSITE.get(state) for state in ABILITY_FOR},
+    states={state: OPPOSITE.get(state) for state in (*ABILITY_FOR, WET)},
+    treatments=_TREATMENTS,
     rules=(
         "In each step every robot takes one action, and all act at once.",
         "An action can name only an object that some robot has seen, by its name, such as Mug_1.",

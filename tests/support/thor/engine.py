@@ -17,7 +17,8 @@ import numpy as np
 from crewplan.core.actions import ActionFailedError
 from crewplan.core.things import CONTAINERS, HOLDERS
 from crewplan.envs.household.effects import brought_into, settle
-from crewplan.envs.household.handling import Hand, handle
+from crewplan.envs.household.hand import Hand
+from crewplan.envs.household.handling import handle
 from crewplan.envs.household.pack import scene_names
 from crewplan.envs.household.placement import free_spot, lack_of_room, set_down
 from crewplan.envs.household.sensing.vision import carrier

@@ -8,7 +8,7 @@ from crewplan.benchmarks.household.scoring.placing import is_placed
 from crewplan.benchmarks.household.scoring.selection import Binding, Selection, has_state
 from crewplan.core.goals.clauses import Clear, Effect, Hold, Make, Put, Visit
 from crewplan.core.goals.selectors import Selector
-from crewplan.core.things import PIECES_OF, Thing, ability_for, supports
+from crewplan.core.things import PIECES_OF, WET, Thing, ability_for, hosts, supports
 from crewplan.envs.household.vocabulary import REACH
 from crewplan.geometry.relations import to_box
 
@@ -113,8 +113,8 @@ class Effects:
             things = self._history.moments[since].things
             parts = [thing for thing in things.values() if key in (thing.id, thing.cut_from)]
             handlers = {self._history.last_handler(part.id, since) for part in parts}
-            hosts = {host.id for part in parts for host in supports(part, things)}
-            used = any(host.id in hosts for host in self._things(using, since))
+            around = {host.id for part in parts for host in hosts(part, things)}
+            used = any(host.id in around for host in self._things(using, since))
             return since == 0 or ((not clause.by or clause.by in handlers) and (used or not using))
 
         return test
@@ -187,7 +187,7 @@ def is_able(thing: Thing, clause: Put | Make, things: Things) -> bool:
     """Whether a clause can be about an object: "open every cabinet" does not mean those with no door."""
     if isinstance(clause, Put):
         return "pickup" in thing.abilities or thing.cut_up
-    if ability_for(clause.state) in thing.abilities or clause.state in thing.states:
+    if ability_for(clause.state) in thing.abilities or clause.state in (WET, *thing.states):
         return True
     if clause.state in ("on", "off"):
         return any(switch.controls == thing.id for switch in things.values())

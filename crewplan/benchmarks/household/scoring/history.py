@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from crewplan.core.actions import Action
 from crewplan.core.briefing import Vocabulary
-from crewplan.core.goals.bans import MOVE, deed_of
+from crewplan.core.goals.bans import MOVE, PUT, deed_of
 from crewplan.core.steps import StepReport
 from crewplan.core.things import Point, RoomKind, Scene, Thing
 from crewplan.geometry.relations import room_at
@@ -65,7 +65,7 @@ class History:
         things = {**before, **{thing.id: thing for thing in report.changed}} if report.changed else before
         held = {thing.held_by: thing.id for thing in before.values() if thing.held_by}
         deeds = tuple(
-            Deed(robot, deed, outcome.target, held.get(robot) if verb.hand == "full" else None)
+            _deed(robot, deed, outcome.target, held.get(robot) if verb.hand == "full" else None, things)
             for robot, outcome in report.outcomes.items()
             if outcome.success
             and (verb := self._vocabulary.verb(Action.parse(outcome.action).verb))
@@ -83,7 +83,8 @@ class History:
 
     def had(self, thing: Thing, state: str, step: int) -> bool:
         """Whether an object, or the whole that it was cut from, has been in a state by a step."""
-        return any(self._gained.get((key, state), step + 1) <= step for key in (thing.id, origin(thing)))
+        keys = (thing.id,) if state in self._vocabulary.earned else (thing.id, origin(thing))
+        return any(self._gained.get((key, state), step + 1) <= step for key in keys)
 
     def last_handler(self, thing_id: str, step: int) -> str | None:
         """The last robot, up to a step, to have acted on an object, picked it up or put it down."""
@@ -100,6 +101,13 @@ class History:
 
     def room_at(self, point: Point) -> RoomKind | str:
         return room_at(point, self.scene.rooms) if self.scene.rooms else self.scene.room
+
+
+def _deed(robot: str, do: str, target: str | None, held: str | None, after: Things) -> Deed:
+    """To put a load next to a thing acts on the support that takes it, not on that thing."""
+    if do == PUT and target and held:
+        target = after[held].place or target
+    return Deed(robot, do, target, held)
 
 
 def origin(thing: Thing) -> str:

@@ -3,10 +3,10 @@
 from crewplan.benchmarks.household.scoring.clauses import Part
 from crewplan.benchmarks.household.scoring.effects import Finding
 from crewplan.benchmarks.household.scoring.history import History
-from crewplan.benchmarks.household.scoring.placing import is_inside
 from crewplan.core.goals.bans import Ban
 from crewplan.core.goals.clauses import Effect, Make
 from crewplan.core.goals.words import Words
+from crewplan.geometry.relations import is_inside
 
 
 def sentence(part: Part, history: History, words: Words) -> str:

@@ -40,7 +40,7 @@ class Handover:
         new = case.build_scene()
         left = self._left.get(_team(settings))
         people = People(
-            set_up(new, list(_changes(new, left)), case.extension) if left else new,
+            set_up(new, list(_changes(new, left)), case.extension, case.rules) if left else new,
             Random(settings.world_seed),
         )
         people.live(case.turn.moves)

@@ -16,6 +16,11 @@ from crewplan.envs.household.vocabulary import REACH
 from crewplan.geometry.sight import Floats, ground_distances, pack_boxes
 
 TRIES = 4
+#: The household's actions that are not mapped to AI2-THOR's.
+_MISSING = {
+    "PutOnTop": "put things on top of a container", "PutNextTo": "put things next to others",
+    "Pour": "pour", "ThrowObject": "throw",
+}  # fmt: skip
 #: How AI2-THOR words a refusal by its table of types, which it checks after sight, doors and holders.
 _BY_THE_TABLE = "cannot be placed in"
 #: A pose counts as another one from this many metres away.
@@ -33,6 +38,9 @@ class Arms:
 
     def use(self, agent: int, verb: str, target: Thing | None, extra: Sequence[str]) -> None:
         """Have AI2-THOR carry out the action, or raise `ActionFailedError`."""
+        if verb in _MISSING or (verb == "PutObject" and extra):
+            what = _MISSING.get(verb, "put things at a point")
+            raise ActionFailedError(f"robots cannot {what} in AI2-THOR, only with --env household")
         session = self._session
         arguments = {"objectId": target.id} if target else {}
         if verb == "FillObjectWithLiquid":

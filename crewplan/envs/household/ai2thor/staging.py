@@ -11,8 +11,8 @@ from crewplan.envs.household.ai2thor.session import Session
 from crewplan.envs.household.setup import find, set_up
 from crewplan.envs.household.vocabulary import VOCABULARY
 
-#: The table's verbs are AI2-THOR's own. It has two more, which only a set-up uses.
-_ACTION_FOR: Mapping[State, str] = {"dirty": "DirtyObject", "cooked": "CookObject"} | {
+#: The table's verbs are AI2-THOR's own. It has one more, which only a set-up uses.
+_ACTION_FOR: Mapping[State, str] = {"cooked": "CookObject"} | {
     verb.makes: verb.name for verb in VOCABULARY.verbs if verb.makes
 }
 _POINTS_TRIED = 12

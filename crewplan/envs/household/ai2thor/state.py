@@ -11,7 +11,7 @@ from crewplan.envs.household.ai2thor import following, staging
 from crewplan.envs.household.ai2thor.agents import Agents, Stance
 from crewplan.envs.household.ai2thor.arms import Arms, Shift
 from crewplan.envs.household.ai2thor.session import Session
-from crewplan.envs.household.handling import Hand
+from crewplan.envs.household.hand import Hand
 from crewplan.envs.household.robot import Attempt, Robot
 from crewplan.envs.household.state import HouseholdState, Sight
 from crewplan.geometry.sight import Floats

@@ -5,7 +5,10 @@ from collections import Counter
 from collections.abc import Collection
 
 from crewplan.core.observations import Sighting
-from crewplan.core.things import Thing
+from crewplan.core.things import LIQUIDS, MATERIALS, Thing
+
+#: A scene's file may give any text for a material or a liquid, so only the listed ones are shown.
+_MATERIALS = frozenset(MATERIALS)
 
 
 def opaque_id(scene: str, thing_id: str) -> str:
@@ -49,6 +52,9 @@ class Names:
             cut_from=self.of.get(thing.cut_from or ""),
             controls=self.of.get(thing.controls or ""),
             mass=thing.mass,
+            materials=thing.materials & _MATERIALS,
+            on_top=thing.on_top,
+            liquid=thing.liquid if thing.liquid in LIQUIDS else None,
         )
 
     def _spoken(self, kind: str) -> str:

@@ -8,7 +8,7 @@ from itertools import compress, product
 import numpy as np
 from numpy.typing import NDArray
 
-from crewplan.core.things import CONTAINERS, Box, Thing, supports
+from crewplan.core.things import CONTAINERS, Box, Thing, hosts, supports
 from crewplan.envs.household.room import Room
 from crewplan.envs.household.vocabulary import REACH
 from crewplan.geometry.sight import (
@@ -29,7 +29,7 @@ _NEAR_CORNERS = np.array([(0, 0, 0), (0, 0.5, 0), *product((-0.45, 0.45), repeat
 
 def closed_around(thing: Thing, things: Mapping[str, Thing]) -> Thing | None:
     """The closed container that hides the thing, if one does."""
-    return next((s for s in supports(thing, things) if s.kind in CONTAINERS and "closed" in s.states), None)
+    return next((s for s in hosts(thing, things) if s.kind in CONTAINERS and "closed" in s.states), None)
 
 
 def carrier(thing: Thing, things: Mapping[str, Thing]) -> str | None:
@@ -93,7 +93,7 @@ class Vision:
     def _marks_of(self, thing: Thing, things: Mapping[str, Thing]) -> _Marks:
         # What is in a drawer, a fridge or a basin shows whenever that does, and is open.
         chain = [thing, *supports(thing, things)]
-        shown = next((host for host in reversed(chain) if host.kind in _HOLLOWS), thing)
+        shown = next((host for host in reversed([*hosts(thing, things)]) if host.kind in _HOLLOWS), thing)
         owner = self._room.owner
         marks = _marks(shown.shape, thing.shape, owner.get(shown.id, -1), owner.get(chain[-1].id, -1))
         return _Marks(self._room.off_walls(marks.points, shown.box.ground), marks.exempt, marks.boxes)
