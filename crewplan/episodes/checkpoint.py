@@ -32,7 +32,7 @@ class CheckpointError(InputError, StopRunError):
 
 
 class Checkpoint:
-    """With no `path`, nothing is kept. A damaged file raises `CheckpointError`."""
+    """Saves an episode as it goes, unless `path` is None. A damaged file raises `CheckpointError`."""
 
     def __init__(self, path: Path | None) -> None:
         self._path = path
@@ -54,7 +54,7 @@ class Checkpoint:
         self._expect("settings", digest, "is of an episode with other settings")
 
     def once(self, key: str, form: type[_Value], fetch: Callable[[], _Value]) -> _Value:
-        """The value that was saved under `key`, or else a new one, which is saved."""
+        """Return the value saved under `key`, or else fetch and save one."""
         if self._path is None:
             return fetch()
         if key in self._saved:
@@ -64,7 +64,7 @@ class Checkpoint:
         return value
 
     def paid_once(self, key: str, form: type[_Value], fetch: Callable[[], _Value]) -> _Value:
-        """As `once`, but on disk at once, and not only when the step has ended."""
+        """Like `once`, but write to disk now, since fetching again would cost money or ask twice."""
         check_time_limit()
         value = self.once(key, form, fetch)
         self._write()
@@ -82,7 +82,7 @@ class Checkpoint:
         return ask if self.once("user", bool, lambda: confirm is not None) else None
 
     def actions(self, step: int, chosen: Mapping[str, Action]) -> dict[str, Action]:
-        """What was done in this step before, even if a planner that no seed fixes now chooses otherwise."""
+        """Return this step's saved actions, if any, since an unseeded planner may now choose others."""
         if f"actions {step}" not in self._saved:
             return dict(chosen)
         saved = self._parse(f"actions {step}", _Actions)

@@ -36,7 +36,7 @@ from crewplan.planner.llm.client import EpisodeModel, ModelClient
 
 
 class Watcher:
-    """Follows an episode as it happens. This one does nothing."""
+    """Follows an episode as it happens. Override the methods that you need."""
 
     #: Puts a yes-or-no question to the user, where there is one.
     confirm: Callable[[str], bool] | None = None
@@ -83,18 +83,18 @@ class EpisodeLoop:
 
     @property
     def model_calls(self) -> list[ModelCall]:
-        """So far."""
+        """The requests made to the model so far."""
         return list(self._model.calls) if self._model else []
 
     def play(self, checkpoint: Path | None = None) -> EpisodeRecord:
-        """Whatever the planner does is an ending. Only `StopRunError` and interrupts are let out.
+        """Play the episode. A planner's exception ends it; only `StopRunError` and interrupts are raised.
 
         The episode is saved to `checkpoint` as it goes, and goes on from what that file already has.
         """
         self._watcher.began(self.settings, self._label)
         ending: dict[str, object] = {"status": "done"}
         with closing(self._env) as env:
-            self._take_up(checkpoint)
+            self._open_checkpoint(checkpoint)
             with blaming_world(self.settings.conditions):
                 observations, start = env.start()
             try:
@@ -120,8 +120,8 @@ class EpisodeLoop:
             result = score_case(world_of(self.settings.conditions), self.settings.case, record)
         return record.model_copy(update={"result": result})
 
-    def _take_up(self, checkpoint: Path | None) -> None:
-        """What the seed does not fix passes through the checkpoint: the model, the memory and the user."""
+    def _open_checkpoint(self, checkpoint: Path | None) -> None:
+        """Route the model, the memory and the user through the checkpoint, since no seed fixes them."""
         settings = self.settings
         self._checkpoint = saved = Checkpoint(checkpoint)
         rules = "".join(map(str, settings.conditions.checksums.values()))
@@ -150,11 +150,12 @@ class EpisodeLoop:
                 raise _EndingError("step_limit", f"the team had not finished after {case.max_steps} steps")
             try:
                 observations, report = self._env.step(actions)
+                step = StepRecord(notes=self._notes, report=report)
             except Exception as error:
                 raise _EndingError(
                     "error", f"the simulator failed: {describe(error)}", excused=True
                 ) from error
-            self._steps.append(StepRecord(notes=self._notes, report=report))
+            self._steps.append(step)
             self._notes = []
             self._checkpoint.stepped(len(self._steps), actions, report)
             if self._visit:

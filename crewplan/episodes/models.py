@@ -13,7 +13,7 @@ DEFAULT_MODEL_VARIABLE = "CREWPLAN_MODEL"
 
 
 def choose_model(model: str | ModelSettings | None, **options: object) -> ModelSettings | None:
-    """`model`, or else the default from the environment; "none" overrides that default."""
+    """Return the settings of `model`, or else of $CREWPLAN_MODEL. "none" means no model."""
     given = {key: value for key, value in options.items() if value not in (None, {}) and value is not False}
     if isinstance(model, ModelSettings):
         return ModelSettings.model_validate(model.model_dump() | given)

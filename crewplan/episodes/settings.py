@@ -1,4 +1,4 @@
-"""All that fixes one episode. It is plain data, so it can go to any process and into the record."""
+"""The settings that fix one episode, as plain data that can go to any process and into the record."""
 
 import hashlib
 import re
@@ -92,17 +92,17 @@ class EpisodeSettings(FileModel, Generic[OwnCase]):
 
     @property
     def home(self) -> str:
-        """What a memory files it under. In a shift, each team changes a home of its own."""
+        """The key of its memories. In a shift, each team changes a home of its own."""
         return self.name.partition(".")[2] if self.case.turn else self.case.scene
 
     @property
     def world_seed(self) -> int:
-        """The episodes of a shift share a seed, but not their luck."""
+        """The environment's seed, which differs between the episodes of a shift."""
         return self.seed << 32 | self.case.turn.position if self.case.turn else self.seed
 
 
 def episode_name(case: Case, robots: int, seed: int, planner: str) -> str:
-    """Unique in a run and fit for a file: the task, scene, team, seed and planner, joined by dots."""
+    """Join the task, scene, team size, seed and planner into a file name that is unique in a run."""
     scene = case.scene_for(seed) + (f"-{case.variant}" if case.variant > 1 else "")
     return f"{_slug(case.task or 'run')}.{_slug(scene)}.r{robots}.s{seed}.{_slug(planner)}"
 

@@ -103,6 +103,12 @@ def test_a_broken_world_is_named_before_anything_runs(tmp_path, old, new, said):
     assert not (tmp_path / "run").exists()
 
 
+def test_a_step_that_returns_no_report_ends_the_episode_as_the_simulators_fault(tmp_path):
+    write_lamps(tmp_path, "return views, cp.", "return views, None if actions else cp.")
+    episode = crewplan.run("light them", env=LAMPS, planner=WALKER)
+    assert (episode.status, episode.excused, episode.success) == ("error", True, None)
+
+
 def test_what_a_world_cannot_honour_is_refused(tmp_path):
     with pytest.raises(InputError, match="has no feedback"):
         crewplan.run("light them", env=LAMPS, planner=WALKER, feedback="reason")

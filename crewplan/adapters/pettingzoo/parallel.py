@@ -76,7 +76,7 @@ class TeamEnv(ParallelEnv):  # type: ignore[misc]
         return str(self._read(number))
 
     def reset(self, seed: int | None = None, options: ByAgent | None = None) -> tuple[ByAgent, ByAgent]:
-        """With no seed, it takes the one after the last, starting from 0."""
+        """Start an episode. The default seed is the one after the last, from 0."""
         self.close()
         seed = self._next_seed if seed is None else int(seed)
         self._trial, self._next_seed = self._draw(seed), seed + 1

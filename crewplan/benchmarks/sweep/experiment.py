@@ -94,7 +94,7 @@ class Experiment:
 
     @property
     def file_digests(self) -> dict[str, str | None]:
-        """Of the user's other files that decide the results."""
+        """A checksum of each of the user's files, beside the suite, that decides the results."""
         digests = {f"rules {path}": digest for path, digest in self.conditions.checksums.items()}
         digests |= {
             f"scene {case.scene}": self.scene_checksums[case.file] for case in self.cases if case.file
