@@ -28,4 +28,8 @@ def plan_text(plan):
             text += " " + " ".join(filter(None, [*words, test.on is not None and f"on {name(test.on)}"]))
         return text
 
-    return "; ".join([*map(line, plan.subtasks), *(f"alone: {kind}" for kind in plan.leave_alone)])
+    def ban(each):
+        where = f" > {each.to[0]}" if each.to else ""
+        return f"never {each.do} {each.what[0] if each.what else 'anything'}{where}"
+
+    return "; ".join([*map(line, plan.subtasks), *map(ban, plan.never)])

@@ -108,9 +108,9 @@ class Hints:
 
     def _read_offline(self, text: str) -> Iterator[Hint]:
         """Take hints from each sentence that names things and one closed place, with no negation."""
-        from crewplan.planner.household.reader.words import load_words
+        from crewplan.planner.household.reader.words import load_nouns
 
-        nouns = load_words(tuple(self._briefing.vocabulary.kinds)).nouns
+        nouns = load_nouns(tuple(self._briefing.vocabulary.kinds))
         for sentence in re.split(r"[.;!?\n]", text.casefold()):
             words, at = re.findall(r"[a-z]+", sentence), 0
             named: list[str] = []

@@ -190,10 +190,8 @@ class HouseholdTeam(ModelTeam):
 
         rooms = [room.kind for room in self._briefing.rooms]
         reading = read(self._briefing.instruction, self._briefing.vocabulary, rooms)
-        if reading.ignored:
-            self._briefing.note(Note("report", f"understood but not checked: {', '.join(reading.ignored)}"))
-        for typed, word in reading.respelt:
-            self._briefing.note(Note("report", f'read "{typed}" as "{word}"'))
+        for sentence in reading.assumptions:
+            self._briefing.note(Note("assumed", sentence))
         return reading.plan
 
     def check(self, plan: Plan) -> None:

@@ -1,7 +1,7 @@
 """Groups a rescue order's words into clauses: a verb, what it acts on, and its turn."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 _NOUNS = {"fire": "Fire", "fires": "Fire", "person": "Person", "people": "Person", "someone": "Person"}
@@ -43,14 +43,17 @@ class _Reader:
     def __init__(self) -> None:
         self.clauses: list[Clause] = []
         self._open = Clause()
-        self._stage, self._after_but = 0, False
+        self._stage, self._previous = 0, ""
         self._count: int | Literal["all"] | None = None
         self._supply: str | None = None
 
     def take(self, meaning: str, text: str) -> None:
-        clause = self._open
+        clause, previous, self._previous = self._open, self._previous, meaning
         if meaning in _VERBS:
-            self._verb(meaning, text)
+            self.close()
+            self._open.verb = meaning
+        elif meaning in ("out", "rescued"):
+            clause.verb = "extinguish" if meaning == "out" else "rescue"
         elif meaning in _NOUNS:
             count = 1 if meaning == "someone" else self._count
             count = "all" if text.startswith(("every", "any", "who")) else count
@@ -65,15 +68,17 @@ class _Reader:
             self._count = (
                 int(text) if meaning == "number" else 1 if meaning == "one" else self._count or "all"
             )
+        elif meaning in ("Sand", "Water") and previous in ("name", "fire"):  # "CaldorFire (chemical)"
+            clause.mentions[-1] = replace(clause.mentions[-1], supply=meaning)
         elif meaning in ("Sand", "Water"):
             self._supply = meaning
         elif meaning == "supply":
             clause.supplies.add(text.title())
         elif meaning == "pronoun":
             clause.refers_back = True
-        elif meaning == "not" or (meaning == "but" and self._says_all):
+        elif meaning in ("not", "except"):
             self.close()
-            self._open.negated, self._after_but = True, meaning == "but"
+            self._open.negated = True
         elif meaning == "first":
             clause.stage -= 1
         elif meaning in ("before", "after"):
@@ -98,17 +103,3 @@ class _Reader:
     @property
     def _is_full(self) -> bool:
         return bool(self._open.mentions) or self._open.refers_back
-
-    @property
-    def _says_all(self) -> bool:
-        """As in "every fire but GreatFire"."""
-        return any(mention.count == "all" for mention in self._open.mentions[-1:])
-
-    def _verb(self, verb: str, text: str) -> None:
-        # In "put the fire out" and "get everyone rescued", the telling word comes last.
-        if self._open.verb == "handle" and (text == "out" or text.endswith("ed")):
-            self._open.verb = "handle" if text == "out" else verb
-        elif text != "out":
-            self.close()
-            self._open.verb = verb
-            self._open.negated &= not self._after_but

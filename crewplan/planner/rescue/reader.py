@@ -2,13 +2,11 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from typing import NoReturn
 
-from crewplan.core.errors import RefusalError
 from crewplan.core.observations import Sighting
 from crewplan.planner.rescue.clauses import Clause, Mention, clauses_of
 from crewplan.planner.rescue.plan import MOST_SUBTASKS, RescuePlan, Subtask, name_parts, named
-from crewplan.planner.rescue.words import HINT, meanings
+from crewplan.planner.rescue.words import meanings, refusal
 
 _VERB_KINDS = {"extinguish": "Fire", "rescue": "Person"}
 _OTHER_SUPPLY = {"Sand": "Water", "Water": "Sand"}
@@ -16,11 +14,15 @@ _OTHER_SUPPLY = {"Sand": "Water", "Water": "Sand"}
 _LONGEST_INSTRUCTION = 5000
 
 
-def read(instruction: str, seen: Mapping[str, Sighting]) -> RescuePlan:
+def read(instruction: str, seen: Mapping[str, Sighting]) -> tuple[RescuePlan, list[str]]:
+    """Return the plan, and a sentence for each thing that was passed over."""
     if len(instruction) > _LONGEST_INSTRUCTION:
-        _refuse(f"the instruction has {len(instruction)} characters; the most is {_LONGEST_INSTRUCTION}")
+        raise refusal(
+            f"the instruction has {len(instruction)} characters; the most is {_LONGEST_INSTRUCTION}"
+        )
     seen = {name: thing for name, thing in seen.items() if thing.kind != "Region"}
-    clauses = clauses_of(meanings(instruction, seen))
+    words, assumptions = meanings(instruction, seen)
+    clauses = clauses_of(words)
     settled = [(clause, mention) for clause in clauses for mention in _settle(clause, seen)]
     spared = [mention for clause, mention in settled if clause.negated]
     found_only = [m for clause, m in settled if clause.verb == "find" and not clause.negated]
@@ -34,18 +36,18 @@ def read(instruction: str, seen: Mapping[str, Sighting]) -> RescuePlan:
     # Whatever is put out or rescued is found on the way.
     worked_on = {mention for work, mention in stages if work in _VERB_KINDS}
     kept = [key for key in stages if key[0] in _VERB_KINDS or key[1] not in worked_on]
-    kept = sorted((key for key in kept if not _is_waived(*key, spared)), key=stages.__getitem__)
+    kept.sort(key=stages.__getitem__)
+    for work, mention in kept:
+        if _is_forbidden(work, mention, spared):
+            what = mention.name or ("the fires" if mention.kind == "Fire" else "the people")
+            raise refusal(f"this both asks for work on {what} and forbids it", "impossible")
     if not kept or len(kept) + len(spared) > MOST_SUBTASKS:
-        _refuse("this names too many things" if kept else "this names no fire or person to work on")
+        raise refusal("this names too many things" if kept else "this names no fire or person to work on")
     subtasks = [
         _subtask(*key, [n for n, other in enumerate(kept) if stages[other] < stages[key]], spared, seen)
         for key in kept
     ]
-    return RescuePlan(subtasks=subtasks, leave_alone=[mention.name for mention in spared if mention.name])
-
-
-def _refuse(why: str) -> NoReturn:
-    raise RefusalError(f"{why}. {HINT}")
+    return RescuePlan(subtasks=subtasks, leave_alone=[m.name for m in spared if m.name]), assumptions
 
 
 def _work(clause: Clause, mention: Mention) -> str:
@@ -57,16 +59,22 @@ def _work(clause: Clause, mention: Mention) -> str:
 def _settle(clause: Clause, seen: Mapping[str, Sighting]) -> Iterator[Mention]:
     """The clause's fires and people. "The fire" gives way to a name beside it."""
     mentions = [_with_kind(mention, clause, seen) for mention in clause.mentions]
+    if not mentions:
+        raise refusal("it is not clear which fire or person is meant; name it")
     have_names = {mention.kind for mention in mentions if mention.name}
     for mention in mentions:
-        if mention.kind == "Reservoir" and clause.verb != "rescue":
-            continue
-        if mention.kind != _VERB_KINDS.get(clause.verb, mention.kind):
-            _refuse(f"a robot cannot {clause.verb} {mention.name or f'a {mention.kind}'.lower()}")
+        if mention.kind == "Reservoir" or mention.kind != _VERB_KINDS.get(clause.verb, mention.kind):
+            what = mention.name or f"a {mention.kind}".lower()
+            raise refusal(f"a robot cannot {clause.verb} {what}", "impossible")
         known = seen.get(mention.name or "")
         needs = known.details.get("supply") if known else mention.supply
-        if needs and clause.supplies and needs not in clause.supplies:
-            _refuse(f"{mention.name or 'that kind of fire'} needs {needs}")
+        if needs and (needs not in (clause.supplies or {needs}) or mention.supply not in (None, needs)):
+            raise refusal(f"{mention.name or 'that kind of fire'} needs {needs}", "impossible")
+        is_meant = mention.name or mention.kind not in have_names
+        if is_meant and not needs and len(clause.supplies) == 1:
+            raise refusal(
+                f'"{min(clause.supplies).lower()}": each fire takes only its own supply; name the fire'
+            )
         if mention.name or mention.count == "all" or mention.supply or mention.kind not in have_names:
             yield mention
 
@@ -76,7 +84,7 @@ def _with_kind(mention: Mention, clause: Clause, seen: Mapping[str, Sighting]) -
         return mention
     known = named(mention.name, seen)
     if len(known) > 1:
-        _refuse(f"{mention.name!r} could be any of {', '.join(known[:6])}")
+        raise refusal(f"{mention.name!r} could be any of {', '.join(known[:6])}")
     if known:
         return replace(mention, kind=seen[known[0]].kind, name=known[0])
     nouns = [each.kind for each in clause.mentions if each.kind]
@@ -85,24 +93,26 @@ def _with_kind(mention: Mention, clause: Clause, seen: Mapping[str, Sighting]) -
     return replace(mention, kind=by_name or _VERB_KINDS.get(clause.verb) or next(iter(nouns), "Person"))
 
 
-def _is_waived(work: str, mention: Mention, spared: list[Mention]) -> bool:
-    """Whether "leave the fires" takes back what is asked of all fires."""
-    waived = any(each.kind == mention.kind and not (each.name or each.supply) for each in spared)
-    return waived and work in _VERB_KINDS and not mention.name and mention.count == "all"
+def _is_forbidden(work: str, mention: Mention, spared: list[Mention]) -> bool:
+    """Whether a ban covers the very thing that is asked for."""
+    return work in _VERB_KINDS and any(
+        (each.kind, each.name) == (mention.kind, mention.name) and each.supply in (None, mention.supply)
+        for each in spared
+    )
 
 
 def _subtask(
     work: str, mention: Mention, after: list[int], spared: list[Mention], seen: Mapping[str, Sighting]
 ) -> Subtask:
     count = mention.count or ("all" if mention.plural or mention.name else 1)
-    supply = mention.supply
+    supply = None if mention.name else mention.supply
     if mention.kind == "Fire" and not mention.name:
         supply = supply or next((_OTHER_SUPPLY[each.supply] for each in spared if each.supply), None)
         fires = [
             name for name, t in seen.items() if t.kind == "Fire" and supply in (None, t.details["supply"])
         ]
         if not (mention.count or mention.plural) and len(fires) > 1:
-            _refuse(f'"the fire" could be any of {", ".join(fires[:6])}')
+            raise refusal(f'"the fire" could be any of {", ".join(fires[:6])}')
     return Subtask.model_validate(
         {"do": work, "name": mention.name, "count": count, "supply": supply, "after": after}
     )

@@ -95,7 +95,10 @@ class RescueTeam(ModelTeam):
             self._briefing.note(Note("report", f"still burning or not yet safe: {', '.join(left)}"))
 
     def read(self) -> RescuePlan:
-        return read(self._briefing.instruction, self.belief.things)
+        plan, assumptions = read(self._briefing.instruction, self.belief.things)
+        for sentence in assumptions:
+            self._briefing.note(Note("assumed", sentence))
+        return plan
 
     def check(self, plan: RescuePlan) -> None:
         check_plan(plan, self._briefing.instruction, self.belief.things)

@@ -29,7 +29,7 @@ HOUSE = ("kitchen", "living room", "bedroom")
 )
 def test_a_room_narrows_its_group_in_a_house_and_not_elsewhere(instruction, rooms):
     reading = read(instruction, VOCABULARY, HOUSE)
-    assert ([group.room for group in reading.plan.groups], reading.ignored) == (rooms, ())
+    assert ([group.room for group in reading.plan.groups], reading.assumptions) == (rooms, ())
     assert not any(group.room for group in read(instruction, VOCABULARY).plan.groups)
 
 

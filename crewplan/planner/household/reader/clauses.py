@@ -1,252 +1,276 @@
-"""The grammar of whole instructions: orders, statements, conditions and reasons."""
+"""Parsing one order: a verb and what it acts on, or a goal such as "the keys belong in the safe"."""
 
-from dataclasses import replace
-
-from crewplan.core.errors import RefusalError
-from crewplan.planner.household.reader.asides import (
-    at_boundary,
-    at_purpose,
-    confusion,
-    is_taken_up,
-    remark,
-    skip_to_boundary,
-)
+from crewplan.core.things import CONTAINERS
 from crewplan.planner.household.reader.cursor import Cursor
-from crewplan.planner.household.reader.mentions import mention
-from crewplan.planner.household.reader.modifiers import starts_order
-from crewplan.planner.household.reader.parts import parts
-from crewplan.planner.household.reader.phrases import phrase
-from crewplan.planner.household.reader.statements import fragment, statement
-from crewplan.planner.household.reader.syntax import Clause, Part, Phrase
-from crewplan.planner.household.reader.tokens import MARKS, tokenize
-from crewplan.planner.household.reader.words import Verb
+from crewplan.planner.household.reader.phrases import (
+    IN_OR_ON,
+    bare_thing,
+    place,
+    source,
+    starts_thing,
+    things,
+)
+from crewplan.planner.household.reader.places import AWAY, TOWARDS, destination
+from crewplan.planner.household.reader.refusals import refusal
+from crewplan.planner.household.reader.syntax import Clause, Noun
+from crewplan.planner.household.reader.words import Name
 
-_TELLING = ("or", "before", "after", "then", "by", "but", ".", ":", "and", ",", "(", ")", "")
+#: Verbs that name their means: the state that each brings about, and the appliance.
+_BY_MEANS = {"microwave": ("hot", "Microwave"), "toast": ("cooked", "Toaster")}
+_PLACE_OF = {"discard": "GarbageCan", "refrigerate": "Fridge"}
+_PARTICLES = {
+    "sliced": "up, (up|) (in|into) (slices|pieces)",
+    "hot": "up",
+    "cold": "down",
+    "filled": "up",
+    "empty": "out",
+    "open": "up",
+}
+_LAMPS = ("DeskLamp", "FloorLamp")
 
 
-def parse(cursor: Cursor) -> list[Clause]:
-    """Every clause of the text. A word that fits in none is refused."""
-    clauses: list[Clause] = []
-    while True:
-        link = _link(cursor)
-        if cursor.ended:
-            return clauses
+def order(cursor: Cursor, gerund: bool = False) -> list[Clause]:
+    """Parse one order, which may stand for several clauses."""
+    start = cursor.at
+    if not gerund and cursor.take("go (and|)") and not cursor.sees_verb():
+        cursor.back_to(start)
+    verb = cursor.pick("verbs", gerund)
+    if not verb and (gerund or not starts_thing(cursor)):
+        raise cursor.fault("statement")
+    clauses = _after_verb(cursor, verb, start) if verb else _goal(cursor, start)
+    for clause in clauses:
+        clause.text = cursor.since(start)
+    while verb in ("put", "filled") and _is_gapped(cursor):  # "the mug in the sink and the pan on the stove"
         start = cursor.at
-        previous = clauses[-1] if clauses else None
-        found = _reason(cursor) or _clause(cursor, link, previous)
-        if found:
-            found[0].link = link if found[0].mood != "aim" else "and"
-            if found[0].link in ("and", ",", ".", "") and previous and _ends_in_afterwards(cursor):
-                found[0].link = "then"
-            clauses += found
-        elif cursor.at == start:
-            if not remark(cursor, link, first=previous is None):
-                raise RefusalError(confusion(cursor))
-            if previous is None or previous.mood == "fact" or link == ".":
-                clauses += _topic(cursor, start)
+        clauses += _after_verb(cursor, verb, start)
+        clauses[-1].text = cursor.since(start)
+    return clauses
 
 
-def _ends_in_afterwards(cursor: Cursor) -> bool:
-    length = cursor.length("afterwards")
-    return length > 0 and cursor.peek(length) == "."
+def named(cursor: Cursor, text: str, *kinds: str, determiner: str = "the") -> Noun:
+    """Make the noun that a verb implies."""
+    known = tuple(kind for kind in kinds if kind in cursor.lexicon.kinds)
+    return Noun(text, name=Name(known), determiner=determiner)
 
 
-def _topic(cursor: Cursor, start: int) -> list[Clause]:
-    """The things that a remark names, as a fact, so that a later "it" can stand for them."""
-    end, named = cursor.mark(), []
-    cursor.at = start
-    while cursor.at < end[0]:
-        noun = mention(cursor) if cursor.length("definite") else None
-        named += [noun] if noun and noun.kinds else []
-        cursor.at += noun is None
-    cursor.back(end)
-    return [Clause(Verb("be"), [Part(named)], mood="fact")] if named else []
+def _is_gapped(cursor: Cursor) -> bool:
+    start = cursor.at
+    if (cursor.take_comma() | bool(cursor.take("and"))) and starts_thing(cursor):
+        after = cursor.at
+        things(cursor, placed=False)
+        if cursor.sees(f"{IN_OR_ON}, {TOWARDS}, with, away"):
+            cursor.back_to(after)
+            return True
+    cursor.back_to(start)
+    return False
 
 
-def _link(cursor: Cursor) -> str:
-    """Take all that stands between two clauses, and return the most telling part of it."""
-    links = ["." if cursor.at == 0 else ""]
-    while not cursor.ended:
-        padding = max(cursor.length("fillers"), cursor.length("manner"))
-        opener = max(map(cursor.length, ("never", "ensure", "if", "otherwise", "relations")))
-        if cursor.length("links") >= max(1, padding):
-            links.append(cursor.take("links") or "")
-        elif opener >= max(1, padding) and cursor.peek() not in MARKS:
-            break
-        elif cursor.word(*MARKS, "or"):
-            links.append(cursor.peek(-1))
-        elif not cursor.padding():
-            break
-    if "." in links and links[-1] in ("before", "after"):
-        return f". {links[-1]}"
-    return min(links, key=_TELLING.index)
+def _after_verb(cursor: Cursor, verb: str, start: int) -> list[Clause]:
+    cursor.pass_over("manner")
+    match verb:
+        case "put" | "put_away" | "gather" | "store" | "throw" | "clear" | "discard" | "refrigerate" | "rid":
+            return [_put(cursor, verb, start)]
+        case "hold" | "fetch":
+            return [_take(cursor, verb, start)]
+        case "visit":
+            return [Clause("visit", things(cursor))]
+        case "repeat":
+            return [Clause("repeat", things(cursor))]
+        case "ensure":
+            return _ensure(cursor, start)
+        case "examine":
+            return _examine(cursor, start)
+        case "pour":
+            return [_pour(cursor, start)]
+        case "darken" | "make_coffee" | "make_toast":
+            return _idiom(cursor, verb, start)
+        case "other_means":
+            raise refusal("means", cursor.rest(start))
+    return _change(cursor, verb, start)
 
 
-def _clause(cursor: Cursor, link: str, previous: Clause | None) -> list[Clause]:
-    mark = cursor.mark()
-    otherwise = cursor.take("otherwise")
-    cursor.word("," if otherwise else "")
-    unless = cursor.word("unless")
-    asks = unless or cursor.take("if")
-    negated = cursor.length("never") >= cursor.verb_length() and cursor.take("never")
-    cursor.skip_padding()
-    wished = cursor.length("ensure") >= cursor.verb_length() and cursor.take("ensure")
-    inner = cursor.mark()
-    opens_with_state = cursor.sees("states") and cursor.noun_length() == 0 and cursor.peek(1) != "the"
-    for reading in (statement, fragment) if asks else (_order, statement, fragment):
-        cursor.back(inner)
-        clause = reading(cursor)
-        if clause is None or not at_boundary(cursor):
-            continue
-        if reading is _order and opens_with_state and cursor.sees("must") and cursor.peek(1) != "to":
-            continue  # "dirty clothes go in the hamper"
-        is_bare = reading is fragment and not (asks or wished or negated)
-        if is_bare and not (_stands_alone(clause, link, previous) or _only_names(cursor, clause, previous)):
-            continue
-        clause.text = cursor.since(mark[0])
-        clause.negated ^= bool(negated) or unless
-        if link == "or" and previous and previous.negated:
-            clause.negated = True
-        elif link == "or" and not (previous and previous.mood == "if"):
-            raise RefusalError(f'choose between the orders on each side of "or {clause.text}"')
-        if asks and reading is statement and clause.mood == "order":
-            clause.mood = "fact"  # "if it needs washing" holds whenever washing would change anything
-        elif asks or (previous and previous.mood == "if" and link in ("and", "or") and clause.mood == "fact"):
-            clause.mood = "if"
-        elif (
-            otherwise
-            or wished
-            or (clause.mood == "fact" and link == "and" and previous and previous.mood == "order")
-        ):
-            clause.mood = "otherwise" if otherwise else "order"
-        return _spelt_out(cursor, clause)
-    cursor.back(mark)
+def _put(cursor: Cursor, verb: str, start: int) -> Clause:
+    if verb == "clear":
+        return _clear(cursor, things(cursor), start)
+    if verb == "put" and start and cursor.sees(f"{IN_OR_ON}, {TOWARDS}"):  # "take a pen and put in the box"
+        nouns = [Noun(cursor.since(start), "it")]
+    else:
+        nouns = things(cursor, placed=verb in ("discard", "refrigerate", "rid"))
+    if verb == "gather" and cursor.ends_clause:
+        return Clause("fetch", nouns)
+    if verb == "put_away" and cursor.sees("on"):  # it may say where they are, or where they go
+        if nouns[1:] or nouns[0].role != "anything" or nouns[0].on or nouns[0].but:
+            raise refusal("two_places", cursor.rest(start))
+        nouns[0].on = place(cursor, "on (top of|)")
+        if nouns[0].on is None:
+            raise cursor.fault(start=start)
+    if verb == "rid" and all(noun.role == "anything" for noun in nouns):
+        cursor.assume(f'Took "{cursor.since(start)}" to mean putting things away.')
+        return Clause("put", nouns)
+    if verb == "rid" or (verb == "throw" and not cursor.sees("away from") and cursor.take("away, out")):
+        verb = "discard"
+    if verb in _PLACE_OF:
+        if verb == "discard" and (where := place(cursor, "in, into")) and where.kind != "GarbageCan":
+            raise refusal("two_places", cursor.since(start))
+        for noun in nouns:  # "dispose of the egg in the bin"
+            noun.on = (
+                None
+                if noun.on and noun.on.kind == _PLACE_OF[verb] and noun.on.preposition == "in"
+                else noun.on
+            )
+        return Clause("put", nouns, places=[named(cursor, cursor.since(start), _PLACE_OF[verb])])
+    if verb in ("store", "put_away") and not cursor.sees(f"{IN_OR_ON}, {TOWARDS}, {AWAY}, together"):
+        if any(noun.near for noun in nouns):
+            raise refusal("relation", cursor.since(start))
+        return Clause("put", nouns)
+    places = destination(cursor, nouns, start)
+    if verb == "throw" and not (places and places[0].kind != "Floor"):
+        raise refusal("means", cursor.since(start))
+    return Clause("put", nouns, places=places)
+
+
+def _clear(cursor: Cursor, nouns: list[Noun], start: int) -> Clause:
+    """Parse "clear the table" or "clear the books off the table"."""
+    for index, noun in enumerate(nouns):
+        if not noun.on and (noun.role != "thing" or cursor.lexicon.is_portable(noun.name.kinds)):
+            raise refusal("which_things", cursor.since(start))
+        if noun.role == "thing" and not cursor.lexicon.is_portable(noun.name.kinds):
+            nouns[index] = Noun(f"everything on {noun.text}", "anything", on=noun)
+    cursor.take("off, out, up")
+    return Clause("put", nouns, places=destination(cursor, nouns, start) if cursor.sees(TOWARDS) else [])
+
+
+def _take(cursor: Cursor, verb: str, start: int) -> Clause:
+    nouns = things(cursor)
+    lifted = not cursor.sees("out (of|from)") and cursor.take("up, out")
+    if lifted and (where := source(cursor)):
+        for noun in nouns:
+            noun.on = noun.on or where
+    if cursor.sees(f"{TOWARDS}, back to"):
+        return Clause("put", nouns, places=destination(cursor, nouns, start))
+    return Clause("hold" if verb == "hold" else "fetch", nouns)
+
+
+def _change(cursor: Cursor, verb: str, start: int) -> list[Clause]:
+    """Parse what follows a verb such as "slice" or "turn"."""
+    nouns = things(cursor)
+    if verb == "empty" and all(noun.kind in CONTAINERS - {"Box"} for noun in nouns):
+        return [_clear(cursor, nouns, start)]
+    state, means = _BY_MEANS.get(verb, (verb, ""))
+    if verb in ("switch", "closed"):
+        state = (
+            cursor.take("on, off, back (on|off)" if verb == "switch" else "off").removeprefix("back ") or verb
+        )
+    if state == "switch":
+        raise cursor.fault("on_or_off", start)
+    cursor.take(_PARTICLES.get(state, ""))
+    clause = Clause("make", nouns, state=state, means=means)
+    if state == "filled" and cursor.take("with (some|)"):
+        clause.liquid = _liquid(cursor, start)
+    if state == "sliced":
+        cursor.pass_over("blade")
+    return [*_read_means(cursor, clause, start), clause]
+
+
+def _read_means(cursor: Cursor, clause: Clause, start: int) -> list[Clause]:
+    """Tell "heat the mug in the microwave" from "heat the mug on the table". Return what must come first."""
+    where = clause.things[-1].on
+    if where is None or clause.state in ("open", "closed", "on", "off", "empty"):
+        return []
+    if clause.state == "clean" and where.preposition.startswith("off"):  # "clean the dishes off the table"
+        raise refusal("unread", cursor.since(start))
+    is_tool = where.kind in ("CoffeeMachine", "Fridge", "Microwave", "SinkBasin", "StoveBurner", "Toaster")
+    is_tool |= where.is_pronoun or cursor.lexicon.is_carrier(where.name.kinds)
+    if where.preposition.startswith(("from", "out", "off")) or not is_tool:
+        return []
+    for noun in clause.things:
+        noun.on = None if noun.on is where else noun.on
+    single = not any(noun.means_all for noun in clause.things)
+    if single and (clause.state, where.kind) == ("clean", "SinkBasin"):
+        first, clause.things = (
+            clause.things,
+            [Noun(cursor.since(start), "them" if clause.things[1:] else "it")],
+        )
+        return [Clause("put", first, places=[where])]
+    if not single or where.is_narrowed or where.is_pronoun or clause.means not in ("", where.kind):
+        raise refusal("means", cursor.since(start))
+    clause.means = where.kind
     return []
 
 
-def _stands_alone(clause: Clause, link: str, previous: Clause | None) -> bool:
-    """Whether words with no verb are an order: "lights off", or "and the mug in the sink"."""
-    part = clause.parts[0] if clause.parts[0].phrases else clause.parts[-1]
-    if previous and link in ("and", "or") and previous.verb.action in ("put", "leave", "switch"):
-        clause.verb = previous.verb
-    elif link not in (".", ":", ",", "then"):
-        return False
-    return bool(
-        part.objects and part.objects[0].role != "it" and (part.phrases or part.results or part.particles)
-    )
+def _liquid(cursor: Cursor, start: int) -> str:
+    cursor.pass_over("liquid")
+    if liquid := cursor.pick("liquids"):
+        return liquid
+    if (name := cursor.take_name()) and not name.kinds:
+        raise refusal("liquid", cursor.since(start))
+    raise cursor.fault(start=start)
 
 
-def _only_names(cursor: Cursor, clause: Clause, previous: Clause | None) -> bool:
-    """Give a meaning to bare nouns: "The plate too", or "The pen and the book, put them away"."""
-    if not all(noun.kinds for part in clause.parts for noun in part.objects) or cursor.peek() not in MARKS:
-        return False
-    if previous is None and is_taken_up(cursor, range(cursor.at)):
-        clause.mood = "fact"
-    elif previous and previous.mood == "order" and cursor.peek(-1) in ("too", "well", "also"):
-        clause.verb = Verb("repeat")
-    else:
-        return False
-    return True
+def _pour(cursor: Cursor, start: int) -> Clause:
+    cursor.take("some, the")
+    liquid = _liquid(cursor, start)
+    if where := place(cursor, "in, into"):
+        return Clause("make", [where], state="filled", liquid=liquid)
+    raise cursor.fault(start=start)
 
 
-def _spelt_out(cursor: Cursor, clause: Clause) -> list[Clause]:
-    """The clause, or the plain orders that an idiom stands for."""
-    if clause.verb.action != "idiom":
-        return [clause]
-    plain = parse(Cursor(tokenize(clause.verb.plain, cursor.words), cursor.words))
-    plain[-1].parts[-1].phrases += clause.parts[0].phrases
-    if clause.parts[0].objects and plain[-1].parts[0].objects[0].category:
-        plain[-1].parts[0].objects = clause.parts[0].objects  # "do the dishes: the pot and the pan"
-    elif clause.parts[0].objects:
-        raise RefusalError(f'I could not follow "{clause.text}"; say it another way')
+def _examine(cursor: Cursor, start: int) -> list[Clause]:
+    """To examine a thing by a lamp is to hold it with the lamp on."""
+    noun = bare_thing(cursor)
+    noun.on = source(cursor)
+    if cursor.take("(by|in|under|with) the light (of|from), by, under, with, using, in") and starts_thing(
+        cursor
+    ):
+        lamp = bare_thing(cursor)
+        cursor.take("(turned|) on")
+        if lamps := [kind for kind in lamp.name.kinds if kind in _LAMPS]:
+            lamp.name = Name(tuple(lamps), lamp.name.also)
+            return [Clause("make", [lamp], state="on"), Clause("hold", [noun])]
+    raise refusal("question", cursor.rest(start))
+
+
+def _idiom(cursor: Cursor, verb: str, start: int) -> list[Clause]:
+    text = cursor.since(start)
+    if verb == "darken":
+        if cursor.house:
+            raise refusal("room", text)
+        return [
+            Clause("make", [named(cursor, text, "LightSwitch", *_LAMPS[::-1], determiner="all")], state="off")
+        ]
+    if verb == "make_toast":
+        return [Clause("make", [named(cursor, text, "Bread")], state="cooked", means="Toaster")]
+    machine = named(cursor, text, "CoffeeMachine")
     return [
-        replace(one, text=clause.text, mood=clause.mood, negated=clause.negated, implied=True)
-        for one in plain
+        Clause("put", [named(cursor, text, "Mug", determiner="a")], places=[machine]),
+        Clause("make", [machine], state="on"),
     ]
 
 
-def _order(cursor: Cursor) -> Clause | None:
-    fronted: list[Phrase] = []
-    while not starts_order(cursor) and (found := phrase(cursor)):
-        fronted.append(found)
-        if found.relation == "with" and cursor.word("on"):
-            found.relation = "near"  # "with the lamp on"
-        cursor.word(",")
-        cursor.skip_padding()
-    _skip_going(cursor)
-    start = cursor.at
-    if cursor.noun_length() > cursor.verb_length() or (verb := cursor.verb()) is None:
-        return None
-    if verb.action == "spare":
-        return Clause(Verb("touch"), parts(cursor, verb, Part()), negated=True)
-    negated = verb.action in ("leave", "have") and cursor.word("no")
-    found_parts = parts(cursor, verb, Part())
-    found_parts[-1].phrases += fronted
-    for noun in found_parts[0].objects if negated else ():
-        noun.many = True
-    if verb.action == "wait":
-        skip_to_boundary(cursor, start)
-    elif verb.action == "visit":
-        _skip_directions(cursor)
-    return Clause(verb, found_parts, negated=negated)
+def _ensure(cursor: Cursor, start: int) -> list[Clause]:
+    nouns = things(cursor)
+    if not cursor.take("(is|are) (all|both|)"):
+        raise cursor.fault(start=start)
+    return [_outcome(cursor, nouns, start)]
 
 
-def _skip_going(cursor: Cursor) -> None:
-    """Pass the first word of "go close the fridge", but not of "go close to the fridge"."""
-    mark = cursor.mark()
-    verb = cursor.verb() if cursor.word("go", "come") else None
-    is_order = verb and verb.states and not verb.past and not cursor.sees("relations")
-    cursor.back(mark)
-    cursor.at += bool(is_order)
+def _goal(cursor: Cursor, start: int) -> list[Clause]:
+    """Parse a statement that can only be an order. "The egg should be in the fridge" may be a hint."""
+    nouns = things(cursor)
+    if cursor.take("belong, belongs, go, goes, (need|needs|have|has) to go, (should|must) go"):
+        if cursor.sees(IN_OR_ON) or cursor.sees("into, onto"):
+            return [Clause("put", nouns, places=destination(cursor, nouns, start))]
+    elif cursor.take("(need|needs) to be"):
+        return [_outcome(cursor, nouns, start)]
+    raise refusal("statement", cursor.rest(start))
 
 
-def _skip_directions(cursor: Cursor) -> None:
-    start = cursor.at
-    while cursor.peek() in ("left", "right", "steps", "step", "degrees", "feet") or cursor.peek().isdecimal():
-        cursor.at += 1
-    if cursor.at > start:
-        cursor.pass_over(start)
-
-
-def _is_request(cursor: Cursor) -> bool:
-    """Whether "so" leads to an order with words before its verb: "so please make sure the tap is off"."""
-    mark = cursor.mark()
-    cursor.skip_padding()
-    found = cursor.sees("ensure", "never") or (cursor.at > mark[0] and starts_order(cursor))
-    cursor.back(mark)
-    return found
-
-
-def _says_enough(aim: Clause) -> bool:
-    """Whether a purpose names its things, or where the last one is to go: "to put in the sink"."""
-    part, action = aim.parts[0], aim.verb.action
-    placed = action in ("put", "store", "throw", "examine") and any(p.noun.kinds for p in part.phrases)
-    return action == "idiom" or bool(part.objects) or placed
-
-
-def _reason(cursor: Cursor) -> list[Clause]:
-    """A purpose or cause. One that the robots can bring about is a clause; any other is passed over."""
-    start = cursor.at
-    if cursor.length("never") or max(cursor.length("if"), cursor.verb_length()) > cursor.length("reason"):
-        return []
-    opener = cursor.take("reason") or ("to" if at_purpose(cursor) and cursor.word("to") else None)
-    if opener is None:
-        return []
-    cursor.word("that")
-    if opener == "so" and _is_request(cursor):
-        return []
-    cursor.skip_padding()
-    inner = cursor.mark()
-    commands = opener.endswith("to") or (opener == "so" and starts_order(cursor))
-    if commands:
-        clause = _order(cursor)
-    else:
-        clause = statement(cursor) if opener.startswith(("ensuring", "making sure", "so")) else None
-    if clause and at_boundary(cursor) and _says_enough(clause):
-        clause.text = cursor.since(start)
-        clause.mood = "order" if opener == "so" and commands else "aim"
-        return _spelt_out(cursor, clause)
-    cursor.back(inner)
-    cursor.at += cursor.peek() not in MARKS
-    skip_to_boundary(cursor, start)
-    return []
+def _outcome(cursor: Cursor, nouns: list[Noun], start: int) -> Clause:
+    """Parse the state or the place that things are to end in."""
+    before = cursor.at
+    cursor.take("turned, switched")
+    if (state := cursor.pick("states") or cursor.take("on, off")) and not starts_thing(cursor):
+        return Clause("make", nouns, state=state)
+    cursor.back_to(before)
+    cursor.take("put, moved, placed")
+    return Clause("put", nouns, places=destination(cursor, nouns, start))

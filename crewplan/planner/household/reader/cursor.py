@@ -1,124 +1,161 @@
-"""A position in an instruction, from which the grammar takes phrases and to which it can return."""
+"""A place in the order's words. It moves on only when a word is used, or is listed as passed over."""
 
-from collections.abc import Mapping
-from itertools import takewhile
-from typing import TypeVar
+import difflib
+import re
+import unicodedata
+from collections.abc import Collection, Container, Iterator
+from typing import NamedTuple
 
-from crewplan.core.things import PIECES_OF
-from crewplan.planner.household.reader.tokens import MARKS, Token, is_adverb
-from crewplan.planner.household.reader.words import Noun, Verb, Words
+from crewplan.core.builds import ROBOT_NAMES
+from crewplan.core.errors import RefusalError
+from crewplan.core.things import RoomKind
+from crewplan.planner.household.reader.refusals import printable, refusal
+from crewplan.planner.household.reader.words import Lexicon, Name, Phrase, load, phrases, table
 
-Meaning = TypeVar("Meaning")
-Mark = tuple[int, int]
+_TOKEN = re.compile(
+    r"(?P<item>^[ \t]*(?:\d{1,2}[.)]|[-*\u2022])(?=\s))|(?P<word>[^\W_]+(?:'[^\W_]+)?)"
+    r"|(?P<hyphen>(?<=\w)-(?=\w))|(?P<dash>[-\u2013\u2014]+)|(?P<stop>[.!;]+)|\S",
+    re.MULTILINE,
+)
+_LONGEST_PHRASE = 9
+#: Shorter words are a slip away from too many others for a suggestion to help.
+_SHORTEST_MISSPELLING = 6
 
-_LONGEST_PHRASE = 10
-_PIECE_TYPES = frozenset(kind.lower() for kind in PIECES_OF.values())
+
+class _Token(NamedTuple):
+    word: str
+    start: int
+    end: int
+
+
+def _tokens(text: str) -> Iterator[_Token]:
+    for match in _TOKEN.finditer(text):
+        word = match[0].casefold()
+        if match["item"]:
+            word = "then" if word[-1] in ".)" else ","
+        elif match["dash"] or match["stop"]:
+            word = "," if match["dash"] else "."
+        elif match["word"]:
+            word = load("grammar")["contractions"].get(word, word.replace("'s", " 's"))
+        if not match["hyphen"]:
+            yield from (_Token(part, *match.span()) for part in word.split(" "))
 
 
 class Cursor:
-    def __init__(self, tokens: list[Token], words: Words) -> None:
-        self.tokens = tokens
-        self.words = words
-        self.at = 0
-        #: The stretches of tokens that were accepted though nothing will be done about them.
-        self.passed: list[range] = []
-        self._text = [token.word for token in tokens]
-        self._runs: dict[tuple[int, str], list[tuple[int, str]]] = {}
-
-    def peek(self, ahead: int = 0) -> str:
-        """A word to come, or one gone by. Beyond each end of the text there are full stops."""
-        return self._text[self.at + ahead] if 0 <= self.at + ahead < len(self._text) else "."
+    def __init__(self, text: str, lexicon: Lexicon, house: Collection[RoomKind]) -> None:
+        text = unicodedata.normalize("NFKC", text).replace("\u2019", "'").replace("\ufeff", "").strip()
+        self._text = re.sub(r'^["\u201c](.*)["\u201d]$', r"\1", text, flags=re.DOTALL)
+        self._tokens = list(_tokens(self._text))
+        self._words = tuple(token.word for token in self._tokens)
+        self._assumed: list[tuple[int, str]] = []
+        self.lexicon, self.house, self.at = lexicon, house, 0
 
     @property
-    def ended(self) -> bool:
-        return self.at >= len(self._text)
+    def word(self) -> str:
+        """The next word, or "" at the end."""
+        return "".join(self._words[self.at : self.at + 1])
 
-    def sees(self, *names: str) -> bool:
-        """Whether a phrase of any of these lists starts here."""
-        return any(map(self.length, names))
+    @property
+    def assumptions(self) -> list[str]:
+        return [sentence for _, sentence in self._assumed]
 
-    def mark(self) -> Mark:
-        return self.at, len(self.passed)
+    @property
+    def at_stop(self) -> bool:
+        return self.word in ("", ".", "?")
 
-    def back(self, mark: Mark) -> None:
-        self.at = mark[0]
-        del self.passed[mark[1] :]
+    @property
+    def ends_clause(self) -> bool:
+        return self.at_stop or self.word in (",", "and", "but", "then")
 
-    def since(self, start: int) -> str:
-        return self.quote(range(start, self.at))
+    @property
+    def at_new_line(self) -> bool:
+        if not (self.at and self.word):
+            return False
+        return "\n" in self._text[self._tokens[self.at - 1].end : self._tokens[self.at].start]
 
-    def quote(self, span: range) -> str:
-        return " ".join(self._text[span.start : span.stop]).replace(" ,", ",").strip(" ,.:")
+    def sees(self, pattern: str) -> bool:
+        return bool(self._longest(phrases(pattern)))
 
-    def as_typed(self, span: range) -> str:
-        return " ".join(token.typed or token.word for token in self.tokens[span.start : span.stop])
+    def sees_verb(self, gerund: bool = False) -> bool:
+        return bool(self._longest(table("verbs", gerund)))
 
-    def pass_over(self, start: int) -> None:
-        """Note that the words from `start` to here will not be acted on."""
-        self.passed.append(range(start, self.at))
+    def take(self, pattern: str) -> str:
+        """Move past the longest phrase of the pattern and return it, or return ""."""
+        phrase = self._longest(phrases(pattern))
+        self.at += len(phrase)
+        return " ".join(phrase)
 
-    def word(self, *options: str) -> bool:
-        found = not self.ended and self.peek() in options
+    def take_comma(self) -> bool:
+        found = self.word == ","
         self.at += found
         return found
 
-    def take(self, name: str) -> str | None:
-        """The meaning of the longest phrase of a list of grammar.toml that starts here."""
-        return self._take(self.words.small[name], " ")
+    def pick(self, name: str, gerund: bool = False) -> str:
+        """Move past the longest phrase in a table of grammar.toml and return its key, or return ""."""
+        entries = table(name, gerund)
+        phrase = self._longest(entries)
+        self.at += len(phrase)
+        return entries.get(phrase, "")
 
-    def length(self, name: str) -> int:
-        """How many words `take` would take."""
-        return self._find(self.words.small[name], " ")[0]
+    def take_name(self) -> Name | None:
+        """Move past the longest noun. Spaces within it do not count."""
+        for end in range(min(self.at + _LONGEST_PHRASE, len(self._words)), self.at, -1):
+            if name := self.lexicon.nouns.get("".join(self._words[self.at : end])):
+                self.at = end
+                return name
+        return None
 
-    def verb(self) -> Verb | None:
-        return self._take(self.words.verbs, " ")
-
-    def noun(self) -> Noun | None:
-        return self._take(self.words.nouns, "")
-
-    def verb_length(self) -> int:
-        return self._find(self.words.verbs, " ")[0]
-
-    def noun_length(self) -> int:
-        return self._find(self.words.nouns, "")[0]
-
-    def names_thing(self, ahead: int = 0) -> bool:
-        """Whether a word to come is, by itself, the name of a type of thing."""
-        noun = self.words.nouns.get(self.peek(ahead))
-        return noun is not None and bool(noun.kinds)
-
-    def padding(self) -> bool:
-        """Take one polite phrase or one adverb, unless its words begin something longer."""
-        start = self.at
-        filler, manner = self.length("fillers"), self.length("manner") or is_adverb(self.peek())
-        if max(filler, manner) < max(1, self.verb_length(), self.noun_length(), self.length("relative")):
-            return False
-        self.at += max(filler, manner)
-        if manner > filler:
-            self.pass_over(start)
-        return True
-
-    def skip_padding(self) -> None:
-        while self.padding():
-            pass
-
-    def _take(self, table: Mapping[str, Meaning], joint: str) -> Meaning | None:
-        length, meaning = self._find(table, joint)
-        self.at += length
-        return meaning
-
-    def _find(self, table: Mapping[str, Meaning], joint: str) -> tuple[int, Meaning | None]:
-        for length, phrase in self._phrases(joint):
-            # "The apple sliced" is a noun and a state, whereas "AppleSliced" is a type.
-            if phrase in table and not (length > 1 and phrase in _PIECE_TYPES):
-                return length, table[phrase]
-        return 0, None
-
-    def _phrases(self, joint: str) -> list[tuple[int, str]]:
-        """Every run of words that starts here, the longest first."""
-        if (self.at, joint) not in self._runs:
-            words = list(
-                takewhile(lambda word: word not in MARKS, self._text[self.at : self.at + _LONGEST_PHRASE])
+    def pass_over(self, *lists: str) -> bool:
+        """Move past any phrases on these closed lists, and record each. Return whether there were some."""
+        first = self.at
+        while True:
+            start = self.at
+            found = next((name for name in lists if self.take(load("grammar")["passed_over"][name])), None)
+            if found is None:
+                return self.at > first
+            self.assume(
+                f'Passed over "{self.since(start)}", {load("grammar")["passed_over_because"][found]}.'
             )
-            self._runs[self.at, joint] = [(n, joint.join(words[:n])) for n in range(len(words), 0, -1)]
-        return self._runs[self.at, joint]
+
+    def assume(self, sentence: str) -> None:
+        """Record an assumption about the words just taken."""
+        self._assumed.append((self.at, sentence))
+
+    def back_to(self, at: int) -> None:
+        self.at = at
+        self._assumed = [(end, sentence) for end, sentence in self._assumed if end <= at]
+
+    def since(self, start: int, end: int | None = None) -> str:
+        """The words from `start` on, as they were typed."""
+        tokens = self._tokens[start : self.at if end is None else end]
+        return printable(self._text[tokens[0].start : tokens[-1].end]) if tokens else ""
+
+    def rest(self, start: int) -> str:
+        """The words from `start` to the next punctuation mark."""
+        return self.since(start, self._next(",.?", max(start + 1, self.at)))
+
+    def fault(self, otherwise: str = "unread", start: int | None = None) -> RefusalError:
+        """Build the refusal for the words ahead, with the cause that they suggest, quoting from `start`."""
+        while self.word in (",", "and", "but") and self.at + 1 < len(self._words):
+            self.at += 1
+        here, word = self.at, self.word
+        part = self.rest(here if start is None else start) or self.since(0)
+        if word.title() in ROBOT_NAMES:
+            return refusal("robot", part)
+        for at in range(here, self._next(",.?", here + 1)):
+            self.at = at
+            for cause, (_, _, *cues) in load("refusals")["unclear"].items():
+                if cues and self.sees(cues[0]) and (at == here or otherwise != "statement"):
+                    return refusal(cause, part)
+        if otherwise == "noun" and len(word) >= _SHORTEST_MISSPELLING:
+            for meant in difflib.get_close_matches(word, self.lexicon.nouns, 1, cutoff=0.82):
+                return refusal("misspelt", part, word=printable(word), meant=meant)
+        return refusal(otherwise, part)
+
+    def _next(self, marks: str, start: int) -> int:
+        ahead = range(start, len(self._words))
+        return next((at for at in ahead if self._words[at] in marks), len(self._words))
+
+    def _longest(self, known: Container[Phrase]) -> Phrase:
+        ahead = (self._words[self.at : self.at + size] for size in range(_LONGEST_PHRASE, 0, -1))
+        return next((phrase for phrase in ahead if phrase in known), ())

@@ -1,271 +1,147 @@
-"""How clauses bear on each other: sequence, reasons, statements and bans."""
+"""From clauses to what the whole order means: steps, with their conditions, and bans."""
 
-from contextlib import suppress
-from copy import deepcopy
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
-from crewplan.core.briefing import Vocabulary
-from crewplan.core.errors import RefusalError
-from crewplan.core.things import ABILITY_FOR, OPPOSITE
-from crewplan.planner.household.reader.abilities import Abilities, ImpossibleError
-from crewplan.planner.household.reader.attachment import Attachment
-from crewplan.planner.household.reader.bans import Ban, bans_of, is_ban, spare
-from crewplan.planner.household.reader.conditions import Conditions, join_conditions
-from crewplan.planner.household.reader.heads import is_small
-from crewplan.planner.household.reader.orders import Orders, VagueError
-from crewplan.planner.household.reader.referents import FOUND_STATES
-from crewplan.planner.household.reader.steps import Step, Steps, means_every_switch
-from crewplan.planner.household.reader.syntax import Clause, Part
-from crewplan.planner.household.reader.words import Verb
+from crewplan.core.things import ABILITY_FOR, OPPOSITE, WHOLE_OF, Ability
+from crewplan.planner.household.reader.checks import check_bans, check_steps, essential
+from crewplan.planner.household.reader.referents import SWITCHES, Referent, Referents, spare
+from crewplan.planner.household.reader.refusals import refusal
+from crewplan.planner.household.reader.steps import Check, Step, Steps
+from crewplan.planner.household.reader.syntax import Clause, Noun, Prohibition, Rule, Test
+from crewplan.planner.household.reader.words import Lexicon
+
+#: A ban on using one of these covers its other parts too.
+_PARTS = {"SinkBasin": ("Sink",), "BathtubBasin": ("Bathtub",)}
+#: What "it" must allow, in a ban.
+_NEEDS: dict[str, Ability] = {
+    "move": "pickup", "put": "pickup", "open": "open", "close": "open", "switch_on": "toggle",
+    "switch_off": "toggle", "slice": "slice", "clean": "dirty", "break": "break",
+    "fill": "fill", "empty": "fill",
+}  # fmt: skip
 
 
-class Discourse:
-    """Reads clauses in turn, and ends with their `steps` and `bans`."""
+@dataclass
+class Meaning:
+    steps: list[Step] = field(default_factory=list)
+    rules: list[Rule] = field(default_factory=list)
+    assumptions: list[str] = field(default_factory=list)
 
-    def __init__(self, vocabulary: Vocabulary, surfaces: tuple[str, ...], in_house: bool) -> None:
-        self.ignored: list[str] = []
-        self.bans: list[Ban] = []
-        #: Why a clause came to nothing. It is the answer if all of them do.
-        self.excuse: RefusalError | None = None
-        self._abilities = Abilities(vocabulary)
-        collector = Steps(self._abilities, self.ignored, in_house)
-        self.steps, self._referents = collector.all, collector.referents
-        self._attachment = Attachment(self._abilities, surfaces, self.ignored)
-        self._orders = Orders(collector, self._attachment, self.ignored)
-        self._conditions = Conditions(self._referents)
-        self._stage = 0
 
-    def read(self, clauses: list[Clause]) -> None:
-        clauses = join_conditions(clauses)
-        _share_objects(clauses)
-        latest: list[Step] = []
-        for before, clause, following in zip([None, *clauses], clauses, [*clauses[1:], None], strict=False):
-            opener = before.link if before else ""
-            if clause.link.startswith(".") and before and before.mood != "if":
-                self._conditions.current = None
-            self._stage += clause.link in ("then", "before") or opener == ". after"
-            if clause.mood == "if":
-                self._conditions.apply(
-                    clause, latest if clause.link in ("", ",", "(", "but") else [], following
-                )
-                continue
-            if clause.mood == "otherwise":
-                self._conditions.otherwise(clause)
-            start = len(self.steps)
-            self._clause(clause, following)
-            added = self.steps[start:]
-            for step in added:
-                step.stage, step.only_if = self._stage, self._conditions.current
-            if latest and added and (clause.link == "after" or opener == ". before"):
-                self._stage += 1
-                self._postpone(latest)
-            elif (
-                latest
-                and added
-                and clause.mood == "aim"
-                and latest[-1].to
-                and added[0].what is latest[-1].what
-            ):
-                self._postpone(latest)  # "put it in the sink to wash it" leaves it in the sink
-            latest = added or latest
-        _light_what_is_held(self.steps)
-
-    def _postpone(self, steps: list[Step]) -> None:
-        for step in steps:
-            step.stage = self._stage
-            self.steps.remove(step)
-        self.steps += steps
-
-    def _clause(self, clause: Clause, following: Clause | None) -> None:
-        goes_on = following is not None and following.is_about_them
-        if clause.verb.place == "Fridge" and goes_on:
-            clause.verb = Verb("change", ("cold",))  # it does not stay in the fridge
-        elif clause.verb.action == "gather":
-            clause.verb = Verb("put" if clause.parts[-1].having("in") and not goes_on else "take")
-        elif clause.verb.action == "lock" and clause.negated:
-            clause.verb = Verb("change", ("closed",))
-        elif _is_awaited(clause):
-            clause.mood = "order"
-        if is_ban(clause, self.steps):
-            self._ban(clause)
-        elif (
-            clause.mood == "fact"
-            or (clause.mood == "aim" and not self._is_worth_doing(clause))
-            or _is_spelt_out(clause, following)
-        ):
-            self._note(clause)
+def interpret(parts: list[Clause | Prohibition], lexicon: Lexicon) -> Meaning:
+    """Work out what the parts mean together. Raise `RefusalError` if that is unclear or impossible."""
+    discourse = _Discourse(lexicon)
+    for part in parts:
+        if isinstance(part, Clause):
+            discourse.order(part)
         else:
-            self._order(clause, following)
+            discourse.forbid(part)
+    meaning = discourse.meaning
+    steps = sorted(discourse.steps.all, key=lambda step: step.stage)
+    check_steps(steps)
+    meaning.steps = essential(steps)
+    check_bans(meaning.steps, meaning.rules)
+    return meaning
 
-    def _order(self, clause: Clause, following: Clause | None) -> None:
-        start, noted = len(self.steps), len(self.ignored)
-        try:
-            self._orders.carry_out(clause)
-        except RefusalError as error:
-            if not self._may_fail(clause, following, error):
-                raise
-            del self.steps[start:], self.ignored[noted:]
-            self.excuse = self.excuse or error
-            self._note(clause)
+
+class _Discourse:
+    def __init__(self, lexicon: Lexicon) -> None:
+        self._lexicon, self.meaning = lexicon, Meaning()
+        self._referents = Referents(lexicon, self.meaning.assumptions)
+        self.steps = Steps(lexicon, self._referents, self.meaning.assumptions)
+        self._checks: dict[Test, Check | None] = {}
+
+    def order(self, clause: Clause) -> None:
+        test, earlier = clause.test, list(self.steps.all)
+        if test and test not in self._checks and not test.trails:
+            self._checks[test] = self._check(test, earlier)
+        steps = self.steps.add(clause)
+        if test is None:
+            # In "If the mug is dirty, wash it. Put it away.", the condition may or may not reach this far.
+            conditional = [step.what for step in earlier if step.only_if]
+            if any(step.what in conditional for step in steps) and any(n.is_pronoun for n in clause.things):
+                raise refusal("scope", clause.text)
             return
-        added = self.steps[start:]
-        self.bans += spare(added, [noun for part in clause.parts for noun in part.spared])
-        if clause.verb.action == "use" and added and added[-1].do == "visit" and following is None:
-            raise RefusalError(f'say what should come of "{clause.text}"')
-
-    def _is_worth_doing(self, aim: Clause) -> bool:
-        """Whether a purpose adds to the order. "Open the blinds to brighten the room" asks for no lamp."""
-        done = [step for step in self.steps if step.do in ("put", "make")]
-        if not done:
-            return True
-        last = done[-1].state
-        if aim.implied:
-            return last == "off"
-        if not aim.parts[0].objects:
-            # What has been put somewhere goes on only with its carrier: "in a pan, to put on the counter".
-            placed = [step.to for step in done if step.do == "put"]
-            can_go_on = all(place and is_small(tuple(place.kinds)) for place in placed[-1:])
-            return aim.verb.action != "examine" and can_go_on
-        if aim.verb.states[-1:] in (("hot",), ("cooked",)):  # unless the order has said how
-            return not (last == "on" and any(step.to for step in done))
-        if aim.verb.action == "examine":
-            return last == "on"
-        if aim.verb.action == "be":
-            return aim.parts[0].state is not None or _places_another(aim.parts[0], done)
-        return aim.verb.action not in ("clear", "neaten", "store", "leave", "have", "use", "visit", "lock")
-
-    def _may_fail(self, clause: Clause, following: Clause | None, error: RefusalError) -> bool:
-        """Whether a clause that cannot be carried out may be reported instead of refused."""
-        if clause.mood == "aim":
-            return True
-        if following is None:
-            link, explained = "", False
-        else:
-            link, explained = (
-                following.link,
-                following.link in ("by", ":", ".", ",") or following.mood == "aim",
-            )
-        objects = [noun for part in clause.parts for noun in part.objects]
-        if isinstance(error, ImpossibleError):
-            # An apple is never dirty here, so washing it is done already.
-            needless = clause.verb.states == ("clean",) and len(objects) == 1
-            return needless and (
-                link == "by" or not objects[0].kinds or self._abilities.is_portable(objects[0])
-            )
-        if isinstance(error, VagueError) and clause.verb.action == "put":
-            return link in ("by", ":") or (
-                following is not None and following.is_about_them and following.verb.action == "put"
-            )
-        return isinstance(error, VagueError) and explained
-
-    def _ban(self, clause: Clause) -> None:
-        part = clause.parts[0]
-        about_the_end = clause.negated and clause.verb.action in ("leave", "be") and part.objects
-        if about_the_end and part.state is not None and part.state in OPPOSITE:
-            # "Do not leave the fridge open" asks for it to be closed.
-            wanted = [
-                Part(one.objects, one.phrases, results=[OPPOSITE[one.state or part.state]])
-                for one in clause.parts
-                if (one.state or part.state) in OPPOSITE
-            ]
-            self._orders.carry_out(replace(clause, verb=Verb("be"), parts=wanted))
-        elif about_the_end and "out" in part.particles:  # "do not leave it out" forbids no work on it
-            self._note(clause)
-        elif about_the_end and part.objects[0].role == "anything" and part.phrases:
-            # "Leave nothing on the table" asks for it to be cleared, if nothing else has.
-            if self.steps:
-                self.ignored.append(clause.text)
-            else:
-                cleared = Part(part.phrases[0].nouns, part.phrases[1:])
-                self._orders.carry_out(replace(clause, verb=Verb("clear"), parts=[cleared]))
-        else:
-            switched = part.state if part.state in ("on", "off") else None
-            state = next(iter(clause.verb.states), switched)
-            need = ABILITY_FOR[state] if state else None
-            for noun in part.objects:
-                # "Without breaking it, move the vase" needs no ban, as nothing is broken unasked.
-                refers = noun.pronoun and (state != "broken" or self._referents.latest())
-                if refers and clause.verb.action != "touch" and clause.verb.place != "Floor":
-                    with suppress(ImpossibleError):  # the ban then holds for everything
-                        noun.kinds = tuple(self._referents.resolve(noun, need, "object")[0].kinds[:1])
-            self.bans += bans_of(clause, self.ignored)
-            if not self.steps:
-                self._introduce(clause)
-
-    def _note(self, clause: Clause) -> None:
-        self.ignored.append(clause.text)
-        self._introduce(clause)
-
-    def _introduce(self, clause: Clause) -> None:
-        """Give "it" and "them" the clause's things to stand for."""
-        for part in clause.parts:
-            things = [
-                noun
-                for noun in part.objects
-                if noun.role in ("thing", "anything") and noun.text != "something"
-            ]
-            if part.state in ("dirty", "open", "on") and not clause.negated:
-                for noun in things:
-                    noun.found = part.state
-            self._attachment.describe(
-                Part(list(things)), [p for p in part.phrases if p.noun.kinds or p.noun.role == "scenery"]
-            )
-            for noun in things:
-                noun.many |= noun.found == "on" and means_every_switch(noun)
-            self._referents.remember(
-                "object", [one for noun in things for one in self._referents.resolve(noun, None, "object")]
-            )
-
-
-def _places_another(part: Part, done: list[Step]) -> bool:
-    """Whether "ensuring that a pot is on the stove" gives a place to a thing that has none yet."""
-    placed = {kind for step in done if step.do == "put" for kind in step.what.kinds}
-    is_new = all(is_small(noun.kinds) and noun.kind not in placed for noun in part.objects)
-    return is_new and any(phrase.noun.kinds and not phrase.describes for phrase in part.having("in"))
-
-
-def _light_what_is_held(steps: list[Step]) -> None:
-    """In "pick up the clock and turn on the light", the light is a lamp to see it by, if there is one."""
-    if any(step.do == "hold" for step in steps) and not any(step.do == "put" for step in steps):
+        if test not in self._checks:
+            self._checks[test] = None if self._changes_nothing(test, steps) else self._check(test, earlier)
+        check = self._checks[test]
         for step in steps:
-            if step.state == "on" and step.what.count == 1:
-                step.what.kinds.sort(key=lambda kind: kind == "LightSwitch")
+            if check and step.what is check.what and step.state == "off" and SWITCHES & {*step.what.kinds}:
+                step.what = replace(step.what, count=None)  # "if the stove is on, turn it off": every knob
+            step.only_if = replace(check, negate=not check.negate) if check and clause.otherwise else check
 
+    def _changes_nothing(self, test: Test, steps: list[Step]) -> bool:
+        """Whether it is like "turn them off if they are on", which is done just as well without."""
+        needless = test.state if test.negate else OPPOSITE.get(test.state or "")
+        about_them = all(noun.is_pronoun for noun in test.subjects) and not test.has_else
+        return about_them and needless is not None and all(step.state == needless for step in steps)
 
-def _is_spelt_out(clause: Clause, following: Clause | None) -> bool:
-    """Whether the next clause names all that is to go: "clear the desk by putting the pens in the box"."""
-    if not (following and following.link == "by" and clause.verb.action in ("clear", "neaten")):
-        return False
-    named = [noun for part in following.parts for noun in part.objects]
-    return (
-        following.verb.action == "put"
-        and bool(named)
-        and all(noun.kinds and not noun.category for noun in named)
-    )
+    def _check(self, test: Test, earlier: list[Step]) -> Check:
+        (noun, *others), state, negate = test.subjects, test.state, test.negate
+        if others or noun.number or noun.role == "anything" or noun.determiner == "all":
+            raise refusal("condition", test.text)
+        need = ABILITY_FOR[state] if state else "pickup" if test.place else None
+        if not noun.is_pronoun and not self._lexicon.able(noun.name.kinds, need):
+            raise refusal("condition", test.text)
+        what = self._referents.one(noun, need)
+        on = self._referents.one(test.place, "receptacle") if test.place else None
+        # A condition is judged on how things were at the start, and on any one thing of the type.
+        changed = {kind for step in earlier if step.only_if is None for kind in step.what.kinds}
+        unsure = what.doubtful or (what.count is None and (state or on)) or (on and on.doubtful)
+        if unsure or changed & {*what.kinds} or what.which:
+            raise refusal("condition", test.text)
+        what.also = []
+        if not test.trails:
+            self._referents.remember([what])
+        if state == "off" and SWITCHES & {*what.kinds}:  # the stove is off only if no knob is on
+            return Check(what, "on", on, not negate)
+        if not (negate or test.has_else):  # "it" is then the one of which the condition holds
+            what.state, what.on = what.state or state, what.on or on
+        return Check(what, state, on, negate)
 
+    def forbid(self, ban: Prohibition) -> None:
+        if ban.do == "except":
+            self._except(ban)
+            return
+        what, to = self._kinds(ban.things, ban), self._kinds(ban.places, ban)
+        if not what and ban.do == "touch":
+            raise refusal("ban", ban.text)
+        self.meaning.rules.append(Rule(ban.do, what, to, ban.text))
+        named = [Referent(noun.text, list(noun.name.kinds)) for noun in ban.things if noun.role == "thing"]
+        if len(named) == 1 and not (self.steps.all or ban.things[0].means_all):
+            self._referents.remember(named)  # "Don't put the egg in the pan; put it in the pot."
+        elif named:
+            self._referents.remember(named, aside=True)
 
-def _is_awaited(clause: Clause) -> bool:
-    """Whether it waits for a state that only the robots can bring about: "after it has been washed"."""
-    is_made = clause.parts[0].state not in (None, *FOUND_STATES)
-    return clause.mood == "fact" and clause.link.endswith("after") and is_made and not clause.negated
+    def _kinds(self, nouns: list[Noun], ban: Prohibition) -> list[str]:
+        """The types that a ban covers. None at all: anything."""
+        kinds: list[str] = []
+        for noun in nouns:
+            if noun.role == "anything" and len(nouns) == 1:
+                return []
+            if noun.role == "thing":
+                kinds += noun.name.kinds
+            elif noun.is_pronoun and ban.do == "slice" and (whole := WHOLE_OF.get(self._latest_kind())):
+                kinds.append(whole)  # "toast the bread without slicing it"
+            elif noun.is_pronoun:
+                need = "receptacle" if nouns is ban.places else _NEEDS.get(ban.do)
+                for thing in self._referents.resolve(noun, need):
+                    kinds += thing.kinds + thing.also
+            else:
+                raise refusal("ban", ban.text)
+        parts = [part for kind in kinds for part in _PARTS.get(kind, ())]
+        return list(dict.fromkeys([*kinds, *(part for part in parts if part in self._lexicon.kinds)]))
 
+    def _latest_kind(self) -> str:
+        return self.steps.all[-1].what.kinds[0] if self.steps.all else ""
 
-def _share_objects(clauses: list[Clause]) -> None:
-    """Give "wash" its object in "wash and slice the apple"."""
-    for index in reversed(range(len(clauses) - 1)):
-        clause, following = clauses[index : index + 2]
-        part, later = clause.parts[0], following.parts[0]
-        bare = not (part.objects or part.phrases) and clause.verb.action not in ("visit", "wait")
-        opens = clause.link == "." or not any(
-            one.parts[0].objects for one in clauses[:index] if one.verb.action != "visit"
-        )
-        is_caution = clause.negated and following.link == ","  # "taking care not to spill, move the mug"
-        if (
-            bare
-            and opens
-            and not is_caution
-            and following.link in ("and", ",", "then")
-            and not following.is_about_them
-        ):
-            part.objects = later.objects
-            later.objects = [replace(deepcopy(noun), new=False, states=[]) for noun in part.objects]
+    def _except(self, ban: Prohibition) -> None:
+        steps = [step for step in self.steps.all if step.text == self.steps.all[-1].text]
+        for noun in ban.things:
+            groups = {s.what for s in steps if s.what.count is None and {*s.what.kinds} & {*noun.name.kinds}}
+            # A group that two orders share cannot lose things for one of them alone.
+            if not groups or any(
+                s.what in groups and s not in steps and s.do == "make" for s in self.steps.all
+            ):
+                raise refusal("exception", ban.text)
+            for group in groups:
+                spare(group, noun, ban.text)

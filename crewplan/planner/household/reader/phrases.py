@@ -1,188 +1,306 @@
-"""The grammar of what follows a noun: prepositional phrases and relative clauses."""
+"""Parsing noun phrases: "all the dirty mugs on the table", "a bowl with a watch in it"."""
 
+from dataclasses import replace
 from typing import cast
 
-from crewplan.core.things import ABILITY_FOR, Ability, State
+from crewplan.core.things import CONTAINERS, OPPOSITE, PIECES_OF, RoomKind
 from crewplan.planner.household.reader.cursor import Cursor
-from crewplan.planner.household.reader.heads import is_small
-from crewplan.planner.household.reader.mentions import mention, mention_length, mentions
-from crewplan.planner.household.reader.modifiers import starts_order
-from crewplan.planner.household.reader.syntax import Mention, Part, Phrase
-from crewplan.planner.household.reader.tokens import is_known
+from crewplan.planner.household.reader.refusals import refusal
+from crewplan.planner.household.reader.syntax import Noun
+from crewplan.planner.household.reader.words import Name, load, table
 
-#: What follows these is no part of the list before them: "in the box, along with the keys".
-_SET_OFF = (", and", ", plus", ", along", ", together", ", as well")
+MOST_OF_ONE_THING = 50
 
-
-def phrase(cursor: Cursor, describes: bool = False) -> Phrase | None:
-    """A preposition and its nouns."""
-    mark = cursor.mark()
-    if cursor.take("home"):
-        return Phrase("to", [Mention(role="home")], cursor.since(mark[0]))
-    after_comma = cursor.peek(-1) == ","
-    relation = cursor.take("relations")
-    end = cursor.at
-    if relation == "except":
-        cursor.word("in", "on", "into", "from", "to")
-    elif relation:
-        cursor.take("lamplight")
-    leads_to_verb = relation in ("to", "except") and _is_verb_here(cursor)
-    nouns = _phrase_nouns(cursor, relation) if relation and not leads_to_verb else []
-    if not nouns and relation in ("near", "side", "under", "above", "from"):
-        nouns = _unknown_landmark(cursor)
-    starts_clause = (after_comma or relation == "except") and cursor.sees("must", "stays")
-    if relation is None or not nouns or (starts_clause and not describes):  # ", but the bread must stay"
-        cursor.back(mark)
-        return None
-    for noun in nouns:
-        noun.role = "scenery" if noun.role == "lid" else noun.role
-    if relation in ("side", "under", "above") and nouns[0].kinds:
-        cursor.passed.append(range(mark[0], end))
-    describes |= relation == "with" and inside(cursor)
-    return Phrase(relation, nouns, cursor.since(mark[0]), describes)
+IN_OR_ON = "in, inside (of|), within, on, upon, atop, on (the|) top of"
+_FROM = "from (inside|in|on|off|the top of|on top of|), off (of|), out (of|from)"
+_THAT_IS = "(that|which) (is|are)"
+_NEAR = "by, near, next to, beside, (nearest|closest) (to|)"
+_ANYTHING = "(every|any) thing, everything, anything, whatever (is|), things, items, objects, stuff"
+WITH_DRAWERS = ("CoffeeTable", "Desk", "DiningTable", "Dresser", "SideTable", "TVStand")
+_PIECE = "slice, slices, piece, pieces, wedge, wedges"
+#: Robots can put things only inside these.
+_NO_TOP = CONTAINERS | {"BathtubBasin", "Bowl", "Cup", "GarbageCan", "Mug", "Pot", "SinkBasin", "Toaster"}
 
 
-def relative(cursor: Cursor, part: Part) -> bool:
-    """A description that follows its noun: "that is on the table", "that can be sliced"."""
-    if not (part.objects or part.phrases) or cursor.peek(1) == "of":
-        return False
-    mark = cursor.mark()
-    subject = part.objects[-1] if part.objects else part.last_noun
-    if ability := _ability(cursor, subject):
-        subject.ability = ability
-        return True
-    cursor.back(mark)
-    is_free = part.last_noun.text in ("whatever", "whichever", "what")
-    if (cursor.take("relative") or (is_free and cursor.take("is")) or cursor.word("left")) and _predicate(
-        cursor, part, subject
-    ):
-        return True
-    cursor.back(mark)
-    return False
+def things(cursor: Cursor, *, placed: bool = True, joiner: str = "and") -> list[Noun]:
+    """Parse a list of things. With `placed`, "on the table" says where they are, and not where they go."""
+    found = [thing(cursor, placed=placed)]
+    end, complete = cursor.at, 1
+    while True:
+        comma, joined = cursor.take_comma(), cursor.take(joiner)
+        if not ((comma or joined) and starts_thing(cursor)):
+            break
+        found.append(_continuing(found[-1], thing(cursor, placed=placed)))
+        if joined:
+            end, complete = cursor.at, len(found)
+    cursor.back_to(end)  # commas alone make no list: what follows one may be a correction
+    *others, last = found[:complete]
+    for noun in others:
+        if not (noun.is_pronoun or noun.on or noun.room):
+            noun.on, noun.room, noun.unchecked_room = last.on, last.room, last.unchecked_room
+    if others and last.but:
+        raise refusal("exception", last.text)
+    return [*others, last]
 
 
-def describe_subject(cursor: Cursor, subject: Part) -> None:
-    """Take what stands between a subject and its verb."""
-    while not (cursor.length("must") or cursor.length("stays")):
-        cursor.take("afterthoughts")
-        if found := phrase(cursor, describes=True):
-            subject.phrases.append(found)
-        elif not relative(cursor, subject):
-            return
-
-
-def leads_to_place(cursor: Cursor) -> bool:
-    """Whether words such as "in the sink" start here."""
-    mark = cursor.mark()
-    noun = mention(cursor) if cursor.take("relations") in ("in", "to") else None
-    cursor.back(mark)
-    return bool(noun and noun.kinds)
-
-
-def state_word(cursor: Cursor) -> State | None:
-    return cast(State | None, cursor.peek(-1) if cursor.word("on", "off") else cursor.take("states"))
-
-
-def _unknown_landmark(cursor: Cursor) -> list[Mention]:
-    """A neighbour that the reader has no word for is scenery: "by the aquarium"."""
+def thing(cursor: Cursor, *, placed: bool = False) -> Noun:
+    """Parse one noun phrase, with all that says which one is meant."""
     start = cursor.at
-    if not (cursor.take("definite") or cursor.take("articles")):
-        return []
-    while cursor.take("descriptions"):
+    noun = bare_thing(cursor)
+    while not noun.is_pronoun and not noun.but and _narrow(cursor, noun, placed):
         pass
-    first = cursor.at
-    cursor.at += cursor.verb_length() == 1  # "the drain"
-    while not is_known(cursor.peek(), cursor.words):
-        cursor.at += 1
-    return [Mention(cursor.since(start), role="scenery")] if cursor.at > first else []
+    noun.text = cursor.since(start)
+    if noun.room and noun.kind == "Floor":
+        raise refusal("room", noun.text)
+    return noun
 
 
-def inside(cursor: Cursor) -> bool:
-    """Take the "in it" of "with a spoon in it"."""
-    mark = cursor.mark()
-    if cursor.take("inside") and not mention_length(cursor) and cursor.peek() not in ("of", "front"):
-        return True
-    cursor.back(mark)
-    return False
+def starts_thing(cursor: Cursor) -> bool:
+    """Whether a noun phrase lies ahead. In "water the plant" and "switch off the lamp", none does."""
+    start = cursor.at
+    is_verb = cursor.pick("verbs") and (cursor.sees("on, off, up") or _head(cursor) is not None)
+    cursor.back_to(start)
+    found = not is_verb and _head(cursor) is not None
+    cursor.back_to(start)
+    return found
 
 
-def _is_verb_here(cursor: Cursor) -> bool:
-    """After "to": whether a verb follows, as in "to open it" but not "to open drawer"."""
-    if not cursor.sees("states", "which", "descriptions"):
-        return starts_order(cursor) or cursor.length("purposes") > cursor.noun_length()
-    mark = cursor.mark()
-    found = mention(cursor)
-    cursor.back(mark)
-    return starts_order(cursor) and not (
-        found and found.kinds and " " in found.text and not is_small(found.kinds)
+def bare_thing(cursor: Cursor) -> Noun:
+    """Parse a noun phrase as far as its noun."""
+    start = cursor.at
+    noun = _head(cursor)
+    if noun is None:
+        raise cursor.fault("noun", start)
+    noun.text = cursor.since(start)
+    if noun.role == "thing" and not noun.name.kinds:
+        raise refusal("absent", noun.text)
+    if noun.number is not None and not 0 < noun.number <= MOST_OF_ONE_THING:
+        raise refusal("number", noun.text, most=MOST_OF_ONE_THING)
+    if noun.role == "anything" and (noun.room or noun.unchecked_room):  # "the kitchen things"
+        raise refusal("which_things", noun.text)
+    if (
+        noun.determiner == "both" and not noun.name.plural and cursor.sees("and")
+    ):  # "both the mug and the pan"
+        noun.determiner, noun.number = "the", None
+    if noun.name.plural and noun.determiner in ("a", "some") and not noun.number:
+        raise refusal("number", noun.text, most=MOST_OF_ONE_THING)
+    return noun
+
+
+def place(cursor: Cursor, prepositions: str) -> Noun | None:
+    """Parse a place with one of the prepositions, if one lies ahead."""
+    start = cursor.at
+    preposition = cursor.take(prepositions)
+    if not (preposition and starts_thing(cursor)):
+        cursor.back_to(start)
+        return None
+    noun = thing(cursor)
+    noun.preposition = preposition
+    check_top(noun.name.kinds, noun, cursor.since(start))
+    return noun
+
+
+def check_top(kinds: tuple[str, ...], noun: Noun, text: str) -> None:
+    """Refuse "on the fridge", which would become "in the fridge"."""
+    on_top = noun.preposition.startswith(("on", "upon", "atop", "off", "from o")) or "top" in noun.preposition
+    if on_top and _NO_TOP & {*kinds[:1]}:
+        raise refusal("on_top", text)
+
+
+def source(cursor: Cursor) -> Noun | None:
+    return place(cursor, _FROM)
+
+
+def _continuing(earlier: Noun, noun: Noun) -> Noun:
+    """In "all the dirty cups and mugs", the first words hold for the mugs too."""
+    if noun.determiner or noun.number or noun.role != "thing":
+        return noun
+    if earlier.number or earlier.which or earlier.looks:
+        raise refusal("unread", f"{earlier.text} and {noun.text}")
+    return replace(
+        noun,
+        determiner=earlier.determiner,
+        states=noun.states or earlier.states,
+        room=noun.room or earlier.room,
     )
 
 
-def _phrase_nouns(cursor: Cursor, relation: str) -> list[Mention]:
-    """A preposition's nouns. Of "on the desk and the pen on the bed", they are the desk alone."""
-    mark = cursor.mark()
-    between = cursor.peek(-1) == "between"
-    nouns = mentions(cursor)
-    if len(nouns) < 2 or between or relation in ("except", "namely"):
-        return nouns
-    small = {is_small(noun.kinds) for noun in nouns}
-    goes_on = cursor.sees("relations", "particles", "is")
-    if relation in ("with", "of", "using"):
-        together = cursor.sees("inside") or not goes_on or small == {True}
-    else:
-        alike = all(noun.kinds for noun in nouns) and len(small) == 1
-        switched = relation != "from" and cursor.length("particles") and not _leads_to_noun(cursor)
-        together = alike and not switched and not (goes_on and True in small)
-    set_off = cursor.since(mark[0]).removeprefix(nouns[0].text).startswith(_SET_OFF)
-    if together and not set_off:
-        return nouns
-    cursor.back(mark)
-    return mentions(cursor, only_one=True)
-
-
-def _leads_to_noun(cursor: Cursor) -> bool:
-    mark = cursor.mark()
-    leads = bool(cursor.take("relations") and mention_length(cursor))
-    cursor.back(mark)
-    return leads
-
-
-def _ability(cursor: Cursor, subject: Mention) -> Ability | None:
-    """What "sliceable" or "that can be turned on" asks of a thing."""
-    if ability := cursor.take("abilities"):
-        return cast(Ability, ability)
-    opener = cursor.take("able")
-    if opener is None or (opener.startswith("need") and subject.kinds):  # "the mug needs washing"
-        return None
-    verb, particle = cursor.verb(), cursor.take("particles")
-    if verb and verb.states:
-        return ABILITY_FOR[verb.states[0]]
-    return ("toggle" if particle in ("on", "off") else "pickup") if verb and particle else None
-
-
-def _is_participle(cursor: Cursor, ahead: int) -> bool:
-    return cursor.peek(ahead).endswith("ed") and cursor.peek(ahead) in cursor.words.small["states"]
-
-
-def _predicate(cursor: Cursor, part: Part, subject: Mention) -> bool:
-    """What follows "that is"."""
-    cursor.word("directly", "just", "immediately", "slightly")
+def _head(cursor: Cursor) -> Noun | None:
+    if role := cursor.pick("pronouns"):
+        return Noun(role="it" if role == "it" else "them")
     start = cursor.at
-    if found := phrase(cursor, describes=True):
-        part.phrases.append(found)
-    elif ability := cursor.take("abilities"):
-        subject.ability = cast(Ability, ability)
-    elif state := state_word(cursor):
-        states = [state]
-        while cursor.peek() == "and" and _is_participle(cursor, 1):  # "that was sliced and chilled"
-            cursor.at += 1
-            states += filter(None, [state_word(cursor)])
-        for one in [part.last_noun] if part.phrases and part.last_noun.kinds else part.objects:
-            is_made = state in ("hot", "cold", "cooked", "sliced") and not one.many
-            if (one.new and one.count == 1) or is_made or len(states) > 1:
-                one.states += states  # "a cup that is cold" asks for one
-            else:
-                one.found = state
-    elif cursor.take("descriptions") or cursor.take("there") or cursor.take("manner"):
-        cursor.pass_over(start)
-    return cursor.at > start
+    noun = Noun(determiner=cursor.pick("determiners"))
+    if noun.determiner in ("another", "other") and (cursor.take("one") or cursor.sees(IN_OR_ON)):
+        return replace(noun, role="one")
+    if noun.determiner == "both":
+        noun.number = 2
+    if noun.determiner == "whose" or (noun.determiner == "all" and cursor.pick("determiners") == "whose"):
+        _look(cursor, noun, start)
+    if cursor.word.isdecimal():
+        noun.number = int(cursor.take(cursor.word))
+    elif number := cursor.pick("numbers"):
+        noun.number = int(number)
+        noun.determiner = "" if cursor.take("of the") and not noun.determiner else noun.determiner
+    while not _name(cursor, noun):
+        if not _adjective(cursor, noun):
+            return None
+    return noun
+
+
+def _adjective(cursor: Cursor, noun: Noun) -> bool:
+    start = cursor.at
+    if state := cursor.pick("states"):
+        noun.states.append(state)
+    elif not (noun.which or noun.looks) and (which := cursor.pick("which")):
+        noun.which = which
+    elif cursor.take(load("grammar")["passed_over"]["look"]):
+        _look(cursor, noun, start)
+    elif _room(cursor, noun):
+        cursor.take("'s")
+    else:
+        return False
+    after = cursor.at
+    if (cursor.take_comma() or cursor.take("and")) and (cursor.word,) not in table("states"):
+        cursor.back_to(after)
+    return True
+
+
+def _look(cursor: Cursor, noun: Noun, start: int) -> None:
+    noun.looks.append(cursor.since(start).casefold())
+    cursor.assume(f'Passed over "{cursor.since(start)}", {load("grammar")["passed_over_because"]["look"]}.')
+
+
+def _name(cursor: Cursor, noun: Noun) -> bool:
+    start = cursor.at
+    is_named = cursor.take_name() is not None
+    cursor.back_to(start)
+    if not is_named and cursor.take(_ANYTHING + ", thing, item, object" * (noun.determiner == "all")):
+        noun.role = "anything"
+        return True
+    piece = cursor.take(_PIECE)
+    if piece and not cursor.take("of (the|a|an|)"):
+        noun.role, noun.name = "piece", Name(plural=piece.endswith("s"))
+        return True
+    measure = "" if piece else cursor.take(load("nouns")["measures"])
+    first = cursor.at
+    name = cursor.take_name()
+    # "Glass" is a look in "the glass table", and "orange" in "the orange mug".
+    is_look = cursor.at == first + 1 and (cursor.since(first).casefold(),) in table("passed_over")
+    if name is None or (is_look and starts_thing(cursor) and not cursor.at_new_line):
+        cursor.back_to(start)
+        return False
+    piece = piece or (cursor.take(_PIECE) if {*name.kinds} & PIECES_OF.keys() and not name.plural else "")
+    if piece:
+        pieces = tuple(PIECES_OF.get(kind, kind) for kind in name.kinds[:1])
+        if not pieces or not {*pieces} <= {*PIECES_OF.values()}:
+            raise refusal("unread", cursor.since(start))
+        noun.role, name = "piece", Name(pieces, plural=piece.endswith("s"))
+    elif measure:
+        name = replace(name, plural=measure.split()[0].endswith("s"))
+    elif cursor.house and not cursor.lexicon.is_portable(name.kinds):  # "the kitchen table"
+        end, cursor.at = cursor.at, start
+        _room(cursor, noun)
+        cursor.at = end
+    if name.kinds[:1] and name.kinds[0] in WITH_DRAWERS and not (name.plural or noun.looks):
+        whole, text = name, cursor.since(first)
+        if cursor.sees("drawer, drawers, shelf, shelves"):  # "the desk drawer"
+            name = cursor.take_name() or name
+            noun.near = Noun(text, name=whole, determiner="the", preposition="of")
+    noun.name, noun.which = name, "middle" if name.section == "central" else noun.which
+    return True
+
+
+def _room(cursor: Cursor, noun: Noun) -> bool:
+    start = cursor.at
+    room = cursor.pick("rooms")
+    if room and cursor.house:
+        if room not in cursor.house:
+            raise refusal("no_room", cursor.since(start))
+        noun.room = cast(RoomKind, room)
+    elif room:
+        noun.unchecked_room = room
+        cursor.assume(f'Took "{cursor.since(start)}" to be the one room that there is.')
+    return bool(room)
+
+
+def _narrow(cursor: Cursor, noun: Noun, placed: bool) -> bool:
+    """Parse one phrase that follows a noun and says which is meant."""
+    start = cursor.at
+    relative = cursor.take(_THAT_IS)
+    if _in_room(cursor, noun):
+        return True
+    if not noun.on and (where := source(cursor) or (place(cursor, IN_OR_ON) if placed or relative else None)):
+        noun.on = where
+    elif not noun.near and (where := place(cursor, _NEAR) or _part_of(cursor, noun)):
+        noun.near = where
+    elif relative and (state := cursor.pick("states")) and state in OPPOSITE:
+        noun.states.append(state)
+        noun.determiner = noun.determiner if noun.means_all else "the"
+    else:
+        cursor.back_to(start)
+        return _contents(cursor, noun) or _exceptions(cursor, noun)
+    return True
+
+
+def _in_room(cursor: Cursor, noun: Noun) -> bool:
+    start = cursor.at
+    if cursor.take("in the (middle|center|centre) of") and not noun.which:
+        if cursor.take("the") and (cursor.take("room") or _room(cursor, noun)):
+            noun.which = "middle"
+            return True
+    elif cursor.take("in (every|each) room, in the (whole|) house"):
+        noun.determiner = "all"
+        return True
+    elif not cursor.house and cursor.take("in (the|this) room, in here"):
+        return True
+    elif not noun.room and cursor.take("(in|from) the") and _room(cursor, noun):
+        if not (cursor.take_name() or cursor.sees("'s")):  # "in the kitchen sink" is no room
+            return True
+        noun.room, noun.unchecked_room = None, ""
+    cursor.back_to(start)
+    return False
+
+
+def _part_of(cursor: Cursor, noun: Noun) -> Noun | None:
+    """ "The drawer of the desk" is the one nearest to it."""
+    start = cursor.at
+    whole = place(cursor, "of") if noun.kind in ("Drawer", "Shelf", "StoveKnob") else None
+    if whole and whole.kind not in (*WITH_DRAWERS, "StoveBurner"):
+        raise refusal("unread", cursor.since(start))
+    return whole
+
+
+def _contents(cursor: Cursor, noun: Noun) -> bool:
+    start = cursor.at
+    fillable = cursor.lexicon.able(noun.name.kinds, "fill")
+    if fillable and noun.is_indefinite and not noun.liquid and cursor.take("(full|) of, (filled|) with"):
+        noun.liquid = cursor.pick("liquids")
+        if noun.liquid:
+            cursor.take("in it, inside")
+            return True
+        cursor.back_to(start)
+    if noun.contents or not cursor.lexicon.is_carrier(noun.name.kinds):
+        return False
+    word = cursor.take("with, containing, holding, that (has|contains)")
+    if word and starts_thing(cursor):
+        noun.contents = [bare_thing(cursor)]
+        inside = cursor.take("(in|on|inside|inside of) (it|them)")
+        if not inside and cursor.take("inside") and starts_thing(cursor):
+            cursor.back_to(cursor.at - 1)
+        # "The plate with the mug" may mean both of them.
+        if inside or word != "with" or noun.is_indefinite:
+            return True
+        noun.contents = []
+    cursor.back_to(start)
+    return False
+
+
+def _exceptions(cursor: Cursor, noun: Noun) -> bool:
+    start = cursor.at
+    if noun.means_all and cursor.take("except (for|), but, apart from, other than") and starts_thing(cursor):
+        noun.but = things(cursor, placed=False)
+        if not cursor.sees("stay, stays"):
+            return True
+        noun.but = []
+    cursor.back_to(start)
+    return False

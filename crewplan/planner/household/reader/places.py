@@ -1,108 +1,116 @@
-"""Which phrase of an order says where things go, and what place it names."""
+"""Parsing where things go, and telling that from where they are."""
 
-from dataclasses import replace
+from crewplan.core.things import CONTAINERS
+from crewplan.planner.household.reader.cursor import Cursor
+from crewplan.planner.household.reader.phrases import IN_OR_ON, WITH_DRAWERS, bare_thing, place
+from crewplan.planner.household.reader.refusals import refusal
+from crewplan.planner.household.reader.syntax import Noun
+from crewplan.planner.household.reader.words import Name
 
-from crewplan.core.errors import RefusalError
-from crewplan.planner.household.reader.abilities import Abilities
-from crewplan.planner.household.reader.syntax import Mention, Phrase
+TOWARDS = "to, into, onto, (in|on|over) to, to the (top|inside) of"
+AWAY = """away, (back|) where (it belongs|they belong|it goes|they go),
+    (in|to|into) (its|their) (proper|usual|right|appropriate|) (place|places|spot|spots|positions)"""
 
-BESIDE = ("near", "side", "under", "above")
-
-#: Places that stand on, or are built into, other furniture.
-_FITTED = frozenset({
-    "BathtubBasin", "Cabinet", "CoffeeMachine", "Drawer", "GarbageCan", "HandTowelHolder", "Microwave",
-    "Safe", "Shelf", "SinkBasin", "StoveBurner", "Toaster", "ToiletPaperHanger", "TowelHolder",
-})  # fmt: skip
-#: What people name as a place, though here it is no object apart from what it is in.
-_PART_OF = {"Shelf": ("Fridge", "Cabinet", "Microwave", "Safe"), "Drawer": ("Fridge",)}
-_TABLE_BY = {"Bed": "SideTable", "Sofa": "SideTable", "Television": "TVStand"}
-#: What is put "over" these ends up in or on them.
-_DRAPED = ("ArmChair", "BathtubBasin", "Bed", "Bowl", "Chair", "Pan", "Pot", "Sofa", "TowelHolder")
-_UNDER = {
-    "CoffeeMachine": ("CoffeeMachine",),
-    "CounterTop": ("Cabinet",),
-    "Faucet": ("SinkBasin", "BathtubBasin"),
-    "SinkBasin": ("Cabinet",),
-}
+_ANY_PLACE = f"{TOWARDS}, {IN_OR_ON}"
+_HOLLOW = CONTAINERS | {"BathtubBasin", "Bowl", "GarbageCan", "SinkBasin"}
+#: A table can be told from others by which of these it stands next to.
+_TABLE_BY = {"Bed": "SideTable", "Sofa": "SideTable", "ArmChair": "SideTable", "Television": "TVStand"}
+_WIDE = ("CounterTop", "Floor")
 
 
-def destination_index(
-    phrases: list[Phrase], loose: bool, abilities: Abilities, surfaces: tuple[str, ...]
-) -> int | None:
-    """The position of the phrase that gives the destination. Those before it say which things are meant."""
+def destination(cursor: Cursor, things: list[Noun], start: int) -> list[Noun]:
+    """Parse where the things go: a chain of places, or none for "away". The clause began at `start`."""
+    cursor.pass_over("manner")
+    away = cursor.take(AWAY)
+    together = cursor.take("together")
+    cursor.take("down, back, over, up")
+    before = cursor.at
+    if things[-1].contents and cursor.take_comma() and not cursor.sees(_ANY_PLACE):
+        cursor.back_to(before)
+    first = place(cursor, _ANY_PLACE) or _there(cursor)
+    if first is None:
+        if away and not together and not cursor.sees(f"from, {_ANY_PLACE}"):
+            return []
+        if cursor.sees("from") or any(noun.near for noun in things):
+            raise refusal("relation", cursor.since(start) if cursor.sees("and") else cursor.rest(start))
+        if cursor.at_stop or cursor.sees("and, but, then"):
+            raise refusal("nowhere", cursor.since(start))
+        if cursor.take(_ANY_PLACE) and not cursor.sees("the (left|right), front"):
+            bare_thing(cursor)  # it fails, and says why
+        raise cursor.fault(start=start)
+    if not away and first.preposition in ("in", "on") and cursor.take(AWAY):  # "everything on the sofa away"
+        _take_from(cursor, things, first, start)
+        return []
+    if first.on and first.on.preposition.startswith(("from", "off", "out")):  # "to the bed from the desk"
+        if not first.preposition.endswith("to"):
+            raise refusal("two_places", cursor.since(start))
+        _take_from(cursor, things, first.on, start)
+        first.on = None
+    second = place(cursor, _ANY_PLACE)
+    chain = _two_places(cursor, things, first, second, start) if second else [first]
+    _check_neighbours(cursor, things, chain[0], start)
+    if together and chain[0].means_all:
+        raise refusal("unread", cursor.since(start))
+    return [_drawer_of(cursor, noun) for noun in chain]
 
-    def positions(*relations: str) -> list[int]:
-        return [
-            index
-            for index, phrase in enumerate(phrases)
-            if phrase.relation in relations and not phrase.describes and phrase.noun.role != "scenery"
-        ]
 
-    inside, towards = positions("in"), positions("to")
-    if towards and (not (loose and inside) or receives(phrases[towards[0]], abilities)):
-        return towards[0]
-    if not loose:
-        return None
-    places = [index for index in inside if receives(phrases[index], abilities)] or inside
-    if len(places) > 1:
-        first, second = (phrases[index].noun for index in places[:2])
-        adjacent = places[1] == places[0] + 1
-        if first.role == "home" or (adjacent and _is_journey(first, second, abilities, surfaces)):
-            return places[1]
-    beside = [
-        index for index in positions(*BESIDE) if phrases[index].noun.kinds or phrases[index].noun.pronoun
-    ]
-    return next(iter(places + beside), None)
+def _there(cursor: Cursor) -> Noun | None:
+    start = cursor.at
+    if word := cursor.take("(in|on|) there"):
+        return Noun(word, "it", preposition=word)
+    if (word := cursor.take("in, inside")) and (cursor.pass_over("manner") or cursor.ends_clause):
+        return Noun(word, "it", preposition=word)
+    cursor.back_to(start)
+    return None
 
 
-def place_of(phrase: Phrase, abilities: Abilities, surfaces: tuple[str, ...]) -> Mention:
-    noun = phrase.noun
-    if phrase.relation == "under" and noun.kind in _UNDER:
-        return Mention(phrase.text, kinds=_UNDER[noun.kind])
-    if phrase.relation == "under" and abilities.is_place(noun):
-        raise RefusalError(f'the robots cannot put things "{phrase.text}"; name what to put them in or on')
-    if phrase.relation in BESIDE and not (phrase.text.startswith("over") and noun.kind in _DRAPED):
-        high = ("Shelf", "Cabinet") if phrase.relation == "above" else ()
-        return Mention(phrase.text, kinds=high + surfaces, new=True, beside=True)
-    has_drawers = noun.kind in ("Desk", "Dresser") or (noun.kind == "SideTable" and "night" in noun.text)
-    if has_drawers and phrase.text.startswith("in") and not (noun.partial or "shelf" in phrase.text):
-        return Mention(noun.text, kinds=("Drawer", *noun.kinds, *noun.also), near=noun, which=noun.which)
-    if len(phrase.nouns) == 1:
+def _two_places(cursor: Cursor, things: list[Noun], first: Noun, second: Noun, start: int) -> list[Noun]:
+    """Settle "on the desk into the box", "in a bowl on the table" and "in a drawer in the desk"."""
+    carrier, fitted = cursor.lexicon.is_carrier(first.name.kinds), first.kind in ("Drawer", "Shelf")
+    onward = second.preposition.endswith("to")
+    if carrier and first.is_indefinite:
+        return [first, second]
+    if not onward:
+        if carrier and second.kind not in _HOLLOW and not first.on:
+            first.on = second
+            return [first]
+        if fitted and second.kind in WITH_DRAWERS and not first.near:
+            first.near = second
+            return [first]
+    whole = all(noun.role == "anything" for noun in things)
+    off_a_surface = first.preposition == "on" and second.preposition == "in" and second.kind in _HOLLOW
+    from_first = onward or whole or (off_a_surface and not (carrier or fitted))
+    if not from_first or first.preposition.endswith("to"):
+        raise refusal("two_places", cursor.since(start))
+    _take_from(cursor, things, first, start)
+    return [second]
+
+
+def _take_from(cursor: Cursor, things: list[Noun], source: Noun, start: int) -> None:
+    if any(noun.on or noun.but or noun.is_pronoun for noun in things):
+        raise refusal("two_places", cursor.since(start))
+    for noun in things:
+        noun.on = source
+
+
+def _check_neighbours(cursor: Cursor, things: list[Noun], where: Noun, start: int) -> None:
+    """Refuse "next to" wherever it may say where to put a thing, and not which thing or place is meant."""
+    landmarks = [noun.near for noun in things if noun.near]
+    clear = not landmarks or where.kind in _HOLLOW or where.preposition.endswith("to")
+    if where.near:
+        landmarks.append(where.near)
+        part = where.near.preposition not in ("by", "near", "next to", "beside")
+        clear &= part or where.kind in _HOLLOW or (where.near.kind in _TABLE_BY and where.kind not in _WIDE)
+    if not clear or any(mark.is_pronoun or cursor.lexicon.is_portable(mark.name.kinds) for mark in landmarks):
+        raise refusal("relation", cursor.since(start))
+    if where.near and where.near.kind in _TABLE_BY and {"DiningTable", "SideTable"} <= {*where.name.kinds}:
+        kinds = tuple(dict.fromkeys((_TABLE_BY[where.near.kind], *where.name.kinds)))
+        where.name = Name(kinds, where.name.also, plural=where.name.plural)
+
+
+def _drawer_of(cursor: Cursor, noun: Noun) -> Noun:
+    """ "In the desk" means in one of its drawers."""
+    if noun.kind not in ("Desk", "Dresser", "SideTable") or not noun.preposition.startswith("in"):
         return noun
-    if not all(other.kinds and other.many for other in phrase.nouns):
-        raise RefusalError(f'"{phrase.text}" names more than one place; say which thing goes in which')
-    return replace(noun, kinds=tuple(kind for other in phrase.nouns for kind in other.kinds))
-
-
-def narrow_table(place: Mention, beside: Phrase) -> None:
-    """Put first the type of table that stands by such a neighbour: "the table next to the bed"."""
-    neighbour = beside.noun.kind
-    faced = (
-        beside.text.startswith(("in front", "infront", "opposite", "across", "facing"))
-        and neighbour == "Sofa"
-    )
-    likeliest = "CoffeeTable" if faced else _TABLE_BY.get(neighbour)
-    if likeliest and {"DiningTable", "SideTable"} <= set(place.kinds):
-        place.kinds = tuple(dict.fromkeys((likeliest, *place.kinds)))
-
-
-def receives(phrase: Phrase, abilities: Abilities) -> bool:
-    return not phrase.noun.kinds or abilities.is_place(phrase.noun)
-
-
-def is_part_of(inner: Mention, outer: Mention) -> bool:
-    return outer.kind in _PART_OF.get(inner.kind, ())
-
-
-def _is_journey(first: Mention, second: Mention, abilities: Abilities, surfaces: tuple[str, ...]) -> bool:
-    """Whether two places are a start and an end: "on the bed in the box", not "in a drawer in the desk"."""
-    if not (first.kinds and second.kinds) or abilities.is_carrier(first):
-        return False
-    if is_part_of(first, second) or is_part_of(second, first):
-        return False
-    stands_on = second.kind in surfaces or (first.kind, second.kind) in (
-        ("GarbageCan", "Cabinet"),
-        ("Drawer", "Cabinet"),
-        ("Microwave", "StoveBurner"),
-    )
-    return second.kind != "Floor" and not (first.kind in _FITTED and stands_on)
+    cursor.assume(f'Took "{noun.preposition} {noun.text}" to mean in the drawer nearest to it.')
+    return Noun(noun.text, name=Name(("Drawer",), noun.name.kinds), determiner="a", near=noun)

@@ -1,116 +1,118 @@
-"""An instruction as the grammar leaves it: clauses of mentions and phrases, not yet tied together."""
+"""What the parser finds in an order, before any pronoun is resolved."""
 
 from dataclasses import dataclass, field
 from typing import Literal
 
-from crewplan.core.things import Ability, State
-from crewplan.planner.household.plan import Which
-from crewplan.planner.household.reader.rooms import NamedRoom
-from crewplan.planner.household.reader.words import Role, Verb
+from crewplan.core.things import RoomKind, State
+from crewplan.planner.household.reader.words import Name
 
 
-@dataclass(eq=False)
-class Mention:
+@dataclass
+class Noun:
     """A noun phrase."""
 
     text: str = ""
-    role: Role = "thing"
-    kinds: tuple[str, ...] = ()
-    also: tuple[str, ...] = ()
-    sorts: tuple[str, ...] = ()
-    #: As stated; `many` says what holds otherwise.
-    count: int | Literal["all"] | None = None
-    many: bool = False
-    category: bool = False
-    #: "a mug" and "another mug" bring in a new thing, where "the mug" may be one already spoken of.
-    new: bool = False
-    another: bool = False
-    #: Whether it has a description that cannot be checked, such as a colour.
-    described: bool = False
-    #: Only a part of it was named: "the left side of the sofa".
-    partial: bool = False
-    #: From adjectives, which may ask for a state ("a cold apple") or pick a thing out ("the dirty mug").
+    #: "one" is a noun left out, as in "another".
+    role: Literal["thing", "anything", "piece", "one", "it", "them"] = "thing"
+    name: Name = field(default_factory=Name)
+    #: A key of `determiners` in grammar.toml, or "".
+    determiner: str = ""
+    number: int | None = None
     states: list[State] = field(default_factory=list)
-    #: From a clause, which only picks out: "the mugs that are clean".
-    found: State | None = None
-    #: What it is to be filled with.
-    drink: str = ""
-    ability: Ability | None = None
-    which: Which | None = None
-    on: list["Mention"] = field(default_factory=list)
-    near: "Mention | None" = None
-    contents: list["Mention"] = field(default_factory=list)
-    #: It stands for whichever surface is nearest to `near`.
-    beside: bool = False
-    room: NamedRoom | None = None
+    which: str = ""
+    #: Words that say which one, but that the robots cannot check.
+    looks: list[str] = field(default_factory=list)
+    room: RoomKind | None = None
+    #: A room that was named where there is only one, of a kind that the reader does not know.
+    unchecked_room: str = ""
+    on: "Noun | None" = None
+    near: "Noun | None" = None
+    #: For a place, the preposition before it.
+    preposition: str = ""
+    contents: "list[Noun]" = field(default_factory=list)
+    liquid: str = ""
+    but: "list[Noun]" = field(default_factory=list)
 
     @property
     def kind(self) -> str:
-        """The likeliest type, if it names any."""
-        return self.kinds[0] if self.kinds else ""
+        return "".join(self.name.kinds[:1])
 
     @property
-    def pronoun(self) -> bool:
-        return self.role in ("it", "them", "there")
+    def is_pronoun(self) -> bool:
+        return self.role in ("it", "them")
+
+    @property
+    def is_indefinite(self) -> bool:
+        """Whether any will do, as with "a mug", "two mugs" and plain "bread"."""
+        return self.determiner in ("", "a", "some", "another") and not self.means_all
+
+    @property
+    def means_all(self) -> bool:
+        if self.number or self.determiner in ("a", "another"):
+            return False
+        many = self.name.plural or self.name.section == "categories" or self.role == "anything"
+        return many or self.determiner in ("all", "any")
+
+    @property
+    def is_narrowed(self) -> bool:
+        """Whether it means less than every thing of its types."""
+        marks = (self.number, self.states, self.which, self.looks, self.room, self.unchecked_room)
+        return any((*marks, self.on, self.near, self.contents, self.liquid, self.but)) or (
+            self.determiner in ("another", "other")
+        )
 
 
 @dataclass(eq=False)
-class Phrase:
-    """A preposition and its nouns."""
+class Test:
+    """A condition: something is there, or is in a state or a place."""
 
-    #: A key of `relations` in grammar.toml.
-    relation: str
-    nouns: list[Mention]
-    text: str = ""
-    #: It describes the noun before it: "that is on the table", "with a spoon in it".
-    describes: bool = False
-
-    @property
-    def noun(self) -> Mention:
-        return self.nouns[0]
-
-
-@dataclass(eq=False)
-class Part:
-    """Some objects of a verb, and what is said of them. "The tap on and the light off" has two."""
-
-    objects: list[Mention] = field(default_factory=list)
-    phrases: list[Phrase] = field(default_factory=list)
-    particles: set[str] = field(default_factory=set)
-    results: list[State] = field(default_factory=list)
-    #: What "except" and "but not" name.
-    spared: list[Mention] = field(default_factory=list)
-    #: What "fill" is said with.
-    drink: str = ""
-
-    @property
-    def state(self) -> State | None:
-        """The first state said of the objects."""
-        switched: list[State] = [state for state in ("on", "off") if state in self.particles]
-        return next(iter(self.results + switched), None)
-
-    @property
-    def last_noun(self) -> Mention:
-        return self.phrases[-1].nouns[-1] if self.phrases else self.objects[-1]
-
-    def having(self, *relations: str) -> list[Phrase]:
-        return [phrase for phrase in self.phrases if phrase.relation in relations]
+    text: str
+    subjects: list[Noun]
+    state: State | None = None
+    place: Noun | None = None
+    negate: bool = False
+    #: Whether an "otherwise" follows it.
+    has_else: bool = False
+    #: Whether it comes after its order, so that its "it" is what the order acts on.
+    trails: bool = False
 
 
-@dataclass(eq=False)
+@dataclass
 class Clause:
-    verb: Verb
-    parts: list[Part]
-    text: str = ""
-    #: How it joins the clause before: a key of `links` in grammar.toml, or a mark such as ".".
-    link: str = "."
-    #: A "fact" only states something, and an "aim" is the reason given for another clause.
-    mood: Literal["order", "fact", "aim", "if", "otherwise"] = "order"
-    negated: bool = False
-    #: It spells out an idiom, so the user did not name its objects.
-    implied: bool = False
+    """One thing to do. A `fetch` is a `hold` that makes sense only if the thing is then put somewhere."""
 
-    @property
-    def is_about_them(self) -> bool:
-        """Whether it is an order for things already named."""
-        return self.mood == "order" and all(noun.pronoun for noun in self.parts[0].objects)
+    do: Literal["put", "make", "hold", "fetch", "visit", "repeat"]
+    things: list[Noun]
+    text: str = ""
+    #: The things go in the first, and that in the next. None at all: they are put away.
+    places: list[Noun] = field(default_factory=list)
+    state: State | None = None
+    liquid: str = ""
+    #: The type of appliance that it says to use.
+    means: str = ""
+    #: Clauses wait for all those of a lower stage.
+    stage: int = 0
+    test: Test | None = None
+    #: Whether it is done when the test fails.
+    otherwise: bool = False
+
+
+@dataclass
+class Prohibition:
+    """Something not to do. An exception only takes things out of an earlier "all"."""
+
+    #: Keys of `Ban.do`, or "except".
+    do: str
+    things: list[Noun]
+    text: str = ""
+    places: list[Noun] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Rule:
+    """A ban whose nouns have been resolved to types. No types at all stands for anything."""
+
+    do: str
+    what: list[str]
+    to: list[str]
+    text: str
