@@ -16,7 +16,7 @@ from tests.support.model_server import serving
 from tests.support.planners import Quitter
 from tests.support.scripted.model import answer_request
 
-ORDER = "put the egg and the bread on the counter by the sink"
+ORDER = "put the egg and the bread on the counter"
 
 
 class Killer(crewplan.Watcher):

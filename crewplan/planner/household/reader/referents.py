@@ -189,6 +189,8 @@ class Referents:
                 place = None
             if place and not self._lexicon.able(place.kinds, need):
                 place = self._switch_of(place) if need == "toggle" else None
+            if place and need != "pickup" and any(thing.anything for thing in things):
+                able = False  # "empty the safe and close it"
             carried = any(self._lexicon.is_portable(thing.kinds) for thing in things)
             # Only a door, a switch or a place is sought past a thing that could have been meant.
             skips = need in ("open", "toggle", "receptacle") or not carried

@@ -163,6 +163,8 @@ class Steps:
     def _change(self, thing: Referent, state: State, liquid: str = "") -> None:
         if state == "dirty":
             raise refusal("dirty", self._text)
+        if liquid and "filled" in thing.made:  # no camera tells liquids apart, so the first would do for both
+            self._change(thing, "empty")
         thing.made.add(state)
         self.all.append(Step("make", thing, self._text, state=state, liquid=liquid))
 
