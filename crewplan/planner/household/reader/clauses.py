@@ -2,14 +2,8 @@
 
 from crewplan.core.things import CONTAINERS
 from crewplan.planner.household.reader.cursor import Cursor
-from crewplan.planner.household.reader.phrases import (
-    IN_OR_ON,
-    bare_thing,
-    place,
-    source,
-    starts_thing,
-    things,
-)
+from crewplan.planner.household.reader.heads import IN_OR_ON, bare_thing, starts_thing
+from crewplan.planner.household.reader.phrases import place, source, things
 from crewplan.planner.household.reader.places import AWAY, TOWARDS, destination
 from crewplan.planner.household.reader.refusals import refusal
 from crewplan.planner.household.reader.syntax import Clause, Noun

@@ -1,23 +1,16 @@
-"""Parsing noun phrases: "all the dirty mugs on the table", "a bowl with a watch in it"."""
+"""Parsing lists of things, and what follows a noun to say which: "on the table", "with a watch in it"."""
 
 from dataclasses import replace
-from typing import cast
 
-from crewplan.core.things import CONTAINERS, OPPOSITE, PIECES_OF, RoomKind
+from crewplan.core.things import CONTAINERS, OPPOSITE
 from crewplan.planner.household.reader.cursor import Cursor
+from crewplan.planner.household.reader.heads import IN_OR_ON, WITH_DRAWERS, bare_thing, room, starts_thing
 from crewplan.planner.household.reader.refusals import refusal
 from crewplan.planner.household.reader.syntax import Noun
-from crewplan.planner.household.reader.words import Name, load, table
 
-MOST_OF_ONE_THING = 50
-
-IN_OR_ON = "in, inside (of|), within, on, upon, atop, on (the|) top of"
 _FROM = "from (inside|in|on|off|the top of|on top of|), off (of|), out (of|from)"
 _THAT_IS = "(that|which) (is|are)"
 _NEAR = "by, near, next to, beside, (nearest|closest) (to|)"
-_ANYTHING = "(every|any) thing, everything, anything, whatever (is|), things, items, objects, stuff"
-WITH_DRAWERS = ("CoffeeTable", "Desk", "DiningTable", "Dresser", "SideTable", "TVStand")
-_PIECE = "slice, slices, piece, pieces, wedge, wedges"
 #: Robots can put things only inside these.
 _NO_TOP = CONTAINERS | {"BathtubBasin", "Bowl", "Cup", "GarbageCan", "Mug", "Pot", "SinkBasin", "Toaster"}
 
@@ -52,38 +45,6 @@ def thing(cursor: Cursor, *, placed: bool = False) -> Noun:
     noun.text = cursor.since(start)
     if noun.room and noun.kind == "Floor":
         raise refusal("room", noun.text)
-    return noun
-
-
-def starts_thing(cursor: Cursor) -> bool:
-    """Whether a noun phrase lies ahead. In "water the plant" and "switch off the lamp", none does."""
-    start = cursor.at
-    is_verb = cursor.pick("verbs") and (cursor.sees("on, off, up") or _head(cursor) is not None)
-    cursor.back_to(start)
-    found = not is_verb and _head(cursor) is not None
-    cursor.back_to(start)
-    return found
-
-
-def bare_thing(cursor: Cursor) -> Noun:
-    """Parse a noun phrase as far as its noun."""
-    start = cursor.at
-    noun = _head(cursor)
-    if noun is None:
-        raise cursor.fault("noun", start)
-    noun.text = cursor.since(start)
-    if noun.role == "thing" and not noun.name.kinds:
-        raise refusal("absent", noun.text)
-    if noun.number is not None and not 0 < noun.number <= MOST_OF_ONE_THING:
-        raise refusal("number", noun.text, most=MOST_OF_ONE_THING)
-    if noun.role == "anything" and (noun.room or noun.unchecked_room):  # "the kitchen things"
-        raise refusal("which_things", noun.text)
-    if (
-        noun.determiner == "both" and not noun.name.plural and cursor.sees("and")
-    ):  # "both the mug and the pan"
-        noun.determiner, noun.number = "the", None
-    if noun.name.plural and noun.determiner in ("a", "some") and not noun.number:
-        raise refusal("number", noun.text, most=MOST_OF_ONE_THING)
     return noun
 
 
@@ -125,104 +86,6 @@ def _continuing(earlier: Noun, noun: Noun) -> Noun:
     )
 
 
-def _head(cursor: Cursor) -> Noun | None:
-    if role := cursor.pick("pronouns"):
-        return Noun(role="it" if role == "it" else "them")
-    start = cursor.at
-    noun = Noun(determiner=cursor.pick("determiners"))
-    if noun.determiner in ("another", "other") and (cursor.take("one") or cursor.sees(IN_OR_ON)):
-        return replace(noun, role="one")
-    if noun.determiner == "both":
-        noun.number = 2
-    if noun.determiner == "whose" or (noun.determiner == "all" and cursor.pick("determiners") == "whose"):
-        _look(cursor, noun, start)
-    if cursor.word.isdecimal():
-        noun.number = int(cursor.take(cursor.word))
-    elif number := cursor.pick("numbers"):
-        noun.number = int(number)
-        noun.determiner = "" if cursor.take("of the") and not noun.determiner else noun.determiner
-    while not _name(cursor, noun):
-        if not _adjective(cursor, noun):
-            return None
-    return noun
-
-
-def _adjective(cursor: Cursor, noun: Noun) -> bool:
-    start = cursor.at
-    if state := cursor.pick("states"):
-        noun.states.append(state)
-    elif not (noun.which or noun.looks) and (which := cursor.pick("which")):
-        noun.which = which
-    elif cursor.take(load("grammar")["passed_over"]["look"]):
-        _look(cursor, noun, start)
-    elif _room(cursor, noun):
-        cursor.take("'s")
-    else:
-        return False
-    after = cursor.at
-    if (cursor.take_comma() or cursor.take("and")) and (cursor.word,) not in table("states"):
-        cursor.back_to(after)
-    return True
-
-
-def _look(cursor: Cursor, noun: Noun, start: int) -> None:
-    noun.looks.append(cursor.since(start).casefold())
-    cursor.assume(f'Passed over "{cursor.since(start)}", {load("grammar")["passed_over_because"]["look"]}.')
-
-
-def _name(cursor: Cursor, noun: Noun) -> bool:
-    start = cursor.at
-    is_named = cursor.take_name() is not None
-    cursor.back_to(start)
-    if not is_named and cursor.take(_ANYTHING + ", thing, item, object" * (noun.determiner == "all")):
-        noun.role = "anything"
-        return True
-    piece = cursor.take(_PIECE)
-    if piece and not cursor.take("of (the|a|an|)"):
-        noun.role, noun.name = "piece", Name(plural=piece.endswith("s"))
-        return True
-    measure = "" if piece else cursor.take(load("nouns")["measures"])
-    first = cursor.at
-    name = cursor.take_name()
-    # "Glass" is a look in "the glass table", and "orange" in "the orange mug".
-    is_look = cursor.at == first + 1 and (cursor.since(first).casefold(),) in table("passed_over")
-    if name is None or (is_look and starts_thing(cursor) and not cursor.at_new_line):
-        cursor.back_to(start)
-        return False
-    piece = piece or (cursor.take(_PIECE) if {*name.kinds} & PIECES_OF.keys() and not name.plural else "")
-    if piece:
-        pieces = tuple(PIECES_OF.get(kind, kind) for kind in name.kinds[:1])
-        if not pieces or not {*pieces} <= {*PIECES_OF.values()}:
-            raise refusal("unread", cursor.since(start))
-        noun.role, name = "piece", Name(pieces, plural=piece.endswith("s"))
-    elif measure:
-        name = replace(name, plural=measure.split()[0].endswith("s"))
-    elif cursor.house and not cursor.lexicon.is_portable(name.kinds):  # "the kitchen table"
-        end, cursor.at = cursor.at, start
-        _room(cursor, noun)
-        cursor.at = end
-    if name.kinds[:1] and name.kinds[0] in WITH_DRAWERS and not (name.plural or noun.looks):
-        whole, text = name, cursor.since(first)
-        if cursor.sees("drawer, drawers, shelf, shelves"):  # "the desk drawer"
-            name = cursor.take_name() or name
-            noun.near = Noun(text, name=whole, determiner="the", preposition="of")
-    noun.name, noun.which = name, "middle" if name.section == "central" else noun.which
-    return True
-
-
-def _room(cursor: Cursor, noun: Noun) -> bool:
-    start = cursor.at
-    room = cursor.pick("rooms")
-    if room and cursor.house:
-        if room not in cursor.house:
-            raise refusal("no_room", cursor.since(start))
-        noun.room = cast(RoomKind, room)
-    elif room:
-        noun.unchecked_room = room
-        cursor.assume(f'Took "{cursor.since(start)}" to be the one room that there is.')
-    return bool(room)
-
-
 def _narrow(cursor: Cursor, noun: Noun, placed: bool) -> bool:
     """Parse one phrase that follows a noun and says which is meant."""
     start = cursor.at
@@ -245,7 +108,7 @@ def _narrow(cursor: Cursor, noun: Noun, placed: bool) -> bool:
 def _in_room(cursor: Cursor, noun: Noun) -> bool:
     start = cursor.at
     if cursor.take("in the (middle|center|centre) of") and not noun.which:
-        if cursor.take("the") and (cursor.take("room") or _room(cursor, noun)):
+        if cursor.take("the") and (cursor.take("room") or room(cursor, noun)):
             noun.which = "middle"
             return True
     elif cursor.take("in (every|each) room, in the (whole|) house"):
@@ -253,7 +116,7 @@ def _in_room(cursor: Cursor, noun: Noun) -> bool:
         return True
     elif not cursor.house and cursor.take("in (the|this) room, in here"):
         return True
-    elif not noun.room and cursor.take("(in|from) the") and _room(cursor, noun):
+    elif not noun.room and cursor.take("(in|from) the") and room(cursor, noun):
         if not (cursor.take_name() or cursor.sees("'s")):  # "in the kitchen sink" is no room
             return True
         noun.room, noun.unchecked_room = None, ""
@@ -262,7 +125,7 @@ def _in_room(cursor: Cursor, noun: Noun) -> bool:
 
 
 def _part_of(cursor: Cursor, noun: Noun) -> Noun | None:
-    """ "The drawer of the desk" is the one nearest to it."""
+    """Parse "of the desk" after "the drawer", which is then the one nearest to it."""
     start = cursor.at
     whole = place(cursor, "of") if noun.kind in ("Drawer", "Shelf", "StoveKnob") else None
     if whole and whole.kind not in (*WITH_DRAWERS, "StoveBurner"):

@@ -2,7 +2,8 @@
 
 from crewplan.core.things import CONTAINERS
 from crewplan.planner.household.reader.cursor import Cursor
-from crewplan.planner.household.reader.phrases import IN_OR_ON, WITH_DRAWERS, bare_thing, place
+from crewplan.planner.household.reader.heads import IN_OR_ON, WITH_DRAWERS, bare_thing
+from crewplan.planner.household.reader.phrases import place
 from crewplan.planner.household.reader.refusals import refusal
 from crewplan.planner.household.reader.syntax import Noun
 from crewplan.planner.household.reader.words import Name
@@ -109,7 +110,7 @@ def _check_neighbours(cursor: Cursor, things: list[Noun], where: Noun, start: in
 
 
 def _drawer_of(cursor: Cursor, noun: Noun) -> Noun:
-    """ "In the desk" means in one of its drawers."""
+    """Read "in the desk" as in one of its drawers."""
     if noun.kind not in ("Desk", "Dresser", "SideTable") or not noun.preposition.startswith("in"):
         return noun
     cursor.assume(f'Took "{noun.preposition} {noun.text}" to mean in the drawer nearest to it.')

@@ -216,7 +216,7 @@ class Referents:
         raise refusal("pronoun", noun.text)
 
     def _switch_of(self, place: Referent) -> Referent | None:
-        """ "Put the pot on the stove and turn it on" means its knob."""
+        """Find the knob that "put the pot on the stove and turn it on" means."""
         if place.kinds[0] != "StoveBurner":
             return None
         self.known.append(Referent(place.text, ["StoveKnob"]))

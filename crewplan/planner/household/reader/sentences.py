@@ -3,7 +3,8 @@
 from crewplan.planner.household.reader.bans import ban
 from crewplan.planner.household.reader.clauses import order
 from crewplan.planner.household.reader.cursor import Cursor
-from crewplan.planner.household.reader.phrases import IN_OR_ON, place, starts_thing, things
+from crewplan.planner.household.reader.heads import IN_OR_ON, starts_thing
+from crewplan.planner.household.reader.phrases import place, things
 from crewplan.planner.household.reader.refusals import refusal
 from crewplan.planner.household.reader.syntax import Clause, Prohibition, Test
 

@@ -163,7 +163,8 @@ class Steps:
     def _change(self, thing: Referent, state: State, liquid: str = "") -> None:
         if state == "dirty":
             raise refusal("dirty", self._text)
-        if liquid and "filled" in thing.made:  # no camera tells liquids apart, so the first would do for both
+        levels = [step.state for step in self.all if step.what is thing and step.state in ("filled", "empty")]
+        if liquid and levels[-1:] == ["filled"]:  # no camera tells liquids apart, so one would do for both
             self._change(thing, "empty")
         thing.made.add(state)
         self.all.append(Step("make", thing, self._text, state=state, liquid=liquid))
