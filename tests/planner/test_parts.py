@@ -12,7 +12,7 @@ from tests.manual.pages import ROOT, Page
 from tests.support.commands import command as command
 from tests.support.episodes import actions, make, notes, play, put
 
-AUCTION = Page(ROOT / "docs" / "how-to" / "parts.md").blocks[0].text
+AUCTION = next(b.text for b in Page(ROOT / "docs" / "tutorial.md").blocks if b.file_name == "auction.py")
 APPLE = "put the apple in the fridge", [put("Apple", "Fridge")]
 HIDDEN = {"setup": [{"move": "Apple", "to": "Microwave"}], "max_steps": 80}
 SLIPS = {"task": {"faults": {"action_failure": 0.5}}, "max_steps": 80}
