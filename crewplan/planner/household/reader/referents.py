@@ -189,6 +189,8 @@ class Referents:
                 place = None
             if place and not self._lexicon.able(place.kinds, need):
                 place = self._switch_of(place) if need == "toggle" else None
+            if place and need != "pickup" and any(thing.anything for thing in things):
+                able = False  # "empty the safe and close it"
             carried = any(self._lexicon.is_portable(thing.kinds) for thing in things)
             # Only a door, a switch or a place is sought past a thing that could have been meant.
             skips = need in ("open", "toggle", "receptacle") or not carried
@@ -214,7 +216,7 @@ class Referents:
         raise refusal("pronoun", noun.text)
 
     def _switch_of(self, place: Referent) -> Referent | None:
-        """ "Put the pot on the stove and turn it on" means its knob."""
+        """Find the knob that "put the pot on the stove and turn it on" means."""
         if place.kinds[0] != "StoveBurner":
             return None
         self.known.append(Referent(place.text, ["StoveKnob"]))
