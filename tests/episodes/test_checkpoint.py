@@ -9,7 +9,7 @@ import pytest
 import crewplan
 from crewplan import InputError
 from crewplan.core.model import StopRunError
-from crewplan.envs.household.faults import Mishaps
+from crewplan.envs.household.faults import FaultInjector
 from crewplan.episodes.checkpoint import Checkpoint
 from tests.support.commands import start
 from tests.support.model_server import serving
@@ -132,7 +132,7 @@ def test_another_command_or_a_changed_simulator_cannot_take_it_up(tmp_path, monk
     before = files(tmp_path)
     with pytest.raises(InputError, match=r"settings\.seed"):
         crewplan.run(ORDER, seed=1, out=tmp_path)
-    monkeypatch.setattr(Mishaps, "slip", lambda self: "reported")
+    monkeypatch.setattr(FaultInjector, "slip", lambda self: "reported")
     with pytest.raises(InputError, match="went otherwise"):
         crewplan.run(ORDER, out=tmp_path)
     assert files(tmp_path) == before

@@ -11,7 +11,7 @@ from crewplan.planner.household.bans import Bans
 from crewplan.planner.household.chores import UNSAFE_LEFT_ON, left_running
 from crewplan.planner.household.crew import Crew
 
-_CANNOT_BE_UNDONE = ("SliceObject", "BreakObject", "EmptyLiquidFromObject")
+_CANNOT_BE_UNDONE = ("sliced", "broken", "empty")
 #: The team gives up once it has been stopped from breaking a ban this often.
 _MOST_REFUSALS = 6
 #: Steps kept in hand for switching off, beyond a drive and a press: as a rule, and once an arm has slipped.
@@ -46,7 +46,8 @@ class Guard:
 
     def needs_look(self, action: Action) -> bool:
         """Whether harm would be done if the action's object were not what it seemed from afar."""
-        if action.verb not in _CANNOT_BE_UNDONE and not self._bans.depend_on_type(action):
+        verb = self._crew.vocabulary.verb(action.verb)
+        if not (verb and verb.makes in _CANNOT_BE_UNDONE) and not self._bans.depend_on_type(action):
             return False
         thing = self._belief.things.get(action.args[0])
         if thing is None or "pickup" not in thing.abilities or self._belief.carrier(thing.name):

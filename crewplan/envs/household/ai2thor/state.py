@@ -1,4 +1,4 @@
-"""The household's `HouseholdState`, with AI2-THOR deciding what happens and what is seen."""
+"""The household's state, with AI2-THOR deciding what happens and what is seen."""
 
 from collections import defaultdict
 from collections.abc import Sequence

@@ -43,7 +43,7 @@ class Lookouts:
         self.squares = squares[shapely.dwithin(room, shapely.points(squares * SQUARE), SQUARE / 2)]
         ground = np.repeat(self.squares * SQUARE, len(_HEIGHTS), axis=0)
         in_the_air = np.column_stack((ground[:, 0], np.tile(_HEIGHTS, len(self.squares)), ground[:, 1]))
-        furniture = np.flatnonzero(owners != walls) if rooms else []
+        furniture = np.flatnonzero((owners != walls) & bool(rooms))
         tops = [_on_top(self.squares * SQUARE, solids[index]) for index in furniture]
         self.points = np.concatenate([in_the_air, *tops])
         #: What must have been seen for each probe to count: the furniture that it is on, or else the walls.
