@@ -38,6 +38,8 @@ class Outlook:
     #: What cannot be done, and why.
     problems: list[str] = field(default_factory=list)
     abandoned: set[str] = field(default_factory=set)
+    #: What was switched on ahead of a subtask that cannot be done.
+    in_vain: set[str] = field(default_factory=set)
     #: By label, the open jobs that each waiting job must follow.
     after: dict[str, tuple[str, ...]] = field(default_factory=dict)
 
@@ -86,6 +88,8 @@ class Agenda:
                 unfinished.append(index)
             elif len(outlook.problems) > problems:
                 failed.append(index)
+                for earlier in (self._plan.subtasks[k] for k in subtask.after):
+                    outlook.in_vain.update(self._grounding.find(earlier.what).names * (earlier.state == "on"))
         outlook.problems += left_out  # These hold up no later subtask.
         outlook.ready += self._doors_to_redo
         self._hold_back_doors(outlook)

@@ -46,7 +46,7 @@ def tidying_jobs(outlook: Outlook, belief: Belief, skills: Skills, finished: Seq
         if job.state in BY_APPLIANCE:
             in_use.update(action.args[0] for action in skills.script(job))
     filled = {place for job in finished for place in job.places}
-    running = left_running(belief, meant_on([*finished, *outlook.open_jobs]))
+    running = left_running(belief, meant_on(outlook, finished))
     jobs = []
     for thing in belief.things.values():
         if not (thing.held_by or thing.abilities & _LEFT_AS_FOUND) or thing.name in in_use:
@@ -60,10 +60,10 @@ def tidying_jobs(outlook: Outlook, belief: Belief, skills: Skills, finished: Seq
     return [job for job in jobs if not skills.ban_on(job)]
 
 
-def meant_on(jobs: Sequence[Job]) -> set[str]:
-    """Return the things that these jobs switch on, and do not switch off afterwards."""
-    last = {job.thing: job.state for job in jobs if job.state in ("on", "off")}
-    return {name for name, state in last.items() if state == "on"}
+def meant_on(outlook: Outlook, finished: Sequence[Job]) -> set[str]:
+    """Return what the plan switches on and leaves on, unless that was for work which cannot be done."""
+    last = {job.thing: job.state for job in (*finished, *outlook.open_jobs) if job.state in ("on", "off")}
+    return {name for name, state in last.items() if state == "on"} - outlook.in_vain
 
 
 def left_running(belief: Belief, wanted: Collection[str]) -> list[str]:

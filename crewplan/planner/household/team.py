@@ -148,12 +148,9 @@ class HouseholdTeam(ModelTeam):
             self._closing.extend(outlook, finished, self._open_ended)
         # These count only if no action is left to take.
         outlook.problems += [f"could not finish looking for {_sought(want)}" for want in outlook.wants]
-        running = left_running(self.belief, self._meant_on(outlook))
+        running = left_running(self.belief, meant_on(outlook, finished))
         outlook.problems += [f"could not switch {name} off" for name in running]
         return outlook
-
-    def _meant_on(self, outlook: Outlook) -> set[str]:
-        return meant_on([*self._checklist.history, *outlook.open_jobs])
 
     def act(self, outlook: Outlook) -> dict[str, Action]:
         return self._act_on(self.jobs(outlook), outlook)
@@ -162,7 +159,7 @@ class HouseholdTeam(ModelTeam):
         return self.guard(self._finder.steer(self._actor.act(jobs, outlook.wants), outlook.wants), outlook)
 
     def guard(self, actions: Mapping[str, Action], outlook: Outlook) -> dict[str, Action]:
-        return self._guard.check(actions, self._meant_on(outlook))
+        return self._guard.check(actions, meant_on(outlook, self._checklist.history))
 
     def jobs(self, outlook: Outlook) -> list[Job]:
         """List the jobs that can be worked on now, with the chores that there is time for."""
