@@ -69,7 +69,7 @@ class HouseholdTeam(ModelTeam):
         trust = Trust(robot for robot in briefing.robots if briefing.builds.get(robot, Build()).vouched)
         self._claims = Claims(self.belief, trust, self._failures, briefing.note, briefing.vocabulary)
         self._guard = Guard(self.belief, self._bans, self._crew, briefing.max_steps, briefing.note)
-        self._closing = Closing(self.belief, len(briefing.rooms) or 1, self._heeded)
+        self._closing = Closing(self.belief, briefing, self._heeded)
         self._actor = Actor(
             self.belief,
             self._skills,

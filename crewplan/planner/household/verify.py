@@ -122,5 +122,6 @@ class Checklist:
                 undoing += ["on"] if job.state == "open" else []
             return any(other.state in undoing for other in later)
         return any(
-            other.do != "make" or other.state in ("sliced", "broken", *BY_APPLIANCE) for other in later
+            other.do in ("put", "hold") or other.state in ("sliced", "broken", *BY_APPLIANCE)
+            for other in later
         )

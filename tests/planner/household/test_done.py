@@ -110,9 +110,9 @@ def test_a_tap_that_was_a_means_is_off_when_the_team_gives_up(length):
 
 
 def test_under_heavy_faults_no_episode_is_wrongly_done(tmp_path):
-    suite = {"include": [{"suite": "map-thor", "tier": "heavy", "faults": HEAVY}]}
+    suite = {"include": [{"suite": "map-thor", "tier": "da", "faults": HEAVY}]}
     (tmp_path / "heavy.json").write_text(json.dumps(suite))
-    tasks = ["shakers-heavy", "dark-room-heavy", "store-utensils-heavy"]
+    tasks = ["sofa-three-items-da", "school-supplies-da", "shakers-da", "dark-room-da"]
     results = crewplan.bench(tmp_path / "heavy.json", tasks=tasks, jobs=1).results
     done = [result.success for result in results if result.status == "done"]
     assert len(done) > len(results) / 3
