@@ -1,6 +1,6 @@
 """What a team knows, from its robots' observations and from nothing else."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -33,6 +33,8 @@ class Belief:
         #: What has been seen to go wrong: a thing was moved by no robot, an action had to be taken twice,
         #: or a thing was of another type than it seemed.
         self.mishaps: set[Literal["moved", "slipped", "mistaken"]] = set()
+        #: In how many steps each object has been seen under its name.
+        self.sightings: Counter[str] = Counter()
         self._examined: set[str] = set()
         self._names: dict[str, str] = {}
         self._last_in: dict[tuple[str, str], int] = {}
@@ -52,6 +54,7 @@ class Belief:
                 if merged.get(sighting.name) is not sighting:
                     merged[sighting.name] = sighting
                     self._merge(observation.step, sighting)
+        self.sightings.update(merged.keys())
 
     def _take_in_action(self, now: Observation, before: Observation | None) -> None:
         action = now.last_action

@@ -10,7 +10,7 @@ from crewplan.planner.belief import Belief
 from crewplan.planner.household.caveats import Caveats, cannot_be_undone
 from crewplan.planner.household.correct import Failures
 from crewplan.planner.household.crew import Crew
-from crewplan.planner.household.destinations import Destinations
+from crewplan.planner.household.destinations import Destinations, improves_on
 from crewplan.planner.household.grounding import Found, Grounding
 from crewplan.planner.household.jobs import Job, Precedence
 from crewplan.planner.household.plan import Plan, Subtask
@@ -150,6 +150,8 @@ class Agenda:
             doubt = guesses[0] if guesses and cannot_be_undone(job, self._belief) else None
             if subtask.to is not None:
                 guesses += self._caveats.guesses(subtask.to, job.places)
+            if subtask.to is None and improves_on(job, self._checklist.accepted(label), self._belief):
+                self._checklist.reopen(job, "a better place has come to light")
             is_done = self._checklist.accepts(job, early=waits)
             for guess in guesses if is_done or not doubt else ():
                 self._checklist.report(guess, "assumed")
@@ -195,7 +197,7 @@ class Agenda:
     def _as_it_is_now(self, index: int, subtask: Subtask, name: str) -> list[Sighting]:
         """A whole that has been cut is stood for by its pieces, except in what was done to it before."""
         thing = self._belief.things[name]
-        if subtask.state == "sliced" or self._checklist.has_accepted(f"{index + 1}:{name}"):
+        if subtask.state == "sliced" or self._checklist.accepted(f"{index + 1}:{name}"):
             return [thing]
         return self._belief.pieces(name) or [thing]
 

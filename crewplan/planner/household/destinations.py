@@ -7,10 +7,20 @@ from crewplan.core.observations import Sighting
 from crewplan.planner.belief import Belief, is_shut
 from crewplan.planner.household.correct import Failures
 from crewplan.planner.household.grounding import Found, Grounding
+from crewplan.planner.household.jobs import Job
 from crewplan.planner.household.lexicon import usual_places
 from crewplan.planner.household.plan import Subtask
 from crewplan.planner.household.search import Want
 from crewplan.planner.household.skills import can_hold
+
+
+def improves_on(job: Job, done: Job | None, belief: Belief) -> bool:
+    """Whether the job puts a thing away in a more usual type of place than a finished one did."""
+    if done is None or not (job.places and done.places):
+        return False
+    usual = usual_places(belief.things[job.thing].kind)
+    new, old = (usual.index(each.places[0].rpartition("_")[0]) for each in (job, done))
+    return new < old
 
 
 class Destinations:

@@ -30,6 +30,7 @@ class Grounding:
     def __init__(self, matcher: Matcher, chooser: Chooser, finder: Finder, belief: Belief) -> None:
         self.matcher, self._chooser, self._finder, self._belief = matcher, chooser, finder, belief
         self._found: dict[int, Found] = {}
+        self._strays: dict[int, set[str]] = {group_id: set() for group_id in matcher.groups}
 
     def refresh(self) -> None:
         """Take in a new step."""
@@ -107,9 +108,9 @@ class Grounding:
             source = self.find(group.on)
             were_there = self.matcher.lying_on(things, source.names)
             brought = self._bound_for(group.on)
-            things = [
-                t for t in things if t in were_there or (t.place in source.names and t.name not in brought)
-            ]
+            # What someone else put there belongs to the group too, and stays in it once it is picked up.
+            self._strays[group.id] |= {t.name for t in things if t.place in source.names} - brought
+            things = [t for t in things if t in were_there or t.name in self._strays[group.id]]
             want = source.want or self._finder.within(kinds, source.names)
             return Found(_names(things), want, source.short or bool(group.kinds and not (things or want)))
         want = self._finder.for_all(kinds, group.likely, skip=self.arrival_kinds(group))

@@ -117,13 +117,15 @@ class HouseholdTeam(ModelTeam):
         xs, zs = zip(*edge, strict=True)
         middle = fmean((min(xs), max(xs))), fmean((min(zs), max(zs)))
         self._undecided = plan.depends_on_room
-        self._open_ended = any(group.count == "all" and not group.names for group in plan.groups)
         self._bans.add(plan)
         self._checklist.new_plan()
         self._actor.new_plan()
         matcher = Matcher(plan, self._briefing.vocabulary, self.belief, self._bans, self._briefing.rooms)
         if self._bans.all and self.belief.step == 0:
             refuse_if_banned(matcher)
+        unnamed = (group for group in plan.groups if group.count == "all" and not group.names)
+        #: The types of which the plan takes every one.
+        self._every = {kind for group in unnamed for kind in matcher.kinds[group.id]}
         chooser = Chooser(matcher, self.belief, self._failures, middle)
         self._grounding = Grounding(matcher, chooser, self._finder, self.belief)
         self._agenda = Agenda(
@@ -145,7 +147,7 @@ class HouseholdTeam(ModelTeam):
         finished = self._checklist.history
         # A last look would take a robot from where it was told to go.
         if self._verifies and not any(job.do == "visit" for job in finished):
-            self._closing.extend(outlook, finished, self._open_ended)
+            self._closing.extend(outlook, finished, self._every)
         # These count only if no action is left to take.
         outlook.problems += [f"could not finish looking for {_sought(want)}" for want in outlook.wants]
         running = left_running(self.belief, meant_on(outlook, finished))

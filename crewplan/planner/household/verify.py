@@ -58,8 +58,12 @@ class Checklist:
         if last_action:
             self._claimed.add(job.label)
 
-    def has_accepted(self, label: str) -> bool:
-        return label in self._accepted
+    def accepted(self, label: str) -> Job | None:
+        return self._accepted.get(label)
+
+    def reopen(self, job: Job, why: str) -> None:
+        self._open[job.label] = self._accepted.pop(job.label)
+        self._note(Note("reopened", f"{job}: {why}", job.label))
 
     def accepts(self, job: Job, early: bool = False) -> bool:
         """Whether the job is done. One that is `early` has yet to have its turn, so it is not."""
@@ -67,8 +71,7 @@ class Checklist:
         if job.label in self._accepted:
             if self._trusting or self._stands(self._accepted[job.label]):
                 return True
-            self._open[job.label] = self._accepted.pop(job.label)
-            self._note(Note("reopened", f"{job}: it has been undone", job.label))
+            self.reopen(job, "it has been undone")
         elif job.label not in self._open:
             self._open[job.label] = job
             self._note(Note("planned", str(job), job.label))
