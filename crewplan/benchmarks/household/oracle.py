@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from crewplan.benchmarks.household.progress import find_all, goal_parts, lying_on, subjects, wholes_of
+from crewplan.benchmarks.household.progress import find_all, goal_parts, lying_on, meant, wholes_of
 from crewplan.core.briefing import Briefing
 from crewplan.core.goals import Clause, Clear, Make, Put
 from crewplan.core.things import PIECES_OF, Scene, Thing
@@ -74,7 +74,7 @@ class _GoalSource(PlanSource):
 
     def _wanted(self, name: str, clause: Put | Make) -> int | None:
         """The group of what must still be done for one name of a clause."""
-        things = subjects(name, clause, self._things)
+        things = meant(name, clause, self._things)
         if not things:
             wholes = wholes_of(name, self._things)
             return self._group((), kinds=[PIECES_OF[wholes[0].kind]], count=clause.count) if wholes else None

@@ -76,6 +76,12 @@ def subjects(name: str, clause: Put | Make, things: Things) -> list[Thing]:
     return [thing for thing in find(name, things.values()) if _is_able(thing, clause, things)]
 
 
+def meant(name: str, clause: Put | Make, things: Things) -> list[Thing]:
+    """The subjects, and under a `put` of all what cannot be lifted too, though no team can move that."""
+    every = isinstance(clause, Put) and clause.count == "all"
+    return find(name, things.values()) if every else subjects(name, clause, things)
+
+
 def wholes_of(name: str, things: Things) -> list[Thing]:
     """What slicing would turn into pieces of the type `name`."""
     return [thing for thing in things.values() if PIECES_OF.get(thing.kind, "").casefold() == name.casefold()]
@@ -114,10 +120,7 @@ def _counted(
 
     parts: list[Part] = []
     for name in clause.put if isinstance(clause, Put) else clause.make:
-        # "All the books" takes in one that cannot be lifted, though no team can then meet the goal.
-        every = isinstance(clause, Put) and clause.count == "all"
-        meant = find(name, things.values()) if every else subjects(name, clause, things)
-        found = [Part(each.id, holds(each), each.id in touched) for each in meant]
+        found = [Part(each.id, holds(each), each.id in touched) for each in meant(name, clause, things)]
         found.sort(key=lambda part: (part.holds, part.acted_on), reverse=True)
         wanted = (len(found) or len(wholes_of(name, things))) if clause.count == "all" else clause.count
         parts += found[:wanted] + [Part(name, holds=False, acted_on=False)] * (wanted - len(found))

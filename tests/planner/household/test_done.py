@@ -59,13 +59,16 @@ def test_a_thing_is_cut_only_after_a_close_look(tmp_path, scene):
         looked_at.add(outcome.target)
 
 
-def test_all_reports_what_cannot_be_lifted_and_is_not_scored_as_met(tmp_path):
+@pytest.mark.parametrize("planner", ["pacv", "oracle"])
+def test_all_reports_what_cannot_be_lifted_and_is_not_scored_as_met(tmp_path, planner):
     scene = load_scene("FloorPlan1")
     [book] = [thing for thing in scene.things if thing.kind == "Book"]
     fixed = replace(book, id="Book|fixed", abilities=frozenset())
     files.write_export(replace(scene, things=(*scene.things, fixed)), tmp_path / "room.json")
     goal = [put("Book", "SinkBasin", count="all")]
-    result = play(tmp_path, "put all the books in the sink", goal, str(tmp_path / "room.json")).result
+    result = play(
+        tmp_path, "put all the books in the sink", goal, str(tmp_path / "room.json"), planner=planner
+    ).result
     assert (result.status, result.success, result.transport_rate) == ("gave_up", False, 0.5)
     assert "cannot be lifted" in result.reason
 
