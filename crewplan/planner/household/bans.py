@@ -3,16 +3,12 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from crewplan.core.actions import Action
+from crewplan.core.briefing import Vocabulary
 from crewplan.core.observations import Sighting
 from crewplan.core.things import WHOLE_OF
 from crewplan.planner.belief import Belief
 from crewplan.planner.household.plan import Ban, Plan, Subtask
 
-_DEED_OF_VERB: Mapping[str, str] = {
-    "PickupObject": "move", "OpenObject": "open", "CloseObject": "close", "ToggleObjectOn": "switch_on",
-    "ToggleObjectOff": "switch_off", "SliceObject": "slice", "CleanObject": "clean", "BreakObject": "break",
-    "FillObjectWithLiquid": "fill", "EmptyLiquidFromObject": "empty",
-}  # fmt: skip
 _DEED_FOR_STATE: Mapping[str, str] = {
     "open": "open", "closed": "close", "on": "switch_on", "off": "switch_off", "sliced": "slice",
     "clean": "clean", "broken": "break", "filled": "fill", "empty": "empty",
@@ -28,8 +24,11 @@ _Deed = tuple[str, str, str | None]
 class Bans:
     """The bans of every plan so far. Each query returns the ban that stands in the way, or None."""
 
-    def __init__(self, belief: Belief) -> None:
+    def __init__(self, belief: Belief, vocabulary: Vocabulary) -> None:
         self._belief = belief
+        self._deed_of_verb = {"PickupObject": "move"} | {
+            verb.name: _DEED_FOR_STATE.get(verb.makes, "touch") for verb in vocabulary.verbs if verb.makes
+        }
         self.all: list[Ban] = []
 
     def add(self, plan: Plan) -> None:
@@ -62,7 +61,7 @@ class Bans:
 
     def depend_on_type(self, action: Action) -> bool:
         """Whether the action would be banned if its object were of another type, or held something else."""
-        do = _DEED_OF_VERB.get(action.verb)
+        do = self._deed_of_verb.get(action.verb)
         covering = ("move", "put", "touch") if do == "move" else (do, "touch")
         return do is not None and any(ban.what and ban.do in covering for ban in self.all)
 
@@ -78,7 +77,7 @@ class Bans:
             return
         if (target := belief.things.get(action.args[0]) or belief.missing.get(action.args[0])) is None:
             return
-        do = _DEED_OF_VERB.get(action.verb, "touch")
+        do = self._deed_of_verb.get(action.verb, "touch")
         if action.verb == "PutObject":
             hosts = [target, *(belief.supports(target.name) if target.name in belief.things else ())]
             yield "touch", target.kind, None

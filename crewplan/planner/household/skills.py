@@ -32,7 +32,7 @@ class Skills:
         bans: Bans | None = None,
     ) -> None:
         self._belief, self._vocabulary, self._failures = belief, vocabulary, failures or Failures(belief)
-        self._bans = bans or Bans(belief)
+        self._bans = bans or Bans(belief, vocabulary)
         self._scripts: dict[Job, list[Action]] = {}
 
     def refresh(self) -> None:

@@ -47,7 +47,7 @@ class HouseholdTeam(ModelTeam):
     def __init__(self, briefing: Briefing, settings: TeamSettings) -> None:
         self._briefing, self._verifies = briefing, settings.verifies
         self.belief = Belief()
-        self._bans = Bans(self.belief)
+        self._bans = Bans(self.belief, briefing.vocabulary)
         self._failures = Failures(self.belief, briefing.note, settings.corrector)
         self._checklist = Checklist(
             self.belief, briefing.note, briefing.vocabulary, not settings.verifies, settings.verifier

@@ -10,9 +10,12 @@ from crewplan.envs.household.pack import load_scene
 from crewplan.envs.household.scenes.files import write_export
 from crewplan.envs.household.scenes.library import find_scene
 from crewplan.episodes.scoring import final_state
+from crewplan.planner.household.bans import Bans
+from crewplan.planner.household.plan import Ban, Plan
 from crewplan.planner.wording import parse_wording
 from tests.support.episodes import actions
 from tests.support.model_server import serving, text_of
+from tests.support.puppet import Puppet
 
 FILE = """\
 types:
@@ -172,3 +175,15 @@ def test_a_fault_names_its_line(file, old, new, message):
 def test_other_worlds_refuse_the_file(file, env):
     with pytest.raises(InputError, match="extend"):
         crewplan.run("open the fridge", env=env, extend=file)
+
+
+def test_a_ban_holds_back_an_added_action_that_does_what_is_banned(file):
+    file.write_text("actions: {Smash: {makes: broken}}")
+
+    vocabulary, kitchen = read_extension(file).vocabulary(), Puppet()
+    belief = crewplan.Belief()
+    belief.update(kitchen.observations)
+    bans = Bans(belief, vocabulary)
+    bans.add(Plan(groups=[], subtasks=[], never=[Ban(do="break")]))
+    assert bans.on_action(crewplan.Action("Smash", ("Mug_1",)))
+    assert not bans.on_action(crewplan.Action("CleanObject", ("Mug_1",)))
