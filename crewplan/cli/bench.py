@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 import typer
 
-from crewplan.cli import options
+from crewplan.cli import options, terminal
 
 
 def _repeatable(metavar: str, about: str) -> Any:
@@ -49,7 +49,7 @@ def bench(
     from crewplan.benchmarks.sweep.experiment import load_experiment
     from crewplan.benchmarks.sweep.forecast import forecast
     from crewplan.benchmarks.sweep.runner import carry_out
-    from crewplan.cli import bench_report, terminal
+    from crewplan.cli import bench_report
     from crewplan.episodes.run_folder import fresh_folder
 
     with terminal.stdout_reserved(as_json):

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from crewplan.cli import options
+from crewplan.cli import options, terminal
 
 
 class Form(StrEnum):
@@ -25,7 +25,6 @@ def compare(
 ) -> None:
     """Set planners side by side, on the same episodes."""
     from crewplan.benchmarks.results import comparison, tables
-    from crewplan.cli import terminal
 
     compared = comparison.compare(*dict.fromkeys(folders))
     if as_json:

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from crewplan.cli import options
+from crewplan.cli import options, terminal
 
 
 def crosscheck(
@@ -28,7 +28,7 @@ def crosscheck(
     from crewplan.benchmarks.results.tables import Table
     from crewplan.benchmarks.sweep.experiment import load_experiment
     from crewplan.benchmarks.sweep.runner import carry_out
-    from crewplan.cli import bench_report, terminal
+    from crewplan.cli import bench_report
     from crewplan.core.text import counted
     from crewplan.episodes.run_folder import fresh_folder
 

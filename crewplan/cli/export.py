@@ -6,6 +6,8 @@ from typing import Annotated
 
 import typer
 
+from crewplan.cli.terminal import say
+
 
 def export(
     names: Annotated[list[str], typer.Argument(metavar="NAME", help="Rooms that your AI2-THOR can load.")],
@@ -17,7 +19,6 @@ def export(
 
     Each has the player's own floor.
     """
-    from crewplan.cli.terminal import say
     from crewplan.core.errors import InputError
     from crewplan.envs.household.ai2thor.settings import ThorSettings
     from crewplan.envs.household.scenes.files import checked, write_export

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from crewplan.cli import options
+from crewplan.cli import options, terminal
+from crewplan.cli.terminal import say
 from crewplan.core.errors import InputError
 from crewplan.core.text import counted
 
@@ -40,7 +41,6 @@ def fly(
     """
     from numba.core.event import install_listener
 
-    from crewplan.cli import terminal
     from crewplan.cli.narration import CompileNotice, Narrator
     from crewplan.core.records import NO_MODEL
     from crewplan.core.steps import StepReport
@@ -64,16 +64,15 @@ def fly(
         )
         flown = flying.fly(path, aborts=abort or (), out=out, seed=seed, watcher=Brief())
         _tell_ending(flown, len(abort or ()))
-        terminal.say(("Flight plans: ", "dim"), str(out))
-        terminal.say(("Replay: ", "dim"), str(write_page(out)))
-        terminal.say(("This was a kinematic simulation. It authorises no flight.", "dim"))
+        say(("Flight plans: ", "dim"), str(out))
+        say(("Replay: ", "dim"), str(write_page(out)))
+        say(("This was a kinematic simulation. It authorises no flight.", "dim"))
     if as_json:
         terminal.show_json(flown.model_dump(mode="json"))
     raise typer.Exit(0 if flown.success else 1)
 
 
 def _draft(sentence: str, out: Path, model: str | None, **server: str | None) -> Path:
-    from crewplan.cli.terminal import say
     from crewplan.core.files import writing
     from crewplan.core.outputs import in_the_way
     from crewplan.episodes.models import choose_model
@@ -93,7 +92,6 @@ def _draft(sentence: str, out: Path, model: str | None, **server: str | None) ->
 
 
 def _tell_ending(flown: "FlownMission", aborts: int) -> None:
-    from crewplan.cli.terminal import say
 
     say()
     if flown.status not in ("done", "gave_up"):

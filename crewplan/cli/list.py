@@ -1,12 +1,11 @@
 """`crewplan list`."""
 
-from crewplan.cli import options
+from crewplan.cli import options, terminal
 
 
 def list_all(as_json: options.Json = False) -> None:
     """Show the planners, suites and environments."""
     from crewplan.benchmarks.suite import load_suite, suite_names
-    from crewplan.cli import terminal
     from crewplan.episodes.planner_spec import all_planner_names
     from crewplan.episodes.registry import world_names
 

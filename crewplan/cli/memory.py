@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from crewplan.cli import options
-from crewplan.core.errors import InputError, UnknownNameError
+from crewplan.cli import options, terminal
+from crewplan.core.errors import InputError, as_listed
 from crewplan.core.text import counted
 
 if TYPE_CHECKING:
@@ -34,7 +34,6 @@ def list_facts(
 ) -> None:
     """Show each home's visits, things and dead ends. Exits with 1 if altered rows have been set aside."""
     from crewplan.benchmarks.results.tables import Table
-    from crewplan.cli import terminal
     from crewplan.planner.memory.database import VERSION
     from crewplan.planner.memory.listing import rows
 
@@ -67,7 +66,6 @@ def clear(
     ] = None,
 ) -> None:
     """Forget everything, or one home, or all that came from one origin."""
-    from crewplan.cli import terminal
 
     store = _open(file)
     if home is not None:
@@ -87,7 +85,6 @@ def adopt(file: File) -> None:
 
     You vouch for what it holds, so read it first with `memory list --unverified`.
     """
-    from crewplan.cli import terminal
 
     store = _open(file)
     signed = store.adopt()
@@ -108,7 +105,4 @@ def _open(file: Path) -> "Memory":
 def _match(what: str, name: str, valid: list[str]) -> str:
     if not valid:
         raise InputError(f"the memory is empty, so it has no {what} {name!r}")
-    for each in valid:
-        if each.casefold() == name.strip().casefold():
-            return each
-    raise UnknownNameError(what, name, valid)
+    return as_listed(what, name.strip(), valid)

@@ -26,7 +26,7 @@ Json = Annotated[bool, typer.Option("--json", help="Print one JSON value, and al
 
 
 def _located(path: Path | None) -> Path | None:
-    """A shell leaves the tilde in `--out=~/runs`."""
+    """Expand the tilde, which a shell leaves in `--out=~/runs`."""
     from crewplan.core.files import locate
 
     return path and locate(path)
@@ -53,7 +53,6 @@ Pictures = Annotated[bool, typer.Option("--pictures", help="Give planners each r
 NoMonitor = Annotated[bool, typer.Option("--no-monitor", help="Switch the robots' safety monitors off.")]
 Extend = Annotated[Path | None, typer.Option(metavar="FILE", help="Add object types, states and actions.")]
 Hazards = Annotated[list[Path] | None, typer.Option(metavar="FILE", help="More hazard rules. Repeatable.")]
-NoHazards = Annotated[bool, typer.Option("--no-hazards", help="Switch all hazard rules off.")]
 Memory = Annotated[Path | None, typer.Option(metavar="FILE", help="Remember each home between visits.")]
 
 Model = Annotated[
@@ -67,21 +66,9 @@ ApiKeyEnv = Annotated[
     str | None,
     typer.Option(metavar="NAME", help="The variable that holds the key for --api-base. [default: no key]"),
 ]
-RoleModel = Annotated[
-    list[str] | None, typer.Option(metavar="ROLE=NAME", help="Another model for one role. Repeatable.")
-]
 Budget = Annotated[str | None, typer.Option(metavar="AMOUNT", help="Stop at 5usd, or at 200k tokens.")]
 Cache = Annotated[Path | None, typer.Option(metavar="DIR", help="Keep the model's replies, and reuse them.")]
 Replay = Annotated[bool, typer.Option("--replay", help="Answer from --cache alone, with no server.")]
-Concurrency = Annotated[
-    int | None, typer.Option(metavar="N", help="The most requests at once. [default: 16]")
-]
-Temperature = Annotated[
-    float | None, typer.Option(metavar="T", help="For the model. [default: the server's]")
-]
-MaxTokens = Annotated[
-    int | None, typer.Option(metavar="N", help="The longest reply. [default: the server's]")
-]
 Timeout = Annotated[float | None, typer.Option(metavar="SECONDS", help="For one request. [default: 120]")]
 
 
@@ -93,7 +80,7 @@ def _conditions(
     no_monitor: NoMonitor = False,
     extend: Extend = None,
     hazards: Hazards = None,
-    no_hazards: NoHazards = False,
+    no_hazards: Annotated[bool, typer.Option("--no-hazards", help="Switch all hazard rules off.")] = False,
     memory: Memory = None,
 ) -> dict[str, Any]:
     """The fields of `Conditions` that were given. Each option has its field's name, or that after `no_`."""
@@ -110,13 +97,21 @@ def _model(
     model: Model = None,
     api_base: ApiBase = None,
     api_key_env: ApiKeyEnv = None,
-    role_model: RoleModel = None,
+    role_model: Annotated[
+        list[str] | None, typer.Option(metavar="ROLE=NAME", help="Another model for one role. Repeatable.")
+    ] = None,
     budget: Budget = None,
     cache: Cache = None,
     replay: Replay = False,
-    concurrency: Concurrency = None,
-    temperature: Temperature = None,
-    max_tokens: MaxTokens = None,
+    concurrency: Annotated[
+        int | None, typer.Option(metavar="N", help="The most requests at once. [default: 16]")
+    ] = None,
+    temperature: Annotated[
+        float | None, typer.Option(metavar="T", help="For the model. [default: the server's]")
+    ] = None,
+    max_tokens: Annotated[
+        int | None, typer.Option(metavar="N", help="The longest reply. [default: the server's]")
+    ] = None,
     timeout: Timeout = None,
 ) -> "ModelSettings | None":
     from crewplan.episodes.models import choose_model

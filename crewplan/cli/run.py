@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from crewplan.cli import options
+from crewplan.cli import options, terminal
 from crewplan.core.errors import InputError
 
 
@@ -34,7 +34,6 @@ def run(
     """Have a team of robots carry out one instruction."""
     from numba.core.event import install_listener
 
-    from crewplan.cli import terminal
     from crewplan.cli.narration import CompileNotice, Narrator, tell_ending
     from crewplan.core.records import NO_MODEL
     from crewplan.episodes.conditions import Conditions

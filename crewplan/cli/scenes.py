@@ -8,6 +8,7 @@ from typer.core import TyperGroup
 
 from crewplan.cli import options
 from crewplan.cli.export import export
+from crewplan.cli.terminal import say, show_json
 from crewplan.core.errors import InputError
 from crewplan.core.text import printable
 
@@ -37,7 +38,6 @@ def show(
     as_json: options.Json = False,
 ) -> None:
     """List the scenes, or show the objects and floor of one. The word show may be left out."""
-    from crewplan.cli.terminal import say, show_json
     from crewplan.episodes.conditions import Conditions
     from crewplan.episodes.registry import check_conditions, env_of_scene, world_of
     from crewplan.episodes.world import HasScenes

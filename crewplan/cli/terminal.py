@@ -9,11 +9,6 @@ from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from rich import box
-from rich.console import Console
-from rich.table import Table as RichTable
-from rich.text import Text
-
 from crewplan.core.errors import InputError
 from crewplan.core.model import StopRunError
 from crewplan.core.text import printable
@@ -26,13 +21,21 @@ _UNBOUNDED = 10_000
 
 def say(*pieces: str | tuple[str, str], error: bool = False) -> None:
     """Print one line. A piece is text, or text and its style."""
+    from rich.console import Console  # Here, so that `--help` does not wait for it.
+    from rich.text import Text
+
     styled = ((piece, "") if isinstance(piece, str) else piece for piece in pieces)
     line = Text.assemble(*((printable(text), style) for text, style in styled))
     Console(stderr=error).print(line, soft_wrap=True)
 
 
 def show_table(table: "Table") -> None:
-    """A figure is never cut short or wrapped; in a narrow terminal the columns close up."""
+    """Print a table. No figure is cut short or wrapped; in a narrow terminal the columns close up."""
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table as RichTable
+    from rich.text import Text
+
     grid = RichTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0))
     for index, heading in enumerate(table.header):
         grid.add_column(Text(heading), justify="right" if index else "left")
@@ -62,7 +65,7 @@ def show_how_to_go_on(folder: Path) -> None:
 
 @contextmanager
 def telling_how_to_go_on(folder: Path) -> Iterator[None]:
-    """For a run that is interrupted, or stopped by its model."""
+    """Tell how to resume a run that is interrupted, or stopped by its model."""
     from crewplan.episodes.run_folder import RUN_FILE
 
     try:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from crewplan.cli.options import Json
+from crewplan.cli.terminal import say, show_json
 from crewplan.core.errors import InputError
 from crewplan.core.text import counted
 
@@ -41,7 +42,6 @@ def verify(
 
     The logic is CTL with commitment and trust. Exits with 1 unless every formula passes.
     """
-    from crewplan.cli.terminal import show_json
     from crewplan.safety.logic.formula import parse
 
     for text in formula or ():
@@ -110,7 +110,6 @@ def _results(model: "Model", formulas: list[str]) -> list[dict[str, Any]]:
 
 
 def _tell(report: dict[str, Any], is_episode: bool) -> None:
-    from crewplan.cli.terminal import say
 
     for result in report["results"]:
         say((result["verdict"].ljust(len(_MARGIN)), _STYLES[result["verdict"]]), result["formula"])

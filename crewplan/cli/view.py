@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from crewplan.cli.terminal import say
 from crewplan.core.errors import InputError
 
 
@@ -62,7 +63,6 @@ def _show_in_3d(sources: list[Path], out: Path | None, camera: str, at: float | 
     from rich.console import Console
     from rich.progress import track
 
-    from crewplan.cli.terminal import say
     from crewplan.viewer.pages import sole_record
     from crewplan.viewer.three_d import pictures, window
 
@@ -82,7 +82,6 @@ def _show_in_3d(sources: list[Path], out: Path | None, camera: str, at: float | 
 def _show_page(sources: list[Path], out: Path | None) -> None:
     import webbrowser
 
-    from crewplan.cli.terminal import say
     from crewplan.viewer.pages import write_page
 
     page = write_page(*sources, out=out)
