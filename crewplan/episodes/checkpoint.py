@@ -71,7 +71,7 @@ class Checkpoint:
         return value
 
     def confirming(self, confirm: Callable[[str], bool] | None) -> Callable[[str], bool] | None:
-        """Asks the user only what was not answered before. If they have left, the answer is no."""
+        """Wrap `confirm` to reuse saved answers. With no user to ask, a new question is answered no."""
 
         def ask(question: str) -> bool:
             self._questions += 1

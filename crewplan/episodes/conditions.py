@@ -40,7 +40,7 @@ class WorldFile:
 
 
 def _as_flag(value: object) -> bool | None:
-    """What a word such as `off` means, where a file's name could also stand."""
+    """Read a word such as `off` as a flag. Return None for anything else, such as a file's name."""
     with suppress(ValidationError):
         return TypeAdapter(bool).validate_python(value) if isinstance(value, str | bool) else None
     return None
@@ -122,7 +122,7 @@ def _located(value: object, folder: Path) -> object:
 
 
 def given_options(options: dict[str, Any]) -> dict[str, Any]:
-    """What a call has set: its `conditions`, then its keywords. None and an empty list set nothing."""
+    """Merge a call's `conditions` with its keywords, which win. None and an empty list set nothing."""
     options = dict(options)
     if not isinstance(conditions := options.pop("conditions", None), Conditions | None):
         raise InputError(f"conditions: give a crewplan.Conditions, not {type(conditions).__name__}")

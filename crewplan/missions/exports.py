@@ -83,7 +83,8 @@ class _Exporter:
             "alt_m": [round(spot[2], 2) for spot in spots],
             "time_s": [round(time, 2) for time in (flight[0].start_s, *(move.end_s for move in flight))],
         }
-        line = {"type": "LineString", "coordinates": self._projection.lon_lats(spots)}
+        corners = [[lon, lat] for lat, lon in map(self._projection.lat_lon, spots)]  # GeoJSON's order.
+        line = {"type": "LineString", "coordinates": corners}
         return {"type": "Feature", "properties": properties, "geometry": line}
 
     def _volumes(self, drone: str) -> list[dict[str, Any]]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, get_args
 
-from crewplan.core.errors import InputError, UnknownNameError
+from crewplan.core.errors import InputError, as_listed
 from crewplan.core.files import check_arguments, locate
 from crewplan.core.missions import Abort, Mission, Trouble
 from crewplan.core.text import counted
@@ -80,7 +80,6 @@ def _in_words(mission: Mission) -> str:
 
 def _read_aborts(texts: Iterable[str], mission: Mission) -> tuple[Abort, ...]:
     aborts: dict[str, Abort] = {}
-    names = {drone.id.casefold(): drone.id for drone in mission.fleet}
     for text in [texts] if isinstance(texts, str) else texts:
         name, _, rest = text.partition("@")
         when, _, cause = rest.partition(":")
@@ -92,11 +91,8 @@ def _read_aborts(texts: Iterable[str], mission: Mission) -> tuple[Abort, ...]:
             raise InputError(
                 f"write an abort as ID@SECONDS, such as u2@120 or u2@120:link_lost, not {text!r}"
             )
-        if (drone := names.get(name.strip().casefold())) is None:
-            raise UnknownNameError("drone", name, names.values())
-        trouble: Any = cause.strip().casefold() or "abort"
-        if trouble not in get_args(Trouble):
-            raise UnknownNameError("trouble", cause, get_args(Trouble))
+        drone = as_listed("drone", name.strip(), [each.id for each in mission.fleet])
+        trouble: Any = as_listed("trouble", cause.strip() or "abort", get_args(Trouble))
         if drone in aborts:
             raise InputError(f"{drone} can abort only once. Give it one time")
         aborts[drone] = Abort(drone, seconds, trouble)

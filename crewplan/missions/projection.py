@@ -1,6 +1,6 @@
 """Convert between latitude and longitude, and metres east and north of a mission's origin."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from crewplan.core.errors import MissingExtraError
 from crewplan.core.things import Point
@@ -24,7 +24,3 @@ class Projection:
         """Convert a point to degrees, with the 7 decimals that MAVLink carries."""
         lon, lat = self._project(point[0], point[1], inverse=True)
         return round(lat, 7), round(lon, 7)
-
-    def lon_lats(self, points: Iterable[Sequence[float]]) -> list[list[float]]:
-        """Convert points to degrees, longitude first, as GeoJSON wants."""
-        return [[lon, lat] for lat, lon in map(self.lat_lon, points)]

@@ -125,7 +125,7 @@ def kinds_part(vocabulary: Vocabulary) -> Part:
     return guidance("\n".join(lines), "Object types, by ability")
 
 
-def objects_part(sightings: Iterable[Sighting], title: str = "Objects seen") -> Part:
+def objects_part(sightings: Iterable[Sighting]) -> Part:
     """A line for each place: `Sink_1 (off) @1.5,0.2: Mug_1 (dirty), Fork_1`. Give each object once."""
     everything = list(sightings)
     listed = {sighting.name: sighting for sighting in everything[:MOST_OBJECTS]}
@@ -143,7 +143,7 @@ def objects_part(sightings: Iterable[Sighting], title: str = "Objects seen") -> 
             lines.append(f"{name}{inside}")
     if len(everything) > MOST_OBJECTS:
         lines.append(f"and {len(everything) - MOST_OBJECTS} more")
-    return trusted(f"{title} (name (states) @x,z: what is in or on it)", lines)
+    return trusted("Objects seen (name (states) @x,z: what is in or on it)", lines)
 
 
 def robots_part(observations: Mapping[str, Observation], origin: Origin = "tainted") -> Part:

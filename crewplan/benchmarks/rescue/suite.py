@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field
 
 from crewplan.benchmarks.suite import SuiteHeader, check_ids
-from crewplan.core.errors import InputError, UnknownNameError
+from crewplan.core.errors import InputError, as_listed
 from crewplan.core.files import Document, FileModel, OneOrMore, folded, listed, locate
 from crewplan.core.things import Scene, Thing
 from crewplan.envs.rescue.generator import STEP_LIMIT, generate
@@ -98,11 +98,9 @@ def _spelt_as_in_scene(goal: Goal, case: RescueCase) -> Goal:
         return goal
     layout, anything = case.layout_for(2, 0), False
     for key, names in wanted.items():
-        known = {site.name.casefold(): site.name for site in getattr(layout, key)}
+        known = [site.name for site in getattr(layout, key)]
         if names != "all":
-            if unknown := [name for name in names if name.casefold() not in known]:
-                raise UnknownNameError(f"name among the {key} of {case.scene}:", unknown[0], known.values())
-            wanted[key] = [known[name.casefold()] for name in names]
+            wanted[key] = [as_listed(f"name among the {key} of {case.scene}:", name, known) for name in names]
         anything |= bool(known and names)
     if not anything:
         raise InputError(f"in {case.scene}, the goal is already true at the start. Name a fire or a person")

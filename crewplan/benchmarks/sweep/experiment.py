@@ -15,7 +15,7 @@ from pydantic import Field
 
 from crewplan.benchmarks.suite import BUILT_IN, Suite, WrongWorldError, locate_suite, read_suite
 from crewplan.benchmarks.sweep.sample import sample_episodes
-from crewplan.core.errors import InputError, UnknownNameError
+from crewplan.core.errors import InputError, as_listed
 from crewplan.core.files import Document, OneOrMore, check_arguments, locate
 from crewplan.core.plugins import Sources, pinned
 from crewplan.core.time_limit import TimeLimitReached, call_within
@@ -210,8 +210,5 @@ def _select(cases: tuple[Case, ...], key: str, wanted: list[str]) -> tuple[Case,
     offered = {str(getattr(case, key)).casefold(): str(getattr(case, key)) for case in cases}
     if wanted and all(getattr(case, key) is None for case in cases):
         raise InputError(f"this suite has no {key}s to choose from")
-    for name in wanted:
-        if name.casefold() not in offered:
-            raise UnknownNameError(key, name, offered.values())
-    chosen = {name.casefold() for name in wanted} or offered.keys()
+    chosen = {as_listed(key, name, offered.values()).casefold() for name in wanted} or offered.keys()
     return tuple(case for case in cases if str(getattr(case, key)).casefold() in chosen)

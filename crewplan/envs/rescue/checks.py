@@ -1,4 +1,4 @@
-"""Why a scene makes no sense, or cannot be won."""
+"""Check that a scene makes sense and can be won."""
 
 from collections.abc import Iterator
 

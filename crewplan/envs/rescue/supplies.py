@@ -36,10 +36,6 @@ def store_supply(world: RescueState, robot: Rescuer, name: str) -> None:
     world.changed[deposit] = None
 
 
-def clear_inventory(world: RescueState, robot: Rescuer) -> None:
-    robot.supplies.clear()
-
-
 def use_supply(world: RescueState, robot: Rescuer, name: str, supply: str) -> None:
     fire = world.find_a(Fire, name, robot)
     world.need_reach(robot, fire)

@@ -85,7 +85,7 @@ class Turns:
             case "StoreSupply":
                 supplies.store_supply(world, robot, *args)
             case "ClearInventory":
-                supplies.clear_inventory(world, robot)
+                robot.supplies.clear()
             case "UseSupply":
                 supplies.use_supply(world, robot, *args)
         return None, True

@@ -3,12 +3,11 @@
 import logging
 import os
 import warnings
-from concurrent.futures import Future
 from functools import cache
-from threading import Thread
 from typing import Any
 
 from crewplan.core.errors import InputError
+from crewplan.core.time_limit import in_thread
 from crewplan.planner.llm.exchange import Answer, Request
 from crewplan.planner.llm.failures import TIMED_OUT, Failure, diagnose
 from crewplan.planner.llm.keys import choose_key
@@ -72,10 +71,8 @@ class Provider:
             },
         }
         optional = {k: v for k, v in wanted.items() if v is not None and k not in self._refused}
-        outcome: Future[Answer | Failure] = Future()
-        Thread(target=lambda: outcome.set_result(self._try(request, optional)), daemon=True).start()
         try:
-            result = outcome.result(self._settings.timeout_s)
+            result = in_thread(lambda: self._try(request, optional)).result(self._settings.timeout_s)
         except TimeoutError:
             return TIMED_OUT
         if isinstance(result, Failure) and result.remedy == "drop":

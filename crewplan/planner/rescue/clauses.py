@@ -93,13 +93,9 @@ class _Reader:
     def close(self) -> None:
         """End the clause, unless it has yet to get an object."""
         clause = self._open
-        if not self._is_full:
+        if not (clause.mentions or clause.refers_back):
             return
         if not clause.mentions and self.clauses:
             clause.mentions = self.clauses[-1].mentions
         self.clauses.append(clause)
         self._open, self._count, self._supply = Clause(stage=self._stage), None, None
-
-    @property
-    def _is_full(self) -> bool:
-        return bool(self._open.mentions) or self._open.refers_back

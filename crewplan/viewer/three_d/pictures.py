@@ -6,7 +6,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from crewplan.core.errors import InputError, UnknownNameError
+from crewplan.core.errors import InputError, as_listed
 from crewplan.core.files import locate, writing
 from crewplan.core.outputs import check_replaceable
 from crewplan.core.records import EpisodeRecord
@@ -73,10 +73,8 @@ def check_drawable(env: str) -> None:
 
 def robot_behind(camera: str, record: EpisodeRecord) -> str | None:
     """The robot that `camera` names, in any letter case; None for the view from above."""
-    cameras = {ABOVE: None} | {robot.casefold(): robot for robot in record.start.tracks}
-    if camera.casefold() not in cameras:
-        raise UnknownNameError("camera", camera, [ABOVE, *record.start.tracks])
-    return cameras[camera.casefold()]
+    name = as_listed("camera", camera, [ABOVE, *record.start.tracks])
+    return None if name == ABOVE else name
 
 
 def check_moment(at: float | None, record: EpisodeRecord) -> None:
