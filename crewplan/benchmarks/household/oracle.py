@@ -82,7 +82,8 @@ class _GoalSource(PlanSource):
 
     def _wanted(self, name: Selector, clause: Put | Make) -> int | None:
         """The group of what must still be done for one name of a clause."""
-        things = [thing for thing in self._find([name]) if is_able(thing, clause, self._things)]
+        every = isinstance(clause, Put) and clause.count == "all"
+        things = [thing for thing in self._find([name]) if every or is_able(thing, clause, self._things)]
         if not things:
             wholes = wholes_of(name, self._things)
             return self._group((), kinds=[PIECES_OF[wholes[0].kind]], count=clause.count) if wholes else None

@@ -47,7 +47,7 @@ class HouseholdTeam(ModelTeam):
     def __init__(self, briefing: Briefing, settings: TeamSettings) -> None:
         self._briefing, self._verifies = briefing, settings.verifies
         self.belief = Belief()
-        self._bans = Bans(self.belief)
+        self._bans = Bans(self.belief, briefing.vocabulary)
         self._failures = Failures(self.belief, briefing.note, settings.corrector)
         self._checklist = Checklist(
             self.belief, briefing.note, briefing.vocabulary, not settings.verifies, settings.verifier
@@ -69,7 +69,7 @@ class HouseholdTeam(ModelTeam):
         trust = Trust(robot for robot in briefing.robots if briefing.builds.get(robot, Build()).vouched)
         self._claims = Claims(self.belief, trust, self._failures, briefing.note, briefing.vocabulary)
         self._guard = Guard(self.belief, self._bans, self._crew, briefing.max_steps, briefing.note)
-        self._closing = Closing(self.belief, len(briefing.rooms) or 1, self._heeded)
+        self._closing = Closing(self.belief, briefing, self._heeded)
         self._actor = Actor(
             self.belief,
             self._skills,
@@ -117,13 +117,15 @@ class HouseholdTeam(ModelTeam):
         xs, zs = zip(*edge, strict=True)
         middle = fmean((min(xs), max(xs))), fmean((min(zs), max(zs)))
         self._undecided = plan.depends_on_room
-        self._open_ended = any(group.count == "all" and not group.names for group in plan.groups)
         self._bans.add(plan)
         self._checklist.new_plan()
         self._actor.new_plan()
         matcher = Matcher(plan, self._briefing.vocabulary, self.belief, self._bans, self._briefing.rooms)
         if self._bans.all and self.belief.step == 0:
             refuse_if_banned(matcher)
+        unnamed = (group for group in plan.groups if group.count == "all" and not group.names)
+        #: The types of which the plan takes every one.
+        self._every = {kind for group in unnamed for kind in matcher.kinds[group.id]}
         chooser = Chooser(matcher, self.belief, self._failures, middle)
         self._grounding = Grounding(matcher, chooser, self._finder, self.belief)
         self._agenda = Agenda(
@@ -145,15 +147,12 @@ class HouseholdTeam(ModelTeam):
         finished = self._checklist.history
         # A last look would take a robot from where it was told to go.
         if self._verifies and not any(job.do == "visit" for job in finished):
-            self._closing.extend(outlook, finished, self._open_ended)
+            self._closing.extend(outlook, finished, self._every)
         # These count only if no action is left to take.
         outlook.problems += [f"could not finish looking for {_sought(want)}" for want in outlook.wants]
-        running = left_running(self.belief, self._meant_on(outlook))
+        running = left_running(self.belief, meant_on(outlook, finished))
         outlook.problems += [f"could not switch {name} off" for name in running]
         return outlook
-
-    def _meant_on(self, outlook: Outlook) -> set[str]:
-        return meant_on([*self._checklist.history, *outlook.open_jobs])
 
     def act(self, outlook: Outlook) -> dict[str, Action]:
         return self._act_on(self.jobs(outlook), outlook)
@@ -162,7 +161,7 @@ class HouseholdTeam(ModelTeam):
         return self.guard(self._finder.steer(self._actor.act(jobs, outlook.wants), outlook.wants), outlook)
 
     def guard(self, actions: Mapping[str, Action], outlook: Outlook) -> dict[str, Action]:
-        return self._guard.check(actions, self._meant_on(outlook))
+        return self._guard.check(actions, meant_on(outlook, self._checklist.history))
 
     def jobs(self, outlook: Outlook) -> list[Job]:
         """List the jobs that can be worked on now, with the chores that there is time for."""

@@ -59,13 +59,16 @@ def test_a_thing_is_cut_only_after_a_close_look(tmp_path, scene):
         looked_at.add(outcome.target)
 
 
-def test_all_reports_what_cannot_be_lifted_and_is_not_scored_as_met(tmp_path):
+@pytest.mark.parametrize("planner", ["pacv", "oracle"])
+def test_all_reports_what_cannot_be_lifted_and_is_not_scored_as_met(tmp_path, planner):
     scene = load_scene("FloorPlan1")
     [book] = [thing for thing in scene.things if thing.kind == "Book"]
     fixed = replace(book, id="Book|fixed", abilities=frozenset())
     files.write_export(replace(scene, things=(*scene.things, fixed)), tmp_path / "room.json")
     goal = [put("Book", "SinkBasin", count="all")]
-    result = play(tmp_path, "put all the books in the sink", goal, str(tmp_path / "room.json")).result
+    result = play(
+        tmp_path, "put all the books in the sink", goal, str(tmp_path / "room.json"), planner=planner
+    ).result
     assert (result.status, result.success, result.transport_rate) == ("gave_up", False, 0.5)
     assert "cannot be lifted" in result.reason
 
@@ -96,22 +99,23 @@ def test_nothing_is_left_running_whatever_the_step_limit(what):
     assert not any(running(episode.record) for episode in episodes)
 
 
-def test_a_tap_that_was_a_means_is_off_when_the_team_gives_up():
+@pytest.mark.parametrize("length", [2, 3])
+def test_a_tap_that_was_a_means_is_off_when_the_team_gives_up(length):
     groups = [{"id": n, "kinds": [kind]} for n, kind in enumerate(["Faucet", "Bed", "Mug"])]
     subtasks = [
         {"do": "make", "what": 0, "state": "on"},
         {"do": "put", "what": 2, "to": 1, "after": [0]},
         {"do": "make", "what": 0, "state": "off", "after": [1]},
     ]
-    episode = run({"groups": groups, "subtasks": subtasks})
+    episode = run({"groups": groups, "subtasks": subtasks[:length]})
     assert "ToggleObjectOn(Faucet_1)" in actions(episode.record)
     assert (episode.status, running(episode.record)) == ("gave_up", [])
 
 
 def test_under_heavy_faults_no_episode_is_wrongly_done(tmp_path):
-    suite = {"include": [{"suite": "map-thor", "tier": "heavy", "faults": HEAVY}]}
+    suite = {"include": [{"suite": "map-thor", "tier": "da", "faults": HEAVY}]}
     (tmp_path / "heavy.json").write_text(json.dumps(suite))
-    tasks = ["shakers-heavy", "dark-room-heavy", "store-utensils-heavy"]
+    tasks = ["sofa-three-items-da", "school-supplies-da", "shakers-da", "dark-room-da"]
     results = crewplan.bench(tmp_path / "heavy.json", tasks=tasks, jobs=1).results
     done = [result.success for result in results if result.status == "done"]
     assert len(done) > len(results) / 3
