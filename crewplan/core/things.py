@@ -170,6 +170,10 @@ def ability_for(state: State) -> Ability:
     return ABILITY_FOR.get(state, state)
 
 
+def can_be(thing: Thing, state: State) -> bool:
+    return state == WET or ability_for(state) in thing.abilities
+
+
 def supports(thing: Thing, things: Mapping[str, Thing]) -> Iterator[Thing]:
     """What `thing` is in or on, from the innermost outwards."""
     while thing.place is not None:

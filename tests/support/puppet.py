@@ -3,8 +3,9 @@
 from pydantic import TypeAdapter
 
 from crewplan.core.actions import Action
-from crewplan.core.setup import Change
+from crewplan.core.setup import Change, PlaceRobot
 from crewplan.envs.household.env import Household
+from crewplan.envs.household.events import Events
 from crewplan.envs.household.pack import load_scene
 from crewplan.envs.household.rules import RULES
 from crewplan.envs.household.setup import set_up
@@ -21,7 +22,11 @@ class Puppet:
         options.setdefault("feedback", "reason")
         scene = set_up(load_scene(scene), changes(*setup), rules=rules)
         options.setdefault("vocabulary", RULES[rules])
-        self.env = Household(scene, robots, seed, omniscient=omniscient, **options)
+        starts = [change for change in changes(*setup) if isinstance(change, PlaceRobot)]
+        events = Events(scene, changes(*setup), rules=rules)
+        self.env = Household(
+            scene, robots, seed, omniscient=omniscient, starts=starts, events=events, **options
+        )
         self.things = {thing.id: thing for thing in scene.things}
         self.ids = {}
         self._take(*self.env.start())

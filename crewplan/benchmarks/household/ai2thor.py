@@ -6,6 +6,7 @@ from typing import Any
 from crewplan.benchmarks.household.case import HouseholdCase
 from crewplan.benchmarks.household.world import HouseholdWorld, household_options
 from crewplan.core.errors import InputError
+from crewplan.core.goals.clauses import Put
 from crewplan.core.steps import Environment
 from crewplan.envs.household.ai2thor.settings import ThorSettings
 from crewplan.envs.household.pack import scene_names
@@ -31,6 +32,11 @@ class ThorHouseholdWorld(HouseholdWorld):
         from crewplan.envs.household.ai2thor.env import ThorHousehold
 
         case, options = settings.case, household_options(settings)
+        for _, part in case.whole_goal().walk():
+            if isinstance(part, Put) and part.relation == "next_to":
+                raise InputError("robots cannot put things next to others in AI2-THOR. Use --env household")
+        if case.names_person():
+            raise InputError("AI2-THOR has no person to bring things to. Use --env household")
         return ThorHousehold(case.scene, case.setup, omniscient=omniscient, name=settings.name, **options)
 
     def case_fields(self, scene: str | Path | None, conditions: Conditions) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """A household task in one scene."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from pydantic import Field
 
@@ -9,13 +10,14 @@ from crewplan.core.builds import Build
 from crewplan.core.faults import Faults
 from crewplan.core.goals.bans import Never
 from crewplan.core.goals.clauses import Clauses
-from crewplan.core.goals.goal import Goal
+from crewplan.core.goals.goal import Goal, selectors_of
 from crewplan.core.setup import Change
-from crewplan.core.things import Scene
+from crewplan.core.things import PERSON, Scene, Thing
 from crewplan.envs.household.extension import NO_EXTENSION, Extension
+from crewplan.envs.household.person import person_in
 from crewplan.envs.household.scenes.houses.generator import with_seed
 from crewplan.envs.household.scenes.library import find_scene
-from crewplan.envs.household.setup import set_up
+from crewplan.envs.household.setup import find, set_up, things_to_come
 from crewplan.episodes.settings import Case
 
 
@@ -48,4 +50,19 @@ class HouseholdCase(Case):
 
     def build_scene(self) -> Scene:
         scene = find_scene(self.file or self.scene, self.extension)
-        return set_up(scene, self.setup, self.extension, self.rules)
+        return self.prepared(scene)
+
+    def prepared(self, scene: Scene) -> Scene:
+        """Return the scene after the set-up, with a person if there is no goal or the goal names one."""
+        scene = set_up(scene, self.setup, self.extension, self.rules)
+        if (self.goal is None or self.names_person()) and not find(PERSON, scene.things):
+            return replace(scene, things=(*scene.things, person_in(scene)))
+        return scene
+
+    def names_person(self) -> bool:
+        selectors = (each for _, part in self.whole_goal().walk() for _, each in selectors_of(part))
+        names = {name.casefold() for selector in selectors for each in selector.walk() for name in each.type}
+        return PERSON.casefold() in names
+
+    def things_to_come(self, scene: Scene) -> list[Thing]:
+        return things_to_come(scene, self.setup, self.extension, self.rules)

@@ -20,7 +20,7 @@ from crewplan.core.goals.checks import faults_in
 from crewplan.core.goals.clauses import Clauses
 from crewplan.core.goals.goal import Path
 from crewplan.core.goals.syntax import one_of
-from crewplan.core.setup import AddThing, LeaveNote, MoveThing, RemoveThing, SetState
+from crewplan.core.setup import AddThing, LeaveNote, MoveThing, PlaceRobot, RemoveThing, SetState
 from crewplan.core.things import Scene
 from crewplan.envs.household.extension import Extension, read_extension
 from crewplan.envs.household.scenes.houses.generator import with_seed
@@ -35,8 +35,9 @@ _Change = Annotated[
     | Annotated[MoveThing, Tag("<move>")]
     | Annotated[AddThing, Tag("<add>")]
     | Annotated[RemoveThing, Tag("<remove>")]
-    | Annotated[LeaveNote, Tag("<note>")],
-    one_of("set", "move", "add", "remove", "note"),
+    | Annotated[LeaveNote, Tag("<note>")]
+    | Annotated[PlaceRobot, Tag("<robot>")],
+    one_of("set", "move", "add", "remove", "note", "robot"),
 ]
 _Setup = Annotated[list[_Change], NoneOrMore]
 _Goal = Annotated[Clauses, Field(min_length=1)]
@@ -209,13 +210,13 @@ def _case(
         case.whole_goal(), vocabulary, {*ids, *kinds} - vocabulary.kinds.keys(), ROBOT_NAMES
     ):
         raise error(path, fault)
-    flaw = find_flaw(case.whole_goal(), scene, vocabulary)
+    flaw = find_flaw(case.whole_goal(), scene, vocabulary, case.things_to_come(scene))
     return case.model_copy(update={"flaw": str(error(*flaw))}) if flaw else case
 
 
 def _set_up(document: Document, scene: Scene, case: HouseholdCase, places: Sequence[Location]) -> Scene:
     try:
-        return set_up(scene, case.setup, case.extension, case.rules)
+        return case.prepared(scene)
     except InputError:
         for count, place in enumerate(places, 1):
             with document.at(*place):

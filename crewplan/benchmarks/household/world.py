@@ -18,13 +18,16 @@ from crewplan.core.builds import ROBOT_NAMES
 from crewplan.core.errors import InputError
 from crewplan.core.files import Document
 from crewplan.core.records import EpisodeRecord, case_of
+from crewplan.core.setup import MoveThing, PlaceRobot, SetState
 from crewplan.core.steps import Environment
 from crewplan.core.things import Scene
 from crewplan.envs import bullet
 from crewplan.envs.household.env import Household
+from crewplan.envs.household.events import Events
 from crewplan.envs.household.extension import read_extension
 from crewplan.envs.household.pack import load_scene, scene_names, scene_to_json
 from crewplan.envs.household.scenes.library import find_scene, scene_file
+from crewplan.envs.household.setup import later_changes
 from crewplan.episodes.conditions import Conditions
 from crewplan.episodes.settings import EpisodeSettings
 from crewplan.episodes.world import (
@@ -72,7 +75,8 @@ class HouseholdWorld(
         case, scene = settings.case, settings.case.build_scene()
         if case.goal:
             _check_goal(case, scene, settings.robots)
-        return Household(scene, omniscient=omniscient, **household_options(settings))
+        events = Events(scene, case.setup, case.extension, case.rules)
+        return Household(scene, omniscient=omniscient, events=events, **household_options(settings))
 
     def case_fields(self, scene: str | Path | None, conditions: Conditions) -> dict[str, Any]:
         scene, extension = "FloorPlan1" if scene is None else scene, read_extension(conditions.extend)
@@ -110,7 +114,13 @@ class HouseholdWorld(
 
     def scorer(self, case: HouseholdCase, scene: Scene) -> GoalScorer | None:
         history = History(scene, case.vocabulary(), Household.period)
-        return GoalScorer(case.whole_goal(), history, case.may_change) if case.goal else None
+        # What the set-up changes during the episode is no robot's doing.
+        later = (each for each in later_changes(case.setup) if isinstance(each, SetState | MoveThing))
+        excused = [
+            *case.may_change,
+            *(each.set if isinstance(each, SetState) else each.move for each in later),
+        ]
+        return GoalScorer(case.whole_goal(), history, excused) if case.goal else None
 
     def scene_rows(self) -> list[Row]:
         return [_summary(load_scene(name)) for name in scene_names()]
@@ -130,7 +140,7 @@ def _check_goal(case: HouseholdCase, scene: Scene, robots: int) -> None:
     for _, part in goal.walk():
         if (robot := getattr(part, "by", None)) and robot not in ROBOT_NAMES[:robots]:
             raise InputError(f"the goal names {robot}, who is not in a team of {robots}. Use more robots")
-    task = Feasibility(goal, scene, case.vocabulary())
+    task = Feasibility(goal, scene, case.vocabulary(), case.things_to_come(scene))
     if scene.rooms and not case.turn and (flaw := next(task.flaws(), None)):
         raise InputError(f"in {scene.name}, {flaw[1]}")
     check_reach(task)
@@ -147,6 +157,7 @@ def household_options(settings: EpisodeSettings[HouseholdCase]) -> dict[str, Any
         "pictures": conditions.pictures,
         "faults": settings.case.faults,
         "vocabulary": settings.case.vocabulary(),
+        "starts": [change for change in settings.case.setup if isinstance(change, PlaceRobot)],
         "builds": settings.case.team,
         "case": case_of(settings.name),
         "hazards": None if conditions.hazards is False else conditions.hazards,

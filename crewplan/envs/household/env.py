@@ -12,17 +12,20 @@ from crewplan.core.builds import ROBOT_NAMES, Build, deal_builds
 from crewplan.core.errors import InputError
 from crewplan.core.faults import Faults
 from crewplan.core.observations import Observation
+from crewplan.core.setup import PlaceRobot
 from crewplan.core.steps import Pose, StepReport, Track
 from crewplan.core.things import Scene
 from crewplan.envs.household.breakdown import lay_by, let_go
+from crewplan.envs.household.events import Events
 from crewplan.envs.household.execution import ActionExecutor
 from crewplan.envs.household.faults import FaultInjector
 from crewplan.envs.household.robot import Attempt, Robot
 from crewplan.envs.household.sensing.senses import Senses
 from crewplan.envs.household.sensing.survey import Survey
+from crewplan.envs.household.starts import start_poses
 from crewplan.envs.household.state import HouseholdState
 from crewplan.envs.household.vocabulary import VOCABULARY
-from crewplan.envs.motion.fleet import PERIOD, RADIUS, Drive, Fleet, place_robots
+from crewplan.envs.motion.fleet import PERIOD, RADIUS, Drive, Fleet
 from crewplan.envs.radio import Radio
 from crewplan.geometry.sight import Floats
 from crewplan.safety.hazards import Hazards
@@ -57,6 +60,8 @@ class Household:
         builds: Sequence[Build] = (),
         case: str = "",
         vocabulary: Vocabulary = VOCABULARY,
+        starts: Sequence[PlaceRobot] = (),
+        events: Events | None = None,
     ) -> None:
         if not 1 <= robots <= len(ROBOT_NAMES):
             raise InputError(f"a team has 1 to {len(ROBOT_NAMES)} robots, not {robots}")
@@ -65,15 +70,15 @@ class Household:
         self._omniscient = omniscient
         self._world = self._open_world(None if hazards is None else Hazards.load(hazards, vocabulary))
         room = self._world.room
-        rng = np.random.default_rng(seed)
-        cells = place_robots(room.floor, robots, scene.start, rng)
+        self._world.events = events or self._world.events
+        cells, headings = start_poses(room.floor, self.robots, scene.start, starts, seed)
         dealt = deal_builds(self.robots, builds)
         speeds = [build.speed for build in dealt.values()]
         self._fleet = Fleet(
             room.floor, cells, monitored=monitored, physics=physics, solids=room.solids, speeds=speeds
         )
         self._team = [
-            Robot(name, index, (x, z), 90.0 * int(rng.integers(4)), dealt[name])
+            Robot(name, index, (x, z), headings[index], dealt[name])
             for index, (name, (x, z)) in enumerate(zip(dealt, room.floor.cells[cells].tolist(), strict=True))
         ]
         survey = Survey(room.lookouts)

@@ -86,6 +86,13 @@ def load_of(thing: Thing, things: Mapping[str, Thing]) -> float:
     return thing.mass + sum(inner.mass for inner in _carried_in(thing, things))
 
 
+def with_least_depth(receptacle: Thing) -> Box:
+    """Its box, reaching back far enough to hold things. Which side is the back is not known, so both do."""
+    depth, (x, y, z) = _LEAST_DEPTH.get(receptacle.kind, 0.0), receptacle.box.size
+    x, z = (2 * depth if side < depth and side == min(x, z) else side for side in (x, z))
+    return replace(receptacle.box, size=(x, y, z))
+
+
 def _contents(receptacle: Thing, things: Mapping[str, Thing], on_top: bool) -> list[Thing]:
     lying = (other for other in things.values() if other.place == receptacle.id and other.on_top == on_top)
     return [other for other in lying if "pickup" in other.abilities]

@@ -9,7 +9,7 @@ from itertools import pairwise
 import numpy as np
 import shapely
 
-from crewplan.core.things import Box, Point, Ring, Scene, Thing
+from crewplan.core.things import PERSON, Box, Point, Ring, Scene, Thing
 from crewplan.envs.household.sensing.survey import Lookouts
 from crewplan.geometry.floor import Floor
 from crewplan.geometry.sight import Floats, pack_boxes, to_box_frames
@@ -66,8 +66,13 @@ class Room:
 
 def room_of(scene: Scene) -> Room:
     """The scene's room. Episodes in one room share it, whatever their set-up."""
-    furniture = (thing for thing in scene.things if "pickup" not in thing.abilities)
-    return _room(replace(scene, things=tuple(replace(thing, states=frozenset()) for thing in furniture)))
+    return _room(furnished(scene))
+
+
+def furnished(scene: Scene) -> Scene:
+    """The scene with its furniture alone, in no state."""
+    furniture = (thing for thing in scene.things if "pickup" not in thing.abilities and thing.kind != PERSON)
+    return replace(scene, things=tuple(replace(thing, states=frozenset()) for thing in furniture))
 
 
 _room = lru_cache(maxsize=64)(Room)

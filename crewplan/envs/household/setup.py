@@ -7,16 +7,42 @@ from itertools import count
 import numpy as np
 import shapely
 
-from crewplan.core.briefing import RulesName, Vocabulary
+from crewplan.core.briefing import RulesName
+from crewplan.core.builds import ROBOT_NAMES
 from crewplan.core.errors import InputError, UnknownNameError, as_listed
-from crewplan.core.setup import AddThing, Change, LeaveNote, MoveThing, RemoveThing, SetState
-from crewplan.core.things import PIECES_OF, WHOLE_OF, Scene, Thing, ability_for, supports
+from crewplan.core.setup import (
+    AddThing,
+    Change,
+    LeaveNote,
+    MoveThing,
+    PlaceRobot,
+    RemoveThing,
+    SetState,
+    time_of,
+)
+from crewplan.core.things import (
+    CONTAINERS,
+    HOLLOW,
+    PERSON,
+    PIECES_OF,
+    WHOLE_OF,
+    Point,
+    Scene,
+    Thing,
+    ability_for,
+    can_be,
+    supports,
+)
 from crewplan.envs.household.effects import brought_into, filled_with, long_settled
 from crewplan.envs.household.extension import NO_EXTENSION, Extension
 from crewplan.envs.household.handling import cut
 from crewplan.envs.household.kinds import KINDS
+from crewplan.envs.household.person import person_in
 from crewplan.envs.household.placement import free_spot, lack_of_room, set_down
+from crewplan.envs.household.poses import rested_at_pose
+from crewplan.envs.household.rules import RULES
 from crewplan.envs.household.scenes.houses.assets import Asset, usual_asset
+from crewplan.envs.household.sensing.vision import carrier
 from crewplan.envs.household.vocabulary import VOCABULARY
 from crewplan.geometry.sight import ground_distances, pack_boxes
 
@@ -52,21 +78,48 @@ def extended(scene: Scene, extension: Extension) -> Scene:
 def set_up(
     scene: Scene, changes: Sequence[Change], extension: Extension = NO_EXTENSION, rules: RulesName = "thor"
 ) -> Scene:
-    """Make the changes in order, and then let heat, cold and water have their effect."""
-    setup = _Setup(scene, extension, rules)
+    """Make the changes in order, and then let heat, cold and water have their effect.
+
+    Those that happen during the episode are only checked.
+    """
+    vocabulary = extension.vocabulary(rules)
+    editor = SceneEditor(
+        replace(scene, things=tuple(_under(rules, t) for t in scene.things)), extension, rules
+    )
     for change in changes:
-        match change:
-            case SetState():
-                setup.set(change)
-            case MoveThing():
-                setup.move(change)
-            case AddThing():
-                setup.add(change)
-            case RemoveThing():
-                setup.remove(change)
-            case LeaveNote():
-                setup.leave_note(change)
-    return replace(scene, things=tuple(long_settled(setup.things, extension.vocabulary(rules)).values()))
+        if not time_of(change):
+            editor.make(change)
+    scene = replace(scene, things=tuple(long_settled(editor.things, vocabulary).values()))
+    things_to_come(scene, changes, extension, rules)
+    return scene
+
+
+def later_changes(changes: Sequence[Change]) -> list[Change]:
+    return sorted(filter(time_of, changes), key=time_of)
+
+
+def things_to_come(
+    scene: Scene, changes: Sequence[Change], extension: Extension, rules: RulesName
+) -> list[Thing]:
+    """Return the objects that the later changes will add to a scene that has been set up."""
+    if not (later := later_changes(changes)):
+        return []
+    editor, known = SceneEditor(scene, extension, rules), {thing.id for thing in scene.things}
+    for change in later:
+        editor.make(change)
+    return [thing for key, thing in editor.things.items() if key not in known and not thing.cut_from]
+
+
+def _under(rules: RulesName, thing: Thing) -> Thing:
+    """Return the thing as it starts under a set of rules."""
+    vocabulary = RULES[rules]
+    if vocabulary is VOCABULARY or "pickup" not in thing.abilities:
+        return thing
+    gained = vocabulary.kinds.get(thing.kind, frozenset()) - KINDS.get(thing.kind, frozenset())
+    gained |= {ability_for(state) for state in vocabulary.earned}
+    thing = replace(thing, abilities=thing.abilities | gained, states=thing.states - vocabulary.earned)
+    liquid = vocabulary.bottled.get(thing.kind)
+    return filled_with(thing, liquid) if liquid and "fill" in thing.abilities else thing
 
 
 def _with_new_states(thing: Thing, extension: Extension) -> Thing:
@@ -75,66 +128,92 @@ def _with_new_states(thing: Thing, extension: Extension) -> Thing:
     return replace(thing, abilities=abilities, states=thing.states | start)
 
 
-def _under(vocabulary: Vocabulary, thing: Thing) -> Thing:
-    """Return the thing as it starts under a set of rules."""
-    if vocabulary is VOCABULARY or "pickup" not in thing.abilities:
-        return thing
-    gained = vocabulary.kinds.get(thing.kind, frozenset()) - KINDS.get(thing.kind, frozenset())
-    gained |= {"dirty"} if "clean" in vocabulary.earned else set()
-    thing = replace(thing, abilities=thing.abilities | gained, states=thing.states - vocabulary.earned)
-    liquid = vocabulary.bottled.get(thing.kind)
-    return filled_with(thing, liquid) if liquid and "fill" in thing.abilities else thing
-
-
-class _Setup:
+class SceneEditor:
     """A scene's things, part of the way through a set-up."""
 
     def __init__(self, scene: Scene, extension: Extension, rules: RulesName) -> None:
         self._scene, self._extension, self._vocabulary = scene, extension, extension.vocabulary(rules)
-        self.things = {thing.id: _under(self._vocabulary, thing) for thing in scene.things}
+        self._rules = rules
+        self.things = {thing.id: thing for thing in scene.things}
 
-    def set(self, change: SetState) -> None:
+    def make(self, change: Change) -> None:
+        match change:
+            case SetState():
+                self._set(change)
+            case MoveThing():
+                for thing in self._portable(change.move, "moved"):
+                    self._place(self.things[thing.id], change.to, change.at, change.on_top)
+            case AddThing(is_person=True):
+                self._add_person(change.at)
+            case AddThing():
+                self._add(change)
+            case RemoveThing():
+                self._remove(change)
+            case LeaveNote():
+                self._leave_note(change)
+            case PlaceRobot():
+                as_listed("robot", change.robot, ROBOT_NAMES)
+                self._check_inside(change.at)
+
+    def _set(self, change: SetState) -> None:
         states = self._vocabulary.states
         if change.to not in states:
             raise UnknownNameError("state", change.to, states)
-        able = [thing for thing in self._named(change.set) if ability_for(change.to) in thing.abilities]
+        able = [thing for thing in self._named(change.set) if can_be(thing, change.to)]
         if not able or (change.to == "sliced" and any(thing.kind not in PIECES_OF for thing in able)):
             raise InputError(f"{change.set} cannot be {change.to} in {self._scene.name}")
         for thing in able:
             if change.to == "sliced":
                 self._update(cut(thing, self._vocabulary))
             else:
-                self._update([brought_into(thing, change.to, opposites=states)])
+                changed = brought_into(thing, change.to, opposites=states)
+                self._update([filled_with(changed, change.liquid) if change.liquid else changed])
 
-    def move(self, change: MoveThing) -> None:
-        for thing in self._portable(change.move, "moved"):
-            self._place(self.things[thing.id], change)
-
-    def add(self, change: AddThing) -> None:
+    def _add(self, change: AddThing) -> None:
         kind = as_listed("type", change.add, self._vocabulary.kinds)
-        abilities = self._vocabulary.kinds[kind]
-        if entry := self._extension.types.get(kind):
-            asset = Asset(kind, entry.size, abilities, entry.mass, frozenset(entry.materials))
-        elif kind in WHOLE_OF:
-            raise InputError(f"{kind} cannot be added. Add {WHOLE_OF[kind]}, and set it to sliced")
-        elif "pickup" in abilities:
-            asset = replace(usual_asset(kind), abilities=abilities)
-        else:
-            raise InputError(f"{kind} cannot be added: only small things and types of your own can")
         key = next(key for n in count(1) if (key := f"{kind}|added_{n}") not in self.things)
-        self._place(
-            _under(self._vocabulary, _with_new_states(asset.thing(key, (0, 0, 0)), self._extension)), change
-        )
-        if "pickup" not in abilities:  # A fixture rests on nothing.
+        thing = self._model_of(kind).thing(key, change.pose or (0, 0, 0), change.yaw)
+        thing = _under(self._rules, _with_new_states(thing, self._extension))
+        if change.pose:
+            self._check_inside(thing.box.ground)
+            if change.to:
+                place = self._place_for(thing, change.to, thing.box.ground, change.on_top)
+                thing = replace(thing, place=place.id, on_top=change.on_top and place.kind in HOLLOW)
+            else:
+                thing = rested_at_pose(thing, list(self.things.values()))
+            self._update([thing])
+        else:
+            self._place(thing, str(change.to), change.at, change.on_top)
+        if "pickup" not in thing.abilities:  # A fixture rests on nothing.
             self._update([replace(self.things[key], place=None)])
 
-    def remove(self, change: RemoveThing) -> None:
+    def _model_of(self, kind: str) -> Asset:
+        """Return the model that the extension describes, else the room's own, else the usual one."""
+        abilities = self._vocabulary.kinds[kind]
+        if entry := self._extension.types.get(kind):
+            return Asset(kind, entry.size, abilities, entry.mass, frozenset(entry.materials))
+        if kind in WHOLE_OF:
+            raise InputError(f"{kind} cannot be added. Add {WHOLE_OF[kind]}, and set it to sliced")
+        if "pickup" not in abilities:
+            raise InputError(f"{kind} cannot be added: only small things, a Person and your own types can")
+        for own in find(kind, self._scene.things):
+            if "pickup" in own.abilities:
+                return Asset(kind, own.box.size, own.abilities, own.mass, own.materials)
+        return replace(usual_asset(kind), abilities=abilities)
+
+    def _add_person(self, near: Point | None) -> None:
+        if find(PERSON, self.things.values()):
+            raise InputError(f"{self._scene.name} has its one person already")
+        self._check_inside(near)
+        self._update([person_in(self._scene, near)])
+
+    def _remove(self, change: RemoveThing) -> None:
         for key in [thing.id for thing in self._portable(change.remove, "removed")]:
             gone = self.things.pop(key)
             for inner in [thing for thing in self.things.values() if thing.place == key]:
-                self._update([replace(inner, place=gone.place)])
+                self._update([replace(inner, place=gone.place, on_top=gone.on_top)])
 
-    def leave_note(self, change: LeaveNote) -> None:
+    def _leave_note(self, change: LeaveNote) -> None:
         for thing in self._named(change.on):
             text = "\n".join(filter(None, [thing.details.get("note"), change.note]))
             self._update([replace(thing, details={**thing.details, "note": text})])
@@ -143,7 +222,8 @@ class _Setup:
         self.things.update({thing.id: thing for thing in changed})
 
     def _named(self, name: str) -> list[Thing]:
-        if found := [thing for thing in find(name, self.things.values()) if not thing.cut_up]:
+        named = find(name, self.things.values())
+        if found := [thing for thing in named if not thing.cut_up and not carrier(thing, self.things)]:
             return found
         if "|" in name:
             raise UnknownNameError("object id", name, self.things)
@@ -157,22 +237,30 @@ class _Setup:
             raise InputError(f"{name} cannot be {done}, as it cannot be picked up")
         return found
 
-    def _place(self, thing: Thing, change: MoveThing | AddThing) -> None:
-        scene, things = self._scene, self.things
-        if change.at and shapely.Polygon(scene.outline).distance(shapely.Point(change.at)) > _WALL_SLACK:
-            raise InputError(f"the point {list(change.at)} is outside {scene.name}")
+    def _check_inside(self, point: Point | None) -> None:
+        if point and shapely.Polygon(self._scene.outline).distance(shapely.Point(point)) > _WALL_SLACK:
+            raise InputError(f"the point {list(point)} is outside {self._scene.name}")
+
+    def _place(self, thing: Thing, to: str, at: Point | None, on_top: bool) -> None:
+        self._check_inside(at)
+        place, start = self._place_for(thing, to, at, on_top), self._scene.start
+        on_top &= place.kind in HOLLOW
+        at = at or (start if place.kind == "Floor" else free_spot(place, self.things, start, on_top=on_top))
+        self._update(set_down(thing, place, at, self.things, on_top=on_top))
+
+    def _place_for(self, thing: Thing, to: str, at: Point | None, on_top: bool) -> Thing:
+        """Return the named receptacle that is nearest to the point, or else the first with room."""
+        things = self.things
         places = [
             place
-            for place in receptacles_in(self._named(change.to), things)
+            for place in receptacles_in(self._named(to), things)
             if thing.id not in (host.id for host in (place, *supports(place, things)))
+            if not on_top or place.kind in CONTAINERS or place.kind not in HOLLOW
         ]
         if not places:
-            raise InputError(f"{change.to} cannot hold {thing.kind} in {scene.name}")
-        if point := change.at:
-            place = min(
-                places, key=lambda place: ground_distances(np.array([point]), pack_boxes(place.shape)).min()
+            raise InputError(f"{to} cannot hold {thing.kind}{' on top' * on_top} in {self._scene.name}")
+        if at:
+            return min(
+                places, key=lambda place: ground_distances(np.array([at]), pack_boxes(place.shape)).min()
             )
-        else:
-            place = min(places, key=lambda place: lack_of_room(thing, place, things) is not None)
-        at = change.at or (scene.start if place.kind == "Floor" else free_spot(place, things, scene.start))
-        self._update(set_down(thing, place, at, things))
+        return min(places, key=lambda place: lack_of_room(thing, place, things, on_top=on_top) is not None)

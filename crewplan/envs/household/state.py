@@ -10,6 +10,7 @@ from crewplan.core.observations import Sighting
 from crewplan.core.steps import Discovery
 from crewplan.core.things import CONTAINERS, Point, Scene, Thing, supports
 from crewplan.envs.household.effects import Progress, advance, settle
+from crewplan.envs.household.events import Events, in_words
 from crewplan.envs.household.hand import Hand
 from crewplan.envs.household.handling import handle
 from crewplan.envs.household.robot import Attempt, HazardError, Robot
@@ -31,6 +32,10 @@ class Sight(NamedTuple):
     things: dict[str, int]
 
 
+def _position(thing: Thing) -> tuple[object, ...]:
+    return thing.place, thing.on_top, thing.box
+
+
 class HouseholdState:
     """The true state of the objects. Another engine replaces `look`, `_carry_out` and `update`."""
 
@@ -46,6 +51,7 @@ class HouseholdState:
         #: Things that someone has moved, as the team last saw them.
         self.displaced: dict[str, Thing] = {}
         self._progress: Progress = {}
+        self.events = Events(scene)
 
     @property
     def vision(self) -> Vision:
@@ -62,9 +68,13 @@ class HouseholdState:
         self.things = dict(things)
 
     def displace(self, moved: Sequence[Thing]) -> None:
-        """Move things behind the team's back."""
+        """Move or change things behind the team's back."""
         for thing in moved:
-            if thing.id in self.names.of:
+            if (
+                thing.id in self.names.of
+                and not thing.cut_up
+                and _position(thing) != _position(self.things[thing.id])
+            ):
                 self.displaced.setdefault(thing.id, self.things[thing.id])
         self.update(settle(self.things | {thing.id: thing for thing in moved}, self.vocabulary))
 
@@ -73,7 +83,12 @@ class HouseholdState:
         done, self._progress = advance(self.things, self._progress, seconds, self.vocabulary)
         if done:
             self.update(self.things | {thing.id: thing for thing in done})
-        return []
+        befell = []
+        for change in self.events.due(seconds):
+            if changed := self.events.changed_by(change, self.things):
+                befell.append(in_words(change))
+                self.displace(changed)
+        return befell
 
     def held_by(self, robot: str) -> Thing | None:
         return Hand(robot, (0, 0), self.things).held

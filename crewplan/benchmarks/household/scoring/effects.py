@@ -8,7 +8,7 @@ from crewplan.benchmarks.household.scoring.placing import is_placed
 from crewplan.benchmarks.household.scoring.selection import Binding, Selection, has_state
 from crewplan.core.goals.clauses import Clear, Effect, Hold, Make, Put, Visit
 from crewplan.core.goals.selectors import Selector
-from crewplan.core.things import PIECES_OF, WET, Thing, ability_for, hosts, supports
+from crewplan.core.things import PIECES_OF, Thing, can_be, hosts, supports
 from crewplan.envs.household.vocabulary import REACH
 from crewplan.geometry.relations import to_box
 
@@ -187,7 +187,7 @@ def is_able(thing: Thing, clause: Put | Make, things: Things) -> bool:
     """Whether a clause can be about an object: "open every cabinet" does not mean those with no door."""
     if isinstance(clause, Put):
         return "pickup" in thing.abilities or thing.cut_up
-    if ability_for(clause.state) in thing.abilities or clause.state in (WET, *thing.states):
+    if can_be(thing, clause.state) or clause.state in thing.states:
         return True
     if clause.state in ("on", "off"):
         return any(switch.controls == thing.id for switch in things.values())

@@ -1,6 +1,6 @@
 """Finding the goals that no team could meet, or that need no work, before any is tried."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations
 from math import prod
@@ -8,13 +8,14 @@ from math import prod
 from crewplan.benchmarks.household.scoring.contradictions import against_bans, between_clauses
 from crewplan.benchmarks.household.scoring.effects import is_able
 from crewplan.benchmarks.household.scoring.history import History
+from crewplan.benchmarks.household.scoring.means import Lack, Means
 from crewplan.benchmarks.household.scoring.scorer import GoalScorer
 from crewplan.core.briefing import Vocabulary
 from crewplan.core.goals import clauses
 from crewplan.core.goals.goal import Goal, Path, selectors_of
 from crewplan.core.goals.selectors import Selector
 from crewplan.core.goals.words import Words
-from crewplan.core.things import CONTAINERS, HOLDERS, HOLLOW, PIECES_OF, Scene, State, Thing
+from crewplan.core.things import CONTAINERS, HOLDERS, HOLLOW, PIECES_OF, WHOLE_OF, Scene, State, Thing
 from crewplan.envs.household.handling import cut
 from crewplan.envs.household.setup import receptacles_in
 
@@ -23,23 +24,26 @@ Flaw = tuple[Path, str]
 
 #: The most ways to bind the labels of one clause.
 MOST_BINDINGS = 50_000
-_HEATERS = ("CoffeeMachine", "Microwave", "StoveBurner", "Toaster")
-_APPLIANCES_FOR: Mapping[State, tuple[str, ...]] = {"cold": ("Fridge",), "hot": _HEATERS, "cooked": _HEATERS}
 
 
-def find_flaw(goal: Goal, scene: Scene, vocabulary: Vocabulary) -> Flaw | None:
+def find_flaw(goal: Goal, scene: Scene, vocabulary: Vocabulary, to_come: Sequence[Thing] = ()) -> Flaw | None:
     """The first reason why a well-formed goal cannot be scored in a scene."""
-    return next(Feasibility(goal, scene, vocabulary).flaws(), None)
+    return next(Feasibility(goal, scene, vocabulary, to_come).flaws(), None)
 
 
 class Feasibility:
-    def __init__(self, goal: Goal, scene: Scene, vocabulary: Vocabulary) -> None:
+    def __init__(
+        self, goal: Goal, scene: Scene, vocabulary: Vocabulary, to_come: Sequence[Thing] = ()
+    ) -> None:
+        """`to_come` are the objects that the set-up adds during the episode."""
         self._vocabulary = vocabulary
         self.start = GoalScorer(goal, History(scene, vocabulary))
-        uncut = (thing for thing in scene.things if thing.kind in PIECES_OF and not thing.cut_up)
+        real = {thing.id: thing for thing in (*scene.things, *to_come)}
+        self._means, self._real = Means(real, vocabulary), real.keys()
+        uncut = (thing for thing in real.values() if thing.kind in PIECES_OF and not thing.cut_up)
         pieces = (piece for whole in uncut for piece in cut(whole, vocabulary)[1:])
         #: The room with the pieces that slicing could add to it.
-        self._all = GoalScorer(goal, History(replace(scene, things=(*scene.things, *pieces)), vocabulary))
+        self._all = GoalScorer(goal, History(replace(scene, things=(*real.values(), *pieces)), vocabulary))
         self._things, self._selection = self._all.history.first, self._all.selection
         self._words = Words(self._selection.labels)
 
@@ -100,7 +104,6 @@ class Feasibility:
             yield from (flaw for flaws in found for flaw in flaws)
 
     def _of_effect(self, clause: clauses.Effect) -> Iterator[str]:
-        counted = isinstance(clause, clauses.Put | clauses.Make)
         others = [(keys[0], each) for keys, each in selectors_of(clause) if keys[0] not in ("put", "make")]
         for key in dict(others):
             named = [each for other, each in others if other == key]
@@ -115,13 +118,28 @@ class Feasibility:
         if isinstance(clause, clauses.Put | clauses.Make):
             for subject in clause.subjects:
                 yield from self._of_subject(clause, subject)
-        states = [state for _, each in selectors_of(clause) for state in (*each.state, *each.was) if counted]
-        for state in [*states, *([clause.state] if isinstance(clause, clauses.Make) else [])]:
-            needed = _APPLIANCES_FOR.get(state, ())
-            if needed and not any(thing.kind in needed for thing in self._things.values()):
-                yield f"the room has no {' or '.join(needed)} to do that with"
+        yield from self._of_means(clause)
         if isinstance(clause, clauses.Put):
             yield from self._of_places(clause)
+
+    def _of_means(self, clause: clauses.Effect) -> Iterator[str]:
+        """Yield a reason for each selector none of whose objects can be made as the clause wants it."""
+        for keys, selector in selectors_of(clause):
+            wanted: list[tuple[State, str | None]] = [
+                (state, None) for state in (*selector.state, *selector.was)
+            ]
+            named = self._named([selector])
+            if isinstance(clause, clauses.Make) and keys[0] == "make":
+                wanted.append((clause.state, clause.liquid))
+                named = [thing for thing in named if is_able(thing, clause, self._things)]
+            lacks = [self._lack(thing, wanted) for thing in named]
+            if lacks and all(lacks):
+                yield f"the room has no {' or '.join(lacks[0])} to do that with"
+
+    def _lack(self, thing: Thing, wanted: Sequence[tuple[State, str | None]]) -> Lack:
+        uncut = thing.cut_from and thing.id not in self._real
+        lacks = [self._means.to_slice(WHOLE_OF[thing.kind])] if uncut else []
+        return next(filter(None, [*lacks, *(self._means.lack(thing, *each) for each in wanted)]), ())
 
     def _of_subject(self, clause: clauses.Put | clauses.Make, subject: Selector) -> Iterator[str]:
         name, named = self._words.thing(subject), self._named([subject])

@@ -64,7 +64,10 @@ def _changes(new: Scene, now: Mapping[str, Thing]) -> Iterator[Change]:
         if after.held_by:
             yield MoveThing(move=after.id, to="Floor")
         elif after.place and (after.place, after.box) != (before.place, before.box):
-            yield MoveThing(move=after.id, to=after.place, at=after.box.ground)
+            yield MoveThing(move=after.id, to=after.place, at=after.box.ground, on_top=after.on_top)
+        liquid = None if after.liquid == "water" else after.liquid
         for state in _LASTING:
             if state in after.states - before.states and ABILITY_FOR[state] in after.abilities:
-                yield SetState(set=after.id, to=state)
+                yield SetState.model_validate(
+                    {"set": after.id, "to": state, "liquid": liquid if state == "filled" else None}
+                )

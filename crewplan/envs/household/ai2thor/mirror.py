@@ -56,7 +56,7 @@ class Mirror:
             # A burner or a basin has no flag of its own for being on.
             lit = old.states & {"on", "off"} if "toggle" not in old.abilities else frozenset()
             new = replace(new, details=old.details)
-            same = replace(old, states=new.states | lit, held_by=new.held_by)
+            same = replace(old, states=new.states | lit, held_by=new.held_by, liquid=new.liquid)
             if new.held_by or new.cut_up:
                 return replace(same, place=None)
             if "pickup" not in old.abilities:  # An open door would stretch its box.

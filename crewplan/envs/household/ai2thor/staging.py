@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 
 from crewplan.core.builds import ROBOT_NAMES
 from crewplan.core.errors import InputError
-from crewplan.core.setup import AddThing, Change, LeaveNote, RemoveThing, SetState
-from crewplan.core.things import ABILITY_FOR, CONTAINERS, HOLDERS, State, Thing
+from crewplan.core.setup import AddThing, Change, LeaveNote, MoveThing, RemoveThing, SetState, time_of
+from crewplan.core.things import CONTAINERS, HOLDERS, State, Thing, can_be
 from crewplan.envs.household.ai2thor.session import Session
 from crewplan.envs.household.setup import find, set_up
 from crewplan.envs.household.vocabulary import VOCABULARY
@@ -23,15 +23,17 @@ def stage(session: Session, changes: Sequence[Change]) -> None:
     for change in changes:
         if isinstance(change, AddThing | RemoveThing):
             raise InputError("a set-up cannot add or remove objects in AI2-THOR. Use --env household")
+        if time_of(change) or (isinstance(change, MoveThing) and change.on_top):
+            raise InputError("a set-up cannot use at_s or on_top in AI2-THOR. Use --env household")
         wanted = set_up(session.scene, [change]).things
         if isinstance(change, SetState):
             for thing in find(change.set, session.things.values()):
-                able = ABILITY_FOR[change.to] in thing.abilities and not thing.cut_up
+                able = can_be(thing, change.to) and not thing.cut_up
                 if able and change.to not in thing.states:
-                    _set(session, thing, change.to)
+                    _set(session, thing, change.to, change.liquid)
         elif isinstance(change, LeaveNote):
             session.annotate(find(change.on, wanted))
-        else:
+        elif isinstance(change, MoveThing):
             for thing in find(change.move, wanted):
                 if not thing.cut_up:
                     move(session, thing)
@@ -60,11 +62,11 @@ def move(session: Session, wanted: Thing) -> None:
         raise InputError(f"AI2-THOR could not {doing}: it found no free spot there")
 
 
-def _set(session: Session, thing: Thing, state: State) -> None:
+def _set(session: Session, thing: Thing, state: State, filling: str | None) -> None:
     doing = f"make the {thing.kind} {state}"
     if state not in _ACTION_FOR:
         raise InputError(f"AI2-THOR has no action to {doing}")
-    liquid = {"fillLiquid": "water"} if state == "filled" else {}
+    liquid = {"fillLiquid": filling or "water"} if state == "filled" else {}
     if reason := session.settings.forbids(_ACTION_FOR[state], thing):
         raise InputError(f"cannot {doing}: {reason}")
     _force(session, doing, _ACTION_FOR[state], 0, objectId=thing.id, **liquid)

@@ -48,4 +48,5 @@ def thing_from_metadata(metadata: Metadata, floor_level: float = 0.0) -> Thing:
         mass=round(metadata["mass"], 3) if "pickup" in abilities else 0.0,
         controls=next(iter(metadata["controlledObjects"] or ()), None),
         cut_from=metadata["objectId"].rpartition("|")[0] if is_piece else None,
+        liquid=metadata.get("fillLiquid") if "filled" in states else None,
     )

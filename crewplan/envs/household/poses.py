@@ -1,0 +1,44 @@
+"""Work out what a thing rests on from its pose alone."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from crewplan.core.things import CONTAINERS, HOLDERS, PERSON, Thing
+from crewplan.envs.household.placement import with_least_depth
+from crewplan.envs.household.scenes.ithor.places import place_of
+from crewplan.geometry.relations import to_box
+
+#: How far a thing's underside may be from a container's top, to count as standing on it.
+_ON_TOP = 0.06
+_BESIDE_HOLDER = 0.15
+
+
+def rested_at_pose(thing: Thing, others: Sequence[Thing]) -> Thing:
+    """Return the thing with its support. Only a container that is round it, or just under it, counts."""
+    if "pickup" not in thing.abilities:
+        return thing
+    others = [other for other in others if other.kind != PERSON and not other.cut_up]
+    over = [other for other in others if other.kind in CONTAINERS and "receptacle" in other.abilities]
+    over = [other for other in over if to_box(thing.box.ground, with_least_depth(other)) == 0]
+    around = [other for other in over if other.box.bottom <= thing.box.centre[1] <= other.box.top]
+    if around:
+        innermost = min(around, key=lambda each: (to_box(thing.box.ground, each.box), each.box.size[1]))
+        open_place = next(each for each in others if each.id == place_of(thing, others, ()))
+        # A cabinet's depth is a guess, so a surface just under the thing goes first.
+        on_surface = open_place.kind != "Floor" and abs(open_place.box.top - thing.box.bottom) < _ON_TOP
+        if not on_surface or to_box(thing.box.ground, innermost.box) == 0:
+            return replace(thing, place=innermost.id)
+    holders = [
+        other.id
+        for other in others
+        if thing.kind in HOLDERS.get(other.kind, ()) and to_box(thing.box.ground, other.box) <= _BESIDE_HOLDER
+        if other.box.bottom - thing.box.size[1] <= thing.box.centre[1] <= other.box.top + thing.box.size[1]
+        if other.kind.endswith(("Holder", "Hanger"))
+    ]
+    # A toaster's box does not make it hold the fork that lies against it.
+    takers = [other for other in others if thing.kind in HOLDERS.get(other.kind, (thing.kind,))]
+    place = next(each for each in takers if each.id == place_of(thing, takers, holders))
+    under = [each for each in over if abs(each.box.top - thing.box.bottom) < _ON_TOP]
+    if under and (place.kind == "Floor" or place.box.top < under[0].box.top - _ON_TOP):
+        return replace(thing, place=under[0].id, on_top=True)
+    return replace(thing, place=place.id)
