@@ -147,15 +147,17 @@ class Belief:
 
     def supports(self, name: str) -> list[Sighting]:
         """What an object is in or on, from the innermost outwards."""
-        return list(_chain(name, self.things))
+        return list(chain_of(name, self.things))
 
     def contents(self, name: str) -> list[Sighting]:
         """What is in or on an object, however deep."""
         things = self.things
-        return [t for t in things.values() if t.place and any(s.name == name for s in _chain(t.name, things))]
+        return [
+            t for t in things.values() if t.place and any(s.name == name for s in chain_of(t.name, things))
+        ]
 
     def first_supports(self, name: str) -> list[Sighting]:
-        return list(_chain(name, self.first))
+        return list(chain_of(name, self.first))
 
     def carrier(self, name: str) -> str | None:
         """The robot that holds the object, or holds what it is in."""
@@ -186,7 +188,8 @@ def _has_jumped(old: Sighting, new: Sighting) -> bool:
     return old.place != new.place and None not in (old.place, new.place) and old.box != new.box
 
 
-def _chain(name: str, things: Mapping[str, Sighting]) -> Iterator[Sighting]:
+def chain_of(name: str, things: Mapping[str, Sighting]) -> Iterator[Sighting]:
+    """What an object is in or on, from the innermost outwards."""
     passed = {name}
     # Sightings of different ages could form a loop.
     while (place := things[name].place) in things and place not in passed:

@@ -105,7 +105,7 @@ class Actor:
         carriers = {self._belief.carrier(name) for name in (job.thing, *(a.args[0] for a in script))} - {None}
         if len(carriers) > 1 or (carriers and any(action.verb == "PickupObject" for action in script)):
             return None
-        able = self._crew.able(script)
+        able = self._crew.able(script, job)
         door = script[0]
         if carriers and door.verb not in _CARRYING and not self._belief.carrier(door.args[0]):
             # The carrier may have been caught lying about doors. Another then opens them for it.
@@ -118,11 +118,13 @@ class Actor:
         if able := able & carriers if carriers else able:
             turns_up = _A_FIND / len(self._belief.robots) if job.purpose == "search" else 0.0
             return Work(job, script, self._claims.entrust(job, script, able), bool(carriers), turns_up)
+        if job.robot and (carrier := self._belief.carrier(job.thing)) not in (None, job.robot):
+            return self._hand_off(job, job.thing, str(carrier))
         # It takes more skills than one robot has: another sees to the doors and switches first.
         part = [next((action for action in script if action.verb not in _CARRYING), script[0])]
         if carrier := self._belief.carrier(part[0].args[0]):
             return self._hand_off(job, part[0].args[0], carrier)
-        return Work(job, part, self._crew.able(part), partial=True)
+        return Work(job, part, self._crew.able(part, job if part[0] == script[-1] else None), partial=True)
 
     def _hand_off(self, job: Job, thing: str, carrier: str) -> Work:
         """Have a carrier put its load back, for a robot that can do what the load needs."""

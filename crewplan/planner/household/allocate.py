@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from crewplan.core.actions import Action
-from crewplan.planner.household.distances import between, to_box
+from crewplan.geometry.relations import between, to_box
 from crewplan.planner.household.skills import SAME_SPOT
 from crewplan.planner.household.work import METRE, TO_EXPLORE, Fleet, Work
 

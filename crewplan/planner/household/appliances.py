@@ -1,8 +1,7 @@
 """Choosing the appliance that heats, cooks or chills a thing."""
 
 from crewplan.core.things import HOLDERS, PIECES_OF, WHOLE_OF, State
-from crewplan.planner.household.bans import Bans
-from crewplan.planner.household.plan import Ban
+from crewplan.planner.household.bans import Bans, Rule
 
 #: The states that no action brings about: the thing is carried to an appliance.
 BY_APPLIANCE: frozenset[State] = frozenset({"cold", "hot", "cooked"})
@@ -27,7 +26,7 @@ def needs_pan(appliance: str, kind: str) -> bool:
     return appliance == "StoveBurner" and kind not in HOLDERS[appliance]
 
 
-def ban_on_using(appliance: str, kind: str, bans: Bans) -> Ban | None:
+def ban_on_using(appliance: str, kind: str, bans: Bans) -> Rule | None:
     """Return a ban on any part of treating a type of thing in an appliance, switching off included."""
     switches = {"Fridge": (), "StoveBurner": (appliance, "StoveKnob")}.get(appliance, (appliance,))
     doors = ("open", "close") if appliance == "Microwave" else ()

@@ -8,6 +8,8 @@ from crewplan.core.things import WHOLE_OF
 from crewplan.planner.belief import Belief
 from crewplan.planner.household.plan import Ban, Plan, Subtask
 
+Rule = Ban
+
 _DEED_OF_VERB: Mapping[str, str] = {
     "PickupObject": "move", "OpenObject": "open", "CloseObject": "close", "ToggleObjectOn": "switch_on",
     "ToggleObjectOff": "switch_off", "SliceObject": "slice", "CleanObject": "clean", "BreakObject": "break",

@@ -7,9 +7,9 @@ from statistics import fmean
 from crewplan.core.actions import Action
 from crewplan.core.observations import Sighting
 from crewplan.core.things import Point
+from crewplan.geometry.relations import between, to_box
 from crewplan.planner.belief import Belief, is_shut
 from crewplan.planner.household.correct import Failures
-from crewplan.planner.household.distances import between, to_box
 from crewplan.planner.household.matching import Matcher
 from crewplan.planner.household.plan import Group, Subtask, Which
 

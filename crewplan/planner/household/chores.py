@@ -4,10 +4,10 @@ from collections.abc import Collection, Sequence
 
 from crewplan.core.observations import Sighting
 from crewplan.core.things import CONTAINERS
+from crewplan.geometry.relations import to_box
 from crewplan.planner.belief import Belief
 from crewplan.planner.household.agenda import Outlook
 from crewplan.planner.household.appliances import BY_APPLIANCE
-from crewplan.planner.household.distances import to_box
 from crewplan.planner.household.jobs import Job
 from crewplan.planner.household.skills import Skills
 

@@ -7,6 +7,7 @@ from crewplan.core.briefing import Briefing
 from crewplan.core.builds import Build
 from crewplan.core.errors import RefusalError
 from crewplan.planner.belief import Belief
+from crewplan.planner.household.jobs import Job
 from crewplan.planner.household.plan import Plan
 
 _ALL_ROUNDER = Build()
@@ -21,9 +22,11 @@ class Crew:
     def pace(self, robot: str) -> float:
         return self._builds[robot].speed
 
-    def able(self, script: Sequence[Action]) -> frozenset[str]:
-        """The working robots that could take every one of these actions."""
+    def able(self, script: Sequence[Action], job: Job | None = None) -> frozenset[str]:
+        """The working robots that could take every one of these actions, and may do the job."""
         working = self._builds.keys() - self._belief.lost
+        if job and job.robot:
+            working &= {job.robot}
         if not self._mixed:
             return frozenset(working)
         return frozenset(robot for robot in working if all(self._can(robot, action) for action in script))

@@ -12,8 +12,8 @@ from crewplan.core.briefing import Briefing, Note
 from crewplan.core.model import BadReplyError
 from crewplan.core.observations import Sighting
 from crewplan.core.things import CONTAINERS, Point
+from crewplan.geometry.relations import between
 from crewplan.planner.belief import Belief
-from crewplan.planner.household.distances import between
 from crewplan.planner.prompts import READER, build_prompt, guidance, hearsay
 
 #: How many notes an episode reads, and how many doors a hint can have opened.

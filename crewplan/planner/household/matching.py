@@ -8,9 +8,9 @@ import shapely
 from crewplan.core.briefing import Vocabulary
 from crewplan.core.observations import Sighting
 from crewplan.core.things import PIECES_OF, WHOLE_OF, Ability, Area, Point, RoomKind, ability_for
+from crewplan.geometry.relations import between
 from crewplan.planner.belief import Belief
 from crewplan.planner.household.bans import Bans
-from crewplan.planner.household.distances import between
 from crewplan.planner.household.plan import Ban, Group, Plan, Subtask
 
 

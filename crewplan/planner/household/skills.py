@@ -5,13 +5,12 @@ from crewplan.core.briefing import Verb, Vocabulary
 from crewplan.core.errors import GiveUpError
 from crewplan.core.observations import Sighting
 from crewplan.core.things import HOLDERS, State
+from crewplan.geometry.relations import between
 from crewplan.planner.belief import Belief, is_shut
 from crewplan.planner.household.appliances import PANS, appliances_for, ban_on_using, needs_pan
-from crewplan.planner.household.bans import Bans
+from crewplan.planner.household.bans import Bans, Rule
 from crewplan.planner.household.correct import Failures
-from crewplan.planner.household.distances import between
 from crewplan.planner.household.jobs import Job
-from crewplan.planner.household.plan import Ban
 
 #: Two things this close can usually be reached from one spot.
 SAME_SPOT = 0.8
@@ -74,7 +73,7 @@ class Skills:
             return "PutObject" if appliance == "Fridge" else self._verb_for("on").name
         return self._verb_for(job.state).name
 
-    def ban_on(self, job: Job) -> Ban | None:
+    def ban_on(self, job: Job) -> Rule | None:
         """Return a ban that the rest of the job would break."""
         if not self._bans.all:
             return None

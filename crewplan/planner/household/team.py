@@ -7,6 +7,7 @@ from statistics import fmean
 from crewplan.core.actions import Action
 from crewplan.core.briefing import Briefing, Note
 from crewplan.core.builds import Build
+from crewplan.core.goals.goal import Goal
 from crewplan.core.observations import Observation
 from crewplan.planner.belief import Belief
 from crewplan.planner.household import prompts
@@ -17,6 +18,7 @@ from crewplan.planner.household.choosing import Chooser
 from crewplan.planner.household.chores import left_running, meant_on, search_jobs, tidying_jobs
 from crewplan.planner.household.claims import Claims
 from crewplan.planner.household.closing import Closing
+from crewplan.planner.household.compile import plain_plan
 from crewplan.planner.household.correct import Failures
 from crewplan.planner.household.crew import Crew
 from crewplan.planner.household.grounding import Grounding
@@ -110,7 +112,8 @@ class HouseholdTeam(ModelTeam):
         """Return the robots that have stopped reporting."""
         return set(self._briefing.robots) - self.belief.robots.keys()
 
-    def adopt(self, plan: Plan) -> None:
+    def adopt(self, plan: Plan | Goal) -> None:
+        plan = plain_plan(plan) if isinstance(plan, Goal) else plan
         plan = with_slicing(plan, self._briefing.vocabulary)
         self._crew.check(plan)
         edge = self._briefing.floor[0] if self._briefing.floor else ((0.0, 0.0),)

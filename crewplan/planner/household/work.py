@@ -6,8 +6,8 @@ from functools import cached_property
 from itertools import product
 
 from crewplan.core.actions import Action
+from crewplan.geometry.relations import to_box
 from crewplan.planner.belief import Belief
-from crewplan.planner.household.distances import to_box
 from crewplan.planner.household.jobs import Job
 
 #: A metre counts for this share of a step, which only breaks ties.
