@@ -9,6 +9,8 @@ from crewplan.core.things import WHOLE_OF
 from crewplan.planner.belief import Belief
 from crewplan.planner.household.plan import Ban, Plan, Subtask
 
+Rule = Ban
+
 _DEED_FOR_STATE: Mapping[str, str] = {
     "open": "open", "closed": "close", "on": "switch_on", "off": "switch_off", "sliced": "slice",
     "clean": "clean", "broken": "break", "filled": "fill", "empty": "empty",
