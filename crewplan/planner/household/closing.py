@@ -17,6 +17,10 @@ _SIGHTINGS = 4
 _LOOKING = ("NavigateTo", "Idle", "Done")
 
 
+def _visits(names: Sequence[str]) -> list[Job]:
+    return [Job(f"recheck:{name}", "visit", name, purpose="recheck") for name in names]
+
+
 class Closing:
     """Adds the last looks to an outlook. `heeded` are the mishaps of `Belief.mishaps` that call for them."""
 
@@ -45,16 +49,18 @@ class Closing:
         if outlook.open_jobs or outlook.wants:
             return
         self._unreliable |= "mistaken" in belief.mishaps or self._sees_a_misfit()
+        delivered = dict.fromkeys(job.thing for job in finished if job.do == "put")
         if not self._unreliable and belief.mishaps.isdisjoint(self._heeded):
+            # If all was in place from the start, no close look has yet had the chance to show a mistake.
+            if all(self._is_in_the_open(name) and not belief.was_examined(name) for name in delivered):
+                outlook.ready += _visits(list(delivered)[:1])
             return
         if every and self._looks < self._rooms * (_LOOKS_IF_UNRELIABLE if self._unreliable else _LOOKS):
             self._sweeping = True
             outlook.wants.append(Want(("anything",), missing=False))
             return
         names = self._glimpsed(every) if self._unreliable else []
-        if not names:
-            names = self._to_revisit(dict.fromkeys(job.thing for job in finished if job.do == "put"))
-        outlook.ready += [Job(f"recheck:{name}", "visit", name, purpose="recheck") for name in names]
+        outlook.ready += _visits(names or self._to_revisit(delivered))
 
     def _glimpsed(self, every: Collection[str]) -> list[str]:
         """Return the loose things that were seldom seen, and never closely, and could be of these types."""

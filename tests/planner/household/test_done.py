@@ -73,6 +73,11 @@ def test_all_reports_what_cannot_be_lifted_and_is_not_scored_as_met(tmp_path, pl
     assert "cannot be lifted" in result.reason
 
 
+def test_what_seems_to_be_in_place_from_the_start_gets_a_close_look():
+    episode = run(plan_to("put", "Apple", to="CounterTop"))
+    assert (episode.status, "NavigateTo(Apple_1)" in actions(episode.record)) == ("done", True)
+
+
 def test_a_search_that_was_cut_short_is_not_done():
     plan = plan_to("put", "Apple", to="SinkBasin", count="all")
     episodes = [run(plan, robots=1, max_steps=limit) for limit in range(5, 13)]
