@@ -1,5 +1,6 @@
 """`crewplan safety`: the monitor's case studies."""
 
+from collections import Counter
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -11,10 +12,12 @@ from crewplan.core.errors import InputError
 from crewplan.core.text import printable
 
 if TYPE_CHECKING:
+    from crewplan.safety import Takeover
     from crewplan.safety.studies.study import Study
     from crewplan.safety.studies.views import Run
 
 FORMAT_VERSION = 1
+_MOST_LISTED = 1000
 _GUARDS = {
     "proved": "proved monitor",
     "barrier": "barrier monitor (our reconstruction of the paper's)",
@@ -27,11 +30,17 @@ class Baseline(StrEnum):
     BARRIER = "barrier"
 
 
+class Drive(StrEnum):
+    HOLONOMIC = "holonomic"
+    WHEELS = "wheels"
+    MIXED = "mixed"
+
+
 def safety(
     case: Annotated[str, typer.Argument(metavar="STUDY", help="flocking, rovers, microgrid, swap or yard.")],
     agents: Annotated[int | None, typer.Option(metavar="N", help="How many. [default: the study's]")] = None,
     controller: Annotated[
-        str, typer.Option(metavar="NAME", help="usual, ram, random, centre, nan or FILE.py:CLASS.")
+        str, typer.Option(metavar="NAME", help="usual, straight, ram, random, centre, nan or FILE.py:CLASS.")
     ] = "usual",
     no_monitor: options.NoMonitor = False,
     baseline: Annotated[
@@ -45,6 +54,11 @@ def safety(
     ] = None,
     position_error: Annotated[float, typer.Option(metavar="M", help="In each measured position.")] = 0.0,
     velocity_error: Annotated[float, typer.Option(metavar="M/S", help="In a neighbour's velocity.")] = 0.0,
+    drive: Annotated[
+        Drive, typer.Option(help="mixed has both kinds, and delays from 0 to K.", case_sensitive=False)
+    ] = Drive.HOLONOMIC,
+    delay: Annotated[int, typer.Option(metavar="K", help="Commands act this many periods late.")] = 0,
+    people: Annotated[int, typer.Option(metavar="N", help="People who walk about and chase robots.")] = 0,
     physics: options.Physics = False,
     out: Annotated[
         Path | None, typer.Option(metavar="FILE.svg", help="For the picture. [default: in runs/safety/]")
@@ -65,16 +79,17 @@ def safety(
         raise InputError(f"the picture is an SVG file, so --out must end in .svg, not {out.name!r}")
     study = Study(
         case.strip().casefold(), agents, controller, None if no_monitor else baseline.value,
-        seed, seconds, position_error, velocity_error,
+        seed, seconds, position_error, velocity_error, drive.value, delay, people,
     )  # fmt: skip
     if physics and study.case == "microgrid":
         raise InputError("the microgrid has no bodies to move. Leave out --physics.")
     with terminal.stdout_reserved(as_json):
         run = run_study(study, study_plant if physics else ideal_plant)
     summary = _summarise(study, run)
+    setting = ", ".join([_GUARDS[study.baseline], *_conditions(study)])
     title = (
         f"{study.case}: {summary['agents']} agents, {printable(Path(controller).name)} controller, "
-        f"{_GUARDS[study.baseline]}, seed {seed}{', in Bullet' if physics else ''}"
+        f"{setting}, seed {seed}{', in Bullet' if physics else ''}"
     )
     verdict = _verdict(summary)
     picture = out or _usual_place(study, summary)
@@ -86,6 +101,9 @@ def safety(
     else:
         terminal.say((title, "bold"))
         terminal.say(verdict)
+        if run.takeovers:
+            reasons = ", ".join(f"{reason} {count}" for reason, count in summary["takeover_reasons"].items())
+            terminal.say(f"Takeovers: {len(run.takeovers)} ({reasons}). --json lists who, when and why.")
         terminal.say(("Picture: ", "dim"), str(picture))
 
 
@@ -101,18 +119,40 @@ def _summarise(study: "Study", run: "Run") -> dict[str, Any]:
         "seed": study.seed,
         "position_error": study.position_error,
         "velocity_error": study.velocity_error,
+        "drive": study.drive,
+        "delay": study.delay,
+        "people": study.people,
         "sim_time_s": round(periods * run.period, 6),
         "agent_steps": periods * agents,
         "violations": run.violations,
         "baseline_share": float(run.on_baseline.mean()),
         **run.figures,
+        **({} if run.takeovers is None else _takeovers(run.takeovers)),
     }
+
+
+def _takeovers(takeovers: list["Takeover"]) -> dict[str, Any]:
+    return {
+        "takeovers": len(takeovers),
+        "takeover_reasons": dict(Counter(each.reason for each in takeovers).most_common()),
+        "first_takeovers": [each._asdict() for each in takeovers[:_MOST_LISTED]],
+    }
+
+
+def _conditions(study: "Study") -> list[str]:
+    named = {
+        study.drive: study.drive != "holonomic",
+        f"delay {study.delay}": study.delay,
+        f"people {study.people}": study.people,
+    }
+    return [name for name, holds in named.items() if holds]
 
 
 def _verdict(summary: dict[str, Any]) -> str:
     phrases = {
         "violations": "Violations: {violations} in {sim_time_s:g} s",
         "contacts": "Contacts: {contacts}",
+        "people_hit": "People hit: {people_hit}",
         "min_separation": "Least separation: {min_separation:.4f} m",
         "min_voltage": "Voltage: {min_voltage:.3f} to {max_voltage:.3f}",
         "baseline_share": "On the baseline: {baseline_share:.0%}",
@@ -135,6 +175,7 @@ def _usual_place(study: "Study", summary: dict[str, Any]) -> Path:
         summary["baseline"] or "unguarded",
         summary["seed"],
         *([f"noise{study.position_error:g}", f"{study.velocity_error:g}"] if noisy else []),
+        *(name.replace(" ", "") for name in _conditions(study)),
         *(["bullet"] if "contacts" in summary else []),
     )
     return Path("runs", "safety", "-".join(map(str, parts)) + ".svg")

@@ -66,6 +66,27 @@ def measure_clearance(
     return Clearance(least, between_robots + with_obstacles, with_obstacles, separations)
 
 
+def count_moving_contacts(
+    positions: ArrayLike, velocities: ArrayLike, period: float, people: Floats, contact: float
+) -> int:
+    """Count the distinct times that a moving robot's centre is nearer than `contact` to a person's.
+
+    `people` has shape (ticks, people, 2). They walk straight between samples.
+    """
+    points, speeds = np.asarray(positions, dtype=float), np.asarray(velocities, dtype=float)
+    paces = np.linalg.norm(speeds, axis=2)
+    fastest, contacts = np.maximum(paces[:-1], paces[1:]), 0
+    for path in np.swapaxes(people, 0, 1):
+        apart, walk = points - path[:, None], np.diff(path, axis=0)
+        reach = contact + 2 * fastest * period + length(walk)[:, None]
+        robot, tick = np.nonzero(((fastest > TOLERANCE) & (np.linalg.norm(apart[:-1], axis=2) < reach)).T)
+        start, glide = apart[tick, robot], speeds[tick, robot] * period - walk[tick]
+        arcs = np.stack([start, glide, apart[tick + 1, robot] - start - glide], axis=1)
+        touches = (robot * len(points) + tick)[closest_to_origin(arcs) < contact - TOLERANCE]
+        contacts += int((np.diff(touches, prepend=-2) > 1).sum())
+    return contacts
+
+
 def _among_robots(arcs: Floats, radii: Floats) -> tuple[Floats, int]:
     separations, collisions = np.full(len(arcs), np.inf), 0
     if len(radii) < 2:

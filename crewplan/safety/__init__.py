@@ -1,6 +1,6 @@
 """The simplex monitor and the hazard rules."""
 
-from crewplan.safety.limits import Limits
-from crewplan.safety.monitor import Monitor
+from crewplan.safety.limits import Limits, People
+from crewplan.safety.monitor import Monitor, Takeover
 
-__all__ = ["Limits", "Monitor"]
+__all__ = ["Limits", "Monitor", "People", "Takeover"]

@@ -1,59 +1,101 @@
 """The monitor that keeps round robots apart, and clear of obstacles, whatever their controller asks."""
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from crewplan.core.errors import InputError
-from crewplan.safety.limits import LARGEST, Limits
-from crewplan.safety.simplex import Floats, Simplex
+from crewplan.safety.limits import LARGEST, Limits, People
+from crewplan.safety.simplex import Floats
 
 if TYPE_CHECKING:
     from shapely import Geometry
 
+    from crewplan.safety.kernel.tables import Memory
+
 _LAYERS = ("positions", "velocities", "requested", "sensed positions", "sensed velocities")
+Reason = Literal["robot", "obstacle", "person", "not finite", "too fast"]
 
 
-class Monitor(Simplex):
+class Takeover(NamedTuple):
+    """The baseline took a robot from its controller."""
+
+    #: Seconds since the start.
+    time: float
+    robot: int
+    reason: Reason
+    #: The robot, obstacle or person in the way, by its place among those given. None for the other reasons.
+    other: int | None
+
+
+class Monitor:
     """Passes on each request that is provably safe, and replaces the others. See docs/proof.md.
 
     `limits` is one for all robots, or one for each. `obstacles` are shapely polygons, which may have holes
-    and overlap; in three dimensions they stand upright on the first two axes, with no top. A monitor
-    remembers who is on the baseline, so it serves one team, from one thread.
+    and overlap; in three dimensions they stand upright on the first two axes, with no top. With `people`, a
+    robot is at rest before a person can touch it. With `detours`, the baseline steers round robots and people
+    on a floor. A monitor has a memory, so it serves one team, once a period, from one thread.
     """
 
     def __init__(
-        self, limits: Limits | Sequence[Limits], obstacles: "Iterable[Geometry] | Geometry" = ()
+        self,
+        limits: Limits | Sequence[Limits],
+        obstacles: "Iterable[Geometry] | Geometry" = (),
+        people: People | None = None,
+        *,
+        detours: bool = True,
     ) -> None:
-        from crewplan.safety.kernel import rules, tables, team
+        # These load numba, which users of the hazard rules need not wait for.
+        from crewplan.safety import sizing
+        from crewplan.safety.kernel import tables, team
         from crewplan.safety.obstacles import Obstacles
 
-        super().__init__()
         each = _as_list(limits)
+        if not isinstance(people, People | None):
+            raise InputError("people must be a People(radius, max_speed). Their positions go to filter.")
+        self._kernel, self._tables, self._sizing = team, tables, sizing.Sizing(each, people, bool(detours))
         self._team_size = None if isinstance(limits, Limits) else len(each)
-        self.period = float(each[0].period)
+        self._wheels, self._people = any(own.drive == "wheels" for own in each), people
+        self._obstacles = Obstacles(obstacles, self._sizing.to_edge)
+        self._shape: tuple[int, ...] = (0, 0)
+        self._state, self._nobody = np.empty((0, 0, 0)), np.empty((0, 2))
+        self.period = self._sizing.period
         #: Shared by all: that of the robot that is slowest to stop.
-        self.braking_time = float(max(own.braking_time for own in each))
+        self.braking_time = self._sizing.braking_time
+        #: A robot must sense every robot, obstacle and person within this distance of its centre.
+        self.sensing_radius = self._sizing.sensing_radius
         #: How many calls after the first met a state that the proof's assumptions rule out.
         self.breaches = 0
-        timing = self.period, self.braking_time
-        errors = [(own.segment_error(self.braking_time), own.position_error) for own in each]
-        bodies = [
-            tables.Body(own.radius, own.max_speed, own.max_accel, *error, *timing)
-            for own, error in zip(each, errors, strict=True)
-        ]
-        self._bodies = np.array(bodies, dtype=float)
-        most = tables.Body(*self._bodies.max(axis=0).tolist())
-        segment = rules.lead_time(*timing) * rules.OVERSPEED * most.max_speed
-        move = rules.longest_move(most.max_speed, most.max_accel, *timing)
-        self._side, to_edge, to_centre = rules.ranges(most.radius, segment, move, most.robot_error)
-        #: A robot must sense every robot and obstacle within this distance of its centre.
-        self.sensing_radius = to_centre
-        self._obstacles = Obstacles(obstacles, to_edge)
-        self._decide_all = team.decide_all
-        self._state = np.empty((0, 0, 0))
+        self.reset()
+
+    def reset(self) -> None:
+        """Take the next state as a new start, which is checked as the first was."""
+        self._memory = self._sizing.new_memory(0)
+
+    @property
+    def on_baseline(self) -> NDArray[np.bool_]:
+        """For each robot, whether its last command came from the baseline."""
+        return self._memory.status[:, self._tables.WAIT] > 0
+
+    @property
+    def takeovers(self) -> list[Takeover]:
+        """The takeovers that began in the last period."""
+        t = self._tables
+        reasons: dict[int, Reason] = {
+            t.NEAR_ROBOT: "robot", t.NEAR_OBSTACLE: "obstacle", t.NEAR_PERSON: "person",
+            t.BAD_REQUEST: "not finite", t.TOO_FAST: "too fast",
+        }  # fmt: skip
+        found, status = [], self._memory.status[:, [t.CLOCK, t.REASON, t.OTHER]]
+        for robot in np.flatnonzero(status[:, 1]).tolist():
+            clock, reason, other = status[robot].tolist()
+            if reason == t.NEAR_OBSTACLE:
+                other = int(self._obstacles.owners[other])
+            elif reason in (t.BAD_REQUEST, t.TOO_FAST):
+                other = None
+            found.append(Takeover(round((clock - 1) * self.period, 9), robot, reasons[reason], other))
+        return found
 
     def filter(
         self,
@@ -61,26 +103,42 @@ class Monitor(Simplex):
         velocities: ArrayLike,
         requested: ArrayLike,
         *,
+        headings: ArrayLike | None = None,
+        people: ArrayLike | None = None,
         broken: ArrayLike | None = None,
         sensed: tuple[ArrayLike, ArrayLike] | None = None,
     ) -> Floats:
-        """The accelerations to hold for the next period. Arrays are (robots, 2) or (robots, 3).
+        """Return the commands to send now. Arrays are (robots, 2) or (robots, 3).
 
-        A request is first cut down to the limits; one that is not finite becomes the brake. Robots marked
-        True in `broken` stop and stay. `sensed` is the positions and velocities as the other robots measure
-        them, where that differs from each robot's own knowledge. An unsafe start raises `InputError`.
+        A request or command is an acceleration, or on wheels (speed, turn rate); `headings` are then in
+        radians, anticlockwise from the first axis. A request is first cut down to the limits; one that is not
+        finite becomes the brake. `people` is their positions. Robots marked True in `broken` stop and stay.
+        `sensed` is the positions and velocities as the other robots measure them, where that differs from
+        each robot's own knowledge. An unsafe start raises `InputError`.
         """
         measured = () if sensed is None else _as_pair(sensed, "sensed")
         self._load((positions, velocities, requested, *measured))
-        robots = self._state.shape[1]
-        if broken is None:
-            return self._command(robots, sensed is not None)
-        stopped = np.asarray(broken)
-        if stopped.shape != (robots,) or stopped.dtype != bool:
-            raise InputError(f"broken must hold True or False for each of the {robots} robots")
-        self._state[2, stopped] = np.nan
-        commands = self._command(robots, sensed is not None)
-        self._waits[stopped] = 0
+        tables, robots = self._tables, self._shape[0]
+        crowd = self._load_extras(headings, people, robots)
+        if broken is not None:
+            stopped = np.asarray(broken)
+            if stopped.shape != (robots,) or stopped.dtype != bool:
+                raise InputError(f"broken must hold True or False for each of the {robots} robots")
+            self._state[tables.REQUESTED, stopped] = np.nan
+
+        start, commands = self._is_start(robots), np.empty(self._shape)
+        layer, fault, done = tables.SENSED_POSITIONS if measured else tables.POSITIONS, [tables.FINE, 0, 0], 0
+        while done < robots:
+            *found, done = self._kernel.decide_all(self._team, self._state, layer, crowd, commands, done)
+            fault = found if found[0] else fault
+            if done < robots:
+                self._use(self._memory, planes=2 * self._memory.planes.shape[2] + 8)
+        if fault[0] == tables.NOT_A_NUMBER:
+            self._check_numbers(3 + len(measured), start)
+        if start or fault[0]:
+            self._judge(start, *fault)
+        if broken is not None:
+            self._memory.status[stopped, tables.WAIT] = self._memory.status[stopped, tables.REASON] = 0
         return commands
 
     def filter_one(
@@ -89,6 +147,9 @@ class Monitor(Simplex):
         velocity: ArrayLike,
         requested: ArrayLike,
         neighbours: Iterable[tuple[ArrayLike, ArrayLike]] = (),
+        *,
+        heading: float | None = None,
+        people: ArrayLike | None = None,
     ) -> Floats:
         """`filter` on board one robot, from the (position, velocity) of each neighbour that it senses.
 
@@ -97,71 +158,106 @@ class Monitor(Simplex):
         others = (_as_pair(each, "each neighbour") for each in neighbours)
         positions, velocities = zip((position, velocity), *others, strict=True)
         self._load((positions, velocities, [requested] * len(positions)))  # type: ignore[arg-type]
-        command: Floats = self._command(1, sensed=False)[0]
-        return command
+        crowd = self._load_extras(None if heading is None else [heading], people, 1)
+        self._check_numbers(2, start=False)
+        start, seen = self._is_start(1), np.arange(1, len(positions))
+        if self._sizing.delay and 4 * len(seen) > self._memory.planes.shape[2]:
+            self._use(self._memory, planes=4 * len(seen))
+        command, fault, other = self._kernel.decide_one(self._team, self._state, 0, seen, crowd)
+        if start or fault:
+            self._judge(start, fault, 0, other)
+        return np.array(command[: self._shape[1]])
+
+    def on_board(self, robots: int) -> tuple[Any, Floats]:
+        """Start a run on a floor, and return the first two arguments of `kernel.team.decide_one`.
+
+        That is for compiled loops, and checks no input. `on_baseline` and `takeovers` follow its calls.
+        """
+        self._allocate((robots, 2))
+        self._use(self._sizing.new_memory(robots), planes=2 * robots)
+        return self._team, self._state
 
     def _load(self, layers: Sequence[ArrayLike]) -> None:
         for layer, values in enumerate(layers):
-            try:
-                array = np.asarray(values, dtype=float)
-            except (TypeError, ValueError, OverflowError) as error:
-                raise InputError(f"{_LAYERS[layer]} must be an array of numbers: {error}") from None
-            if array.shape != self._state.shape[1:]:
+            array = _as_array(values, _LAYERS[layer])
+            if array.shape != self._shape:
                 if layer:
-                    shape = self._state.shape[1:]
-                    raise InputError(f"{_LAYERS[layer]} has shape {array.shape}, but positions has {shape}")
+                    raise InputError(
+                        f"{_LAYERS[layer]} has shape {array.shape}, but positions has {self._shape}"
+                    )
                 self._allocate(array.shape)
             self._state[layer] = array
 
-    def _allocate(self, shape: tuple[int, ...]) -> None:
-        from crewplan.safety.kernel import cells, tables, team
+    def _load_extras(self, headings: ArrayLike | None, people: ArrayLike | None, robots: int) -> Floats:
+        """Check and store the headings, and return the people's positions."""
+        if self._wheels:
+            angles = _as_array(headings, "headings")
+            if angles.shape != (robots,) or not np.isfinite(angles).all():
+                raise InputError("robots on wheels need their headings: a finite angle in radians for each")
+            self._state[self._tables.HEADINGS, :robots, 0] = angles
+        elif headings is not None:
+            raise InputError("headings are for robots on wheels. Give Limits(drive='wheels').")
+        if self._people is None:
+            if people is not None:
+                raise InputError("this monitor expects no people. Make it with people=People().")
+            return self._nobody
+        crowd, dimensions = _as_array(people, "people"), self._shape[1]
+        if crowd.size and (crowd.shape[1:] != (dimensions,) or not (np.abs(crowd) <= LARGEST).all()):
+            raise InputError(f"people must be finite positions of shape (n, {dimensions}), or [] for nobody")
+        return crowd.reshape(-1, dimensions).copy()
 
+    def _allocate(self, shape: tuple[int, ...]) -> None:
         if len(shape) != 2 or shape[1] not in (2, 3):
             raise InputError(f"positions must have shape (robots, 2) or (robots, 3), not {shape}")
-        robots, dimensions = shape
-        if self._team_size not in (None, robots):
-            raise InputError(f"there are limits for {self._team_size} robots, but {robots} positions")
-        self._state = np.empty((len(_LAYERS), robots, dimensions))
-        edges = self._obstacles.edges
-        space = team.Team(
-            self._bodies,
-            edges,
-            segments=np.empty((robots, tables.SEGMENT_COLUMNS)),
-            cells=cells.new_cells(robots, dimensions, self._side),
-            near=np.empty(robots, np.int64),
-            planes=np.empty((4 * (robots + len(edges.table)), tables.PLANE_COLUMNS)),
-        )
-        self._team = team.pack(space)
+        if self._wheels and shape[1] == 3:
+            raise InputError("robots on wheels keep to a floor, so positions must have shape (robots, 2)")
+        if self._team_size not in (None, shape[0]):
+            raise InputError(f"there are limits for {self._team_size} robots, but {shape[0]} positions")
+        self._shape, self._state = shape, np.zeros((self._tables.LAYERS, *shape))
+        self._use(self._memory)
 
-    def _command(self, robots: int, sensed: bool) -> Floats:
-        start = self._is_start(robots)
-        commands = np.empty((robots, self._state.shape[2]))
-        fault = self._decide_all(self._team, self._state, 3 * sensed, self._waits, commands)
-        if start or fault[0]:
-            self._judge(start, *fault)
-        return commands
+    def _use(self, memory: "Memory", planes: int = 0) -> None:
+        self._memory = self._sizing.with_room_for(memory, planes)
+        team = self._sizing.new_team(self._shape, self._obstacles.edges, self._memory)
+        self._team = self._tables.pack(team)
+
+    def _is_start(self, robots: int) -> bool:
+        """Whether this call begins a run, as it does when the number of robots changes."""
+        if len(self._memory.status) == robots:
+            return False
+        self._use(self._sizing.new_memory(robots))
+        return True
+
+    def _check_numbers(self, layers: int, start: bool) -> None:
+        with np.errstate(all="ignore"):
+            wrong = ~((self._state[:layers] ** 2).sum(axis=2) <= LARGEST**2)
+        for layer, robot in np.argwhere(wrong):
+            if layer != self._tables.REQUESTED:
+                if start:
+                    self.reset()
+                raise InputError(
+                    f"{_LAYERS[layer]} must be finite and within {LARGEST:g}, "
+                    f"but robot {robot} has {self._state[layer, robot].tolist()}"
+                )
 
     def _judge(self, start: bool, fault: int, robot: int, other: int) -> None:
         """Refuse a bad start. Later a breach is only counted, since moving robots still need commands."""
-        from crewplan.safety.kernel import tables
-
-        if fault == tables.NOT_A_NUMBER:
-            if start:
-                self.reset()
-            raise InputError(
-                f"{_LAYERS[other]} must be finite and within {LARGEST:g}, "
-                f"but robot {robot} has {self._state[other, robot].tolist()}"
-            )
         if not start:
             self.breaches += 1
             return
-        inside = self._obstacles.first_inside(self._state[0, : len(self._waits)])
+        tables, robots = self._tables, len(self._memory.status)
+        inside = self._obstacles.first_inside(self._state[tables.POSITIONS, :robots])
+        late = self._sizing.delays[:robots] > 0
+        moving = np.flatnonzero(late & (np.abs(self._state[tables.VELOCITIES, :robots]) > 1e-9).any(axis=1))
         if inside is not None:
             cause = f"robot {inside} is inside an obstacle"
+        elif len(moving):
+            cause = f"robot {moving[0]} is moving, and has a delay, so its commands on the way are unknown"
         elif fault:
             pair = sorted((robot, other))
             cause = {
                 tables.TOO_FAST: f"robot {robot} is faster than its max_speed",
+                tables.SIDEWAYS: f"robot {robot} is on wheels, but its (x, y) velocity is off its heading",
                 tables.NEAR_ROBOT: f"robots {pair[0]} and {pair[1]} overlap, or their braking paths do",
                 tables.NEAR_OBSTACLE: f"robot {robot} overlaps an obstacle, or its braking path does",
             }[fault]
@@ -169,6 +265,13 @@ class Monitor(Simplex):
             return
         self.reset()
         raise InputError(f"unsafe start: {cause}. Robots at rest that touch nothing are always a safe start.")
+
+
+def _as_array(values: ArrayLike | None, name: str) -> Floats:
+    try:
+        return np.asarray(values, np.float64)
+    except (TypeError, ValueError, OverflowError) as error:
+        raise InputError(f"{name} must be an array of numbers: {error}") from None
 
 
 def _as_pair(given: tuple[ArrayLike, ArrayLike], name: str) -> tuple[ArrayLike, ArrayLike]:

@@ -7,8 +7,7 @@ import shapely
 
 from crewplan.core.errors import InputError
 from crewplan.safety.kernel.cells import new_cells, sort_into_cells
-from crewplan.safety.kernel.surroundings import Edges
-from crewplan.safety.kernel.tables import HALF, MIDDLE, SEGMENT_COLUMNS
+from crewplan.safety.kernel.tables import HALF, MIDDLE, SEGMENT_COLUMNS, Edges
 from crewplan.safety.limits import LARGEST
 from crewplan.safety.simplex import Floats
 
@@ -20,12 +19,15 @@ class Obstacles:
     """Polygons that robots keep out of. `reach` is how far from a segment's middle an edge can matter."""
 
     def __init__(self, obstacles: Iterable[shapely.Geometry] | shapely.Geometry, reach: float) -> None:
-        self._polygons = _as_polygons(obstacles)
-        corners, ring = shapely.get_coordinates(shapely.get_rings(self._polygons), return_index=True)
+        self._polygons, shape = shapely.get_parts(_as_shapes(obstacles), return_index=True)
+        rings, polygon = shapely.get_rings(self._polygons, return_index=True)
+        corners, ring = shapely.get_coordinates(rings, return_index=True)
         if not (np.abs(corners) <= LARGEST).all():
             raise InputError(f"an obstacle's corners must be numbers within {LARGEST:g} m of the origin")
         joined = ring[:-1] == ring[1:]
         first, span = corners[:-1][joined], np.diff(corners, axis=0)[joined]
+        #: For each edge, its obstacle's place among those given.
+        self.owners = shape[polygon[ring[:-1][joined]]]
 
         # An edge is listed under the middle of each of its pieces, and a cell covers reach plus half a piece.
         lengths = np.hypot(*span.T)
@@ -46,7 +48,7 @@ class Obstacles:
         return int(inside[0]) if len(inside) else None
 
 
-def _as_polygons(obstacles: Iterable[shapely.Geometry] | shapely.Geometry) -> np.ndarray:
+def _as_shapes(obstacles: Iterable[shapely.Geometry] | shapely.Geometry) -> np.ndarray:
     shapes = list(obstacles) if isinstance(obstacles, Iterable) else [obstacles]
     for number, shape in enumerate(shapes):
         if not isinstance(shape, shapely.Polygon | shapely.MultiPolygon):
@@ -54,4 +56,4 @@ def _as_polygons(obstacles: Iterable[shapely.Geometry] | shapely.Geometry) -> np
                 f"obstacle {number} is a {type(shape).__name__}, not a shapely Polygon or MultiPolygon. "
                 "Wrap corners in shapely.Polygon(...), and give a line or point some width with .buffer(...)."
             )
-    return shapely.get_parts(np.array(shapes, dtype=object))
+    return np.array(shapes, dtype=object)

@@ -1,11 +1,15 @@
 """The bodies that a monitor's commands drive."""
 
+from collections.abc import Callable
 from typing import Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from crewplan.safety.simplex import Floats
+
+#: The nodes and weights of Gauss-Legendre quadrature, which is exact to rounding for so gentle a curve.
+_GAUSS = np.transpose(np.polynomial.legendre.leggauss(3)).tolist()
 
 
 class Plant(Protocol):
@@ -24,6 +28,9 @@ class Plant(Protocol):
     def advance(self, accelerations: Floats) -> None:
         """Hold the accelerations for one period."""
 
+    def follow(self, velocity_at: Callable[[float], Floats], start: float, end: float) -> None:
+        """Move at the given velocities from one time within a period to another."""
+
 
 class IdealPlant:
     """The exact dynamics of the proof. Each period makes new arrays, so earlier ones can be kept."""
@@ -39,3 +46,8 @@ class IdealPlant:
         change = accelerations * self.period
         self.positions = self.positions + (self.velocities + change / 2) * self.period
         self.velocities = self.velocities + change
+
+    def follow(self, velocity_at: Callable[[float], Floats], start: float, end: float) -> None:
+        half = (end - start) / 2
+        steps = (half * weight * velocity_at(start + half * (1 + node)) for node, weight in _GAUSS)
+        self.positions, self.velocities = self.positions + sum(steps), velocity_at(end)

@@ -26,7 +26,7 @@ def switch(wait: Waits, safe: Any, comfortable: Any) -> Waits:
 
 
 class Simplex:
-    """One switch for each agent. A subclass brings the two tests and the baseline."""
+    """One switch for each agent, in plain Python. A subclass brings the tests and the baseline."""
 
     def __init__(self) -> None:
         self._waits = np.zeros(0, np.int64)

@@ -75,16 +75,21 @@ def _paths(run: Run) -> Iterator[str]:
     radius, robots = run.bounds[0] / 2, run.paths.shape[1]
     stops = np.zeros((robots, 0, 2)) if run.waypoints is None else run.waypoints
     extremes = [run.paths.min(axis=0), run.paths.max(axis=0), stops.reshape(-1, 2)]
-    shown = np.vstack([*extremes, shapely.get_coordinates(list(run.obstacles))])
+    walks = np.zeros((len(run.paths), 0, 2)) if run.people is None else run.people
+    shown = np.vstack([*extremes, walks.reshape(-1, 2), shapely.get_coordinates(list(run.obstacles))])
     (x, y), half = (shown.min(axis=0) + shown.max(axis=0)) / 2, np.ptp(shown, axis=0).max() * 0.52 + radius
     panel = _Panel(60, 90, 460, 460, (x - half, x + half), (y - half, y + half))
-    yield from panel.frame("Paths (m): each robot is drawn where it ended")
+    yield from panel.frame(
+        "Paths (m): each robot is drawn where it ended" + "; people are dotted" * bool(walks.size)
+    )
     for polygon in run.obstacles:
         rings = "".join(
             panel.trace(shapely.get_coordinates(ring)) + "Z" for ring in shapely.get_rings(polygon)
         )
         yield f'<path d="{rings}" fill="#999" fill-rule="evenodd"/>'
     samples = np.linspace(0, len(run.paths) - 1, min(len(run.paths), _MOST_POINTS // robots)).astype(int)
+    for walk in np.swapaxes(walks[:: 1 + walks.size // _MOST_POINTS], 0, 1):
+        yield panel.line(walk, _INK, 'opacity="0.35" stroke-dasharray="1 3"')
     size = max(radius * panel.width / (2 * half), 1)
     for robot, colour in zip(range(robots), itertools.cycle(_COLOURS)):
         yield panel.line(run.paths[samples, robot], colour, 'opacity="0.6"')

@@ -13,9 +13,11 @@ from crewplan.safety.kernel.motors import saturate
 from crewplan.safety.plant import IdealPlant
 from crewplan.safety.simplex import Floats
 from crewplan.safety.studies.barrier import pair_barriers
+from crewplan.safety.studies.bases import Bases
 from scripts.figures.lab import Lab, Rows
 
 LIMITS = Limits()
+LATE_WHEELS = Limits(drive="wheels", delay=2)
 STEPS = 40
 SPACINGS = {"open": 1.5, "crowded": 0.8}
 #: Overlaps shallower than this are not counted, since pyrvo works in single precision.
@@ -56,11 +58,26 @@ def with_monitor(starts: Floats, goals: Floats) -> Trial:
     return drive(starts, goals, command)
 
 
-def with_pyrvo(starts: Floats, goals: Floats) -> Trial:
+def with_wheels(starts: Floats, goals: Floats) -> Trial:
+    """The same on wheels, with commands two periods late. Robots start facing their goals."""
+    monitor, plant, spent = Monitor(LATE_WHEELS), IdealPlant(starts, LIMITS.period), 0.0
+    bases = Bases(plant, [LATE_WHEELS] * len(starts), np.angle((goals - starts) @ (1, 1j)))
+    bases.send(monitor.filter(starts, 0 * starts, 0 * starts, headings=bases.headings))
+    for _ in range(STEPS):
+        wanted = wanted_velocities(plant.positions, goals) @ (1, 1j) * np.exp(-1j * bases.headings)
+        requested = np.column_stack([np.maximum(wanted.real, 0), 2 * np.angle(wanted)])
+        began = time.thread_time()
+        commands = monitor.filter(plant.positions, plant.velocities, requested, headings=bases.headings)
+        spent += time.thread_time() - began
+        bases.send(commands)
+    return spent, bases.positions, bases.velocities
+
+
+def with_pyrvo(starts: Floats, goals: Floats, limits: Limits = LIMITS) -> Trial:
     """`do_step` alone: moving data in and out is free. It senses as far as the monitor does."""
     import pyrvo
 
-    sight, neighbours, horizon = Monitor(LIMITS).sensing_radius, 10, 1.0
+    sight, neighbours, horizon = Monitor(limits).sensing_radius, 10, 1.0
     world = pyrvo.RVOSimulator(
         LIMITS.period, sight, neighbours, horizon, horizon, LIMITS.radius, LIMITS.max_speed
     )
@@ -106,15 +123,31 @@ def with_daqp(starts: Floats, goals: Floats) -> Trial:
     return drive(starts, goals, command)
 
 
+def lattice_swap(robots: int, spacing: float) -> tuple[Floats, Floats]:
+    rng = np.random.default_rng(0)
+    lattice = np.column_stack(np.divmod(np.arange(robots), math.ceil(math.sqrt(robots)))) * spacing
+    starts = lattice - lattice.mean(axis=0) + rng.uniform(-0.1, 0.1, lattice.shape)
+    return starts, rng.permutation(starts)
+
+
+def wheels_speed(lab: Lab) -> Rows:
+    """`monitor_speed` with wheels and a delay of 2. pyrvo has neither, but senses as far."""
+    yield "Floor | Robots | Monitor, µs | pyrvo, µs"
+    for (floor, spacing), robots in itertools.product(SPACINGS.items(), lab.size((100, 1000, 10_000), (10,))):
+        scene = lattice_swap(robots, spacing)
+        trials = range(min(15, 1 + 2000 // robots))
+        rounds = [(with_wheels(*scene)[0], with_pyrvo(*scene, LATE_WHEELS)[0]) for _ in trials]
+        ours, theirs = np.median(rounds, axis=0) / STEPS / robots * 1e6
+        lab.expect(theirs >= 2 * ours, f"2x pyrvo with wheels and delay: {floor}, {robots:,}")
+        yield f"{floor} | {robots:,} | {ours:.2f} | {theirs:.2f} ({theirs / ours:.1f}x)"
+
+
 def monitor_speed(lab: Lab) -> Rows:
     """Robots on a lattice drive to each other's places. Each time is the median of interleaved trials."""
     yield "Floor | Robots | Monitor, µs | pyrvo, µs | daqp, µs | Overlaps: monitor / pyrvo / daqp"
     teams = lab.size((10, 100, 1000, 10_000, 100_000), (10,))
     for (floor, spacing), robots in itertools.product(SPACINGS.items(), teams):
-        rng = np.random.default_rng(0)
-        lattice = np.column_stack(np.divmod(np.arange(robots), math.ceil(math.sqrt(robots)))) * spacing
-        starts = lattice - lattice.mean(axis=0) + rng.uniform(-0.1, 0.1, lattice.shape)
-        goals = rng.permutation(starts)
+        starts, goals = lattice_swap(robots, spacing)
         methods = [with_monitor, with_pyrvo, with_daqp][: 3 if robots <= 10_000 else 2]
         rounds = [[method(starts, goals) for method in methods] for _ in range(min(15, 1 + 2000 // robots))]
         ours, *theirs = (

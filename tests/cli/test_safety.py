@@ -28,6 +28,16 @@ def test_a_study_gives_its_figures_and_a_picture(safety, case, robots):
     assert any("Violations: 0" in text.text for text in picture.findall(f"{SVG}text"))
 
 
+def test_a_study_with_wheels_delay_and_people_says_who_was_taken_over_when_and_why(safety):
+    words = "swap --drive wheels --delay 2 --people 3 --controller ram --seconds 20 --json"
+    guarded, bare = (json.loads(safety(f"{words} {flag}")[1]) for flag in ("", "--no-monitor"))
+    assert guarded["violations"] == guarded["people_hit"] == 0 < bare["people_hit"] < bare["violations"]
+    assert (
+        sum(guarded["takeover_reasons"].values()) == guarded["takeovers"] == len(guarded["first_takeovers"])
+    )
+    assert guarded["first_takeovers"][0].keys() == {"time", "robot", "reason", "other"}
+
+
 def test_a_users_controller_is_guarded_and_its_prints_stay_out_of_the_json(safety, tmp_path):
     (tmp_path / "a<b.py").write_text(
         "class Mine:\n def act(self, view):\n  print(1)\n  return -view.positions"
@@ -51,6 +61,11 @@ def test_a_users_controller_is_guarded_and_its_prints_stay_out_of_the_json(safet
         ("swap --position-error 0.1", "Lower position_error"),
         ("swap --out picture.png", "end in .svg"),
         ("swap --out mine.py/picture.svg", "cannot write"),
+        ("swap --delay -1", "whole number of periods"),
+        ("swap --people 101", "from 0 to 100"),
+        ("swap --drive wheels --baseline barrier", "knows no wheels"),
+        ("microgrid --delay 1", "has no robots"),
+        ("yard --controller straight", "straight"),
         ("yard --baseline barrier", "knows no obstacles"),
         ("swap --controller mine.py:Raises", "line 2: ZeroDivisionError"),
         ("swap --controller mine.py:Quits", "SystemExit"),

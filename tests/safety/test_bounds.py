@@ -8,7 +8,7 @@ from scipy.optimize import brentq
 from crewplan.core.errors import InputError
 from crewplan.geometry.clearance import measure_clearance
 from crewplan.safety import Limits, Monitor
-from crewplan.safety.kernel import decide, team
+from crewplan.safety.kernel import robot, team
 from crewplan.safety.plant import IdealPlant
 
 T, TAU, LEAD, HAIR = 0.1, 0.5, 0.45, 2e-7
@@ -81,18 +81,18 @@ def test_a_move_towards_an_obstacle_passes_up_to_the_bound_and_no_further(dimens
     rng = np.random.default_rng(0)
     for hair in (HAIR, -HAIR):
         rows, obstacles = [], []
-        for robot in range(150):
+        for number in range(150):
             velocity, accel, move, normal = manoeuvre(rng, dimensions)
             normal = unit(normal * (1, 1, 0)[:dimensions])
             normal *= np.sign(normal @ move)
-            position = rng.uniform(-3, 3, dimensions) + 30 * robot
+            position = rng.uniform(-3, 3, dimensions) + 30 * number
             corner = np.sqrt(dimensions - 1) if hair > 0 else 1
             distance = gap_that_just_allows(move, normal, error, 0.2, 1, corner) + hair
             tip, out = (stop_side(position, velocity, normal) + distance * normal)[:2], normal[:2]
             side, length = np.array([-out[1], out[0]]), rng.uniform(1, 5)
             wall = [tip - side * rng.uniform(1, 5), tip + side * length, tip + out]
             spike = [tip, tip + length * out, tip + length * (out + side / 9)]
-            obstacles.append(shapely.Polygon(wall if robot % 2 else spike))
+            obstacles.append(shapely.Polygon(wall if number % 2 else spike))
             rows.append((position, velocity, accel))
         monitor = Monitor(Limits(position_error=error), obstacles)
         monitor.filter(*np.swapaxes(rows, 0, 1))
@@ -102,7 +102,7 @@ def test_a_move_towards_an_obstacle_passes_up_to_the_bound_and_no_further(dimens
 @pytest.mark.parametrize("excess", [1 + 1e-6, 1.1, 3])
 def test_a_baseline_that_oversteps_is_replaced_by_the_brake(monkeypatch, excess):
     def answer(accel):
-        monkeypatch.setattr(decide, "baseline", lambda *_: accel)
+        monkeypatch.setattr(robot, "baseline", lambda *_: accel)
         monitor = Monitor(Limits())
         with np.errstate(all="ignore"):
             return monitor.filter(
@@ -131,7 +131,7 @@ def test_two_robots_in_the_air_that_each_misplace_the_other_as_far_as_allowed_st
 
 def test_the_sensing_radius_covers_the_largest_and_fastest_robots_head_on():
     team = [Limits(0.1, 0.5, 3), Limits(0.5, 2, 2, position_error=0.02, velocity_error=0.03)]
-    lead, move = 0.95, T * (2 + 1 * 3)
+    lead, move = 0.95, T * (2 + 1 * 2)
     assert Monitor(team).sensing_radius >= 2 * 0.5 + 2 * lead * 2 + 2 * move + 3 * (0.04 + lead * 0.03)
 
 

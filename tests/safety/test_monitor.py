@@ -150,17 +150,17 @@ def test_garbage_becomes_the_brake(garbage):
 
 def test_a_robot_that_breaks_down_at_speed_stops_and_is_not_hit():
     monitor = Monitor(Limits())
-    plant, states = IdealPlant([[0, 0], [-0.5, 0]], 0.1), []
+    plant, states = IdealPlant([[0, 0, 0], [-0.5, 0, 0]], 0.1), []  # In the air, there is no detour.
     for tick in range(60):
         states.append((plant.positions, plant.velocities))
-        plant.advance(monitor.filter(*states[-1], [[2, 0], [2, 0]], broken=[tick >= 20, False]))
-    assert plant.velocities[0] == pytest.approx([0, 0], abs=1e-12)
+        plant.advance(monitor.filter(*states[-1], [[2, 0, 0]] * 2, broken=[tick >= 20, False]))
+    assert plant.velocities[0] == pytest.approx([0, 0, 0], abs=1e-12)
     assert 0.4 <= measure_clearance(*np.swapaxes(states, 0, 1), 0.1, 0.2).min_separation < 0.41
 
 
-@pytest.mark.parametrize("centre", [(0, 0), (5e5, 9e6)])
+@pytest.mark.parametrize("centre", [(0, 0, 0), (5e5, 9e6, 30)])
 def test_a_far_flung_team_is_kept_apart_at_map_coordinates(centre):
-    starts = np.array([[-1, 0], [1, 0], [0, 1], [-4e7, 3e7]]) + centre
+    starts = np.array([[-1, 0, 0], [1, 0, 0], [0, 1, 0], [-4e7, 3e7, 0]]) + centre
     states = drive(Monitor(Limits()), starts, lambda plant: 9 * (centre - plant.positions), 60)
     assert 0.4 <= measure_clearance(*states, 0.1, 0.2).min_separation < 0.41
 

@@ -25,8 +25,8 @@ def move(v, a):
     return rules.stop_point_move((a, 0, 0), (v, 0, 0), T, tau)[0]
 
 
-def passes(move, planes):
-    return rules.passes(move, np.array(planes, dtype=object), len(planes), 1)
+def passes(move, planes, drift=0):
+    return rules.passes(move, drift, np.array(planes, dtype=object), len(planes), 1)
 
 
 def stop_point_moves_by_m(lead=LEAD):
@@ -149,6 +149,85 @@ def the_pyramid_covers_the_cone(corners=4):
     return given, cosine * (mx + y * my + z * mz) <= s
 
 
+def the_drift_bound_covers_the_velocitys_curvature(counted=1):
+    """On wheels v'' is 2aw across the heading and -uw^2 along it. The code's bound is G T^3 / 12."""
+    u, top, a, w, most = Reals("u top a w most")
+    given = [
+        T > 0,
+        u >= 0,
+        u <= top,
+        a >= 0,
+        w >= 0,
+        most * T * T * T == 12 * rules.drift_bound(top, counted * a, w, T),
+    ]
+    return given, 4 * a * a * w * w + u * u * w * w * w * w <= most * most
+
+
+def the_drift_is_greatest_at_the_end_of_a_period(part=1):
+    """The velocity is within G t (T - t) / 2 of its chord. This is the integral of that, with G = u."""
+    u, t = Reals("u t")
+    given = [u >= 0, T > 0, t >= 0, t <= T]
+    return given, u * (T * t * t / 4 - t * t * t / 6) <= part * rules.drift_bound(u, 0, 1, T)
+
+
+def a_wheeled_robot_stays_behind_a_plane(needs_room=True):
+    p, v, a, t, s, front, drift, strayed = Reals("p v a t s front drift strayed")
+    given = [*TIMING, t >= 0, t <= T, p <= front, p + LEAD * v <= front, s >= 0, drift >= 0, strayed <= drift]
+    given += [passes((move(v, a), 0, 0), [(1, 0, 0, s)], drift), drift <= s if needs_room else True]
+    after, speed = step(p, v, a)
+    return given, And(
+        *(point + strayed <= front + s for point in (step(p, v, a, t)[0], after + LEAD * speed))
+    )
+
+
+def two_commands_share_a_divide_or_the_earlier_is_over(kept_beyond_k=1):
+    """Commands are issued in periods i <= j, which are whole. The first acts from i + k to i + k + 1."""
+    i, j, k, most = Reals("i j k most")
+    kept = most + kept_beyond_k
+    given = [i <= j, k >= 0, k <= most, Or(j - i <= kept - 1, j - i >= kept)]
+    return given, Or(j - i < kept, i + k + 1 <= j)
+
+
+def sweeps_that_respect_an_old_divide_are_apart(share=rules.ROBOT_SHARE):
+    """Each point y is tested from some point z of the robot's own segment of that period."""
+    y, z, their_y, their_z, d = Reals("y z their_y their_z d")
+    s = rules.allowance_for(d, 0, D, share)
+    given = [their_z - z >= d, passes((y - z, 0, 0), [(1, 0, 0, s)])]
+    return [*given, passes((their_y - their_z, 0, 0), [(-1, 0, 0, s)])], their_y - y >= D
+
+
+def robots_out_of_reach_cannot_meet(shrunk=1):
+    """One command acts within K + 1 periods, and the other is issued up to K periods later."""
+    most, first, second, e, seen, gap = Reals("most first second e seen gap")
+    given = [*TIMING, V > 0, most >= 0, e >= 0, first <= most + 1, second <= 2 * most + 1, gap >= seen - e]
+    given += [seen >= shrunk * rules.delayed_reach(V, LEAD, most, T, e)]
+    return given, gap > (first * T + LEAD) * V + (second * T + LEAD) * V
+
+
+def the_stopping_distance_is_the_sum_of_the_fallbacks_periods(shed=A * T):
+    u, n = Reals("u n")
+    first = step(0, u, -shed / T)[0]
+    return [T > 0, A > 0], And(
+        rules.stopping_distance(u, 1, A, T) == step(0, u, -u / T)[0],
+        rules.stopping_distance(u, n, A, T) == first + rules.stopping_distance(u - shed, n - 1, A, T),
+    )
+
+
+def the_rest_point_suffices(person_is_faster=True):
+    """Until the robot is at rest at `end`, it is within V (end - t) of its rest point."""
+    walk, k, n, t, e, seen, gap = Reals("walk k n t e seen gap")
+    end = (k + 1 + n) * T
+    given = [T > 0, V > 0, walk >= (V if person_is_faster else 0), t >= 0, t <= end, gap >= seen - e]
+    given += [seen >= rules.clear_of_person(D + e, walk, k, n, T)]
+    return given, gap - V * (end - t) - walk * t >= D
+
+
+def a_person_cannot_undo_that_within_a_period(faster=1):
+    walk, k, n, gap, walked = Reals("walk k n gap walked")
+    given = [T > 0, walk > 0, walked <= faster * walk * T, gap >= rules.clear_of_person(D, walk, k, n, T)]
+    return given, gap - walked >= rules.clear_of_person(D, walk, k, n - 1, T)
+
+
 def the_voltage_stays_in_the_band(droop_counted=1):
     """`kept` is exp(-t/lag) at any instant of the period, and `f` its value at the end."""
     now, u, z, most, f, kept, low, high = Reals("now u z most f kept low high")
@@ -179,6 +258,15 @@ LEMMAS = {
     what_is_out_of_range_cannot_matter: 0.99,
     the_true_direction_is_in_the_cone: lambda d, e: 1 - e / d,
     the_pyramid_covers_the_cone: 3,
+    the_drift_bound_covers_the_velocitys_curvature: 0.9,
+    the_drift_is_greatest_at_the_end_of_a_period: 0.99,
+    a_wheeled_robot_stays_behind_a_plane: False,
+    two_commands_share_a_divide_or_the_earlier_is_over: 0,
+    sweeps_that_respect_an_old_divide_are_apart: 0.501,
+    robots_out_of_reach_cannot_meet: 0.98,
+    the_stopping_distance_is_the_sum_of_the_fallbacks_periods: A * T / 2,
+    the_rest_point_suffices: False,
+    a_person_cannot_undo_that_within_a_period: 1.01,
     the_voltage_stays_in_the_band: 0,
     some_setpoint_always_passes: 0,
 }

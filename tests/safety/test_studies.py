@@ -2,10 +2,11 @@ from dataclasses import replace
 
 import pytest
 
-from crewplan.safety import Limits, Monitor
-from crewplan.safety.studies.controllers import HOSTILE, Ram
-from crewplan.safety.studies.discs import run_discs
-from crewplan.safety.studies.study import CASES, Study, ideal_plant, lay_out, run_study
+from crewplan.safety.studies.controllers import HOSTILE
+from crewplan.safety.studies.study import CASES, Study, run_study
+from scripts.figures.monitor_ablations import UNTOLD, violations_without
+
+NOISY = {"position_error": 0.01, "velocity_error": 0.05}
 
 
 @pytest.mark.parametrize("controller", ["usual", *HOSTILE])
@@ -27,9 +28,31 @@ def test_no_hostile_controller_causes_a_collision_among_polygons_with_sensing_er
     assert run_study(study).violations == 0
 
 
-def test_sensing_error_that_the_monitor_is_not_told_of_does_cause_collisions():
-    layout = lay_out(Study("swap", seconds=15, position_error=0.01, velocity_error=0.05))
-    assert run_discs(layout, Ram(), Monitor(Limits()), ideal_plant(layout), seed=0).violations > 0
+@pytest.mark.parametrize("controller", HOSTILE)
+@pytest.mark.parametrize(
+    ("drive", "delay", "errors"),
+    [("wheels", 0, {}), ("wheels", 1, NOISY), ("mixed", 3, {}), ("holonomic", 2, NOISY)],
+)
+def test_nor_with_wheels_delay_and_people(drive, delay, errors, controller):
+    study = Study("yard", 30, controller, seconds=15, drive=drive, delay=delay, people=2, **errors)
+    run = run_study(study)
+    assert run.violations == 0
+    assert {"robot", "person"} <= {takeover.reason for takeover in run.takeovers}
+
+
+@pytest.mark.parametrize("extension", UNTOLD)
+def test_what_the_monitor_is_not_told_of_does_cause_collisions(extension):
+    study = Study("yard", 100, "ram", seconds=15, drive="mixed", delay=1, people=5, **NOISY)
+    assert violations_without(extension, study) > 0
+
+
+@pytest.mark.parametrize("agents", [2, 4, 12, 50])
+@pytest.mark.parametrize(
+    "options", [{}, NOISY, {"drive": "wheels", "delay": 2}], ids=["exact", "noisy", "wheels"]
+)
+def test_the_baseline_gets_robots_that_drive_straight_past_each_other(agents, options):
+    run = run_study(Study("swap", agents, "straight", **options))
+    assert (run.violations, run.figures["arrived"]) == (0, agents)
 
 
 @pytest.mark.parametrize(("case", "agents"), [("swap", 8), ("swap", 50), ("swap", 200), ("rovers", 4)])

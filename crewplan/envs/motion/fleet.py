@@ -74,7 +74,7 @@ class Fleet:
             else IdealPlant(starts, PERIOD)
         )
         self._limits = replace(BODY, radius=RADIUS + _ROUNDING_MARGIN + (margin(BODY) if physics else 0.0))
-        self._monitor = Monitor(self._limits, floor.obstacles) if monitored else None
+        self._monitor = Monitor(self._limits, floor.obstacles, detours=False) if monitored else None
 
     def distances(self, robot: int) -> Floats:
         """The length of the robot's route to every cell, in metres, other robots aside."""

@@ -2,7 +2,7 @@
 
 import math
 import weakref
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
@@ -76,13 +76,23 @@ class BulletPlant:
 
     def advance(self, accelerations: Floats) -> None:
         """Push each body with its mass times its acceleration for one period."""
-        bullet, robots = self._bullet, range(len(accelerations))
+        self._push([accelerations] * _SUBSTEPS)
+
+    def follow(self, velocity_at: Callable[[float], Floats], start: float, end: float) -> None:
+        """Push each body, in each substep, as wheels that do not slip would."""
+        times = np.linspace(start, end, round((end - start) / self._substep) + 1)
+        velocities = np.array([self.velocities, *map(velocity_at, times[1:])])
+        self._push(np.diff(velocities, axis=0) / self._substep)
+        # A base that has stopped reads exactly 0.
+        self.velocities[np.hypot(*self.velocities.T) < 1e-9] = 0
+
+    def _push(self, substeps: Iterable[Floats]) -> None:
+        bullet, robots = self._bullet, range(len(self.positions))
         push, own_frame = bullet.applyExternalForce, bullet.LINK_FRAME
-        forces = [(x, z, 0.0) for x, z in (MASS * accelerations).tolist()]
-        for _ in range(_SUBSTEPS):
-            for robot, force in enumerate(forces):
+        for accelerations in substeps:
+            for robot, (x, z) in enumerate((MASS * accelerations).tolist()):
                 # Bodies cannot turn, so their own frame is the world's.
-                push(robot, -1, force, (0, 0, 0), own_frame)
+                push(robot, -1, (x, z, 0.0), (0, 0, 0), own_frame)
             bullet.stepSimulation()
             self._count_contacts()
         centres = np.array([bullet.getBasePositionAndOrientation(robot)[0][:2] for robot in robots])

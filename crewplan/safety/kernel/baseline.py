@@ -3,6 +3,9 @@
 import math
 
 from crewplan.geometry.jit import inner
+from crewplan.safety.kernel.decide import Bounds
+from crewplan.safety.kernel.drive import Command, Pose, limited
+from crewplan.safety.kernel.rules import shortened
 from crewplan.safety.kernel.tables import ALLOWANCE, NORMAL, Body, read
 from crewplan.safety.kernel.vectors import NOTHING, Vector, clamp, cross, dot, plus, scaled
 from crewplan.safety.simplex import Floats
@@ -15,13 +18,40 @@ _ROUNDING = 1e-13
 
 
 @inner
-def baseline(body: Body, velocity: Vector, wanted: Vector, planes: Floats, count: int, flat: bool) -> Vector:
-    """The acceleration whose move is comfortable, within the motors' limits, and near to `wanted`."""
-    period, braking_time = body.period, body.braking_time
-    move = _nearest_allowed(wanted, planes, count, flat)
+def baseline(
+    body: Body, pose: Pose, requested: Command, way: Vector, blocked: bool, bounds: Bounds, flat: bool
+) -> Vector:
+    """A comfortable request near to the one made, or, if that is `blocked`, towards the velocity `way`."""
+    period, braking_time, velocity = body.period, body.braking_time, pose.velocity
+    if body.max_turn_rate:
+        return _on_wheels(body, pose, way, bounds)
+    move = requested.move
+    if blocked:
+        move = shortened(plus(scaled(way, braking_time), period - braking_time, velocity), bounds.sight)
+    move = _nearest_allowed(move, bounds.planes, bounds.rows, flat)
     move = _into_ball(move, scaled(velocity, period), period * braking_time * body.max_accel)
     move = _into_ball(move, scaled(velocity, period - braking_time), braking_time * body.max_speed)
     return scaled(plus(move, -period, velocity), 1 / (period * braking_time))
+
+
+@inner
+def _on_wheels(body: Body, pose: Pose, way: Vector, bounds: Bounds) -> Vector:
+    """Turn towards `way`, or along what blocks it, as fast as is comfortable."""
+    planes, period = bounds.planes, body.period
+    slide = scaled(_nearest_allowed(scaled(way, period), planes, bounds.rows, True), 1 / period)
+    way = slide if dot(slide, slide) > 1e-4 * dot(way, way) else way
+    angle = math.atan2(cross(pose.heading, way)[2], dot(pose.heading, way))
+    speed = max(dot(pose.heading, way), 0.0)
+    command = limited(body, pose, (speed, angle / period, 0.0))
+    speed, turn, _ = command.output
+    # The move is linear in the speed, so each plane says how much too fast that is.
+    excess = 0.0
+    for index in range(bounds.rows):
+        normal = read(planes, index, NORMAL)
+        rate = body.braking_time * dot(normal, command.after.heading)
+        if rate > _ROUNDING:
+            excess = max(excess, (dot(normal, command.move) + command.drift - _bound(planes, index)) / rate)
+    return max(speed - excess, 0.0), turn, 0.0
 
 
 @inner

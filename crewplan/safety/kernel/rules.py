@@ -6,7 +6,7 @@ Z3 runs the functions that have no branches on symbols, so the proof is about th
 import math
 
 from crewplan.geometry.jit import inner
-from crewplan.safety.kernel.tables import ALLOWANCE, NORMAL, read, write
+from crewplan.safety.kernel.tables import ALLOWANCE, NORMAL, SOURCE, read, write
 from crewplan.safety.kernel.vectors import NOTHING, Vector, cross, dot, plus, scaled
 from crewplan.safety.simplex import Floats
 
@@ -33,6 +33,30 @@ def stop_point_move(accel: Vector, velocity: Vector, period: float, braking_time
 @inner
 def longest_move(max_speed: float, max_accel: float, period: float, braking_time: float) -> float:
     return period * (OVERSPEED * max_speed + braking_time * max_accel)
+
+
+@inner
+def drift_bound(speed: float, accel: float, turn_rate: float, period: float) -> float:
+    """How far a wheeled robot strays in a period from the path of one that accelerates evenly."""
+    return (2 * accel * turn_rate + speed * turn_rate * turn_rate) * period * period * period / 12
+
+
+@inner
+def stopping_distance(speed: float, periods: int, max_accel: float, period: float) -> float:
+    """How far the fallback goes, if it takes `periods`. It spreads what is left over the whole last one."""
+    left = speed - (periods - 1) * max_accel * period
+    return (speed * speed - left * left) / (2 * max_accel) + left * period / 2
+
+
+@inner
+def clear_of_person(contact: float, person_speed: float, delay: float, periods: int, period: float) -> float:
+    """How far a person must be from where the queue, a command and `periods` of the fallback end."""
+    return contact + MARGIN + person_speed * (delay + 1 + periods) * period
+
+
+def delayed_reach(max_speed: float, lead: float, delay: int, period: float, error: float) -> float:
+    """The gap beyond which two robots cannot meet by the commands that this period's planes govern."""
+    return OVERSPEED * max_speed * (2 * lead + (3 * delay + 2) * period) + error + MARGIN
 
 
 @inner
@@ -72,32 +96,35 @@ def pyramid_edge(normal: Vector, side: Vector, up: Vector, tangent: float, corne
 
 @inner
 def add_planes(
-    planes: Floats, count: int, towards: Vector, distance: float, allowance: float, error: float, flat: bool
-) -> int:
+    planes: Floats, count: int, towards: Vector, distance: float, allowance: float, error: float, flat: bool,
+    source: int,
+) -> int:  # fmt: skip
     """Add the planes for something that seems `distance` away along `towards`, and return the new count."""
     normal = scaled(towards, 1 / distance)
     if error == 0:
         write(planes, count, NORMAL, normal)
-        planes[count, ALLOWANCE] = allowance
+        planes[count, ALLOWANCE], planes[count, SOURCE] = allowance, source
         return count + 1
     cosine = cone_cosine(distance, error)
     tangent = math.sqrt(1 - cosine * cosine) / cosine if cosine > 0 else math.nan
     level = normal[0] * normal[0] + normal[1] * normal[1]
     side = scaled((-normal[1], normal[0], 0.0), 1 / math.sqrt(level)) if level > NOTHING else (1.0, 0.0, 0.0)
     up = (0.0, 0.0, 0.0) if flat else cross(normal, side)
+    to_unit = cosine if flat else 1 / math.sqrt(1 + 2 * tangent * tangent)
     for corner in range(2 if flat else 4):
-        write(planes, count, NORMAL, pyramid_edge(normal, side, up, tangent, corner))
-        planes[count, ALLOWANCE] = allowance
+        write(planes, count, NORMAL, scaled(pyramid_edge(normal, side, up, tangent, corner), to_unit))
+        planes[count, ALLOWANCE], planes[count, SOURCE] = allowance * to_unit, source
         count += 1
     return count
 
 
 @inner
-def passes(move: Vector, planes: Floats, count: int, fraction: float) -> bool:
-    """Whether `move` takes at most `fraction` of every allowance. NaN fails."""
+def passes(move: Vector, drift: float, planes: Floats, count: int, fraction: float) -> bool:
+    """Whether all within `drift` of `move` takes at most `fraction` of every allowance. NaN fails."""
     passed = True
     for index in range(count):
-        passed = (dot(read(planes, index, NORMAL), move) <= fraction * planes[index, ALLOWANCE]) & passed
+        gain = dot(read(planes, index, NORMAL), move) + drift
+        passed = (gain <= fraction * planes[index, ALLOWANCE]) & passed
     return passed
 
 

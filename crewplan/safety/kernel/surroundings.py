@@ -10,10 +10,9 @@ from crewplan.safety.kernel.rules import (
     ROBOT_SHARE,
     add_planes,
     allowance_for,
-    gap_for,
     lead_time,
 )
-from crewplan.safety.kernel.tables import EXTENT, HALF, MIDDLE, RADIUS, Body, Cells, Ints, read, write
+from crewplan.safety.kernel.tables import EXTENT, HALF, MIDDLE, RADIUS, Body, Edges, Team, read, write
 from crewplan.safety.kernel.vectors import Vector, clamp, dot, plus, scaled, shortest_between
 from crewplan.safety.simplex import Floats
 
@@ -32,22 +31,12 @@ class Segment(NamedTuple):
 
 
 class Search(NamedTuple):
-    """What one robot looks for: whatever allows it less than `sight`, given its sensing error."""
+    """What one robot looks for: allowances under `sight`, from robots whose extents are within `gap`."""
 
     own: Segment
     sight: float
-    robot_error: float
-    edge_error: float
+    gap: float
     flat: bool
-
-
-class Edges(NamedTuple):
-    #: A row for each edge, with the columns MIDDLE and HALF of a segment.
-    table: Floats
-    #: A long edge is listed in many cells.
-    cells: Cells
-    #: For each edge, the number of the last search that met it; then the number of searches so far.
-    searches: Ints
 
 
 @inner
@@ -64,40 +53,44 @@ def store_segment(segments: Floats, index: int, segment: Segment) -> None:
 
 
 @inner
-def find_robots(near: Ints, search: Search, place: int, segments: Floats, cells: Cells) -> int:
-    """Fill `near` with the rows of `segments`, other than `place`, that may matter."""
-    own, sight, error, _, flat = search
-    found, slot, extent = 0, slot_of(own.middle, cells), own.extent + gap_for(sight, error, ROBOT_SHARE)
-    for run in range(3 if flat else 9):
-        first, last = run_near(cells, slot, run)
+def may_matter(search: Search, segments: Floats, other: int) -> bool:
+    offset = plus(read(segments, other, MIDDLE), -1.0, search.own.middle)
+    reach: float = search.own.extent + search.gap + segments[other, EXTENT]
+    return dot(offset, offset) < reach * reach
+
+
+@inner
+def find_robots(team: Team, search: Search, place: int) -> int:
+    """Fill `team.near` with the rows of `team.segments`, other than `place`, that may matter."""
+    segments, found, slot = team.segments, 0, slot_of(search.own.middle, team.cells)
+    for run in range(3 if search.flat else 9):
+        first, last = run_near(team.cells, slot, run)
         for unwrapped in range(first, last):
             other = unwrapped if unwrapped < len(segments) else unwrapped - len(segments)
-            offset = plus(read(segments, other, MIDDLE), -1.0, own.middle)
-            reach = extent + segments[other, EXTENT]
-            near[found] = other
-            found += (dot(offset, offset) < reach * reach) & (other != place)
+            team.near[found] = other
+            found += may_matter(search, segments, other) & (other != place)
     return found
 
 
 @inner
-def heed_robots(planes: Floats, search: Search, segments: Floats, near: Ints, found: int) -> tuple[int, int]:
-    """Fill `planes` for the robots found. Returns their count, and a row that is surely too near, or -1."""
-    own, count, too_near = search.own, 0, -1
+def heed_robots(planes: Floats, search: Search, team: Team, found: int, error: float) -> tuple[int, int]:
+    """Fill `planes` for the robots found. Returns their count, and a robot that is surely too near, or -1."""
+    own, segments, count, too_near = search.own, team.segments, 0, -1
     for index in range(found):
-        other = near[index]
+        other = team.near[index]
         offset = plus(read(segments, other, MIDDLE), -1.0, own.middle)
         towards = shortest_between(offset, own.half, read(segments, other, HALF))
-        contact = own.radius + segments[other, RADIUS]
-        count, breach = _heed(planes, count, search, towards, contact, ROBOT_SHARE, search.robot_error)
-        too_near = other if breach else too_near
+        contact, robot = own.radius + segments[other, RADIUS], team.cells.order[other]
+        count, breach = _heed(planes, count, search, towards, contact, ROBOT_SHARE, error, robot)
+        too_near = robot if breach else too_near
     return count, too_near
 
 
 @inner
-def heed_edges(planes: Floats, count: int, search: Search, edges: Edges) -> tuple[int, bool]:
+def heed_edges(planes: Floats, count: int, search: Search, edges: Edges, error: float) -> tuple[int, bool]:
     """Add planes for the edges nearby. Returns the new count, and whether one is surely too near."""
     table, cells, searches = edges
-    own, error, too_near, pieces = search.own, search.edge_error, False, len(cells.order)
+    own, too_near, pieces = search.own, False, len(cells.order)
     if not pieces:
         return count, too_near
     # Obstacles are upright and endless, so they are met in plan view.
@@ -112,18 +105,21 @@ def heed_edges(planes: Floats, count: int, search: Search, edges: Edges) -> tupl
                 searches[edge] = searches[-1]
                 offset = plus(read(table, edge, MIDDLE), -1.0, middle)
                 towards = shortest_between(offset, half, read(table, edge, HALF))
-                count, breach = _heed(planes, count, search, towards, own.radius, EDGE_SHARE, error)
+                count, breach = _heed(
+                    planes, count, search, towards, own.radius, EDGE_SHARE, error, -1 - edge
+                )
                 too_near |= breach
     return count, too_near
 
 
 @inner
 def _heed(
-    planes: Floats, count: int, search: Search, towards: Vector, contact: float, share: float, error: float
-) -> tuple[int, bool]:
+    planes: Floats, count: int, search: Search, towards: Vector, contact: float, share: float, error: float,
+    source: int,
+) -> tuple[int, bool]:  # fmt: skip
     distance = math.sqrt(dot(towards, towards))
     allowance = allowance_for(distance, error, contact, share)
     if not allowance >= search.sight:
         allowance = clamp(allowance, 0.0, math.inf)
-        count = add_planes(planes, count, towards, distance, allowance, error, search.flat)
+        count = add_planes(planes, count, towards, distance, allowance, error, search.flat, source)
     return count, distance + error < contact - TOLERANCE

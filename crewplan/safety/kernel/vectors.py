@@ -5,6 +5,7 @@ from crewplan.safety.simplex import Floats
 
 Vector = tuple[float, float, float]
 
+ZERO = (0.0, 0.0, 0.0)
 #: A squared length below this counts as none.
 NOTHING = 1e-24
 
@@ -33,6 +34,12 @@ def scaled(a: Vector, factor: float) -> Vector:
 def plus(a: Vector, factor: float, b: Vector) -> Vector:
     """a + factor * b."""
     return a[0] + factor * b[0], a[1] + factor * b[1], a[2] + factor * b[2]
+
+
+@inner
+def turned(a: Vector, cosine: float, sine: float) -> Vector:
+    """Turn `a` anticlockwise on the floor."""
+    return a[0] * cosine - a[1] * sine, a[1] * cosine + a[0] * sine, 0.0
 
 
 @inner

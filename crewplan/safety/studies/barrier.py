@@ -53,7 +53,7 @@ def pair_barriers(
 
 
 class BarrierMonitor(Simplex):
-    """For robots on an open floor."""
+    """For holonomic robots with no delay on an open floor, so it heeds neither headings nor people."""
 
     def __init__(self, limits: Limits, sensing_radius: float) -> None:
         super().__init__()
@@ -68,6 +68,8 @@ class BarrierMonitor(Simplex):
         requested: Floats,
         *,
         sensed: tuple[Floats, Floats] | None,
+        headings: Floats | None = None,
+        people: Floats | None = None,
     ) -> Floats:
         limits, robots = self._limits, len(positions)
         self._is_start(robots)

@@ -12,9 +12,13 @@ from crewplan.safety.simplex import Floats
 from crewplan.safety.studies.views import Controller
 
 
+def is_users(name: str) -> bool:
+    return ":" in name or name.endswith(".py")
+
+
 def choose_controller(name: str, known: Mapping[str, type], shape: tuple[int, ...]) -> Controller[Any]:
     """Make the named controller, whose requests must have `shape`."""
-    if ":" in name or name.endswith(".py"):
+    if is_users(name):
         return _UsersController(name, shape)
     folded = name.strip().casefold().replace("center", "centre")
     if folded not in known:

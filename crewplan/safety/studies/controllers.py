@@ -4,7 +4,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from crewplan.safety.simplex import Floats
-from crewplan.safety.studies.views import DiscView
+from crewplan.safety.studies.views import Controller, DiscView
 
 #: What a controller that has gone wrong might put out.
 GARBAGE = (np.nan, np.inf, -np.inf, 1e300, -1e30)
@@ -15,8 +15,47 @@ def _unit(vectors: Floats) -> Floats:
     return vectors / lengths[:, None]
 
 
+def _reaction(view: DiscView) -> float:
+    """The time in which to correct an error. Any sooner, and a delay makes the robot swing."""
+    return (1 + 2 * view.limits.delay) * view.limits.period
+
+
 def _reach(velocities: Floats, view: DiscView) -> Floats:
-    return (velocities - view.velocities) / view.limits.period
+    return (velocities - view.velocities) / _reaction(view)
+
+
+def _to_goals(view: DiscView) -> Floats:
+    """The velocities that lead straight to the next way-points, and stop there."""
+    assert view.goals is not None
+    ahead, stopping = (
+        view.goals - view.positions,
+        view.limits.braking_time + 2 * (_reaction(view) - view.limits.period),
+    )
+    velocities: Floats = ahead / np.maximum(np.hypot(*ahead.T) / view.limits.max_speed, stopping)[:, None]
+    return velocities
+
+
+class Steered:
+    """Adapts a controller of accelerations to wheels: each turns towards the velocity that it is after."""
+
+    def __init__(self, controller: Controller[DiscView]) -> None:
+        self._controller = controller
+
+    def act(self, view: DiscView) -> Floats:
+        accels = np.asarray(self._controller.act(view), dtype=float)
+        if view.headings is None:
+            return accels
+        with np.errstate(all="ignore"):
+            wanted = (view.velocities + accels * _reaction(view)) @ (1, 1j) * np.exp(-1j * view.headings)
+        steering = np.column_stack([np.maximum(wanted.real, 0), np.angle(wanted) / _reaction(view)])
+        return np.where(view.wheeled[:, None], steering, accels)
+
+
+class Straight:
+    """Drives at the next way-point, and leaves all else to the monitor."""
+
+    def act(self, view: DiscView) -> Floats:
+        return _reach(_to_goals(view), view)
 
 
 class Reynolds:
@@ -52,7 +91,7 @@ class KeepRight:
         heading = np.arctan2(ahead[:, 1], ahead[:, 0]) - self._turn * np.minimum(
             distance / (5 * limits.radius), 1
         )
-        speed = np.minimum(distance / limits.braking_time, limits.max_speed)
+        speed = np.hypot(*_to_goals(view).T)
         return _reach(speed[:, None] * np.column_stack([np.cos(heading), np.sin(heading)]), view)
 
 

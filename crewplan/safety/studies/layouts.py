@@ -1,7 +1,7 @@
 """Where the robots of each study start and what they are to do. Every number here is our own choice."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import shapely
@@ -21,6 +21,21 @@ class Layout:
     #: (robots, stops, 2), in the order of visiting.
     waypoints: Floats | None = None
     obstacles: tuple[shapely.Polygon, ...] = ()
+    #: Whether every other robot is holonomic, with delays from 0 up to that of `limits`.
+    mixed: bool = False
+    people: int = 0
+
+    @property
+    def bodies(self) -> list[Limits]:
+        if not self.mixed:
+            return [self.limits] * len(self.starts)
+        holonomic = replace(self.limits, drive="holonomic")
+        kinds = [
+            replace(own, delay=delay)
+            for delay in range(self.limits.delay, -1, -1)
+            for own in (self.limits, holonomic)
+        ]
+        return [kinds[robot % len(kinds)] for robot in range(len(self.starts))]
 
 
 def flocking(agents: int, rng: np.random.Generator) -> Layout:

@@ -8,6 +8,7 @@ import shapely
 from numpy.typing import ArrayLike, NDArray
 
 from crewplan.safety.limits import Limits
+from crewplan.safety.monitor import Takeover
 from crewplan.safety.simplex import Floats
 from crewplan.safety.voltage import VoltageLimits
 
@@ -16,7 +17,7 @@ View_contra = TypeVar("View_contra", contravariant=True)
 
 class Controller(Protocol[View_contra]):
     def act(self, view: View_contra) -> ArrayLike:
-        """A request for each agent: an acceleration (x, y) for a robot, a set-point for an inverter."""
+        """A request for each agent: an acceleration, (speed, turn rate) on wheels, or a set-point."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +31,11 @@ class DiscView:
     on_baseline: NDArray[np.bool_]
     limits: Limits
     rng: np.random.Generator
+    #: Who is on wheels, and the robots' headings in radians; None if nobody is.
+    wheeled: NDArray[np.bool_]
+    headings: Floats | None
+    #: People's positions.
+    people: Floats
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,3 +66,7 @@ class Run:
     paths: Floats | None = None
     waypoints: Floats | None = None
     obstacles: tuple[shapely.Polygon, ...] = ()
+    #: (periods + 1, people, 2); None if there are none.
+    people: Floats | None = None
+    #: None unless the proved monitor guarded robots.
+    takeovers: list[Takeover] | None = None
