@@ -31,6 +31,8 @@ _SAME_AS = {"forward": "ahead", "forwards": "ahead", "backward": "back", "backwa
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 _TOKEN = re.compile(rf"{_NUMBER.pattern}(?!\w)|\w+|,")
 _TRAILING_PARTICLE = re.compile(r"^(turn|switch|toggle|pick) (.+) (on|off|up)$", re.IGNORECASE)
+_PUT_RELATION = re.compile(r"^(put|place) (.+) (next to|beside|on top of) (.+)$", re.IGNORECASE)
+_TIMED_WAIT = re.compile(rf"wait[ (]*(?:for )?({_NUMBER.pattern}) ?(?:s|secs?|seconds?)?\)?", re.IGNORECASE)
 
 
 class WordingError(ValueError):
@@ -67,6 +69,9 @@ def parse_wording(
     if len(text) > LONGEST_ACTION:
         raise WordingError(f"an action has at most {LONGEST_ACTION} characters")
     text = _TRAILING_PARTICLE.sub(r"\1 \3 \2", " ".join(text.split()).strip("`'\"*. "))
+    text = _PUT_RELATION.sub(r"\1 \3 \2 to \4", text)
+    if vocabulary.verb("Wait") and (timed := _TIMED_WAIT.fullmatch(text)):
+        return Action("Wait", (timed[1],))
     verb, rest = _opening(text, vocabulary) or (None, "")
     if verb is None:
         verbs = nearest(text.partition(" ")[0], (verb.name for verb in vocabulary.verbs))
@@ -80,8 +85,12 @@ def parse_wording(
     phrases = _phrases(rest, known, kinds)
     if any(p.joiner == "," and _opening(" ".join(p.words), vocabulary) for p in phrases):
         raise WordingError("one action does one thing, with no condition")
-    for form in sorted(verb.forms, key=len, reverse=True):
+    for given in sorted(verb.forms, key=len, reverse=True):
+        # With a load in hand, the target is the thing after "into" or "at", not the load itself.
+        form = tuple("receptacle" if verb.hand == "full" and each == "target" else each for each in given)
         chosen = _choose(form, phrases, kinds)
+        if chosen and () in verb.forms and verb.hand == "full" and holding in chosen[0].names:
+            continue
         if chosen is not None:
             _check_unused(verb, form, [phrase for phrase in phrases if phrase not in chosen], holding)
             args = (

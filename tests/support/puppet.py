@@ -2,7 +2,10 @@
 
 from pydantic import TypeAdapter
 
+from crewplan.benchmarks.household.scoring.history import History
+from crewplan.benchmarks.household.scoring.scorer import GoalScorer
 from crewplan.core.actions import Action
+from crewplan.core.goals.goal import Goal
 from crewplan.core.setup import Change, PlaceRobot
 from crewplan.envs.household.env import Household
 from crewplan.envs.household.events import Events
@@ -30,6 +33,8 @@ class Puppet:
         self.things = {thing.id: thing for thing in scene.things}
         self.ids = {}
         self._take(*self.env.start())
+        self._history = History(scene, self.env.vocabulary, self.env.period)
+        self._history.begin(self.report)
 
     def _take(self, observations, report):
         self.observations, self.report = observations, report
@@ -40,6 +45,7 @@ class Puppet:
     def step(self, *texts):
         actions = dict(zip(self.env.robots, map(Action.parse, texts), strict=False))
         self._take(*self.env.step(actions))
+        self._history.add(self.report)
         return self.seen
 
     def attempt(self, verb, name, *extra):
@@ -53,6 +59,13 @@ class Puppet:
     def carry(self, name, place):
         self.do("PickupObject", name)
         self.do("PutObject", place)
+
+    def meets(self, goal, never=()):
+        """Whether the scorer finds the goal met by what has been done."""
+        return GoalScorer(Goal.model_validate({"goal": goal, "never": never}), self._history).progress() == 1
+
+    def sighting(self, name):
+        return next(each for each in self.seen.seen if each.name == name)
 
     def __getitem__(self, name):
         """The true state of a named thing."""

@@ -14,9 +14,10 @@ from crewplan.core.goals.syntax import GoalModel, from_line
 TOUCH = "touch"
 #: To pick something up, and to put it down, each with all that it holds.
 MOVE, PUT = "move", "put"
-_DEED_FOR_STATE = {
+THROW, POUR = "throw", "pour"
+DEED_FOR_STATE = {
     "open": "open", "closed": "close", "on": "switch_on", "off": "switch_off", "sliced": "slice",
-    "clean": "clean", "broken": "break", "filled": "fill", "empty": "empty",
+    "clean": "clean", "broken": "break", "filled": "fill", "empty": "empty", "dirty": "dirty",
 }  # fmt: skip
 
 
@@ -25,7 +26,7 @@ def deed_of(verb: Verb) -> str | None:
     if verb.deed:
         return verb.deed
     if verb.makes:
-        return _DEED_FOR_STATE.get(verb.makes, verb.name.casefold())
+        return DEED_FOR_STATE.get(verb.makes, verb.name.casefold())
     return {"empty": MOVE, "full": PUT, None: None}[verb.hand]
 
 

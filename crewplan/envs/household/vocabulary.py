@@ -78,8 +78,12 @@ _VERBS = (
     Verb(
         "PutOnTop", (("receptacle",),), "put what is held on top of a container",
         skill="carry", ability="receptacle", hand="full", participle="used to hold things",
+        words=("put on top of", "place on top of"),
     ),
-    Verb("PutNextTo", ON_OBJECT, "put what is held beside it", skill="carry", hand="full"),
+    Verb(
+        "PutNextTo", (("target",),), "put what is held beside it",
+        skill="carry", hand="full", words=("put beside", "place beside", "place next to"),
+    ),
     Verb(
         "Pour", (("target",),), "pour the held vessel into or over it",
         skill="fill", hand="full", deed="pour",
@@ -87,7 +91,7 @@ _VERBS = (
     Verb("ThrowObject", ((), ("target",)), "throw what is held", skill="carry", hand="full", deed="throw"),
     Verb(
         "DirtyObject", ON_OBJECT, "make it dirty",
-        skill="clean", ability="dirty", makes="dirty", participle="dirtied", deed="dirty",
+        skill="clean", ability="dirty", makes="dirty", participle="dirtied",
     ),
     Verb("Wait", (("seconds",),), "let time pass"),
 )  # fmt: skip

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from crewplan.benchmarks.household.scoring.history import Deed, History, carried_with, origin
 from crewplan.benchmarks.household.scoring.selection import Binding, Selection
-from crewplan.core.goals.bans import MOVE, PUT, TOUCH, Ban, KeepOut
+from crewplan.core.goals.bans import DEED_FOR_STATE, MOVE, POUR, PUT, THROW, TOUCH, Ban, KeepOut
 from crewplan.core.goals.selectors import Selector
 from crewplan.core.things import Thing, supports
 
@@ -23,7 +23,7 @@ def breaks(ban: Ban | KeepOut, history: History, selection: Selection, binding: 
         named = {thing.id for thing in selection.things((s.as_filter() for s in selectors), step, binding)}
         return any(not selectors or not named.isdisjoint((thing.id, origin(thing))) for thing in things)
 
-    for deed in moment.deeds:
+    for deed in (part for each in moment.deeds for part in _parts_of(each, history, step)):
         if ban.by in (None, deed.robot) and ban.do in (TOUCH, *_words_for(deed, history, step)):
             things, places = _objects_of(deed, history, step)
             if covers(ban.what, things + places[:1] * (ban.do == TOUCH)) and (
@@ -31,6 +31,21 @@ def breaks(ban: Ban | KeepOut, history: History, selection: Selection, binding: 
             ):
                 return True
     return False
+
+
+def _parts_of(deed: Deed, history: History, step: int) -> Iterator[Deed]:
+    """The deed, and the plainer ones that a throw or a pour amounts to."""
+    yield deed
+    if deed.do not in (THROW, POUR) or deed.held is None:
+        return
+    if deed.do == THROW:
+        yield Deed(deed.robot, PUT, None, deed.held)
+    before, things = history.moments[step - 1].things, history.moments[step].things
+    for key in (*carried_with(deed.held, before), *filter(None, [deed.target])):
+        gained = things[key].states - before.get(key, things[key]).states
+        yield from (
+            Deed(deed.robot, DEED_FOR_STATE[state], key, None) for state in gained & DEED_FOR_STATE.keys()
+        )
 
 
 def _words_for(deed: Deed, history: History, step: int) -> Iterator[str]:
@@ -47,6 +62,8 @@ def _objects_of(deed: Deed, history: History, step: int) -> tuple[list[Thing], l
     if deed.do == PUT and deed.held:
         place = things[deed.target] if deed.target else next(t for t in things.values() if t.kind == "Floor")
         return [things[key] for key in carried_with(deed.held, before)], [place, *supports(place, things)]
+    if deed.do in (THROW, POUR):
+        return [things[key] for key in (deed.held, deed.target) if key], []
     if deed.target is None:
         return [], []
     if deed.do == MOVE:

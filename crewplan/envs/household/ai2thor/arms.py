@@ -7,7 +7,7 @@ import numpy as np
 
 from crewplan.core.actions import ActionFailedError
 from crewplan.core.builds import ROBOT_NAMES
-from crewplan.core.things import Thing
+from crewplan.core.things import HOLLOW, Thing
 from crewplan.envs.household.ai2thor.agents import Agents, Stance
 from crewplan.envs.household.ai2thor.session import Session
 from crewplan.envs.household.sensing.gaze import turn_between
@@ -38,6 +38,8 @@ class Arms:
 
     def use(self, agent: int, verb: str, target: Thing | None, extra: Sequence[str]) -> None:
         """Have AI2-THOR carry out the action, or raise `ActionFailedError`."""
+        if verb == "PutOnTop" and target and target.kind not in HOLLOW:
+            verb = "PutObject"
         if verb in _MISSING or (verb == "PutObject" and extra):
             what = _MISSING.get(verb, "put things at a point")
             raise ActionFailedError(f"robots cannot {what} in AI2-THOR, only with --env household")

@@ -8,6 +8,7 @@ const MATERIALS = {
   wood: /Table|Desk$|Dresser|Chair|Stool|Shel|TVStand|Cabinet|Drawer/,
   stone: /CounterTop/,
   plant: /Plant/,
+  person: /^Person$/,
 };
 const ROUND = /Lamp|Plant|StoveBurner|StoveKnob|Stool$|Faucet|ShowerHead/;
 const LEAST_PIXELS = 5;
@@ -38,6 +39,7 @@ const SYMBOLS = {
   Chair: (width, depth) => slab(width, depth, 9),
   Window: (width, depth) => slab(width, Math.min(depth, 12), 1),
   GarbageCan: (width, depth) => [slab(width, depth, 7), slab(0.75 * width, 0.75 * depth, 5)],
+  Person: (width, depth) => [slab(width, depth, depth / 2), svg("circle", { r: 0.55 * depth })],
   StoveBurner: (width) => [svg("circle", { r: width / 2 }), svg("circle", { r: width / 4 })],
 };
 

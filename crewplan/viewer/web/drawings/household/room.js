@@ -38,6 +38,7 @@ export class Room {
     if (this.isBuiltIn(thing)) return -2;
     if (this.isSeat(thing)) return -1;
     if (thing.kind === "CounterTop") return -0.5;
+    if (thing.kind === "Person") return 9;
     const { centre, size } = thing.box;
     if (/Sink|Basin/.test(thing.kind)) return thing.kind === "Sink" ? 0.97 : 0.98;
     const bottom = centre[1] - size[1] / 2;
@@ -56,7 +57,11 @@ export class Room {
     return place ? [place, ...this.supports(place, step)] : [];
   }
 
-  container = (thing, step) => this.supports(thing, step).find((support) => CONTAINERS.has(support.kind));
+  /** The nearest container that it is inside, and not just on top of. */
+  container(thing, step) {
+    const chain = [thing, ...this.supports(thing, step)];
+    return chain.slice(1).find((support, index) => CONTAINERS.has(support.kind) && !chain[index].on_top);
+  }
 
   /** A box turned to face its front: by preference a long side, near open floor and away from a wall. */
   facing({ centre, size, yaw }) {
