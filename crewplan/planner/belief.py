@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Literal
 
 from crewplan.core.observations import Observation, Sighting
@@ -151,6 +152,11 @@ class Belief:
     def supports(self, name: str) -> list[Sighting]:
         """What an object is in or on, from the innermost outwards."""
         return list(chain_of(name, self.things))
+
+    def hosts(self, name: str) -> list[Sighting]:
+        """The supports that can hide, heat or chill an object: all but those that it is on top of."""
+        chain = [self.things[name], *self.supports(name)]
+        return [outer for inner, outer in pairwise(chain) if not inner.on_top]
 
     def contents(self, name: str) -> list[Sighting]:
         """What is in or on an object, however deep."""

@@ -181,7 +181,8 @@ def outcome_text(seen: Observation) -> str:
 
 
 def _described(sighting: Sighting) -> str:
-    return f"{sighting.name} ({' '.join(sorted(sighting.states))})" if sighting.states else sighting.name
+    words = [*sorted(sighting.states), *filter(None, [sighting.liquid]), *["on_top"] * sighting.on_top]
+    return f"{sighting.name} ({' '.join(words)})" if words else sighting.name
 
 
 def _point(point: Point) -> str:

@@ -159,7 +159,8 @@ def _choose(form: Sequence[str], phrases: Sequence[_Phrase], kinds: set[str]) ->
         if parameter in _ANY_NAME:
             fitting = left[:1]
         elif parameter == "receptacle":
-            fitting = [phrase for phrase in left if phrase.joiner in _PLACING] or left[:1]
+            placed = (phrase for phrase in left if phrase.joiner in _PLACING)
+            fitting = [phrase for phrase in placed if not _NUMBER.fullmatch(phrase.words[0])] or left[:1]
         elif parameter in kinds:
             fitting = [phrase for phrase in left if _may_be(phrase, parameter, kinds)]
         elif len(parameter) == 1:

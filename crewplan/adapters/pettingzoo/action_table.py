@@ -83,6 +83,7 @@ def _argument(name: str, verb: Verb, vocabulary: Vocabulary, slots: int) -> _Arg
 def _picks(verb: Verb, argument: _Argument, known: Known, near: Mapping[str, Sighting]) -> Sequence[int]:
     """The numbers of the options that may work."""
     options = argument.options(known)
-    if argument.words or verb.ability is None:
+    if argument.words or not (verb.ability or verb.skill):
         return range(len(options))
-    return [n for n, name in enumerate(options) if name in near and verb.ability in near[name].abilities]
+    in_reach = ((n, near[name]) for n, name in enumerate(options) if name in near)
+    return [n for n, thing in in_reach if verb.ability in (None, *thing.abilities)]

@@ -99,7 +99,9 @@ class ActionExecutor:
             attempt.shows = self._world.close_look(target.id)
 
     def _use(self, robot: Robot, verb: str, target: Thing, extra: list[str], attempt: Attempt) -> None:
-        if target.id not in robot.reaches:
+        # A robot stands on the floor. Only a plain put there needs the sight line that any receptacle does.
+        underfoot = target.kind == "Floor" and (verb != "PutObject" or bool(extra))
+        if target.id not in robot.reaches and not underfoot:
             raise ActionFailedError("it is out of reach")
         attempt.busy_s = ARM_SECONDS
         if carrier(target, self._world.things) is None and target.kind != "Floor":

@@ -103,7 +103,7 @@ class Agenda:
         needed: set[tuple[str, str]] = set()
         for action in (action for job in others for action in self._skills.script(job)):
             name = action.args[0]
-            needed.update((outer.name, "open") for outer in self._belief.supports(name))
+            needed.update((outer.name, "open") for outer in self._belief.hosts(name))
             if action.verb in _DOOR_STATE_FOR:
                 needed.add((name, _DOOR_STATE_FOR[action.verb]))
             elif action.verb == "ToggleObjectOn" and self._belief.things[name].kind == "Microwave":

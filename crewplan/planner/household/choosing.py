@@ -52,7 +52,7 @@ class Chooser:
         if not bans.all:
             return False
         is_place = any(subtask.to == group.id for subtask in subtasks)
-        doors = [*self._belief.supports(thing.name), *([thing] if is_place else ())]
+        doors = [*self._belief.hosts(thing.name), *([thing] if is_place else ())]
         script = [Action("OpenObject", (door.name,)) for door in doors if is_shut(door)]
         if any(subtask.what == group.id and subtask.do in ("put", "hold") for subtask in subtasks):
             script.append(Action("PickupObject", (thing.name,)))
@@ -80,7 +80,7 @@ class Chooser:
         """About how many steps it costs to choose this object, less those that it saves."""
         robots = self._belief.robots.values()
         trouble = 3.0 * self._failures.wariness(thing.name)
-        trouble += 2 * sum(map(is_shut, self._belief.supports(thing.name)))
+        trouble += 2 * sum(map(is_shut, self._belief.hosts(thing.name)))
         trouble += min(to_box(robot.position, thing.box) for robot in robots) / 100
         trouble -= 0.5 * any(thing.name in robot.in_reach for robot in robots)
         trouble -= _DECISIVE * len(self._matcher.taken_from(group.id, thing))

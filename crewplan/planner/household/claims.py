@@ -152,7 +152,7 @@ class Claims:
         name = claim.terms.thing
         if name not in self._belief.unconfirmed or report.last_action != Action("NavigateTo", (name,)):
             return False
-        around = {support.name for support in self._belief.supports(name)}
+        around = {support.name for support in self._belief.hosts(name)}
         return bool(report.success) and not any(is_shut(s) for s in report.seen if s.name in around)
 
     def _awaits_a_look(self, name: str) -> bool:
@@ -161,5 +161,5 @@ class Claims:
         if not (claim.checked and name in belief.things and self._witnesses(claim, belief.robots)):
             return False
         it = self._seen_in(name)
-        hidden = belief.carrier(it) or any(map(is_shut, belief.supports(it)))
+        hidden = belief.carrier(it) or any(map(is_shut, belief.hosts(it)))
         return not (hidden or self._failures.dead_end_in([Action("NavigateTo", (it,))]))

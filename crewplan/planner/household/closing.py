@@ -94,4 +94,4 @@ class Closing:
         belief = self._belief
         if name not in belief.things or belief.pieces(name) or belief.carrier(name):
             return False
-        return not any(map(is_shut, belief.supports(name)))
+        return not any(map(is_shut, belief.hosts(name)))

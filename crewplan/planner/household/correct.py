@@ -108,7 +108,7 @@ class Failures:
         ):
             return False
         looked = observation.success or action.verb != "NavigateTo"
-        return bool(looked) and not belief.carrier(name) and not any(map(is_shut, belief.supports(name)))
+        return bool(looked) and not belief.carrier(name) and not any(map(is_shut, belief.hosts(name)))
 
     def _remedy(self, action: Action, observation: Observation) -> str:
         key = action, observation.holding if action.verb == "PutObject" else None

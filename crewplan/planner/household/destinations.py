@@ -63,7 +63,7 @@ class Destinations:
         return tuple(place for place in places if not self._is_barred(thing, place))
 
     def _is_barred(self, thing: Sighting, place: str) -> bool:
-        around = [self._belief.things[place], *self._belief.supports(place)]
+        around = [self._belief.things[place], *self._belief.hosts(place)]
         script = [Action("OpenObject", (door.name,)) for door in around if is_shut(door)]
         script.append(Action("PutObject", (place,)))
         is_there = any(support.name == place for support in self._belief.supports(thing.name))

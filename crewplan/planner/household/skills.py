@@ -149,7 +149,7 @@ class Skills:
         return (not near) + 2 * is_shut(place) + 4 * self._failures.wariness(place.name) + gap / 100
 
     def _treat(self, thing: Sighting, kind: str) -> list[Action]:
-        appliance = next((s for s in self._belief.supports(thing.name) if s.kind == kind), None)
+        appliance = next((s for s in self._belief.hosts(thing.name) if s.kind == kind), None)
         if appliance is None and needs_pan(kind, thing.kind):
             pan = next((s for s in self._belief.supports(thing.name) if s.kind in PANS), None)
             return self._put(pan, self._free(kind)) if pan else self._put(thing, self._pans())
@@ -181,7 +181,7 @@ class Skills:
         return tuple([name for name in names if name not in taken] or names)
 
     def _uncover(self, thing: Sighting) -> list[Action]:
-        shut = [support for support in reversed(self._belief.supports(thing.name)) if is_shut(support)]
+        shut = [support for support in reversed(self._belief.hosts(thing.name)) if is_shut(support)]
         return [action for container in shut for action in self._make(container, "open")]
 
     def _make(self, thing: Sighting, state: State, undoing: tuple[State, ...] = ()) -> list[Action]:

@@ -7,6 +7,7 @@ import math
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from typing import Literal
 
 from crewplan.core.briefing import Vocabulary
@@ -156,13 +157,14 @@ def _sighted(
     # A point on the viewer's side, since the nearest floor may lie behind a wall.
     (x, z), (from_x, from_z) = thing.box.ground, seen_from
     share = _STAND_OFF / max(math.dist((x, z), seen_from), _STAND_OFF)
+    around = [outer for inner, outer in pairwise([thing, *supports]) if not inner.on_top]
     fact = ObjectAt(
         fact=when,
         thing=thing.id,
         kind=thing.kind,
         place=supports[0].id if supports else None,
         place_kind=supports[0].kind if supports else None,
-        inside=next((host.id for host in reversed(supports) if host.kind in CONTAINERS), None),
+        inside=next((host.id for host in reversed(around) if host.kind in CONTAINERS), None),
         spot=(round(x + share * (from_x - x), 2), round(z + share * (from_z - z), 2)),
     )
     return Entry(fact=fact, robots=(robot,))

@@ -31,7 +31,7 @@ def test_a_thing_is_put_at_a_point_of_its_place_within_reach():
 
 @pytest.mark.parametrize("container", ["Microwave", "Fridge"])
 def test_what_is_on_top_is_not_hidden_treated_or_a_hazard(container):
-    puppet, name = Puppet(), f"{container}_1"
+    puppet, name = Puppet(setup=[{"move": "Fork", "to": "CounterTop"}]), f"{container}_1"
     puppet.do("PickupObject", "Fork_1")
     puppet.do("PutOnTop", name)
     if container == "Microwave":
@@ -49,7 +49,7 @@ def test_what_is_on_top_is_not_hidden_treated_or_a_hazard(container):
 
 def test_a_bowl_has_no_top():
     puppet = Puppet()
-    puppet.do("PickupObject", "Fork_1")
+    puppet.do("PickupObject", "Apple_1")
     assert puppet.attempt("PutOnTop", "Bowl_1").reason == "it has no top to stand things on"
 
 

@@ -20,7 +20,7 @@ def knob_of(puppet, burner):
 
 
 def slice_up(puppet, *names):
-    puppet.do("PickupObject", "Knife_1")
+    puppet.do("PickupObject", "ButterKnife_1")
     for name in names:
         puppet.do("SliceObject", name)
     puppet.do("PutObject", "CounterTop_1")
@@ -69,7 +69,10 @@ def make_breakfast(puppet):
 @pytest.mark.parametrize("rules", ["thor", "real"])
 @pytest.mark.parametrize("make", [make_toast, make_coffee, make_salad, make_sandwich, make_breakfast])
 def test_each_recipe_can_be_made(make, rules):
-    setup = [{"set": "Mug", "to": "dirty"}, {"move": "Plate", "to": "CounterTop"}]
+    setup = [
+        {"set": "Mug", "to": "dirty"},
+        *({"move": kind, "to": "CounterTop"} for kind in ("Plate", "Lettuce")),
+    ]
     puppet = Puppet(KITCHEN, setup, rules=rules)
     goal = {"prepare": make.__name__.removeprefix("make_")}
     assert not puppet.meets(goal)
@@ -215,7 +218,8 @@ DIRTY_MUG = ({"add": "Mug", "to": "Floor"}, {"set": "Mug", "to": "dirty"})
         (KITCHEN, {"make": "Cup", "state": "filled", "liquid": "wine"}, [{"remove": "WineBottle"}], "wine"),
         (KITCHEN, {"make": "Cup", "state": "filled", "liquid": "wine"}, [], None),
         (KITCHEN, {"make": "Cup", "state": "filled", "liquid": "coffee"}, [], None),
-        (KITCHEN, {"prepare": "coffee"}, [{"set": "CoffeeMachine", "to": "broken"}], "CoffeeMachine"),
+        (KITCHEN, {"prepare": "coffee"}, [], None),
+        ("FloorPlan301", {"prepare": "coffee"}, [{"add": "Mug", "to": "Floor"}], "coffee"),
         ("FloorPlan301", {"make": "Mug", "state": "clean"}, DIRTY_MUG, "tap"),
         ("FloorPlan301", {"make": "Mug", "state": "filled"}, DIRTY_MUG, "tap"),
         ("FloorPlan301", {"make": "Bed", "state": "clean"}, [{"set": "Bed", "to": "dirty"}], None),
