@@ -156,8 +156,9 @@ def mutate(picked: str) -> int:
                 sys.exit(f"{name} must hold this once: {old}")
             for new in (each for each in replacements if picked in f"{name} {old} {each}"):
                 file.write_text(source.replace(old, new))
+                compile(file.read_text(), name, "exec")  # A slip of syntax must not count as a kill.
                 killed.append(outcome() == pytest.ExitCode.TESTS_FAILED)
-                print("killed  " if killed[-1] else "SURVIVED", f"{name}: {old}  ->  {new}", flush=True)
+                print("killed  " if killed[-1] else "SURVIVED", f"{name}: {old!r} -> {new!r}", flush=True)
         file.write_text(source)
     print(f"{sum(killed)} of {len(killed)} mutants fail a test.")
     return not all(killed)

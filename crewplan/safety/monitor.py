@@ -1,22 +1,25 @@
 """The monitor that keeps round robots apart, and clear of obstacles, whatever their controller asks."""
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from shapely import Geometry
 
 from crewplan.core.errors import InputError
+from crewplan.safety.kernel import tables, team
 from crewplan.safety.limits import LARGEST, Limits, People
+from crewplan.safety.obstacles import Obstacles
 from crewplan.safety.simplex import Floats
-
-if TYPE_CHECKING:
-    from shapely import Geometry
-
-    from crewplan.safety.kernel.tables import Memory
+from crewplan.safety.sizing import Sizing
 
 _LAYERS = ("positions", "velocities", "requested", "sensed positions", "sensed velocities")
 Reason = Literal["robot", "obstacle", "person", "not finite", "too fast"]
+_REASONS: dict[int, Reason] = {
+    tables.NEAR_ROBOT: "robot", tables.NEAR_OBSTACLE: "obstacle", tables.NEAR_PERSON: "person",
+    tables.BAD_REQUEST: "not finite", tables.TOO_FAST: "too fast",
+}  # fmt: skip
 
 
 class Takeover(NamedTuple):
@@ -42,20 +45,15 @@ class Monitor:
     def __init__(
         self,
         limits: Limits | Sequence[Limits],
-        obstacles: "Iterable[Geometry] | Geometry" = (),
+        obstacles: Iterable[Geometry] | Geometry = (),
         people: People | None = None,
         *,
         detours: bool = True,
     ) -> None:
-        # These load numba, which users of the hazard rules need not wait for.
-        from crewplan.safety import sizing
-        from crewplan.safety.kernel import tables, team
-        from crewplan.safety.obstacles import Obstacles
-
         each = _as_list(limits)
         if not isinstance(people, People | None):
             raise InputError("people must be a People(radius, max_speed). Their positions go to filter.")
-        self._kernel, self._tables, self._sizing = team, tables, sizing.Sizing(each, people, bool(detours))
+        self._sizing = Sizing(each, people, bool(detours))
         self._team_size = None if isinstance(limits, Limits) else len(each)
         self._wheels, self._people = any(own.drive == "wheels" for own in each), people
         self._obstacles = Obstacles(obstacles, self._sizing.to_edge)
@@ -77,24 +75,19 @@ class Monitor:
     @property
     def on_baseline(self) -> NDArray[np.bool_]:
         """For each robot, whether its last command came from the baseline."""
-        return self._memory.status[:, self._tables.WAIT] > 0
+        return self._memory.status[:, tables.WAIT] > 0
 
     @property
     def takeovers(self) -> list[Takeover]:
         """The takeovers that began in the last period."""
-        t = self._tables
-        reasons: dict[int, Reason] = {
-            t.NEAR_ROBOT: "robot", t.NEAR_OBSTACLE: "obstacle", t.NEAR_PERSON: "person",
-            t.BAD_REQUEST: "not finite", t.TOO_FAST: "too fast",
-        }  # fmt: skip
-        found, status = [], self._memory.status[:, [t.CLOCK, t.REASON, t.OTHER]]
+        found, status = [], self._memory.status[:, [tables.CLOCK, tables.REASON, tables.OTHER]]
         for robot in np.flatnonzero(status[:, 1]).tolist():
             clock, reason, other = status[robot].tolist()
-            if reason == t.NEAR_OBSTACLE:
+            if reason == tables.NEAR_OBSTACLE:
                 other = int(self._obstacles.owners[other])
-            elif reason in (t.BAD_REQUEST, t.TOO_FAST):
+            elif reason in (tables.BAD_REQUEST, tables.TOO_FAST):
                 other = None
-            found.append(Takeover(round((clock - 1) * self.period, 9), robot, reasons[reason], other))
+            found.append(Takeover(round((clock - 1) * self.period, 9), robot, _REASONS[reason], other))
         return found
 
     def filter(
@@ -118,7 +111,7 @@ class Monitor:
         """
         measured = () if sensed is None else _as_pair(sensed, "sensed")
         self._load((positions, velocities, requested, *measured))
-        tables, robots = self._tables, self._shape[0]
+        robots = self._shape[0]
         crowd = self._load_extras(headings, people, robots)
         if broken is not None:
             stopped = np.asarray(broken)
@@ -129,7 +122,7 @@ class Monitor:
         start, commands = self._is_start(robots), np.empty(self._shape)
         layer, fault, done = tables.SENSED_POSITIONS if measured else tables.POSITIONS, [tables.FINE, 0, 0], 0
         while done < robots:
-            *found, done = self._kernel.decide_all(self._team, self._state, layer, crowd, commands, done)
+            *found, done = team.decide_all(self._team, self._state, layer, crowd, commands, done)
             fault = found if found[0] else fault
             if done < robots:
                 self._use(self._memory, planes=2 * self._memory.planes.shape[2] + 8)
@@ -163,7 +156,7 @@ class Monitor:
         start, seen = self._is_start(1), np.arange(1, len(positions))
         if self._sizing.delay and 4 * len(seen) > self._memory.planes.shape[2]:
             self._use(self._memory, planes=4 * len(seen))
-        command, fault, other = self._kernel.decide_one(self._team, self._state, 0, seen, crowd)
+        command, fault, other = team.decide_one(self._team, self._state, 0, seen, crowd)
         if start or fault:
             self._judge(start, fault, 0, other)
         return np.array(command[: self._shape[1]])
@@ -194,7 +187,7 @@ class Monitor:
             angles = _as_array(headings, "headings")
             if angles.shape != (robots,) or not np.isfinite(angles).all():
                 raise InputError("robots on wheels need their headings: a finite angle in radians for each")
-            self._state[self._tables.HEADINGS, :robots, 0] = angles
+            self._state[tables.HEADINGS, :robots, 0] = angles
         elif headings is not None:
             raise InputError("headings are for robots on wheels. Give Limits(drive='wheels').")
         if self._people is None:
@@ -213,13 +206,12 @@ class Monitor:
             raise InputError("robots on wheels keep to a floor, so positions must have shape (robots, 2)")
         if self._team_size not in (None, shape[0]):
             raise InputError(f"there are limits for {self._team_size} robots, but {shape[0]} positions")
-        self._shape, self._state = shape, np.zeros((self._tables.LAYERS, *shape))
+        self._shape, self._state = shape, np.zeros((tables.LAYERS, *shape))
         self._use(self._memory)
 
-    def _use(self, memory: "Memory", planes: int = 0) -> None:
+    def _use(self, memory: tables.Memory, planes: int = 0) -> None:
         self._memory = self._sizing.with_room_for(memory, planes)
-        team = self._sizing.new_team(self._shape, self._obstacles.edges, self._memory)
-        self._team = self._tables.pack(team)
+        self._team = tables.pack(self._sizing.new_team(self._shape, self._obstacles.edges, self._memory))
 
     def _is_start(self, robots: int) -> bool:
         """Whether this call begins a run, as it does when the number of robots changes."""
@@ -232,7 +224,7 @@ class Monitor:
         with np.errstate(all="ignore"):
             wrong = ~((self._state[:layers] ** 2).sum(axis=2) <= LARGEST**2)
         for layer, robot in np.argwhere(wrong):
-            if layer != self._tables.REQUESTED:
+            if layer != tables.REQUESTED:
                 if start:
                     self.reset()
                 raise InputError(
@@ -245,7 +237,7 @@ class Monitor:
         if not start:
             self.breaches += 1
             return
-        tables, robots = self._tables, len(self._memory.status)
+        robots = len(self._memory.status)
         inside = self._obstacles.first_inside(self._state[tables.POSITIONS, :robots])
         late = self._sizing.delays[:robots] > 0
         moving = np.flatnonzero(late & (np.abs(self._state[tables.VELOCITIES, :robots]) > 1e-9).any(axis=1))

@@ -49,6 +49,14 @@ def test_on_wheels_a_wall_bounds_the_predicted_stop_point_and_the_drift(delay, t
         assert refusals(monitor, commands, delay) == [False, False, False, hair < 0]
 
 
+def test_a_wall_that_only_the_drift_could_reach_is_heeded():
+    needed = 0.5 * 0.2 + T**3 * (2 * 2 * 2 + 0.2 * 2**2) / 12 + 0.2 + 1e-6
+    for hair in (HAIR, -HAIR):
+        monitor = Monitor(Limits(drive="wheels"), shapely.box(needed + hair, -9, 9, 9))
+        monitor.filter([[0, 0]], [[0, 0]], [[0.2, 2]], headings=[-2 * T])
+        assert monitor.on_baseline[0] == (hair < 0)
+
+
 def test_a_robot_that_drives_off_a_wall_needs_room_for_its_drift_but_may_always_turn_on_the_spot():
     drift = T**3 * (2 * 2 * 2 + 0.2 * 2**2) / 12
     for room, command, refused in (
@@ -66,9 +74,9 @@ def test_on_wheels_no_command_passes_the_motors_limits():
     assert commands == pytest.approx(np.array([(1, 2), (0.7, -2), (-1, 0), (0.3, 0), (0, 0)]))
 
 
-def pushes(limits, accels, neighbours, speed=0.0):
+def pushes(limits, accels, neighbours, speed=0.0, place=0.0):
     """Push robot 0 along a line on which robot 1 comes and goes. Say if the last push is refused."""
-    monitor, place, velocity = Monitor(limits), 0.0, 0.0
+    monitor, velocity = Monitor(limits), 0.0
     for accel, due, offset in zip(accels, [0] * limits[0].delay + accels, neighbours, strict=False):
         assert not monitor.on_baseline[:1].any()
         velocities = [[velocity, 0], [speed * (offset < FAR), 0]]
@@ -81,12 +89,16 @@ def pushes(limits, accels, neighbours, speed=0.0):
 @pytest.mark.parametrize(("own", "longest"), [(1, 1), (3, 3), (0, 2), (1, 3)])
 def test_a_divide_holds_for_the_teams_longest_delay_and_moves_add_up_against_it(own, longest, error):
     limits = [Limits(delay=own, position_error=error), Limits(delay=longest)]
+
+    def stop(periods):
+        return 0.5 * periods * T * (periods * T / 2 + LEAD)
+
+    # The neighbour shows itself once, in period 4, when the robot is on the move.
     for periods in (longest + 1, longest + 2):
-        speed = 0.5 * periods * T
-        stop = speed * periods * T / 2 + LEAD * speed
+        gap = LEAD * 0.5 * (4 - own) * T + 2 * (stop(4 + periods) - stop(4 - own))
         for hair in (HAIR, -HAIR):
-            offsets = [0.4 + 1e-6 + 2 * error + 2 * stop + hair] + [FAR] * (periods - 1)
-            assert pushes(limits, [0.5] * periods, offsets) == (periods == longest + 1 and hair < 0)
+            offsets = [FAR] * 4 + [0.4 + 1e-6 + 2 * error + gap + hair] + [FAR] * (periods - 1)
+            assert pushes(limits, [0.5] * len(offsets), offsets) == (periods == longest + 1 and hair < 0)
 
 
 def test_the_predicted_position_must_be_inside_a_divide_even_if_the_stop_point_is():
@@ -96,11 +108,13 @@ def test_the_predicted_position_must_be_inside_a_divide_even_if_the_stop_point_i
         assert pushes([Limits(delay=3)] * 2, [2, -2, -2, 0], offsets) == (hair < 0)
 
 
-def test_with_delay_an_oncoming_robot_is_heeded_as_far_off_as_the_proof_says():
+@pytest.mark.parametrize("place", [0, 0.4, 0.8])
+def test_with_delay_robots_are_heeded_as_far_off_as_the_proof_says(place):
     limits, cruise = [Limits(delay=3)] * 2, [2] * 5 + [0] * 4
     reach = 0.4 + 2 * LEAD + 11 * T
     assert Monitor(limits).sensing_radius >= reach
-    assert pushes(limits, [*cruise, 0, 0], [FAR] * 8 + [reach - HAIR, FAR, FAR], speed=-1.0)
+    assert pushes(limits, [*cruise, 0, 0], [FAR] * 8 + [reach - HAIR, FAR, FAR], -1.0, place)
+    assert pushes(limits, [*cruise, 0, 0, 0], [FAR] * 8 + [0.4 + LEAD + 14 * T, FAR, FAR, FAR], 0.0, place)
 
 
 @pytest.mark.parametrize("error", [0, 0.02])

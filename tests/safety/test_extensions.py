@@ -1,5 +1,7 @@
 """Wheels, delay, people and takeovers, as a user of `Monitor` meets them."""
 
+import pickle
+
 import numba
 import numpy as np
 import pytest
@@ -80,6 +82,19 @@ def test_the_baseline_steers_round_a_parked_robot_unless_told_not_to(limits, det
             monitor.filter(plant.positions, plant.velocities, [[1, 0], [0, 0]], headings=bases.headings)
         )
     assert (np.hypot(*plant.positions[0]) > 2) == detours
+
+
+def test_a_pickled_monitor_goes_on_as_the_original_does():
+    limits, plant = Limits(delay=2), IdealPlant(APART, 0.1)
+    monitor, bases = Monitor(limits), Bases(plant, [limits] * 2, np.zeros(2))
+    for tick in range(20):
+        if tick % 5 == 0:
+            twin = pickle.loads(pickle.dumps(monitor))
+        state = plant.positions, plant.velocities, [[1, 0], [-1, 0]]
+        commands = monitor.filter(*state)
+        assert (twin.filter(*state) == commands).all()
+        assert (twin.on_baseline == monitor.on_baseline).all()
+        bases.send(commands)
 
 
 def test_the_baseline_ends_a_detour_when_the_controller_asks_to_stand_still():
