@@ -17,6 +17,7 @@ from .core.errors import RefusalError as RefusalError
 from .core.model import Prompt as Prompt
 from .core.observations import Observation as Observation
 from .core.observations import Sighting as Sighting
+from .core.questions import Question as Question
 from .core.records import EpisodeRecord as EpisodeRecord
 from .core.records import Result as Result
 from .core.steps import Outcome as Outcome

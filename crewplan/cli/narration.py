@@ -8,6 +8,7 @@ from numba.core.event import Event, Listener
 from crewplan.cli.terminal import say
 from crewplan.core.actions import DONE, IDLE
 from crewplan.core.briefing import Note
+from crewplan.core.questions import NO, YES, Question
 from crewplan.core.records import NO_MODEL, Result
 from crewplan.core.steps import StepReport
 from crewplan.core.text import counted, printable
@@ -31,9 +32,16 @@ _ENDINGS = {
 }
 
 
-def _ask(question: str) -> bool:
+def _ask(question: Question) -> str | None:
     try:
-        return typer.confirm(printable(question), err=True)
+        if question.is_yes_or_no:
+            return YES if typer.confirm(printable(question.text), err=True) else NO
+        choices = {str(number): option for number, option in enumerate(question.options, 1)}
+        listed = [f"  {number}. {printable(option)}" for number, option in choices.items()]
+        menu = "\n".join([printable(question.text), *listed, "A number, or Enter for no answer"])
+        while (reply := typer.prompt(menu, "", show_default=False, err=True).strip()) not in ("", *choices):
+            pass
+        return choices.get(reply)
     except typer.Abort:
         raise KeyboardInterrupt from None  # Otherwise it would count as the planner's crash.
 
@@ -41,7 +49,7 @@ def _ask(question: str) -> bool:
 class Narrator(Watcher):
     def __init__(self) -> None:
         if sys.stdin and sys.stdin.isatty() and sys.stderr.isatty():
-            self.confirm = _ask
+            self.answers = _ask
 
     def began(self, settings: EpisodeSettings, model: str) -> None:
         team = f"{settings.case.scene}, {counted(settings.robots, 'robot')}, seed {settings.seed}"
@@ -91,6 +99,8 @@ def tell_ending(result: Result) -> None:
     say()
     say((ending, style), f": {result.reason}" if result.reason else "")
     say(f"{', '.join(figures)}.")
+    for line in (result.answer or "").splitlines():
+        say(("Answer", "bold green"), f": {line}")
 
 
 class CompileNotice(Listener):

@@ -10,6 +10,7 @@ from crewplan.core.errors import nearest
 from crewplan.core.facts import DeadEnd, Fact
 from crewplan.core.model import Model
 from crewplan.core.observations import Observation
+from crewplan.core.questions import Ask, Question
 from crewplan.core.things import Ability, Area, Details, Ring, State
 
 #: The household's sets of rules. A planner is told what they say, in its `Vocabulary`.
@@ -175,6 +176,8 @@ class Note:
     terms: Terms | None = None
     #: A skill, and the robot's new score for it.
     trust: tuple[str, float] | None = None
+    #: What was `asked`.
+    question: Question | None = None
 
 
 @dataclass(frozen=True)
@@ -190,7 +193,7 @@ class Briefing:
     floor: tuple[Ring, ...] = ()
     model: Model | None = None
     note: Callable[[Note], None] = lambda note: None
-    #: Puts a yes-or-no question to the user, where there is one at a terminal.
+    #: Like `ask`, for a question that is answered with yes or no.
     confirm: Callable[[str], bool] | None = None
     #: In a mixed team, what each robot can do. A robot that is not listed can do everything.
     builds: Mapping[str, Build] = field(default_factory=dict)
@@ -200,6 +203,8 @@ class Briefing:
     rooms: tuple[Area, ...] = ()
     #: Makes the world's team for `pacv`, if it has one: a `planner.pacv.team.TeamMaker`.
     team: Callable[..., Any] | None = None
+    #: Puts a question to the person, where there is one. The episode notes it as `asked`.
+    ask: Ask | None = None
 
 
 @runtime_checkable

@@ -74,6 +74,8 @@ class Result(Stored):
     #: What the team answered, a line for each question, and how often it asked the person.
     answer: str | None = None
     questions: int = 0
+    #: With a scripted person, how many of them brought out something new.
+    needed_questions: int | None = None
     #: The household's set of rules. Other worlds have their own, and leave this as it is.
     rules: str = "thor"
 

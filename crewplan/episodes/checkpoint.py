@@ -40,7 +40,6 @@ class Checkpoint:
         self._unwritten: list[bytes] = []
         #: Where a last line begins that a kill cut short.
         self._torn_at: int | None = None
-        self._questions = 0
         if path and path.exists():
             self._read(path)
 
@@ -69,17 +68,6 @@ class Checkpoint:
         value = self.once(key, form, fetch)
         self._write()
         return value
-
-    def confirming(self, confirm: Callable[[str], bool] | None) -> Callable[[str], bool] | None:
-        """Wrap `confirm` to reuse saved answers. With no user to ask, a new question is answered no."""
-
-        def ask(question: str) -> bool:
-            self._questions += 1
-            return self.paid_once(
-                f"answer {self._questions}", bool, lambda: bool(confirm and confirm(question))
-            )
-
-        return ask if self.once("user", bool, lambda: confirm is not None) else None
 
     def actions(self, step: int, chosen: Mapping[str, Action]) -> dict[str, Action]:
         """Return this step's saved actions, if any, since an unseeded planner may now choose others."""

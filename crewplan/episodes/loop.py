@@ -18,10 +18,12 @@ from crewplan.core.builds import deal_builds
 from crewplan.core.errors import CrewplanError, GiveUpError, InputError, Refusal, RefusalError
 from crewplan.core.model import ModelServerError, StopRunError
 from crewplan.core.observations import Observation
+from crewplan.core.questions import Ask, by_confirming
 from crewplan.core.records import EpisodeRecord, ModelCall, Result, Status, StepRecord
 from crewplan.core.steps import StepReport
 from crewplan.core.text import printable
 from crewplan.core.time_limit import check_time_limit
+from crewplan.episodes.asking import Questions
 from crewplan.episodes.checkpoint import Checkpoint
 from crewplan.episodes.fingerprint import stable_settings
 from crewplan.episodes.isolation import OneWayCalls, own_copy, own_observations
@@ -38,7 +40,9 @@ from crewplan.planner.llm.client import EpisodeModel, ModelClient
 class Watcher:
     """Follows an episode as it happens. Override the methods that you need."""
 
-    #: Puts a yes-or-no question to the user, where there is one.
+    #: Answers the team's questions, where somebody can: it returns one of the options, or None.
+    answers: Ask | None = None
+    #: Without `answers`, this is asked for a yes or a no to each option in turn.
     confirm: Callable[[str], bool] | None = None
 
     def began(self, settings: EpisodeSettings, model: str) -> None: ...
@@ -68,11 +72,14 @@ class EpisodeLoop:
         spec: PlannerSpec,
         client: ModelClient | None,
         watcher: Watcher,
+        answers: Ask | None = None,
     ) -> None:
         if settings.case.flaw:
             raise InputError(settings.case.flaw)
         self._began = time.perf_counter()
         self.settings, self._planner_spec, self._watcher = settings, spec, watcher
+        scripted = settings.case.person and settings.case.person.answer
+        self._person = scripted or answers or watcher.answers or by_confirming(watcher.confirm)
         self._env = open_environment(settings, omniscient=spec.privileged)
         self._client = None if spec.privileged else client
         self._label = model_label(client, spec)
@@ -129,7 +136,7 @@ class EpisodeLoop:
         if saved.steps:
             self._watcher.resumed(saved.steps)
         self._model = self._client.for_episode(settings.seed, saved.paid_once) if self._client else None
-        self._confirm = saved.confirming(self._watcher.confirm)
+        self._questions = Questions(self._person, saved, self._note)
         memory = None if self._planner_spec.privileged else settings.conditions.memory
         self._visit = memory and HomeVisit(memory, settings.home, self._env.vocabulary, saved, self._note)
 
@@ -176,7 +183,8 @@ class EpisodeLoop:
             rooms=own_copy(self._env.scene.rooms),
             model=self._model and self._calls.lend_model(self._model),
             note=self._calls.lend(self._note),
-            confirm=self._confirm and self._calls.lend(self._confirm),
+            ask=self._calls.lend(self._questions.ask) if self._questions.can_ask else None,
+            confirm=self._calls.lend(self._questions.confirm) if self._questions.can_ask else None,
             memory=self._visit.facts if self._visit else (),
             team=world.team if isinstance(world, HasTeam) else None,
             builds=deal_builds(self._env.robots, self.settings.case.builds()),

@@ -10,6 +10,7 @@ from pydantic import Field
 
 from crewplan.core.errors import InputError
 from crewplan.core.files import check_arguments, check_data, locate
+from crewplan.core.questions import Ask
 from crewplan.core.records import EpisodeRecord, Result
 from crewplan.episodes.conditions import Conditions, given_options
 from crewplan.episodes.fingerprint import stable_settings
@@ -50,6 +51,7 @@ def run(
     api_base: str | None = None,
     out: Path | str | None = None,
     watcher: Watcher | None = None,
+    answers: Ask | None = None,
     conditions: Conditions | None = None,
     **options: Any,
 ) -> Episode:
@@ -57,10 +59,13 @@ def run(
 
     Any field of `Conditions` can also be given as a keyword, such as `feedback="reason"`.
     The scene, environment and step limit follow from each other; with none given it is FloorPlan1.
+    `answers` is called with each `Question` of the team's, and returns one of its options, or None.
     Bad input raises `InputError`. A refusal, or a planner's crash, is told by `status` and `reason`.
     """
     if not str(instruction).strip():
         raise InputError('the instruction is empty. Try "put the mug in the sink"')
+    if not (answers is None or callable(answers)):
+        raise InputError("answers should be a function, such as lambda question: question.options[0]")
     spec = choose_planner(planner)
     if spec.privileged:
         raise InputError(f"{spec.name} needs a task's goal, so it runs only on a suite, with `bench`")
@@ -74,7 +79,7 @@ def run(
         EpisodeSettings, case=case, conditions=conditions, planner=spec.name, robots=robots, seed=seed
     )
     model_settings = choose_model(model, api_base=api_base)
-    loop = EpisodeLoop(settings, spec, connect(model_settings, [spec]), watcher or Watcher())
+    loop = EpisodeLoop(settings, spec, connect(model_settings, [spec]), watcher or Watcher(), answers)
     record, path = play_and_keep(loop, model_settings, out)
     return Episode(**dict(record.result), record=record, path=path)
 

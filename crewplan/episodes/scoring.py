@@ -62,6 +62,10 @@ def score_case(world: World[Any], case: Case, record: EpisodeRecord) -> Result:
         progress = float(scorer.progress())
         figures |= {"success": progress == 1, "transport_rate": progress}
         figures |= scorer.figures() if isinstance(scorer, DetailedScorer) else {}
+    if case.person:
+        asked = [note.question for note in notes if note.question]
+        figures["needed_questions"] = sum(case.person.needed(asked))
+        figures["sim_time_s"] = round(figures["sim_time_s"] + case.person.seconds * len(asked), 6)
     figures["broken_rules"] += sum(outcome.hazard for _, outcome in outcomes)
     unscored: Figures = _NO_GOAL | {"details": {}, "unmet": ()} if record.result.excused else {}
     return record.result.model_copy(update=figures | unscored)

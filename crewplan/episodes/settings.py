@@ -12,6 +12,7 @@ from typing_extensions import TypeVar
 
 from crewplan.core.builds import ROBOT_NAMES, Build
 from crewplan.core.files import FileModel
+from crewplan.core.questions import Person
 from crewplan.episodes.conditions import Conditions
 
 DEFAULT_SCENE = "default"
@@ -46,6 +47,8 @@ class Case(FileModel):
     #: Why the goal cannot be scored in this scene, if it cannot.
     flaw: str | None = None
     turn: Turn | None = None
+    #: Answers the team's questions.
+    person: Person | None = None
 
     def scene_for(self, seed: int) -> str:
         """The name of the scene that an episode with this seed plays."""

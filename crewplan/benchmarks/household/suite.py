@@ -20,6 +20,7 @@ from crewplan.core.goals.checks import faults_in
 from crewplan.core.goals.clauses import Clauses
 from crewplan.core.goals.goal import Path
 from crewplan.core.goals.syntax import one_of
+from crewplan.core.questions import Person
 from crewplan.core.setup import AddThing, LeaveNote, MoveThing, PlaceRobot, RemoveThing, SetState
 from crewplan.core.things import Scene
 from crewplan.envs.household.extension import Extension, read_extension
@@ -69,6 +70,7 @@ class Task(FileModel):
     max_steps: StepLimit = MAX_STEPS
     order: Clauses = ()
     never: Never = ()
+    person: Person | None = None
     faults: Faults | None = None
     team: _Team | None = None
     scenes: Annotated[list[Annotated[SceneEntry, BeforeValidator(_as_entry)]], Field(min_length=1), OneOrMore]
@@ -190,6 +192,7 @@ def _case(
         may_change=task.may_change if entry.may_change is None else entry.may_change,
         order=task.order,
         never=task.never,
+        person=task.person,
         **task.model_dump(include={"faults", "team"}),
     )
     places = [

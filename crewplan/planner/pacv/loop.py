@@ -1,11 +1,13 @@
 """`pacv`: the loop that plans, acts, corrects and verifies."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from crewplan.core.actions import DONE, Action
 from crewplan.core.briefing import Briefing
 from crewplan.core.errors import GiveUpError, InputError
 from crewplan.core.observations import Observation
+from crewplan.core.questions import by_confirming
 from crewplan.planner.pacv.model_actor import ask_for_actions
 from crewplan.planner.pacv.model_source import ModelSource
 from crewplan.planner.pacv.parts import PartChoice, check_team, choose_part
@@ -20,7 +22,7 @@ class Pacv:
     `allocator`, `corrector`, `verifier` and `search` each take a part of your own (see `roles.py`): a class,
     an instance, `file.py:Class` or an entry point's name. `thorough` opens every container for "all".
     With `corrector=False` failures are ignored, with `verifier=False` work is taken on trust, and with
-    `skills=False` the model chooses every action.
+    `skills=False` the model chooses every action. With `ask=False` the person is asked nothing.
     """
 
     def __init__(
@@ -31,20 +33,22 @@ class Pacv:
         skills: bool = True,
         allocator: PartChoice = True,
         search: PartChoice = True,
+        ask: bool = True,
     ) -> None:
         choices = {"allocator": allocator, "corrector": corrector, "verifier": verifier, "search": search}
         chosen = {role: choose_part(role, choice) for role, choice in choices.items()}
         #: The user's own parts, by role.
         self.parts = {role: part for role, part in chosen.items() if not isinstance(part, bool)}
         self._corrects, self._verifies = bool(chosen["corrector"]), bool(chosen["verifier"])
-        self._thorough, self._skills = thorough, skills
+        self._thorough, self._skills, self._asks = thorough, skills, ask
         self.needs_model = not skills
         if "allocator" in self.parts and not skills:
             raise InputError("with skills=false the model shares out the work, so no allocator can be set")
 
     def reset(self, briefing: Briefing) -> None:
         parts = {role: make_part() for role, make_part in self.parts.items()}
-        self._briefing = briefing
+        ask = (briefing.ask or by_confirming(briefing.confirm)) if self._asks else None
+        self._briefing = briefing = replace(briefing, ask=ask)
         settings = TeamSettings(self._thorough, self._corrects, self._verifies, **parts)
         self._team = self._make_team(briefing, settings)
         check_team(self._team, parts, briefing.vocabulary.world)
@@ -79,7 +83,12 @@ class Pacv:
     @property
     def label(self) -> str:
         """The planner's name in results, with each setting that is not the default."""
-        flags = {"corrector": self._corrects, "verifier": self._verifies, "skills": self._skills}
+        flags = {
+            "corrector": self._corrects,
+            "verifier": self._verifies,
+            "skills": self._skills,
+            "ask": self._asks,
+        }
         settings = [f"{role}={part.name}" for role, part in self.parts.items()]
         settings += ["thorough=true"] * self._thorough
         settings += [f"{name}=false" for name, on in flags.items() if not on]

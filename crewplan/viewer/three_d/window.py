@@ -86,7 +86,8 @@ def watching(env: str, also: Watcher | None = None) -> Iterator[Watcher]:
 
 class _Live(Watcher):
     def __init__(self, window: _Window, also: Watcher) -> None:
-        self._window, self._also, self.confirm = window, also, also.confirm
+        self._window, self._also = window, also
+        self.answers, self.confirm = also.answers, also.confirm
 
     def began(self, settings: EpisodeSettings, model: str) -> None:
         self._also.began(settings, model)
