@@ -30,10 +30,13 @@ class Puppet:
         self.env = Household(
             scene, robots, seed, omniscient=omniscient, starts=starts, events=events, **options
         )
-        self.things = {thing.id: thing for thing in scene.things}
+        self._start()
+
+    def _start(self):
+        self.things = {thing.id: thing for thing in self.env.scene.things}
         self.ids = {}
         self._take(*self.env.start())
-        self._history = History(scene, self.env.vocabulary, self.env.period)
+        self._history = History(self.env.scene, self.env.vocabulary, self.env.period)
         self._history.begin(self.report)
 
     def _take(self, observations, report):

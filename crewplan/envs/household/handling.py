@@ -54,7 +54,7 @@ def cut(whole: Thing, vocabulary: Vocabulary = VOCABULARY) -> list[Thing]:
         for index in range(count)
     ]
     cracked: tuple[State, ...] = ("broken",) if "break" in whole.abilities else ()
-    return [replace(brought_into(whole, "sliced", *cracked), place=None, held_by=None), *pieces]
+    return [replace(brought_into(whole, "sliced", *cracked), place=None, held_by=None, on_top=False), *pieces]
 
 
 def _slice(hand: Hand, target: Thing) -> list[Thing]:

@@ -1,16 +1,24 @@
 import random
+from contextlib import suppress
 from itertools import islice
 
 import numpy as np
+import pytest
 import shapely
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from crewplan.core.actions import ActionFailedError
 from crewplan.core.errors import InputError
-from crewplan.core.things import supports
-from crewplan.envs.household.pack import scene_names
+from crewplan.core.things import CONTAINERS, supports
+from crewplan.envs.household.hand import Hand
+from crewplan.envs.household.handling import handle
+from crewplan.envs.household.pack import load_scene, scene_names
+from crewplan.envs.household.rules import RULES
+from crewplan.envs.household.sensing.vision import closed_around
+from crewplan.envs.household.setup import set_up
 from crewplan.envs.household.vocabulary import VOCABULARY
-from tests.support.puppet import Puppet
+from tests.support.puppet import Puppet, changes
 
 
 def random_action(rng, puppet, robot):
@@ -22,6 +30,8 @@ def random_action(rng, puppet, robot):
     words = {
         "object": rng.choice(handy),
         "receptacle": rng.choice([name for name in handy if "receptacle" in puppet[name].abilities] or handy),
+        "target": rng.choice(handy),
+        "seconds": rng.choice(["0", "0.5", "2"]),
         "direction": rng.choice(["Ahead", "Back", "Left", "Right"]),
         "liquid": rng.choice(["water", "coffee", "oil"]),
         "text": "hello",
@@ -31,14 +41,16 @@ def random_action(rng, puppet, robot):
     return f"{verb.name}({', '.join(words[arg] for arg in rng.choice(verb.forms))})"
 
 
-def check_places(puppet):
-    for thing in puppet.things.values():
+def check_places(things):
+    for thing in things.values():
+        assert thing.liquid is None or "filled" in thing.states
+        assert not thing.on_top or things[thing.place].kind in CONTAINERS
         if "pickup" in thing.abilities:
             assert [thing.place is not None, thing.held_by is not None, thing.cut_up].count(True) == 1
-            chain = list(islice(supports(thing, puppet.things), 50))
+            chain = list(islice(supports(thing, things), 50))
             assert thing not in chain
             assert not any(support.cut_up for support in chain)
-    holders = [thing.held_by for thing in puppet.things.values() if thing.held_by]
+    holders = [thing.held_by for thing in things.values() if thing.held_by]
     assert len(holders) == len(set(holders))
 
 
@@ -66,7 +78,7 @@ def act_at_random(scene, robots, seed, steps):
         before = [seen.position for seen in puppet.observations.values()]
         puppet.step(*(random_action(rng, puppet, robot) for robot in puppet.env.robots))
         check_motion(puppet, floor, before)
-        check_places(puppet)
+        check_places(puppet.things)
     return puppet
 
 
@@ -74,6 +86,25 @@ def act_at_random(scene, robots, seed, steps):
 @given(scene=st.sampled_from(scene_names()), robots=st.integers(1, 8), seed=st.integers(0, 999))
 def test_random_actions_leave_robots_on_free_floor_and_each_thing_in_one_place(scene, robots, seed):
     act_at_random(scene, robots, seed, steps=25)
+
+
+@pytest.mark.parametrize("rules", RULES)
+@pytest.mark.parametrize("scene", ["FloorPlan1", "FloorPlan12", "FloorPlan305", "FloorPlan410"])
+def test_random_handling_fails_with_a_reason_or_leaves_the_room_whole(scene, rules):
+    rng, vocabulary, done = random.Random(scene), RULES[rules], set()
+    start = set_up(load_scene(scene), changes({"add": "Person"}), rules=rules)
+    things = {thing.id: thing for thing in start.things}
+    verbs = [verb for verb in vocabulary.verbs if verb.skill]
+    for _ in range(600):
+        verb = rng.choice([*verbs, *[vocabulary.verb("PickupObject")] * 5])
+        free = [t for t in things.values() if not t.cut_up and not closed_around(t, things)]
+        target = rng.choice([t for t in free if verb.ability in (None, *t.abilities)] or free)
+        hand = Hand("Alice", target.box.ground, things, vocabulary)
+        with suppress(ActionFailedError):
+            things = handle(hand, verb.name, target if verb.forms[-1] else None)
+            done.add(verb.name)
+        check_places(things)
+    assert done >= {"PutObject", "PutOnTop", "PutNextTo", "ThrowObject", "BreakObject"}
 
 
 def test_one_seed_fixes_an_episode():

@@ -54,7 +54,7 @@ def test_a_suite_takes_a_file_from_its_own_folder(exported):
         (lambda data: data.update(things=data["things"] * 30), "the limit is 2,000"),
         (lambda data: data["things"][0].update(place="Nothing"), "not in the scene"),
         (lambda data: data["things"][0].update(place=data["things"][0]["id"]), "rests on itself"),
-        (lambda data: data["things"][0].update(states=["wet"]), r"things\[0\].states"),
+        (lambda data: data["things"][0].update(states=["soggy"]), r"things\[0\].states"),
         (
             lambda data: data["things"][0].update(state=["on"]),
             r"things\[0\].state: unknown key. Nearest: states",

@@ -22,9 +22,7 @@ class ThorPuppet(Puppet):
     def __init__(self, scene="FloorPlan1", setup=(), robots=1, seed=0, omniscient=True, **options):
         options.setdefault("feedback", "reason")
         self.env = ThorHousehold(scene, changes(*setup), robots, seed, omniscient=omniscient, **options)
-        self.things = {thing.id: thing for thing in self.env.scene.things}
-        self.ids = {}
-        self._take(*self.env.start())
+        self._start()
 
 
 @contextmanager

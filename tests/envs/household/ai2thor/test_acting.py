@@ -246,3 +246,11 @@ def test_the_mirror_follows_recorded_runs_of_the_real_player(shared_data, index)
             assert moved == {target: None} and mirror.things[target].held_by == "Alice"
         elif action != "DropHandObject":
             assert not moved
+
+
+def test_what_ai2thor_lacks_fails_with_the_way_out(make):
+    alice = make()
+    alice.do("PickupObject", "Apple_1")
+    for verb, name in (("PutOnTop", "Microwave_1"), ("PutNextTo", "Toaster_1"), ("ThrowObject", "Toaster_1")):
+        assert "only with --env household" in alice.attempt(verb, name).reason
+    assert alice.seen.holding == "Apple_1"
