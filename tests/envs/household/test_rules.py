@@ -231,6 +231,12 @@ def test_a_goal_is_not_run_without_what_the_rules_ask_for(scene, goal, setup, la
     assert lack in found if lack else found is None
 
 
+def test_a_goal_next_to_a_fixture_needs_a_surface_at_its_height():
+    assert flaw(KITCHEN, {"put": "Apple", "next_to": "Toaster"}, "thor") is None
+    assert flaw(KITCHEN, {"put": "Apple", "next_to": "Fridge"}, "thor") is None
+    assert "no surface next to" in flaw(KITCHEN, {"put": "Apple", "next_to": "LightSwitch"}, "thor")
+
+
 def test_a_suite_pins_its_rules_and_results_give_them(tmp_path):
     suite = tmp_path / "pinned.yaml"
     suite.write_text(

@@ -1,6 +1,7 @@
 """Finding the goals that no team could meet, or that need no work, before any is tried."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import combinations
 from math import prod
@@ -10,13 +11,16 @@ from crewplan.benchmarks.household.scoring.effects import is_able
 from crewplan.benchmarks.household.scoring.history import History
 from crewplan.benchmarks.household.scoring.means import Lack, Means
 from crewplan.benchmarks.household.scoring.scorer import GoalScorer
+from crewplan.core.actions import ActionFailedError
 from crewplan.core.briefing import Vocabulary
 from crewplan.core.goals import clauses
 from crewplan.core.goals.goal import Goal, Path, selectors_of
 from crewplan.core.goals.selectors import Selector
 from crewplan.core.goals.words import Words
 from crewplan.core.things import CONTAINERS, HOLDERS, HOLLOW, PIECES_OF, WHOLE_OF, Scene, State, Thing
+from crewplan.envs.household.hand import Hand
 from crewplan.envs.household.handling import cut
+from crewplan.envs.household.putting import put_next_to
 from crewplan.envs.household.setup import receptacles_in
 
 #: Where in the goal, and why.
@@ -162,10 +166,27 @@ class Feasibility:
         scene = self.start.history.scene
         if clause.room and clause.room not in ({str(room.kind) for room in scene.rooms} or {scene.room}):
             yield f"there is no {clause.room}"
+        if clause.relation == "next_to" and not self.start.judge.holds(clause, {}, 0):
+            loads = [thing for thing in self._named(clause.subjects) if "pickup" in thing.abilities]
+            marks = self._named(clause.places)
+            if loads and marks and not any(self._can_lie_beside(loads, mark) for mark in marks):
+                yield f"there is no surface next to {self._words.any_of(clause.places)}"
         if clause.apart:
             things = len(self.start.judge.parts(clause.model_copy(update={"within": None}), {}, 0))
             if things > (places := len(self._named(clause.places))):
                 yield f"{things} things cannot be apart in {places} {self._words.any_of(clause.places)}"
+
+    def _can_lie_beside(self, loads: Sequence[Thing], mark: Thing) -> bool:
+        """A small thing can be moved to where there is room. A fixture needs a surface at its height."""
+        if "pickup" in mark.abilities:
+            return True
+        fixtures = {key: thing for key, thing in self._things.items() if "pickup" not in thing.abilities}
+        for load in {load.kind: load for load in loads}.values():
+            things = fixtures | {load.id: replace(load, place=None, held_by="anyone")}
+            with suppress(ActionFailedError):
+                put_next_to(Hand("anyone", mark.box.ground, things), mark)
+                return True
+        return False
 
     def _of_labels(self, needed: Sequence[tuple[Path, clauses.Effect, bool]]) -> Iterator[Flaw]:
         labels = self._selection.labels
