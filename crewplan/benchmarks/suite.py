@@ -2,20 +2,21 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any, Protocol, runtime_checkable
 
 from pydantic import ConfigDict, Field, ValidationError
 
-from crewplan.core.errors import InputError, UnknownNameError
+from crewplan.benchmarks.sources import CaseSource, Request, source_named
+from crewplan.core.errors import InputError, UnknownNameError, as_listed
 from crewplan.core.files import Document, FileModel, OneOrMore, check_data, first_repeat, locate
 from crewplan.core.text import counted
 from crewplan.core.validation import diagnose
 from crewplan.episodes.conditions import DEFAULT_ENV, Conditions
 from crewplan.episodes.registry import check_conditions, is_built_in, world_of
-from crewplan.episodes.settings import DEFAULT_SCENE, Case, Text
+from crewplan.episodes.settings import DEFAULT_SCENE, Case, TeamSize, Text
 
 BUILT_IN = Path(__file__).with_name("suites")
 
@@ -27,6 +28,10 @@ class SuiteHeader(Conditions):
     #: How many seeds are played unless `--seeds` is given, and the gap from each to the next, from 0 on.
     seeds: Annotated[int, Field(ge=1, le=100_000)] = 1
     seed_step: Annotated[int, Field(ge=1, le=1_000_000)] = 1
+    #: The size of the team unless `--robots` is given.
+    robots: TeamSize = 2
+    #: The code that makes its cases, in place of `tasks`.
+    source: Text | None = None
 
 
 class _HeaderAlone(SuiteHeader):
@@ -66,6 +71,7 @@ class Suite:
     conditions: Conditions
     seeds: int
     seed_step: int
+    robots: int = 2
 
     def outline(self) -> str:
         tiers = Counter(case.tier for case in self.cases)
@@ -89,11 +95,21 @@ def locate_suite(name: str | Path, folder: Path = Path()) -> Path:
     return path
 
 
-def load_suite(name: str | Path, **conditions: Any) -> Suite:
-    return read_suite(Document.read(locate_suite(name)), check_data(Conditions, conditions))
+def describe_suite(name: str) -> str:
+    """A built-in suite's line in `crewplan list`."""
+    source = read_header(Document.read(locate_suite(name))).source
+    return source_named(source).ABOUT if source else load_suite(name).outline()
 
 
-def read_suite(document: Document, given: Conditions) -> Suite:
+def load_suite(
+    name: str | Path, data: Sequence[Path] = (), split: str | None = None, **conditions: Any
+) -> Suite:
+    return read_suite(Document.read(locate_suite(name)), check_data(Conditions, conditions), data, split)
+
+
+def read_suite(
+    document: Document, given: Conditions, data: Sequence[Path] = (), split: str | None = None
+) -> Suite:
     """Check a suite in the format of its world, to be played under the conditions that a run has `given`."""
     header = read_header(document)
     pinned = header.given(document.path.parent)
@@ -113,11 +129,28 @@ def read_suite(document: Document, given: Conditions) -> Suite:
                 f"{name} is a suite for {own.env}, so it cannot be played in {conditions.env}"
             )
         world = world_of(conditions)
-    if isinstance(world, HasSuiteFormat):
+    with document.at("source"):
+        source = source_named(header.source) if header.source else None
+    request = _request(name, source, Request(conditions, tuple(data), split))
+    if source:
+        document.parse(SuiteHeader)
+        cases = source.list_cases(request)
+    elif isinstance(world, HasSuiteFormat):
         cases = world.read_cases(document, conditions)
     else:
         cases = _default_cases(document, world.case_type)
-    return Suite(name, tuple(cases), conditions, header.seeds, header.seed_step)
+    return Suite(name, tuple(cases), conditions, header.seeds, header.seed_step, header.robots)
+
+
+def _request(name: str, source: CaseSource | None, asked: Request) -> Request:
+    """Refuse `data` or a `split` that the suite has no use for, and spell the split as the source does."""
+    if asked.data and not (source and source.TAKES_DATA):
+        raise InputError(f"{name} has its own tasks. Leave --data out")
+    if asked.split is None:
+        return asked
+    if not (source and source.SPLITS):
+        raise InputError(f"{name} has no splits. Leave --split out")
+    return replace(asked, split=as_listed("split", asked.split, source.SPLITS))
 
 
 def read_header(document: Document) -> SuiteHeader:

@@ -1,5 +1,6 @@
 """`crewplan bench`."""
 
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -17,7 +18,11 @@ def bench(
         str, typer.Argument(metavar="SUITE", help="map-thor, or a suite's or experiment's file.")
     ],
     planner: Annotated[list[str] | None, _repeatable("NAME", options.PLANNER_HELP)] = None,
-    robots: Annotated[list[int] | None, _repeatable("N", "The size of the team; 2 if left out.")] = None,
+    robots: Annotated[list[int] | None, _repeatable("N", "The size of the team; 2, or the suite's.")] = None,
+    data: Annotated[list[Path] | None, _repeatable("PATH", "Your copy of an outside benchmark.")] = None,
+    split: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The part of the suite: train, val or test.")
+    ] = None,
     task: Annotated[list[str] | None, _repeatable("ID", "Only this task.")] = None,
     tier: Annotated[list[str] | None, _repeatable("NAME", "Only this tier.")] = None,
     scene: Annotated[list[str] | None, _repeatable("NAME", "Only this scene.")] = None,
@@ -54,8 +59,9 @@ def bench(
 
     with terminal.stdout_reserved(as_json):
         selection = {"robots": robots, "tasks": task, "tiers": tier, "scenes": scene, "seeds": seeds}
+        part = {"data": data, "split": split, "sample": sample}
         experiment = load_experiment(
-            suite, planner or (), time_limit=time_limit, sample=sample, **selection, **shared["conditions"]
+            suite, planner or (), time_limit=time_limit, **part, **selection, **shared["conditions"]
         )
         flaws = [case.flaw for case in experiment.cases if case.flaw]
         for flaw in flaws:
@@ -63,7 +69,7 @@ def bench(
         if dry_run:
             expected = forecast(experiment, shared["model"])
             terminal.show_table(expected.table())
-            data, failed = expected.data(), False
+            summary, failed = expected.data(), False
         else:
             out = out or fresh_folder()
             with bench_report.progress(len(experiment), out) as report:
@@ -71,8 +77,8 @@ def bench(
                     experiment, shared["model"], jobs, out, report, scheduler=scheduler, time_limit=time_limit
                 )
             bench_report.show(run)
-            data = bench_report.data(run) if as_json else {}
+            summary = bench_report.data(run) if as_json else {}
             failed = bool(flaws or run.info.stopped) or any(result.status == "error" for result in run)
     if as_json:
-        terminal.show_json(data)
+        terminal.show_json(summary)
     raise typer.Exit(int(failed))

@@ -5,11 +5,11 @@ from crewplan.cli import options, terminal
 
 def list_all(as_json: options.Json = False) -> None:
     """Show the planners, suites and environments."""
-    from crewplan.benchmarks.suite import load_suite, suite_names
+    from crewplan.benchmarks.suite import describe_suite, suite_names
     from crewplan.episodes.planner_spec import all_planner_names
     from crewplan.episodes.registry import world_names
 
-    suites = {name: load_suite(name).outline() for name in suite_names()}
+    suites = {name: describe_suite(name) for name in suite_names()}
     sections = {"planners": all_planner_names(), "suites": suites, "environments": world_names()}
     if as_json:
         terminal.show_json(sections)

@@ -27,6 +27,7 @@ from crewplan.episodes.asking import Questions
 from crewplan.episodes.checkpoint import Checkpoint
 from crewplan.episodes.fingerprint import stable_settings
 from crewplan.episodes.isolation import OneWayCalls, own_copy, own_observations
+from crewplan.episodes.limits import Limits
 from crewplan.episodes.models import model_label
 from crewplan.episodes.planner_spec import PlannerSpec
 from crewplan.episodes.registry import blaming_world, open_environment, player_of, world_of
@@ -104,6 +105,7 @@ class EpisodeLoop:
             self._open_checkpoint(checkpoint)
             with blaming_world(self.settings.conditions):
                 observations, start = env.start()
+                self._limits = Limits(self.settings, env.scene, start)
             try:
                 self._take_steps(observations)
             except _EndingError as ended:
@@ -170,6 +172,13 @@ class EpisodeLoop:
             if self._model:
                 self._model.step = len(self._steps)
             self._watcher.stepped(len(self._steps), report)
+            self._limits.update(step)
+            if self._limits.succeeded():
+                return
+            if self._limits.failed_too_often():
+                raise _EndingError(
+                    "step_limit", f"{case.max_failures} actions had failed, which is the limit"
+                )
 
     def _briefing(self) -> Briefing:
         world = world_of(self.settings.conditions)

@@ -24,7 +24,7 @@ from crewplan.episodes.run_folder import (
 
 #: What may differ when a run goes on, since it changes no result, or is checked in another way.
 _MAY_DIFFER: Any = dict.fromkeys(("not_run", "stopped", "files"), True) | {
-    "settings": {"suite"},
+    "settings": {"suite", "data"},
     "model": {"api_key_env", "budget", "cache", "concurrency", "replay", "retries", "timeout_s"},
 }
 

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Any, Generic
@@ -11,6 +11,7 @@ from pydantic import Field, SerializeAsAny, ValidationInfo, field_validator, mod
 from typing_extensions import TypeVar
 
 from crewplan.core.builds import ROBOT_NAMES, Build
+from crewplan.core.errors import InputError
 from crewplan.core.files import FileModel
 from crewplan.core.questions import Person
 from crewplan.episodes.conditions import Conditions
@@ -44,6 +45,10 @@ class Case(FileModel):
     variant: int = 1
     instruction: Text
     max_steps: StepLimit = MAX_STEPS
+    #: The episode ends once the team has had this many failed actions.
+    max_failures: StepLimit | None = None
+    #: Whether the episode ends as soon as its goal holds.
+    stop_at_success: bool = False
     #: Why the goal cannot be scored in this scene, if it cannot.
     flaw: str | None = None
     turn: Turn | None = None
@@ -61,6 +66,26 @@ class Case(FileModel):
     def fleet_size(self) -> int | None:
         """How many robots the case brings with it, if it does."""
         return None
+
+
+class LazyCase(Case):
+    """Stands for a case in a long suite. It has what choosing and naming episodes need, and no more.
+
+    `EpisodeSettings` puts the whole case in its place.
+    """
+
+    instruction: str = ""
+    #: Changes whenever the case that `make` returns would, so that a run can tell whether it may go on.
+    version: str = ""
+    make: Callable[[], Case] = Field(exclude=True)
+
+    def whole(self) -> Case:
+        """Make the case, under this one's names. If that raises `InputError`, the case has a flaw."""
+        names = self.model_dump(include={"task", "tier", "scene", "variant"})
+        try:
+            return self.make().model_copy(update=names)
+        except InputError as error:
+            return Case(**names, instruction="none", flaw=str(error))
 
 
 OwnCase = TypeVar("OwnCase", bound=Case, default=Case)
@@ -85,6 +110,7 @@ class EpisodeSettings(FileModel, Generic[OwnCase]):
     @classmethod
     def _seed_the_scene(cls, given: Any) -> Any:
         if isinstance(given, dict) and isinstance(case := given.get("case"), Case):
+            case = case.whole() if isinstance(case, LazyCase) else case
             scene = case.scene_for(given.get("seed", 0))
             return given | {"case": case.model_copy(update={"scene": scene})}
         return given

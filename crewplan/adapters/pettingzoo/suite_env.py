@@ -48,6 +48,8 @@ def parallel_env(
         case = random.Random(seed).choice(experiment.cases)
         fixed = {"case": case, "conditions": experiment.conditions, "robots": robots, "seed": seed}
         settings = check_arguments(EpisodeSettings, planner="policy", **fixed)
+        if (case := settings.case).flaw:
+            raise InputError(case.flaw)
         env = open_environment(settings, omniscient=False)
         scorer = world.scorer(settings.case, env.scene) if isinstance(world, Scored) else None
         if scorer is None:

@@ -29,6 +29,8 @@ class HouseholdCase(Case):
     #: Clauses that must first come true in this order, and what must never happen.
     order: Clauses = ()
     never: Never = ()
+    #: Conditions whose share is the `transport_rate`, in place of that of the goal's parts.
+    checklist: list[Clauses] = []
     faults: Faults = Field(default_factory=Faults)
     team: list[Build] = []
     #: The content of the file that `--extend` named.

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from crewplan.benchmarks.household.case import HouseholdCase
+from crewplan.benchmarks.household.scoring.checklist import ChecklistScorer
 from crewplan.benchmarks.household.scoring.feasibility import Feasibility
 from crewplan.benchmarks.household.scoring.history import History
 from crewplan.benchmarks.household.scoring.reach import check_reach
@@ -120,6 +121,8 @@ class HouseholdWorld(
             *case.may_change,
             *(each.set if isinstance(each, SetState) else each.move for each in later),
         ]
+        if case.checklist:
+            return ChecklistScorer(case.whole_goal(), history, excused, case.checklist)
         return GoalScorer(case.whole_goal(), history, excused) if case.goal else None
 
     def scene_rows(self) -> list[Row]:

@@ -16,7 +16,7 @@ from pydantic import Field
 from crewplan.benchmarks.suite import BUILT_IN, Suite, WrongWorldError, locate_suite, read_suite
 from crewplan.benchmarks.sweep.sample import sample_episodes
 from crewplan.core.errors import InputError, as_listed
-from crewplan.core.files import Document, OneOrMore, check_arguments, locate
+from crewplan.core.files import AnyCase, Document, OneOrMore, check_arguments, locate
 from crewplan.core.plugins import Sources, pinned
 from crewplan.core.time_limit import TimeLimitReached, call_within
 from crewplan.episodes.checksums import Checksums, checksums_of
@@ -39,6 +39,9 @@ class ExperimentFile(Conditions):
     """Paths are taken from the file's own folder. An empty `tasks`, `tiers` or `scenes` means all."""
 
     suite: str
+    #: The user's copy of the data set that the suite plays, and the part of the suite to play.
+    data: Annotated[list[Path], OneOrMore] = []
+    split: Annotated[str, AnyCase] | None = None
     planners: Annotated[list[str], Field(min_length=1), OneOrMore] = ["pacv"]
     robots: Annotated[list[TeamSize], Field(min_length=1), OneOrMore] = [2]
     tasks: _Choices = []
@@ -84,7 +87,7 @@ class Experiment:
         teams = list(product(self.settings.robots, self.planners))
         return ((seed, case, *team) for seed, case in self.seeded_cases() for team in teams)
 
-    @property
+    @cached_property
     def suite_digest(self) -> str:
         return cases_digest(self.suite.cases)
 
@@ -148,7 +151,7 @@ def _load(
         with blame("env"):
             check_conditions(given.only("env").with_world_file())
     try:
-        suite = read_suite(suite_file, given)
+        suite = read_suite(suite_file, given, [*map(locate, settings.data)], settings.split)
     except WrongWorldError:
         with blame("env"):
             raise
@@ -163,7 +166,8 @@ def _load(
     for key in ("task", "tier", "scene"):
         with blame(f"{key}s"):
             cases = _select(cases, key, getattr(settings, f"{key}s"))
-    teams = sum(not each.privileged for each in specs.values()) * len(set(settings.robots))
+    robots = list(dict.fromkeys(settings.robots)) if "robots" in settings.model_fields_set else [suite.robots]
+    teams = sum(not each.privileged for each in specs.values()) * len(robots)
     if conditions.memory and teams > 1 and not all(case.turn for case in cases):
         raise InputError(
             "with one memory, each planner or team would learn from the others' tries at the same episode. "
@@ -172,7 +176,7 @@ def _load(
     final = conditions.given() | {
         "seeds": settings.seeds if "seeds" in settings.model_fields_set else suite.seeds,
         "planners": [each.name for each in specs.values()],
-        "robots": list(dict.fromkeys(settings.robots)),
+        "robots": robots,
     }
     return Experiment(settings.model_copy(update=final), suite, cases, tuple(specs.values()), conditions)
 
@@ -194,6 +198,7 @@ def _from_file(document: Document) -> dict[str, Any]:
     located = {
         "suite": file.suite if suite.parent == BUILT_IN else str(suite),
         "planners": [_locate_files(spec, folder) for spec in file.planners],
+        "data": [locate(path, folder) for path in file.data],
         **file.given(folder),
     }
     return {key: located.get(key, getattr(file, key)) for key in file.model_fields_set}

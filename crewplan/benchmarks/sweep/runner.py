@@ -42,7 +42,7 @@ def bench(
     """Play a built-in suite, a suite's file or an experiment's file. Nothing is written without `out`.
 
     `options` are the keys of an experiment's file: `robots`, `tasks`, `tiers`, `scenes`, `seeds`, `sample`,
-    and the fields of `Conditions`.
+    `data`, `split`, and the fields of `Conditions`.
 
     What is left out here comes from the experiment's file, or else is the default: `pacv`, two robots, all
     tasks, one seed. Episodes that could not be played are announced by a warning, and listed in `info`.
