@@ -13,9 +13,11 @@ from crewplan.envs.household.kinds import KINDS
 from crewplan.envs.household.room import furnished, room_of
 from crewplan.envs.household.sensing.vision import is_easy_to_reach
 from crewplan.geometry.relations import footprint
+from crewplan.geometry.sight import ground_distances, pack_boxes
 
 _WIDTH, _HEIGHT, _DEPTH = 0.4, 1.7, 0.2
 _SPACING = 0.1
+_DOOR_SWING = 0.7
 #: How many metres further from the wanted point it is worth standing, to be wholly clear of things.
 _CLEAR_WORTH = 10.0
 
@@ -44,7 +46,9 @@ def _person(scene: Scene, near: Point) -> Thing:
     solids = [footprint(box) for box in (*scene.walls, *(part for each in furniture for part in each.shape))]
     clear = shapely.Polygon(scene.outline) - shapely.union_all([*solids, floor])
     squeezed = 1 - shapely.area(shapely.intersection(prints, clear)) / (_WIDTH * _DEPTH)
-    cost = _CLEAR_WORTH * squeezed + np.linalg.norm(lines[:, 0] - near, axis=1)
+    doors = pack_boxes(thing.box for thing in scene.things if "open" in thing.abilities)
+    in_the_way = (ground_distances(lines[:, 0], doors) < _DOOR_SWING).any(axis=1)
+    cost = _CLEAR_WORTH * (squeezed + in_the_way / 2) + np.linalg.norm(lines[:, 0] - near, axis=1)
     person, room = Thing(f"{PERSON}|added_1", PERSON, boxes[0], KINDS[PERSON]), room_of(scene)
     for index in np.argsort(cost, kind="stable").tolist():
         if is_easy_to_reach(standing := replace(person, box=boxes[index]), {}, room):

@@ -13,7 +13,7 @@ from crewplan.envs.household.pack import load_scene, scene_names
 from crewplan.envs.household.person import person_in
 from crewplan.envs.household.setup import set_up
 from crewplan.envs.household.vocabulary import VOCABULARY
-from crewplan.geometry.relations import footprint
+from crewplan.geometry.relations import footprint, gap
 from crewplan.planner.wording import parse_wording
 from tests.support.puppet import Puppet, changes
 
@@ -141,6 +141,12 @@ def test_the_person_stands_clear_of_the_robots_and_takes_what_is_brought(name):
 def test_there_is_a_person_only_where_one_may_be_wanted(goal, present):
     scene = HouseholdCase(scene="FloorPlan1", instruction="x", goal=goal).build_scene()
     assert (person_in(scene) in scene.things) == present
+
+
+def test_the_person_keeps_clear_of_doors():
+    scene = load_scene("FloorPlan1")
+    doors = [thing for thing in scene.things if "open" in thing.abilities and "pickup" not in thing.abilities]
+    assert min(gap(person_in(scene).box, door.box) for door in doors) > 0.4
 
 
 def test_robots_start_where_they_are_placed_and_apart():

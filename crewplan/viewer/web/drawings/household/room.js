@@ -14,9 +14,9 @@ export class Room {
     const actions = episode.steps.flatMap((step) => Object.values(step.outcomes));
     this.targets = new Set(actions.map((outcome) => outcome.target));
     const goal = episode.record.settings.case?.goal ?? [];
-    this.wanted = new Set(
-      goal.flatMap((clause) => clause.put ?? clause.make ?? []).map((name) => name.toLowerCase()),
-    );
+    const subjects = goal.flatMap((clause) => clause.put ?? clause.make ?? []);
+    const names = subjects.flatMap((each) => (typeof each === "string" ? each : (each.type ?? [])));
+    this.wanted = new Set(names.map((name) => name.toLowerCase()));
   }
 
   isFixture = (thing) =>
