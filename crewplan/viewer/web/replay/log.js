@@ -82,11 +82,12 @@ function account(event, { record }) {
 
 function ending({ result, settings }) {
   const verdict = result.success === false ? ", but the goal was not met" : "";
+  const nested = (part) => (Object(part) === part ? `{${clause(part)}}` : part);
   const clause = (parts) =>
     Object(parts) === parts
       ? Object.entries(parts)
           .filter(([, value]) => value && value !== 1)
-          .map(([key, value]) => `${key}: ${[value].flat().join(", ")}`)
+          .map(([key, value]) => `${key}: ${[value].flat().map(nested).join(", ")}`)
           .join(" · ")
       : String(parts);
   const listed = (key, title) =>
