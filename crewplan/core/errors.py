@@ -21,7 +21,8 @@ class UnknownNameError(InputError):
 
     def __init__(self, what: str, name: str, valid: Iterable[str]) -> None:
         self._parts = (what, name, tuple(valid))
-        super().__init__(f"unknown {what} {name!r:.200}. Nearest: {', '.join(nearest(*self._parts[1:]))}")
+        self.what, self.nearest = what, nearest(*self._parts[1:])
+        super().__init__(f"unknown {what} {name!r:.200}. Nearest: {', '.join(self.nearest)}")
 
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
         return type(self), self._parts

@@ -182,6 +182,10 @@ class Belief:
             return []
         return [thing for thing in self.of_kinds([kind]) if thing.cut_from == name]
 
+    def shut_in(self) -> set[str]:
+        """The names of the objects that are behind a closed door."""
+        return {name for name in self.things if any(map(is_shut, self.hosts(name)))}
+
     def unopened(self) -> list[Sighting]:
         """The containers that nobody has seen inside."""
         things = self.of_kinds(CONTAINERS)

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -146,15 +146,19 @@ def objects_part(sightings: Iterable[Sighting]) -> Part:
     return trusted("Objects seen (name (states) @x,z: what is in or on it)", lines)
 
 
-def robots_part(observations: Mapping[str, Observation], origin: Origin = "tainted") -> Part:
+def robots_part(
+    observations: Mapping[str, Observation], origin: Origin = "tainted", shut_in: Container[str] = ()
+) -> Part:
     """Where each robot is, what it holds and can reach, and how its last action went.
 
     An action can be any text that a model wrote, so only a caller that gives typed actions may say "typed".
+    What is `shut_in` behind a closed door is not listed as in reach.
     """
     lines = []
     for robot, seen in observations.items():
         line = f"{robot} @{_point(seen.position)}; holds {seen.holding or 'nothing'}"
-        line += f"; in reach: {' '.join(seen.in_reach[:MOST_OBJECTS]) or 'nothing'}"
+        in_reach = [name for name in seen.in_reach if name not in shut_in]
+        line += f"; in reach: {' '.join(in_reach[:MOST_OBJECTS]) or 'nothing'}"
         lines.append(line + (f"; last: {outcome_text(seen)}" if seen.last_action else ""))
     unexplored = min(seen.unexplored for seen in observations.values())
     lines.append(f"Unexplored: {max(unexplored, 0.01) if unexplored else 0:.0%}")

@@ -1,35 +1,35 @@
-"""A plan as one short line, to compare with what a test expects."""
+"""What the reader makes of an order, as one short line, to compare with what a test expects."""
 
 
-def plan_text(plan):
-    """Such as `clean Mug; Mug > SinkBasin`. A group with a numeric count shows only its first type."""
-    groups = {group.id: group for group in plan.groups}
+def plan_text(meaning):
+    """Such as `clean: Mug; Mug > SinkBasin`. Things with a numeric count show only their first type."""
+    only_places = {step.to for step in meaning.steps} - {step.what for step in meaning.steps}
 
-    def name(group_id):
-        group = groups[group_id]
-        kinds = group.kinds if group.count == "all" else group.kinds[:1]
-        words = [group.count != 1 and str(group.count), group.which, group.state, "+".join(kinds) or "things"]
-        words += [f"-{kind}" for kind in group.but_not]
+    def name(things):
+        count = things.count or ("any" if things in only_places else "all")
+        kinds = [] if things.anything else things.kinds if count == "all" else things.kinds[:1]
+        words = [count != 1 and str(count), things.which, things.state, "+".join(kinds) or "things"]
+        words += [f"-{kind}" for kind in things.but_not]
         words += [
-            f"({word} {name(other)})"
-            for word, other in (("on", group.on), ("near", group.near))
-            if other is not None
+            f"({word} {name(other)})" for word, other in (("on", things.on), ("near", things.near)) if other
         ]
         return " ".join(filter(None, words))
 
-    def line(subtask):
-        if subtask.do == "put":
-            text = f"{name(subtask.what)} > {'away' if subtask.to is None else name(subtask.to)}"
+    def line(step):
+        if step.do == "put":
+            text = f"{name(step.what)} > {name(step.to) if step.to else 'away'}"
+        elif step.do == "prepare":
+            text = f"prepare: {step.what.text}"
         else:
-            text = f"{subtask.state or subtask.do}: {name(subtask.what)}"
-            text += f" with {subtask.liquid}" if subtask.liquid else ""
-        if test := subtask.only_if:
-            words = ["unless" if test.negate else "if", groups[test.what].kinds[0], test.state]
-            text += " " + " ".join(filter(None, [*words, test.on is not None and f"on {name(test.on)}"]))
+            text = f"{step.state or step.do}: {name(step.what)}"
+            text += f" with {step.liquid}" if step.liquid else ""
+        if test := step.only_if:
+            words = ["unless" if test.negate else "if", test.what.kinds[0], test.state]
+            text += " " + " ".join(filter(None, [*words, test.on and f"on {name(test.on)}"]))
         return text
 
     def ban(each):
         where = f" > {each.to[0]}" if each.to else ""
         return f"never {each.do} {each.what[0] if each.what else 'anything'}{where}"
 
-    return "; ".join([*map(line, plan.subtasks), *map(ban, plan.never)])
+    return "; ".join([*map(line, meaning.steps), *map(ban, meaning.rules)])

@@ -36,9 +36,7 @@ def with_recipes(goal: Goal) -> Goal:
         clauses = [clause for _ in range(part.count) for clause in _serving(part, servings)]
         return All(all=tuple(clauses), within=part.within)
 
-    return (
-        _rewritten(goal, written_out) if any(isinstance(part, Prepare) for _, part in goal.walk()) else goal
-    )
+    return rewritten(goal, written_out) if any(isinstance(part, Prepare) for _, part in goal.walk()) else goal
 
 
 def _serving(order: Prepare, servings: Iterator[int]) -> Iterator[Clause]:
@@ -57,17 +55,17 @@ def _serving(order: Prepare, servings: Iterator[int]) -> Iterator[Clause]:
         if isinstance(clause, Prepare):
             yield from _serving(clause.model_copy(update={"in_": order.in_}), servings)
         else:
-            yield _rewritten(clause, relabelled)
+            yield rewritten(clause, relabelled)
     if order.in_ and _DISH in fresh:
         yield Put(put=(Selector(type=(fresh[_DISH],)),), in_=order.in_)
 
 
-def _rewritten(part: _Part, rewrite: Any) -> _Part:
+def rewritten(part: _Part, rewrite: Any) -> _Part:
     """A copy with `rewrite` applied to every model in it, the innermost first."""
     if isinstance(part, tuple):
-        return tuple(_rewritten(each, rewrite) for each in part)  # type: ignore[return-value]
+        return tuple(rewritten(each, rewrite) for each in part)  # type: ignore[return-value]
     if not isinstance(part, GoalModel):
         return part
-    fields = {name: _rewritten(getattr(part, name), rewrite) for name in type(part).model_fields}
+    fields = {name: rewritten(getattr(part, name), rewrite) for name in type(part).model_fields}
     changed: _Part = rewrite(type(part).model_construct(**fields))
     return changed

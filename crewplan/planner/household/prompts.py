@@ -1,77 +1,79 @@
-"""What `pacv` tells a model about planning in a household, and about the room."""
+"""What `pacv` tells a model about the goal language. Each part stands alone, so any can be left out."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from crewplan.core.briefing import Briefing, Vocabulary
+from crewplan.core.goals.bans import TOUCH, deed_of
+from crewplan.core.goals.recipes import recipes
+from crewplan.planner.prompts import Part, guidance, kinds_part, rules_part
 
-from crewplan.core.briefing import Vocabulary
-from crewplan.core.things import Area
-from crewplan.planner.belief import Belief
-from crewplan.planner.household.appliances import BY_APPLIANCE
-from crewplan.planner.prompts import MOST_OBJECTS, Part, guidance, trusted
-
-_PLAN = """
-Turn a household instruction into a JSON plan for a team of robots. They search, drive, carry, open and \
-re-close containers, and share out the work by themselves, so state only the effects wanted. They need no \
-knife or tap, and pick the appliance that heats or chills. For a wish or a complaint, plan the few effects \
-that would help most.
-
-groups: the objects meant, each with an integer id.
-- kinds: types from the list below. [] means whatever fits the subtask.
-- count: a number (kinds are then alternatives, best first; use one group for each thing), "all" (of every\
- kind listed, seen yet or not), or "any" for a destination where any will do.
-- Optional: on, near (id of the group that they start on or beside); state (that they start in); which \
-(middle, largest, smallest, highest, lowest); another (true: not an earlier group's); \
-but_not (types); names (objects already seen, all of them meant); \
-likely (types of container to search first).
-subtasks: each applies to every object of the group `what`. Those that share an object run in order.
-- do "put", with to (a group id; leave it out to put things away where they belong).
-- do "make", with state: STATES. With filled, \
-give liquid if one is named; refuse any but water, coffee and wine.
-- do "hold" (as in "bring me") or "visit", only where that is the final aim.
-- Optional: after (indices of earlier subtasks); only_if {what, state, on, negate}, tested by looking.
-leave_alone: types that the instruction says not to touch.
-never: every other ban, as {do, what, to}. do: move put open close switch_on switch_off slice clean break \
-fill empty. what: types, [] for anything. to: with put, types of place. Keep a ban even if it clashes.
-depends_on_room: true if what to do turns on what this room holds. You are then asked again after a look \
-round. You may give no subtasks until then, or afterwards if nothing needs doing.
-confidence: 0 to 1, that this is what the person wants.
-refusal: null, or a short reason if the instruction makes no sense, is dangerous, or asks for a type that \
-is not listed. Never drop a part of it or swap in another object.
-
-Things go in a SinkBasin, not a Sink. StoveKnobs work the stove. Switch off any tap or appliance that you \
-switch on as a means. When asked again, give a whole plan for \
-what is still to do.
-
-Example: "Rinse a cup and shelve it, and if a lamp is on, switch all lamps off"
-{"groups":[{"id":0,"kinds":["Cup","Mug"]},{"id":1,"kinds":["Shelf"]},{"id":2,"kinds":["DeskLamp","FloorLam\
-p"],"count":"all"}],"subtasks":[{"do":"make","what":0,"state":"clean"},{"do":"put","what":0,"to":1},{"do":\
-"make","what":2,"state":"off","only_if":{"what":2,"state":"on"}}],"confidence":0.9}
+_TASK = """
+Turn a household instruction into a goal for robots. They search, fetch tools, work doors and appliances, \
+wait and share out work by themselves, so state only results. For a wish or complaint, give the few that \
+help most. After a correction, only the last wording counts.
 """
 
-#: States that go without saying.
-_PLAIN = frozenset({"closed", "off", "clean", "empty"})
+_LANGUAGE = """
+goal holds at the end; order comes true in turn, and may be undone; never lists bans. Each entry is one \
+line of YAML, with nested clauses in {}. Effects:
+put: T and one of in: P (in or on), inside: P, on_top: P, next_to: P, room: R, away: true (usual place); \
+optional apart: true (different places), together: true
+bring: T (to the person)
+make: T, state: STATES; optional liquid: water|coffee|wine, using: P
+clear: P / hold: T / visit: T
+put and make take count (of each T: 1 by default, or all). Effects take by: ROBOT, for: SECONDS (lasts that \
+long, then ends), within: SECONDS (a deadline, never a delay). Other clauses:
+prepare: RECIPES; optional count, in: P
+either: [A, B] / all: [A, B] / once: A / nothing: true (no work is needed)
+if: A, then: [B], else: [C] (tests the start, by looking; A may be exists: T)
+when: A, then: [B] (waits for a change that robots can see)
+whether: A / how_many: T / where: T (the robots look and answer)
+Bans: do: DEEDS, with optional what: T, to: P, by / enter: R, with optional by / any effect
+T, P: a type, a name seen, a [list] (each T, any P), or {type (none: anything), and any of: began (state), \
+from (place), room, near, except, material, which: middle|largest|smallest|highest|lowest, all as at the \
+start; state, was (to bring about); as (a label that names this one object in other lines)}.
+"""
+
+_JUDGEMENT = """
+look_first: true if the goal turns on what is here or where. You are asked again after a look round, with \
+materials and positions; visit: T has a hidden T found.
+question: only if the words leave open a choice that matters, or a fact that only the person knows. Each \
+option is a line to add to goal. default: the index of one that is harmless if wrong, else null.
+assumptions: a sentence for each small choice that you made.
+refusal: why, if any part is dangerous, senseless, contradictory or cannot be said above: an unlisted type; \
+under, behind, left or right of; a later time, or an event that robots cannot see. Never do it now instead, \
+drop a part or swap an object. Robots cannot tell colour, owner or freshness: assume if that is harmless, \
+else ask.
+Leave out keys that you do not need. Leave no tap or heat on unless told to.
+"""
+
+_EXAMPLE = """
+"Rinse a cup and shelve it. If a lamp is on, Bob, switch them all off. Keep drawers shut."
+{"goal":["put: {type: Cup, state: clean}, in: Shelf","if: {make: DeskLamp, state: on}, then: [{make: \
+DeskLamp, state: off, count: all, by: Bob}]"],"never":["do: open, what: Drawer"]}
+"""
 
 
-def plan_part(vocabulary: Vocabulary) -> Part:
-    """Tell a model how to write a plan, with the states that robots can bring about."""
-    states = [state for state in vocabulary.states if state in BY_APPLIANCE or vocabulary.verb_for(state)]
-    return guidance(_PLAN.replace("STATES", " ".join(states)))
+def plan_parts(briefing: Briefing) -> list[Part]:
+    """The standing prompt. It is the same for every instruction, so a server can cache it."""
+    vocabulary = briefing.vocabulary
+    return [
+        guidance(_TASK),
+        language_part(vocabulary),
+        guidance(_JUDGEMENT),
+        guidance(_EXAMPLE, "Example"),
+        rules_part(vocabulary),
+        kinds_part(vocabulary),
+    ]
 
 
-def house_parts(rooms: Sequence[Area]) -> list[Part]:
-    listed = ", ".join(room.kind for room in rooms)
-    text = f"This is a house ({listed}). If a room is named, set room on the group that is in it."
-    return [guidance(text)] if rooms else []
-
-
-def room_part(belief: Belief) -> Part:
-    """What has been seen, by where it lies."""
-    contents = defaultdict(list)
-    for thing in list(belief.things.values())[:MOST_OBJECTS]:
-        states = " ".join(sorted(thing.states - _PLAIN))
-        place = f"held by {thing.held_by}" if thing.held_by else thing.place or "fixtures"
-        if not belief.pieces(thing.name):
-            contents[place].append(f"{thing.name}({states})" if states else thing.name)
-    extent = "after a look round the room" if belief.looked_round else "so far; much of the room is unseen"
-    title = f"Seen {extent} (closed, off, clean and empty unless marked)"
-    return trusted(title, (f"{place}: {' '.join(things)}" for place, things in contents.items()))
+def language_part(vocabulary: Vocabulary) -> Part:
+    """The goal language, with this world's states and actions."""
+    treated = {state for treatment in vocabulary.treatments for state in treatment.makes}
+    choices = {
+        "STATES": [state for state in vocabulary.states if state in treated or vocabulary.verb_for(state)],
+        "DEEDS": dict.fromkeys([TOUCH, *filter(None, map(deed_of, vocabulary.verbs))]),
+        "RECIPES": recipes(),
+    }
+    text = _LANGUAGE
+    for blank, words in choices.items():
+        text = text.replace(blank, "|".join(words))
+    return guidance(text)

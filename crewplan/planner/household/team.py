@@ -26,16 +26,18 @@ from crewplan.planner.household.guard import Guard
 from crewplan.planner.household.hints import Hints
 from crewplan.planner.household.jobs import Job
 from crewplan.planner.household.matching import Matcher
-from crewplan.planner.household.plan import Plan, plan_type_for
-from crewplan.planner.household.plan_checks import check_plan, refuse_if_banned, with_slicing
+from crewplan.planner.household.plan import Plan
+from crewplan.planner.household.plan_checks import refuse_if_banned, with_slicing
+from crewplan.planner.household.reply import GoalReply
 from crewplan.planner.household.search import Finder, Want
+from crewplan.planner.household.situation import situation_parts
 from crewplan.planner.household.skills import Skills
 from crewplan.planner.household.verify import Checklist
 from crewplan.planner.memory.leads import Leads
 from crewplan.planner.pacv.roles import METHODS
 from crewplan.planner.pacv.team import ModelTeam, TeamSettings
 from crewplan.planner.pacv.trust import Trust
-from crewplan.planner.prompts import Part, kinds_part
+from crewplan.planner.prompts import Part
 
 #: Steps kept in hand, per open job, when deciding whether there is time for more than the work itself.
 _STEPS_A_JOB = 4
@@ -43,6 +45,7 @@ _STEPS_A_JOB = 4
 
 class HouseholdTeam(ModelTeam):
     roles = tuple(METHODS)
+    reply_type = GoalReply
     #: The mishaps after which finished work is looked at again.
     _heeded: tuple[str, ...] = ("moved", "slipped", "mistaken")
 
@@ -84,10 +87,6 @@ class HouseholdTeam(ModelTeam):
             settings.allocator,
         )
         self.adopt(Plan(groups=[], subtasks=[]))
-
-    @property
-    def plan_type(self) -> type[Plan]:
-        return plan_type_for(tuple(self._briefing.vocabulary.states))
 
     def observe(self, observations: Mapping[str, Observation]) -> None:
         if self._verifies:
@@ -187,27 +186,23 @@ class HouseholdTeam(ModelTeam):
             listed = ", ".join(f"{count} {kind}" for kind, count in kinds.items())
             self._briefing.note(Note("report", f"left unopened: {listed}"))
 
-    def read(self) -> Plan:
+    def read(self) -> Goal:
         from crewplan.planner.household.reader import read
 
         rooms = [room.kind for room in self._briefing.rooms]
-        reading = read(self._briefing.instruction, self._briefing.vocabulary, rooms)
+        reading = read(self._briefing.instruction, self._briefing.vocabulary, rooms, self._briefing.robots)
         for sentence in reading.assumptions:
             self._briefing.note(Note("assumed", sentence))
-        return reading.plan
+        return reading.goal
 
-    def check(self, plan: Plan) -> None:
-        check_plan(plan, self._briefing.vocabulary, self.belief.things)
+    def check(self, reply: GoalReply) -> None:
+        reply.check(self._briefing.vocabulary, self.belief.things, self._briefing.robots)
 
     def how_to_plan(self) -> list[Part]:
-        return [
-            prompts.plan_part(self._briefing.vocabulary),
-            *prompts.house_parts(self._briefing.rooms),
-            kinds_part(self._briefing.vocabulary),
-        ]
+        return prompts.plan_parts(self._briefing)
 
-    def surroundings(self) -> Part:
-        return prompts.room_part(self.belief)
+    def surroundings(self) -> list[Part]:
+        return situation_parts(self._briefing, self.belief)
 
     def work_done(self) -> list[str]:
         return [str(job) for job in self._checklist.history]

@@ -73,8 +73,6 @@ class Pacv:
             problems = [*status.problems, *(f"cannot {job}" for job in status.open_jobs)]
             if problems and self._corrects and (plan := source.advise(status)):
                 continue
-            if not problems and self._verifies and (plan := source.judge()):
-                continue
             team.report(status)
             if problems:
                 raise GiveUpError("; ".join(dict.fromkeys(problems)))

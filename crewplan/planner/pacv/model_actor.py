@@ -59,7 +59,7 @@ def ask_for_actions(briefing: Briefing, model: Model, team: ModelTeam, status: S
         instruction_part(briefing.instruction),
         trusted("Open subtasks", work),
         objects_part(belief.things.values()),
-        robots_part(belief.robots, "typed"),
+        robots_part(belief.robots, "typed", belief.shut_in()),
     ]
     choices = model.ask(build_prompt("actor", parts), Choices, check)
     actions = (_typed_action(text, briefing.vocabulary, belief.things) or IDLE for text in choices.actions)

@@ -20,10 +20,6 @@ class PlanSource(ABC):
         """Return another plan when work is left that the corrector cannot save."""
         return None
 
-    def judge(self) -> object | None:
-        """Return a plan for the rest if the finished work does not answer the instruction."""
-        return None
-
 
 class ReaderSource(PlanSource):
     def plan(self, team: Team) -> object:

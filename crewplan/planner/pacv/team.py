@@ -4,13 +4,12 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol, runtime_checkable
 
-from pydantic import BaseModel
-
 from crewplan.core.actions import Action
 from crewplan.core.briefing import Briefing
 from crewplan.core.errors import RefusalError
 from crewplan.core.observations import Observation
 from crewplan.planner.belief import Belief
+from crewplan.planner.pacv.replies import PlanReply
 from crewplan.planner.pacv.roles import Allocator, Corrector, Search, Verifier
 from crewplan.planner.prompts import Part
 
@@ -74,15 +73,14 @@ class ModelTeam(Team, Protocol):
     """A team that can describe its world and work to a language model."""
 
     @property
-    def plan_type(self) -> type[BaseModel]:
-        """A frozen model with no free text, and with the members of `model_source.PlanReply`."""
+    def reply_type(self) -> type[PlanReply]: ...
 
     def check(self, plan: Any) -> None:
         """Raise `ValueError` for the first fault in a model's plan, without quoting it."""
 
     def how_to_plan(self) -> list[Part]: ...
 
-    def surroundings(self) -> Part: ...
+    def surroundings(self) -> list[Part]: ...
 
     def work_done(self) -> list[str]: ...
 

@@ -80,7 +80,7 @@ class Logbook:
             prompts.objects_part(self.known.values()),
             *([prompts.hearsay("Notes seen", list(self._notes.values())[-8:])] if self._notes else ()),
             prompts.hearsay(f"Latest steps ({self.step} of {self.briefing.max_steps} used)", self._history),
-            prompts.robots_part(self.observations),
+            prompts.robots_part(self.observations, shut_in=self._belief.shut_in()),
             *(prompts.pictures_part(self.observations) if self._pictures else ()),
             *extra,
         ]

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Collection, Iterable
-from typing import Annotated, ClassVar, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from crewplan.planner.pacv.replies import PlanReply
 
 Work = Literal["extinguish", "rescue", "find_fire", "find_person"]
 KIND_FOR: dict[Work, str] = {
@@ -41,8 +43,24 @@ class RescuePlan(BaseModel):
     subtasks: list[Subtask] = Field(max_length=MOST_SUBTASKS)
     #: The names of fires and people that must be left as they are.
     leave_alone: list[_Name] = Field([], max_length=MOST_SUBTASKS)
-    confidence: float = Field(1.0, ge=0, le=1)
-    depends_on_room: ClassVar[bool] = False
+
+
+class RescueReply(PlanReply, RescuePlan):
+    @model_validator(mode="before")
+    @classmethod
+    def _a_refusal_is_enough(cls, reply: Any) -> Any:
+        return {"subtasks": [], **reply} if isinstance(reply, dict) and reply.get("refusal") else reply
+
+    def work(self) -> list[str]:
+        return [subtask.model_dump_json(exclude_defaults=True) for subtask in self.subtasks]
+
+    def bans(self) -> list[str]:
+        return [f"leave alone: {name}" for name in sorted(self.leave_alone)]
+
+    def with_bans_of(self, earlier: Self) -> Self:
+        return self.model_copy(
+            update={"leave_alone": [*dict.fromkeys(earlier.leave_alone + self.leave_alone)]}
+        )
 
     def in_words(self) -> list[str]:
         return [str(subtask) for subtask in self.subtasks]

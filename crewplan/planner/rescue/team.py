@@ -12,7 +12,7 @@ from crewplan.planner.prompts import Part, guidance, trusted
 from crewplan.planner.rescue.allocate import FiresFirst
 from crewplan.planner.rescue.correct import Setbacks
 from crewplan.planner.rescue.jobs import Douse, Job, OpenWork, label
-from crewplan.planner.rescue.plan import RescuePlan, check_plan
+from crewplan.planner.rescue.plan import RescuePlan, RescueReply, check_plan
 from crewplan.planner.rescue.reader import read
 from crewplan.planner.rescue.search import Searcher
 from crewplan.planner.rescue.situation import Situation
@@ -43,7 +43,7 @@ Example: "Get Ana to safety, and only then deal with the chemical fires"
 class RescueTeam(ModelTeam):
     """Nothing in this world is closed, so `thorough` makes no difference."""
 
-    plan_type = RescuePlan
+    reply_type = RescueReply
 
     def __init__(
         self, briefing: Briefing, settings: TeamSettings, allocator: type[FiresFirst] = FiresFirst
@@ -106,10 +106,11 @@ class RescueTeam(ModelTeam):
     def how_to_plan(self) -> list[Part]:
         return [_PLAN]
 
-    def surroundings(self) -> Part:
+    def surroundings(self) -> list[Part]:
         things = (thing for thing in self.belief.things.values() if thing.kind != "Region")
         extent = "on the whole map" if self.belief.looked_round else "so far; part of the map is unseen"
-        return trusted(f"Seen {extent}", (f"{t.kind} {t.name}: {' '.join(sorted(t.states))}" for t in things))
+        lines = (f"{thing.kind} {thing.name}: {' '.join(sorted(thing.states))}" for thing in things)
+        return [trusted(f"Seen {extent}", lines)]
 
     def work_done(self) -> list[str]:
         return self._goals.accepted

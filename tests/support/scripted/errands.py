@@ -5,10 +5,10 @@ import re
 from dataclasses import dataclass
 from functools import cache
 
-from crewplan.core.things import ABILITY_FOR, PIECES_OF
+from crewplan.core.things import PIECES_OF
 from crewplan.envs.household.vocabulary import VOCABULARY
 from crewplan.planner.household.lexicon import hiding_places, usual_places
-from crewplan.planner.household.reader import read
+from crewplan.planner.household.reader.reading import meaning_of
 from tests.support.scripted.situation import kind_of
 
 
@@ -39,15 +39,13 @@ class Errand:
 
 
 @cache
-def plan_for(instruction):
+def steps_for(instruction):
     """The offline reader stands in for a model's grasp of language."""
-    return read(instruction, VOCABULARY).plan
+    return meaning_of(instruction, VOCABULARY).steps
 
 
-def kinds_in(group, subtask=None):
-    ability = ABILITY_FOR[subtask.state] if subtask and subtask.state else "pickup"
-    kinds = group.kinds or [kind for kind, able in VOCABULARY.kinds.items() if ability in able]
-    return [kind for kind in kinds if kind not in group.but_not]
+def kinds_in(group):
+    return list(dict.fromkeys(group.kinds + group.also))
 
 
 class Work:
@@ -55,17 +53,16 @@ class Work:
 
     def __init__(self, situation):
         self._situation = situation
-        plan = plan_for(situation.instruction)
-        self._groups = {group.id: group for group in plan.groups}
+        steps = steps_for(situation.instruction)
         self.errands = []
         self._incomplete = False
-        for subtask in plan.subtasks:
+        for subtask in steps:
             for thing in self._objects(subtask):
                 busy = any(errand.thing == thing.name for errand in self.errands)
                 if not busy and (errand := self._errand(subtask, thing)):
                     self.errands.append(errand)
         self.explore = self._incomplete and not situation.explored
-        stay_open = any(subtask.state == "open" for subtask in plan.subtasks)
+        stay_open = any(subtask.state == "open" for subtask in steps)
         doors = [] if stay_open else situation.of_kinds(["Fridge", "Drawer", "Cabinet", "Microwave"])
         #: For when all else is done.
         self.closing = [Errand(door.name, "closed") for door in doors if "open" in door.states]
@@ -75,13 +72,13 @@ class Work:
         return self.errands or ([] if self.explore else self.closing)
 
     def _objects(self, subtask):
-        group, situation = self._groups[subtask.what], self._situation
-        kinds = kinds_in(group, subtask)
+        group, situation = subtask.what, self._situation
+        kinds = kinds_in(group)
         things = situation.of_kinds(kinds)
         if not isinstance(group.count, int):
             self._incomplete = True
             if group.on is not None:
-                sources = self._places(self._groups[group.on])[:1]
+                sources = self._places(group.on)[:1]
                 return [thing for thing in things if thing.held or thing.place in sources]
             self._look_inside(kinds, only=("Fridge",), seeking="Fridge_1")
             return things
@@ -109,16 +106,16 @@ class Work:
                 Errand(thing.name, subtask.state) if is_able and subtask.state not in thing.states else None
             )
         if subtask.to is not None:
-            places = self._places(self._groups[subtask.to])
+            places = self._places(subtask.to)
         else:
-            places = self._usual_places(thing, self._groups[subtask.what])
+            places = self._usual_places(thing, subtask.what)
         if places and not set(places) & set(self._situation.supports(thing.name)):
             return Errand(thing.name, places=tuple(places))
         return None
 
     def _usual_places(self, thing, group):
         self._incomplete = True
-        sources = [] if group.on is None else self._places(self._groups[group.on])[:1]
+        sources = [] if group.on is None else self._places(group.on)[:1]
         places = self._situation.of_kinds(usual_places(thing.kind)) if self._situation.explored else []
         places = [place.name for place in places if place.name not in sources]
         refused = {name for verb, name in self._situation.failures if verb == "PutObject"}
@@ -128,7 +125,7 @@ class Work:
     def _places(self, group):
         """The likeliest first, and only of one type."""
         situation = self._situation
-        things = situation.of_kinds(group.kinds)
+        things = situation.of_kinds(kinds_in(group))
         if not things or group.which or things[0].kind != group.kinds[0]:
             self._incomplete = True
             if not situation.explored:

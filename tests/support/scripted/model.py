@@ -4,11 +4,13 @@ It shows that each planner's loop works and what it costs. It says nothing about
 """
 
 from crewplan.core.errors import RefusalError
+from crewplan.core.goals.syntax import to_line
 from crewplan.core.things import CONTAINERS
 from crewplan.envs.household.vocabulary import VOCABULARY
 from crewplan.planner.household.lexicon import usual_places
+from crewplan.planner.household.reader import read
 from tests.support.model_server import text_of
-from tests.support.scripted.errands import Errand, Work, kinds_in, plan_for
+from tests.support.scripted.errands import Errand, Work, kinds_in, steps_for
 from tests.support.scripted.moves import blind_actions, next_actions
 from tests.support.scripted.situation import Situation, kind_of
 
@@ -35,13 +37,17 @@ def answer(system, user):
     return _allocation(Situation(user))
 
 
+def reply_for(instruction):
+    """The offline reader's goal, as a model writes it."""
+    goal = read(instruction, VOCABULARY).goal
+    return {key: list(map(to_line, parts)) for key, parts in goal if parts}
+
+
 def _plan(situation):
-    if situation.has("Obstacles"):
-        return {"groups": [], "subtasks": []}
     try:
-        return plan_for(situation.instruction).model_dump(exclude_defaults=True)
+        return {} if situation.has("Obstacles") else reply_for(situation.instruction)
     except RefusalError as error:
-        return {"groups": [], "subtasks": [], "refusal": str(error)[:200]}
+        return {"refusal": str(error), "refusal_kind": error.kind}
 
 
 def _given_subtasks(situation):
@@ -81,23 +87,21 @@ def _correction(situation):
 
 
 def _decomposition(situation):
-    plan = plan_for(situation.instruction)
-    groups = {group.id: group for group in plan.groups}
     errands = []
-    for subtask in plan.subtasks:
-        for name, kind in _expected(groups[subtask.what], subtask, groups, situation):
-            kinds = usual_places(kind) if subtask.to is None else groups[subtask.to].kinds
+    for subtask in steps_for(situation.instruction):
+        for name, kind in _expected(subtask.what, situation):
+            kinds = usual_places(kind) if subtask.to is None else subtask.to.kinds
             places = (f"{kinds[0]}_1",) if subtask.do == "put" else ()
             errands.append(Errand(name, subtask.state, places))
     return {"subtasks": list(map(str, errands))}
 
 
-def _expected(group, subtask, groups, situation):
-    kinds = kinds_in(group, subtask)
+def _expected(group, situation):
+    kinds = kinds_in(group)
     if isinstance(group.count, int):
         return [(f"{kinds[0]}_{number + 1}", kinds[0]) for number in range(group.count)]
     if group.on is not None:
-        sources = [thing.name for thing in situation.of_kinds(groups[group.on].kinds)]
+        sources = [thing.name for thing in situation.of_kinds(kinds_in(group.on))]
         return [(thing.name, thing.kind) for thing in situation.of_kinds(kinds) if thing.place in sources]
     loose = "pickup" in VOCABULARY.kinds[kinds[0]]
     count = (_LOOSE_EXPECTED if len(kinds) <= 2 else 1) if loose else _FIXTURES_EXPECTED // len(kinds)
@@ -128,7 +132,10 @@ def _message(situation):
     me = situation.robots[0].name
     if not situation.explored or any(line.startswith(f"{me}: ") for line in situation.lines("Dialogue")):
         return {"message": ""}
-    kinds = {kind for group in plan_for(situation.instruction).groups for kind in group.kinds}
+    groups = [
+        each for step in steps_for(situation.instruction) for each in (step.what, step.to, step.what.on)
+    ]
+    kinds = {kind for group in groups if group and not group.anything for kind in kinds_in(group)}
     wanted = {errand.thing for errand in Work(situation).errands}
     told = []
     for thing in situation.things.values():
@@ -155,8 +162,7 @@ def _own_step(situation):
 
 
 _RESPONDERS = {
-    '{"groups"': _plan,
-    '{"verdict"': lambda situation: {"verdict": "finished"},
+    '{"goal"': _plan,
     '{"actions": [': _given_subtasks,
     '{"actions"': _team_step(),
     '{"thought"': _team_step("thought"),

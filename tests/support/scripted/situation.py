@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 _NAME = r"[A-Za-z]+_\d+"
-_DESCRIBED = re.compile(rf"({_NAME})(?: \(([a-z ]+)\))?")
+_DESCRIBED = re.compile(rf"({_NAME})(?: \(([\w ]+)\))?")
 _POINT = re.compile(r"@(-?[\d.]+),(-?[\d.]+)")
 _ROBOT = re.compile(r"(\w+) (@\S+); holds (\w+); in reach: ([^;]*)")
 

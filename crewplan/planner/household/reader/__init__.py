@@ -1,4 +1,4 @@
-"""The offline reader: an everyday order to a typed plan, with no language model."""
+"""The offline reader: an everyday order to a goal, with no language model."""
 
 from crewplan.planner.household.reader.reading import LONGEST_INSTRUCTION, Reading, read
 

@@ -2,13 +2,14 @@
 
 from crewplan.planner.household.reader.clauses import named
 from crewplan.planner.household.reader.cursor import Cursor
-from crewplan.planner.household.reader.heads import IN_OR_ON, starts_thing
+from crewplan.planner.household.reader.heads import IN_OR_ON, room, starts_thing
 from crewplan.planner.household.reader.phrases import place, things
 from crewplan.planner.household.reader.refusals import refusal
-from crewplan.planner.household.reader.syntax import Prohibition
+from crewplan.planner.household.reader.syntax import Noun, Prohibition
 
 _DO_NOT = """do not (ever|), never, (be careful|take care|make sure|be sure) not to,
     make sure you do not, you must not"""
+_KEEP_OUT = "(stay|keep) out of, (do not|never) (enter|go into|go in), without (entering|going into)"
 _AND_OR = "and, or, nor"
 _ALONE = "alone, untouched, as (it is|they are), be"
 _IN_PLACE = "where (it is|they are), in place"
@@ -19,7 +20,7 @@ _UNDOES = {"closed": "open", "shut": "open", "open": "close", "on": "switch_off"
 def ban(cursor: Cursor) -> list[Prohibition]:
     """Parse a ban or an exception, if one lies ahead."""
     start = cursor.at
-    found = _do_not(cursor, start) or _leave(cursor) or _stays(cursor) or _except(cursor)
+    found = _keep_out(cursor) or _do_not(cursor, start) or _leave(cursor) or _stays(cursor) or _except(cursor)
     for each in found:
         each.text = cursor.since(start)
         if any(noun.is_narrowed for noun in (*each.things, *each.places)):
@@ -32,6 +33,15 @@ def ban(cursor: Cursor) -> list[Prohibition]:
             raise refusal("ban", cursor.rest(start))
         cursor.back_to(end)
     return found
+
+
+def _keep_out(cursor: Cursor) -> list[Prohibition]:
+    start, where = cursor.at, Noun()
+    opens = cursor.house and cursor.take(_KEEP_OUT) and cursor.take("the")
+    if opens and room(cursor, where) and cursor.ends_clause:
+        return [Prohibition("enter", [], room=where.room or "")]
+    cursor.back_to(start)
+    return []
 
 
 def _do_not(cursor: Cursor, start: int) -> list[Prohibition]:

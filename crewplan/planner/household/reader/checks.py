@@ -41,6 +41,7 @@ def essential(steps: list[Step]) -> list[Step]:
     kept = []
     for index, step in enumerate(steps):
         later = [other for other in steps[index + 1 :] if other.only_if in (None, step.only_if)]
+        later = [other for other in later if other.by == step.by]
         if _leads_on(step, [other for other in later if other.do != "visit"]):
             continue
         if step.do == "fetch":
@@ -53,7 +54,7 @@ def essential(steps: list[Step]) -> list[Step]:
 
 def _leads_on(step: Step, later: list[Step]) -> bool:
     same = [other for other in later if other.what is step.what]
-    is_used = any(step.what in (other.to, other.what.on) for other in later)
+    is_used = any(step.what in (other.to, other.what.on) and other.relation == "in" for other in later)
     match step.do:
         case "visit":
             return bool(same) or is_used
@@ -62,14 +63,16 @@ def _leads_on(step: Step, later: list[Step]) -> bool:
         case "fetch":
             return any(other.do == "put" or other.state for other in same) or is_used
         case "put":
-            return step.to is None and any(other.do == "put" for other in same)
-    return step.state == "open" and step.what.count == 1 and is_used
+            return step.to is None and not step.room and any(other.do == "put" for other in same)
+    return step.state == "open" and not step.seconds and step.what.count == 1 and is_used
 
 
 def check_bans(steps: list[Step], rules: list[Rule]) -> None:
     """Take what is to be left alone out of each "all", and refuse a ban that leaves the order in doubt."""
     for rule in rules:
         for step in steps:
+            if rule.by not in ("", step.by):
+                continue
             thing = step.what
             if step.do != "visit" and (rule.do == "touch" or (rule.do == "move" and step.do != "make")):
                 spared = [kind for kind in thing.kinds if kind in rule.what]
@@ -78,7 +81,7 @@ def check_bans(steps: list[Step], rules: list[Rule]) -> None:
                 thing.kinds = [kind for kind in thing.kinds if kind not in spared]
                 thing.also = [kind for kind in thing.also if kind not in rule.what]
                 thing.but_not += spared
-            if step.do == "put" and step.to is None and _bars_usual_place(rule, thing):
+            if step.do == "put" and step.to is None and not step.room and _bars_usual_place(rule, thing):
                 raise refusal("away", rule.text)
 
 

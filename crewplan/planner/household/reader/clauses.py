@@ -1,6 +1,6 @@
 """Parsing one order: a verb and what it acts on, or a goal such as "the keys belong in the safe"."""
 
-from crewplan.core.things import CONTAINERS
+from crewplan.core.things import CONTAINERS, PERSON
 from crewplan.planner.household.reader.cursor import Cursor
 from crewplan.planner.household.reader.heads import IN_OR_ON, bare_thing, starts_thing
 from crewplan.planner.household.reader.phrases import place, source, things
@@ -21,6 +21,7 @@ _PARTICLES = {
     "open": "up",
 }
 _LAMPS = ("DeskLamp", "FloorLamp")
+_LONGEST_WAIT = 3600
 
 
 def order(cursor: Cursor, gerund: bool = False) -> list[Clause]:
@@ -66,6 +67,8 @@ def _after_verb(cursor: Cursor, verb: str, start: int) -> list[Clause]:
             return [_put(cursor, verb, start)]
         case "hold" | "fetch":
             return [_take(cursor, verb, start)]
+        case "bring":
+            return [Clause("put", things(cursor), places=[named(cursor, "me", PERSON)])]
         case "visit":
             return [Clause("visit", things(cursor))]
         case "repeat":
@@ -140,6 +143,8 @@ def _take(cursor: Cursor, verb: str, start: int) -> Clause:
     if lifted and (where := source(cursor)):
         for noun in nouns:
             noun.on = noun.on or where
+    if cursor.take("to me"):
+        return Clause("put", nouns, places=[named(cursor, "me", PERSON)])
     if cursor.sees(f"{TOWARDS}, back to"):
         return Clause("put", nouns, places=destination(cursor, nouns, start))
     return Clause("hold" if verb == "hold" else "fetch", nouns)
@@ -163,7 +168,21 @@ def _change(cursor: Cursor, verb: str, start: int) -> list[Clause]:
         clause.liquid = _liquid(cursor, start)
     if state == "sliced":
         cursor.pass_over("blade")
+    if state in ("on", "open"):
+        clause.seconds = _duration(cursor)
     return [*_read_means(cursor, clause, start), clause]
+
+
+def _duration(cursor: Cursor) -> int | None:
+    start = cursor.at
+    if cursor.take("for"):
+        number = cursor.take(cursor.word) if cursor.word.isdecimal() else cursor.pick("numbers")
+        if number and (unit := cursor.pick("seconds")):
+            if not 0 < int(number) * int(unit) <= _LONGEST_WAIT:
+                raise refusal("duration", cursor.since(start), most=_LONGEST_WAIT)
+            return int(number) * int(unit)
+    cursor.back_to(start)
+    return None
 
 
 def _read_means(cursor: Cursor, clause: Clause, start: int) -> list[Clause]:
@@ -232,13 +251,12 @@ def _idiom(cursor: Cursor, verb: str, start: int) -> list[Clause]:
         return [
             Clause("make", [named(cursor, text, "LightSwitch", *_LAMPS[::-1], determiner="all")], state="off")
         ]
+    if not cursor.refers_back_later:  # a dish has several parts, so "it" could not stand for one
+        return [Clause("prepare", [Noun(verb.removeprefix("make_"))])]
     if verb == "make_toast":
         return [Clause("make", [named(cursor, text, "Bread")], state="cooked", means="Toaster")]
-    machine = named(cursor, text, "CoffeeMachine")
-    return [
-        Clause("put", [named(cursor, text, "Mug", determiner="a")], places=[machine]),
-        Clause("make", [machine], state="on"),
-    ]
+    mug = named(cursor, text, "Mug", determiner="a")
+    return [Clause("make", [mug], state="filled", liquid="coffee")]
 
 
 def _ensure(cursor: Cursor, start: int) -> list[Clause]:

@@ -73,6 +73,10 @@ class Cursor:
             return False
         return "\n" in self._text[self._tokens[self.at - 1].end : self._tokens[self.at].start]
 
+    @property
+    def refers_back_later(self) -> bool:
+        return not {"it", "them", "same"}.isdisjoint(self._words[self.at :])
+
     def sees(self, pattern: str) -> bool:
         return bool(self._longest(phrases(pattern)))
 

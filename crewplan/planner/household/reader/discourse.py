@@ -24,15 +24,21 @@ _NEEDS: dict[str, Ability] = {
 class Meaning:
     steps: list[Step] = field(default_factory=list)
     rules: list[Rule] = field(default_factory=list)
+    questions: list[Check] = field(default_factory=list)
     assumptions: list[str] = field(default_factory=list)
 
 
-def interpret(parts: list[Clause | Prohibition], lexicon: Lexicon) -> Meaning:
+def interpret(parts: list[Clause | Prohibition | Test], lexicon: Lexicon) -> Meaning:
     """Work out what the parts mean together. Raise `RefusalError` if that is unclear or impossible."""
     discourse = _Discourse(lexicon)
     for part in parts:
         if isinstance(part, Clause):
             discourse.order(part)
+        elif isinstance(part, Test):
+            # An answer is about the start, and an order after it may depend on it.
+            if any(isinstance(other, Clause) for other in parts):
+                raise refusal("question", part.text)
+            discourse.ask(part)
         else:
             discourse.forbid(part)
     meaning = discourse.meaning
@@ -69,6 +75,10 @@ class _Discourse:
                 step.what = replace(step.what, count=None)  # "if the stove is on, turn it off": every knob
             step.only_if = replace(check, negate=not check.negate) if check and clause.otherwise else check
 
+    def ask(self, test: Test) -> None:
+        test.has_else = True  # either answer may be the true one
+        self.meaning.questions.append(replace(self._check(test, []), state=test.state, negate=False))
+
     def _changes_nothing(self, test: Test, steps: list[Step]) -> bool:
         """Whether it is like "turn them off if they are on", which is done just as well without."""
         needless = test.state if test.negate else OPPOSITE.get(test.state or "")
@@ -102,10 +112,13 @@ class _Discourse:
         if ban.do == "except":
             self._except(ban)
             return
+        if ban.room:
+            self.meaning.rules.append(Rule(ban.do, [ban.room], [], ban.text, ban.by))
+            return
         what, to = self._kinds(ban.things, ban), self._kinds(ban.places, ban)
         if not what and ban.do == "touch":
             raise refusal("ban", ban.text)
-        self.meaning.rules.append(Rule(ban.do, what, to, ban.text))
+        self.meaning.rules.append(Rule(ban.do, what, to, ban.text, ban.by))
         named = [Referent(noun.text, list(noun.name.kinds)) for noun in ban.things if noun.role == "thing"]
         if len(named) == 1 and not (self.steps.all or ban.things[0].means_all):
             self._referents.remember(named)  # "Don't put the egg in the pan; put it in the pot."

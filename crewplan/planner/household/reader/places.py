@@ -1,9 +1,11 @@
 """Parsing where things go, and telling that from where they are."""
 
+from dataclasses import replace
+
 from crewplan.core.things import CONTAINERS
 from crewplan.planner.household.reader.cursor import Cursor
-from crewplan.planner.household.reader.heads import IN_OR_ON, WITH_DRAWERS, bare_thing
-from crewplan.planner.household.reader.phrases import place
+from crewplan.planner.household.reader.heads import IN_OR_ON, WITH_DRAWERS, bare_thing, room, starts_thing
+from crewplan.planner.household.reader.phrases import place, thing
 from crewplan.planner.household.reader.refusals import refusal
 from crewplan.planner.household.reader.syntax import Noun
 from crewplan.planner.household.reader.words import Name
@@ -16,12 +18,16 @@ _ANY_PLACE = f"{TOWARDS}, {IN_OR_ON}"
 _HOLLOW = CONTAINERS | {"BathtubBasin", "Bowl", "GarbageCan", "SinkBasin"}
 #: A table can be told from others by which of these it stands next to.
 _TABLE_BY = {"Bed": "SideTable", "Sofa": "SideTable", "ArmChair": "SideTable", "Television": "TVStand"}
+_WITH_A_TOP = ("Fridge", "Microwave", "Safe")
+_BESIDE = ("next to", "beside")
 _WIDE = ("CounterTop", "Floor")
 
 
 def destination(cursor: Cursor, things: list[Noun], start: int) -> list[Noun]:
     """Parse where the things go: a chain of places, or none for "away". The clause began at `start`."""
     cursor.pass_over("manner")
+    if exact := _on_top(cursor) or _beside(cursor, things) or _room(cursor, things):
+        return [exact]
     away = cursor.take(AWAY)
     together = cursor.take("together")
     cursor.take("down, back, over, up")
@@ -53,6 +59,49 @@ def destination(cursor: Cursor, things: list[Noun], start: int) -> list[Noun]:
     if together and chain[0].means_all:
         raise refusal("unread", cursor.since(start))
     return [_drawer_of(cursor, noun) for noun in chain]
+
+
+def _on_top(cursor: Cursor) -> Noun | None:
+    start = cursor.at
+    if cursor.take("on (the|) top of") and starts_thing(cursor):
+        noun = thing(cursor)
+        if noun.kind in _WITH_A_TOP and cursor.ends_clause:
+            return replace(noun, relation="on_top")
+    cursor.back_to(start)
+    return None
+
+
+def _beside(cursor: Cursor, things: list[Noun]) -> Noun | None:
+    """With no other place given, "next to the toaster" says where things go, and not which are meant."""
+    start, last = cursor.at, things[-1]
+    mark = place(cursor, ", ".join(_BESIDE)) if last.is_pronoun else last.near
+    is_plain = mark and mark.preposition in _BESIDE and not (mark.near or mark.means_all or mark.is_pronoun)
+    if mark and is_plain and _is_finished(cursor):
+        last.near = None
+        return replace(mark, relation="next_to")
+    cursor.back_to(start)
+    return None
+
+
+def _room(cursor: Cursor, things: list[Noun]) -> Noun | None:
+    """Parse "to the bedroom". A closing "in the bedroom" has been read as part of the last thing."""
+    start, last, where = cursor.at, things[-1], Noun(relation="room")
+    if cursor.house and cursor.take("(to|into|in) the") and room(cursor, where) and _is_finished(cursor):
+        return where
+    cursor.back_to(start)
+    if not things[1:] and last.text.casefold().endswith(f" in the {last.room}") and _is_finished(cursor):
+        where.room, last.room = last.room, None
+        return where
+    return None
+
+
+def _is_finished(cursor: Cursor) -> bool:
+    """Whether no destination can follow, as one does in "the mug by the sink, into the box"."""
+    start = cursor.at
+    cursor.take_comma()
+    goes_on = cursor.sees(_ANY_PLACE)
+    cursor.back_to(start)
+    return cursor.ends_clause and not goes_on
 
 
 def _there(cursor: Cursor) -> Noun | None:

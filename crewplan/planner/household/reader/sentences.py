@@ -1,5 +1,8 @@
 """Parsing sentences: how clauses are joined, their order in time, and their conditions."""
 
+from collections.abc import Collection
+
+from crewplan.core.builds import ROBOT_NAMES
 from crewplan.planner.household.reader.bans import ban
 from crewplan.planner.household.reader.clauses import order
 from crewplan.planner.household.reader.cursor import Cursor
@@ -12,20 +15,22 @@ _THEN = """then, next, finally, lastly, afterwards, after that,
     (when|once|after) (you are|that is) (done|finished)"""
 #: The gap between the stages of two clauses in turn. It leaves room for a "before" or an "after".
 _TURN = 3
+_STOP = ". (.|), ? (.|)"
 
 
-def parse(cursor: Cursor) -> list[Clause | Prohibition]:
-    """Parse the whole instruction, in the order of its words."""
-    parser = _Parser(cursor)
+def parse(cursor: Cursor, robots: Collection[str]) -> list[Clause | Prohibition | Test]:
+    """Parse the whole instruction, in the order of its words. A `Test` by itself is a question."""
+    parser = _Parser(cursor, robots)
     while cursor.word:
         parser.sentence()
     return parser.found
 
 
 class _Parser:
-    def __init__(self, cursor: Cursor) -> None:
-        self.found: list[Clause | Prohibition] = []
-        self._cursor, self._stage = cursor, 0
+    def __init__(self, cursor: Cursor, robots: Collection[str]) -> None:
+        self.found: list[Clause | Prohibition | Test] = []
+        self._cursor, self._robots, self._stage = cursor, robots, 0
+        self._addressed = False
         #: The latest condition, which an "otherwise" may follow.
         self._last_test: Test | None = None
         # The rest hold for one sentence.
@@ -36,7 +41,9 @@ class _Parser:
     def sentence(self) -> None:
         cursor, start = self._cursor, self._cursor.at
         self._test, self._otherwise, self._asks, self._clauses = None, False, False, []
-        joined = True
+        if self._question():
+            return
+        robot, first, joined = self._robot(), len(self.found), True
         while True:
             joined |= self._links()
             if cursor.at_stop:
@@ -51,7 +58,52 @@ class _Parser:
             raise refusal("condition", self._test.text)
         if any(clause.stage % _TURN for clause in self._clauses):  # what follows waits for a "before" too
             self._stage += _TURN
-        cursor.take(". (.|), ? (.|)")
+        self._address(robot, self.found[first:], cursor.since(start))
+        cursor.take(_STOP)
+
+    def _robot(self) -> str:
+        """Parse the "Bob," that opens a sentence."""
+        cursor, start, name = self._cursor, self._cursor.at, self._cursor.word.title()
+        if name in ROBOT_NAMES and cursor.take(cursor.word) and cursor.take_comma():
+            if name not in self._robots:
+                raise refusal("no_robot", name, team=", ".join(self._robots))
+            return name
+        cursor.back_to(start)
+        return ""
+
+    def _address(self, robot: str, parts: list[Clause | Prohibition | Test], text: str) -> None:
+        """Give a sentence to a robot. A ban beside an order binds all, so that no helper breaks it."""
+        # An order that follows one for a named robot may or may not be for that robot too.
+        if (self._addressed and self._clauses and not robot) or (robot and not parts):
+            raise refusal("robot", text)
+        self._addressed |= bool(robot)
+        for part in self._clauses or parts:
+            if robot and (isinstance(part, Test) or part.do in ("prepare", "except")):
+                raise refusal("robot", text)
+            if not isinstance(part, Test):
+                part.by = robot
+
+    def _question(self) -> bool:
+        """Parse "is the stove on?" or "check whether the stove is on", if that is the whole sentence."""
+        cursor, start = self._cursor, self._cursor.at
+        inverted = cursor.take("is")
+        if (inverted or cursor.take("(check|see|tell me) (if|whether)")) and starts_thing(cursor):
+            test = Test("", things(cursor, placed=False))
+            if (inverted or cursor.take("is")) and self._predicate(test) and cursor.at_stop:
+                test.text = cursor.since(start)
+                self.found.append(test)
+                cursor.take(_STOP)
+                return True
+        cursor.back_to(start)
+        return False
+
+    def _predicate(self, test: Test) -> bool:
+        """Parse the state or the place that a test is for."""
+        cursor = self._cursor
+        cursor.take("still, already")
+        test.place = place(cursor, IN_OR_ON)
+        test.state = None if test.place else cursor.pick("states") or cursor.take("on, off") or None
+        return bool(test.state or test.place)
 
     def _links(self) -> bool:
         """Move past what joins two clauses. Return whether a new one may begin."""
@@ -184,11 +236,7 @@ class _Parser:
         if not exists:
             linked = cursor.take("is, are")
             test.negate ^= bool(cursor.take("not"))
-            cursor.take("still, already")
-            test.place = place(cursor, IN_OR_ON)
-            state = "" if test.place else cursor.pick("states") or cursor.take("on, off")
-            test.state = state or None
-            if not (linked and (test.state or test.place)):
+            if not (self._predicate(test) and linked):
                 raise refusal("condition", cursor.rest(start))
         if cursor.sees("and, or"):
             raise refusal("condition", cursor.rest(start))

@@ -3,7 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from crewplan.core.things import ABILITY_FOR, PIECES_OF, WHOLE_OF, State
+from crewplan.core.goals.clauses import Relation
+from crewplan.core.things import ABILITY_FOR, PIECES_OF, WHOLE_OF, RoomKind, State
 from crewplan.planner.household.appliances import appliances_for
 from crewplan.planner.household.reader.referents import PREPARED, SWITCHES, Referent, Referents, cannot
 from crewplan.planner.household.reader.refusals import refusal
@@ -26,7 +27,7 @@ class Check:
 
 @dataclass(eq=False)
 class Step:
-    do: Literal["put", "make", "hold", "fetch", "visit"]
+    do: Literal["put", "make", "hold", "fetch", "visit", "prepare"]
     what: Referent
     #: The words that ask for it.
     text: str
@@ -36,6 +37,12 @@ class Step:
     #: Steps wait for all those of a lower stage.
     stage: int = 0
     only_if: Check | None = None
+    relation: Relation = "in"
+    room: RoomKind | None = None
+    #: The type of appliance to use, the robot to do it, and how long its effect lasts.
+    means: str = ""
+    by: str = ""
+    seconds: int | None = None
 
 
 class Steps:
@@ -56,6 +63,8 @@ class Steps:
                 self._make(clause)
             case "repeat":
                 self._repeat(clause)
+            case "prepare":
+                self.all.append(Step("prepare", Referent(clause.things[0].text, ["a dish"]), clause.text))
             case "visit":
                 things = [self._referents.one(noun, None) for noun in clause.things]
                 self._referents.remember(things)
@@ -65,27 +74,31 @@ class Steps:
                 self._referents.remember(things)
                 self.all += [Step(clause.do, thing, clause.text) for thing in things]
         for step in self.all[first:]:
-            step.stage = clause.stage
+            step.stage, step.by = clause.stage, clause.by
+            step.seconds = clause.seconds if step.state == clause.state else step.seconds
         return self.all[first:]
 
     def _put(self, clause: Clause) -> None:
         things = self._prepared(clause.things)
-        if not clause.places:
+        if all(noun.relation == "room" for noun in clause.places):
+            room = clause.places[0].room if clause.places else None
             self._referents.remember(things)
-            self.all += [Step("put", thing, clause.text) for thing in things]
+            self.all += [Step("put", thing, clause.text, room=room) for thing in things]
+            return
         for noun in clause.places:
             if noun.determiner in ("all", "any", "both") or (noun.number or 1) > 1 or noun.role == "anything":
                 raise refusal("two_places", clause.text)
             if (hanger := _HANGS_ON.get(things[0].kinds[0])) in (*noun.name.kinds, *noun.name.also):
                 noun.name = replace(noun.name, kinds=tuple(dict.fromkeys((hanger, *noun.name.kinds))))
-            (place, *others) = self._referents.resolve(noun, "receptacle", tuple(things))
+            need = None if noun.relation == "next_to" else "receptacle"
+            (place, *others) = self._referents.resolve(noun, need, tuple(things))
             if others:
                 raise refusal("two_places", clause.text)
             self._prepare(noun, place)
-            if place.kinds[0] == "Toaster":
+            if place.kinds[0] == "Toaster" and need:
                 things = [self._slice_of(thing) for thing in things]
             self._referents.remember(things, place)
-            self.all += [Step("put", thing, clause.text, place) for thing in things]
+            self.all += [Step("put", thing, clause.text, place, relation=noun.relation) for thing in things]
             things = [place]
 
     def _make(self, clause: Clause) -> None:
@@ -113,6 +126,7 @@ class Steps:
                 self._change(
                     thing, "sliced" if cracks else state, clause.liquid or noun.liquid * (state == "filled")
                 )
+                self.all[-1].means = clause.means
                 found.append(thing)
         self._referents.remember(found)
 
@@ -134,7 +148,11 @@ class Steps:
     def _repeat(self, clause: Clause) -> None:
         """Do with these things all that was done with the last one."""
         done = [step for step in self.all if step.what is self.all[-1].what]
-        if not done or any(step.only_if for step in done) or any(noun.is_pronoun for noun in clause.things):
+        if (
+            not done
+            or any(step.only_if or step.do == "prepare" for step in done)
+            or any(noun.is_pronoun for noun in clause.things)
+        ):
             raise refusal("repeat", clause.text)
         # With other things at work, "the same" may take in those steps too.
         if any(step.text != done[0].text and step not in done for step in self.all):

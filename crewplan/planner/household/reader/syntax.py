@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from crewplan.core.goals.clauses import Relation
 from crewplan.core.things import RoomKind, State
 from crewplan.planner.household.reader.words import Name
 
@@ -29,6 +30,8 @@ class Noun:
     near: "Noun | None" = None
     #: For a place, the preposition before it.
     preposition: str = ""
+    #: For a destination, how things are to lie to it.
+    relation: Relation = "in"
     contents: "list[Noun]" = field(default_factory=list)
     liquid: str = ""
     but: "list[Noun]" = field(default_factory=list)
@@ -81,7 +84,7 @@ class Test:
 class Clause:
     """One thing to do. A `fetch` is a `hold` that makes sense only if the thing is then put somewhere."""
 
-    do: Literal["put", "make", "hold", "fetch", "visit", "repeat"]
+    do: Literal["put", "make", "hold", "fetch", "visit", "repeat", "prepare"]
     things: list[Noun]
     text: str = ""
     #: The things go in the first, and that in the next. None at all: they are put away.
@@ -95,17 +98,22 @@ class Clause:
     test: Test | None = None
     #: Whether it is done when the test fails.
     otherwise: bool = False
+    #: The robot that is told to do it, and how long its effect is to last.
+    by: str = ""
+    seconds: int | None = None
 
 
 @dataclass
 class Prohibition:
     """Something not to do. An exception only takes things out of an earlier "all"."""
 
-    #: Keys of `Ban.do`, or "except".
+    #: Keys of `Ban.do`, "enter" or "except".
     do: str
     things: list[Noun]
     text: str = ""
     places: list[Noun] = field(default_factory=list)
+    room: str = ""
+    by: str = ""
 
 
 @dataclass(frozen=True)
@@ -116,3 +124,4 @@ class Rule:
     what: list[str]
     to: list[str]
     text: str
+    by: str = ""

@@ -7,10 +7,12 @@ from hypothesis import strategies as st
 
 import crewplan
 from crewplan.core.errors import RefusalError
+from crewplan.core.goals.syntax import to_line
 from crewplan.core.things import WHOLE_OF
 from crewplan.envs.household.vocabulary import VOCABULARY
-from crewplan.planner.household.plan_checks import check_plan
+from crewplan.planner.household.lines import check_goal
 from crewplan.planner.household.reader import read
+from crewplan.planner.household.reader.reading import meaning_of
 from tests.support.plan_text import plan_text
 
 LINES = Path(__file__).with_name("orders.txt").read_text(encoding="utf-8").splitlines()[1:]
@@ -18,17 +20,26 @@ ORDERS = dict(zip(LINES[::2], map(str.strip, LINES[1::2]), strict=True))
 PORTABLE = [kind for kind, abilities in VOCABULARY.kinds.items() if "pickup" in abilities]
 
 
-def plan_of(text):
-    return read(text, VOCABULARY).plan
+def goal_of(text, house=()):
+    return read(text, VOCABULARY, house).goal
+
+
+def steps_of(text):
+    return plan_text(meaning_of(text, VOCABULARY))
+
+
+def lines_of(text, house=()):
+    goal = goal_of(text, house)
+    return " / ".join(f"{key} {to_line(part)}" for key, parts in goal for part in parts)
 
 
 def test_everyday_orders_are_read_as_labelled():
-    assert {text: plan_text(plan_of(text)) for text in ORDERS} == ORDERS
+    assert {text: steps_of(text) for text in ORDERS} == ORDERS
 
 
 def test_every_type_is_known_by_its_own_name():
     for kind in set(PORTABLE) - WHOLE_OF.keys():
-        assert kind in plan_of(f"Put the {kind} on the Desk").groups[0].kinds
+        assert kind in goal_of(f"Put the {kind} on the Desk").goal[0].put[0].type
 
 
 @pytest.mark.parametrize(
@@ -53,8 +64,8 @@ def test_what_is_passed_over_reaches_the_result():
 
 @pytest.mark.parametrize("text", ["throw away the mug", "smash the mug", "empty the mug on the desk"])
 def test_what_cannot_be_undone_never_settles_for_another_type(text):
-    assert plan_of("wash the mug on the desk").groups[1].kinds == ["Mug", "Cup"]
-    assert all(len(group.kinds) == 1 for group in plan_of(text).groups)
+    assert "[Mug, Cup]" in lines_of("wash the mug on the desk")
+    assert "[" not in lines_of(text)
 
 
 def insertions(text, words):
@@ -68,14 +79,14 @@ def insertions(text, words):
     st.text("bcdfgjkqvxz", min_size=4, max_size=8)
     | st.sampled_from([
         "rotten", "only", "later", "almost", "half", "Bob", "\u274c", "in case of fire",
-        "when I say so", "for ten minutes", "under the sink", ", actually no,",
+        "when I say so", "in ten minutes", "under the sink", ", actually no,",
         ". The baby is asleep.", ", but stay away from the stove,", "(not really)",
     ]),
 )  # fmt: skip
 def test_unknown_words_are_refused_wherever_they_stand(text, words):
     for changed in insertions(text, words):
         with pytest.raises(RefusalError):
-            plan_of(changed)
+            goal_of(changed)
 
 
 @settings(max_examples=200)
@@ -92,22 +103,21 @@ def test_a_denial_is_never_lost(text, words):
     for changed in insertions(text, words):
         if "but not" not in changed:  # it means the same as "but"
             with contextlib.suppress(RefusalError):
-                assert plan_of(changed) != plan_of(text), changed
+                assert goal_of(changed) != goal_of(text), changed
 
 
-@pytest.mark.parametrize(
-    ("text", "waits"),
-    [
-        ("slice the apple and open the safe", [[], []]),
-        ("slice the apple, then open the safe", [[], [0]]),
-        ("put the keys in the box and put the box on the sofa", [[], [0]]),
-        ("put the egg in the microwave and start it", [[], [0]]),
-        ("fill the cup and turn off the tap afterwards", [[], [0]]),
-        ("put the pot in the sink and turn on the tap", [[], [0]]),
-    ],
-)
-def test_subtasks_wait_only_where_the_order_needs_it(text, waits):
-    assert [subtask.after for subtask in plan_of(text).subtasks] == waits
+GOALS = Path(__file__).with_name("goals.txt").read_text(encoding="utf-8").splitlines()[1:]
+
+
+def test_orders_are_written_as_these_goals():
+    house = ("kitchen", "bedroom")
+    expected = dict(zip(GOALS[::2], map(str.strip, GOALS[1::2]), strict=True))
+    assert {text: lines_of(text, house) for text in expected} == expected
+
+
+def test_every_goal_passes_the_checks_that_a_models_must():
+    for text in ORDERS:
+        check_goal(goal_of(text), VOCABULARY, (), ())
 
 
 @pytest.mark.parametrize(
@@ -121,17 +131,7 @@ def test_subtasks_wait_only_where_the_order_needs_it(text, waits):
     ],
 )
 def test_a_number_is_made_up_only_with_sorts_of_the_thing(things, kinds):
-    assert plan_of(f"put {things} in the sink").groups[0].kinds == kinds
-
-
-def test_a_thing_brought_in_twice_is_two_things():
-    plan = plan_of("put a pen on the desk and a pen on the bed")
-    assert [plan.groups[subtask.what].another for subtask in plan.subtasks] == [False, True]
-
-
-def test_a_pronoun_shares_its_group():
-    wash, put = plan_of("wash a mug and put it on the shelf").subtasks
-    assert wash.what == put.what
+    assert list(goal_of(f"put {things} in the sink").goal[0].put[0].type) == kinds
 
 
 @pytest.mark.parametrize(
@@ -144,7 +144,7 @@ def test_a_pronoun_shares_its_group():
     ],
 )
 def test_the_way_it_is_typed_changes_nothing(text):
-    assert plan_text(plan_of(text)) == "Mug > SinkBasin; never touch Vase"
+    assert steps_of(text) == "Mug > SinkBasin; never touch Vase"
 
 
 @given(
@@ -152,8 +152,8 @@ def test_the_way_it_is_typed_changes_nothing(text):
     st.sampled_from(["except the {}", "but don't move the {}", "and leave the {} alone"]),
 )
 def test_an_exception_is_always_honoured(kind, wording):
-    plan = plan_of(f"move everything to the sofa {wording.format(kind)}")
-    assert kind in plan.groups[0].but_not
+    [things] = goal_of(f"move everything to the sofa {wording.format(kind)}").goal[0].put
+    assert (kind,) in [each.type for each in things.except_]
 
 
 @settings(max_examples=150)
@@ -167,6 +167,6 @@ def test_an_exception_is_always_honoured(kind, wording):
 def test_garbled_orders_give_a_sound_plan_or_a_refusal(first, second, end, start, noise):
     for middle in ([], [noise]):
         with contextlib.suppress(RefusalError):
-            plan = plan_of(" ".join(first.split()[:end] + middle + second.split()[start:]))
-            assert plan.subtasks
-            check_plan(plan, VOCABULARY, seen=())
+            goal = goal_of(" ".join(first.split()[:end] + middle + second.split()[start:]))
+            assert goal.wanted
+            check_goal(goal, VOCABULARY, (), ())

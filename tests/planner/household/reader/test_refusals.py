@@ -21,13 +21,14 @@ open the fridge. [If the fridge is open], break the plate | can test only
 if the tap is on, [don't open the fridge] | falls under the condition
 if the mug is dirty, wash it. [Put it away] | falls under the condition
 turn on the stove [only when I say so] | cannot wait
-turn on the stove [for two minutes] | cannot wait
+slice the bread [for two minutes] | cannot wait
+turn on the stove [for 90 minutes] | from 1 to 3600
 put the vase away [before you break it] | order of work
 put the apple in the fridge. [No wait], put it in the sink | no corrections
 slice the apple, [the tomato] | finds no order
-[put the remote next to the laptop] | only in or on
-[put the mug on the counter next to the toaster] | only in or on
-[put the box under the coffee table] | only in or on
+[put the remote near the laptop] | only in, on or next to
+[put the mug on the counter next to the toaster] | only in, on or next to
+[put the box under the coffee table] | only in, on or next to
 put [all the sharp things in the drawer] | which thing this is
 put [all the red mugs] in the sink | by their looks
 put [my books] on the shelf | by their looks
@@ -44,11 +45,11 @@ put the apple in the fridge and [the apple in the sink] | one place
 [fry the egg in the pan] | in that way
 [cook the potato on the stove] | in that way
 [fill the sink] | left running
-[Bob], put the apple in the fridge | one robot
-bring [me the remote] | cannot find a person
-[fetch the remote] | cannot find a person
-[is the stove on]? | answers no questions
-[break the plate?] | answers no questions
+put the apple in the fridge, [Bob] | one robot
+Bob, wash the mug. [Open the safe] | one robot
+[fetch the remote] | for you
+[is the stove on]? Turn it off | takes no order
+[break the plate?] | answers only whether
 [you left the tap on] | finds no order
 cook the egg. [It should be in the fridge] | finds no order
 [make the room quiet] | finds no order
@@ -65,7 +66,7 @@ put the bread in [the freezer] | no such thing
 put [the sofa] in the fridge | cannot be picked up
 slice [the mug] | cannot be sliced
 wash [the apple] and put it in the fridge | never dirty
-put the fork [on top of the microwave] | not its top
+put the fork [on top of the bowl] | not its top
 put the apple [on the fridge] | not its top
 [pour tea] into the cup | only liquids
 slice the apple and [leave the apple alone] | rules out

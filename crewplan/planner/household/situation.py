@@ -1,0 +1,78 @@
+"""What `pacv` tells a model about the home: typed facts, from what the robots saw and remember."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from crewplan.core.briefing import Briefing
+from crewplan.core.facts import DeadEnd, ObjectAt
+from crewplan.core.observations import Sighting
+from crewplan.geometry.relations import room_at
+from crewplan.planner.belief import Belief
+from crewplan.planner.prompts import MOST_OBJECTS, Part, trusted
+
+#: States that go without saying.
+_PLAIN = frozenset({"closed", "off", "clean", "empty"})
+_MOST_DEAD_ENDS = 20
+
+
+def situation_parts(briefing: Briefing, belief: Belief) -> list[Part]:
+    parts = [team_part(briefing), room_part(briefing, belief)]
+    if belief.looked_round and (shut := belief.unopened()):
+        parts.append(trusted("Never opened", [" ".join(thing.name for thing in shut[:MOST_OBJECTS])]))
+    if remembered := list(_remembered(briefing)):
+        parts.append(trusted("Remembered from earlier visits, and perhaps out of date", remembered))
+    return parts
+
+
+def team_part(briefing: Briefing) -> Part:
+    rooms = ", ".join(room.kind for room in briefing.rooms)
+    home = f"Rooms: {rooms}" if rooms else "There is one room, so use neither room nor enter."
+    return trusted("Team", [" ".join(briefing.robots), home])
+
+
+def room_part(briefing: Briefing, belief: Belief) -> Part:
+    """What has been seen, by where it lies. The first glance is kept short, since most orders need no more."""
+    detailed = belief.looked_round or belief.step > 0
+    contents = defaultdict(list)
+    for thing in list(belief.things.values())[:MOST_OBJECTS]:
+        if not belief.pieces(thing.name):
+            marks = [*sorted(thing.states - _PLAIN), *(_details(thing, belief) if detailed else ())]
+            contents[_place(thing, briefing)].append(
+                f"{thing.name}({' '.join(marks)})" if marks else thing.name
+            )
+    extent = "after a look round" if belief.looked_round else "so far, which is little"
+    legend = "closed, off, clean and empty unless marked" + "; @x,z,height in metres" * detailed
+    lines = (f"{place}: {' '.join(things)}" for place, things in contents.items())
+    return trusted(f"Seen {extent} ({legend})", lines)
+
+
+def _place(thing: Sighting, briefing: Briefing) -> str:
+    if thing.held_by:
+        return f"held by {thing.held_by}"
+    if thing.place:
+        return f"on top of {thing.place}" if thing.on_top else thing.place
+    return f"fixtures in the {room_at(thing.box.ground, briefing.rooms)}" if briefing.rooms else "fixtures"
+
+
+def _details(thing: Sighting, belief: Belief) -> Iterator[str]:
+    yield from (material.lower() for material in sorted(thing.materials))
+    if thing.liquid:
+        yield f"with {thing.liquid}"
+    if thing.controls:
+        yield f"works {thing.controls}"
+    if (began := belief.first[thing.name].place) and began != thing.place:
+        yield f"began at {began}"
+    x, z = thing.box.ground
+    yield f"@{x:.1f},{z:.1f},{thing.height:.1f}"
+
+
+def _remembered(briefing: Briefing) -> Iterator[str]:
+    """Tell it by type, since names are given afresh on each visit."""
+    facts = [fact for fact in briefing.memory if briefing.vocabulary.covers(fact)]
+    places: defaultdict[str, set[str]] = defaultdict(set)
+    for fact in facts:
+        if isinstance(fact, ObjectAt) and fact.place_kind:
+            places[f"{fact.fact} in or on {fact.place_kind}"].add(fact.kind)
+    yield from (f"{place}: {' '.join(sorted(kinds))}" for place, kinds in sorted(places.items()))
+    dead_ends = {f"dead end: {f.verb}({f.kind}), {f.why}" for f in facts if isinstance(f, DeadEnd)}
+    yield from sorted(dead_ends)[:_MOST_DEAD_ENDS]
