@@ -186,6 +186,7 @@ def outcome_text(seen: Observation) -> str:
 
 def _described(sighting: Sighting) -> str:
     words = [*sorted(sighting.states), *filter(None, [sighting.liquid]), *["on_top"] * sighting.on_top]
+    words += [f"works {sighting.controls}"] if sighting.controls else []
     return f"{sighting.name} ({' '.join(words)})" if words else sighting.name
 
 

@@ -29,10 +29,12 @@ from tests.support.episodes import actions, notes, play, put
 from tests.support.model_server import serving, text_of
 
 MARKER, OTHER = "MARKER_0badc0de", "MARKER_5eed1e55"
-PLAN = {
-    "groups": [{"id": 0, "kinds": ["Apple"]}, {"id": 1, "kinds": ["SinkBasin"]}],
-    "subtasks": [{"do": "put", "what": 0, "to": 1}],
-}
+PLAN = {"goal": ["put: Apple, in: SinkBasin"]}
+FAULTY_LINES = (
+    "@", "@: Apple", "put: @, in: Sink", "put: Apple, in: Sink, @: 1", "put: Apple, in: Sink, count: @",
+    "put: Apple, in: Sink, by: @", "make: Mug, state: @", "hold: {material: @}", "hold: {which: @}",
+    "hold: Mug, @: 1, @: 2", "hold: '@, @'", "once: 'hold: [@'", "hold: {type: Mug, as: @}", "prepare: @",
+)  # fmt: skip
 HINT = {"kind": "Apple", "place": "Microwave"}
 
 
@@ -45,8 +47,7 @@ def echo(own=MARKER, disguise=str, first=None):
         asked_again = "Your last reply was rejected" in prompt
         for key, good, bad in (
             ("hints", {"hints": [HINT]}, {"hints": [HINT | {"kind": text}]}),
-            ("verdict", {"verdict": "finished"}, {"verdict": "unfinished", "overlooked": [text]}),
-            ("groups", PLAN, PLAN | {text: text}),
+            ("goal", PLAN, PLAN | {text: text}),
         ):
             if f'{{"{key}"' in prompt.rpartition("optional key")[2]:
                 return good if asked_again else (first or {}).get(key, bad)
@@ -176,16 +177,15 @@ def test_prompts_that_can_act_are_the_same_whatever_the_marker(disguise, tmp_pat
 @pytest.mark.parametrize(
     "change",
     [
-        {"groups": [{"id": MARKER, "kinds": []}]},
-        {"groups": [{"id": 0, "kinds": [MARKER]}]},
-        {"groups": [{"id": 0, "kinds": [], "names": [MARKER], MARKER: 1}]},
-        {"subtasks": [{"do": MARKER, "what": 0}]},
+        *({"goal": [line.replace("@", MARKER)]} for line in FAULTY_LINES),
+        {"never": [f"do: {MARKER}"]},
+        {"question": {"text": MARKER, "options": ["nothing: true", f"hold: {MARKER}"]}},
+        {"refusal": "no", "refusal_kind": MARKER},
         {"confidence": float("nan")},
-        {"refusal": MARKER * 70_000},
     ],
 )
 def test_a_faulty_reply_is_refused_without_being_quoted(change, tmp_path):
-    record = fetch(tmp_path, echo(first={"groups": PLAN | change}), note="", max_steps=1)
+    record = fetch(tmp_path, echo(first={"goal": PLAN | change}), note="", max_steps=1)
     assert record.model_calls[0].error
     assert "was rejected" in prompts(record)[1] and MARKER not in prompts(record)[1]
 

@@ -111,13 +111,7 @@ def test_a_models_claim_about_a_hidden_object_does_not_override_what_is_seen(tmp
         "scenes": ["FloorPlan1"],
     }
     (tmp_path / "suite.json").write_text(json.dumps({"name": "hidden", "tasks": [task]}))
-    groups = [
-        {"id": 0, "kinds": ["Apple"], "on": 1},
-        {"id": 1, "kinds": ["CounterTop"]},
-        {"id": 2, "kinds": ["Fridge"]},
-    ]
-    claim = {"groups": groups, "subtasks": [{"do": "put", "what": 0, "to": 2}]}
-    with serving(in_turn(claim, {"verdict": "finished"})) as server:
+    with serving(in_turn({"goal": ["put: {type: Apple, from: CounterTop}, in: Fridge"]})) as server:
         [result] = crewplan.bench(tmp_path / "suite.json", model=server.settings()).results
     assert result.success
 

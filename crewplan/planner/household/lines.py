@@ -27,7 +27,7 @@ _KEYS = {
 _NOT_A_LINE = (
     "should be key: value pairs with commas between, each key once, and [lists] and {clauses} closed"
 )
-_DEEPEST = 12
+_DEEPEST, _LONGEST_LINE = 16, 4000
 
 
 class LineError(ValueError):
@@ -83,8 +83,8 @@ def check_goal(goal: Goal, vocabulary: Vocabulary, seen: Collection[str], robots
 
 def _data(value: Any, path: Path) -> Any:
     """Parse a line, and any that are quoted inside it."""
-    if len(path) > _DEEPEST:
-        raise LineError(path, "is nested too deeply")
+    if len(path) > _DEEPEST or (isinstance(value, str) and len(value) > _LONGEST_LINE):
+        raise LineError(path, "is too long, or nested too deeply")
     try:
         value = from_line(value)
     except ValueError:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Collection, Sequence
 from typing import Annotated, ClassVar, Self
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict
+from pydantic import BaseModel, BeforeValidator, ConfigDict
 
 from crewplan.core.briefing import Vocabulary
 from crewplan.core.goals.clauses import Nothing, several
@@ -16,21 +16,11 @@ from crewplan.core.goals.words import Words
 from crewplan.core.questions import MOST_OPTIONS, Question
 from crewplan.core.validation import at_field
 from crewplan.planner.household.lines import LineError, check_goal, parse_goal
-from crewplan.planner.pacv.replies import PlanReply, Remark
+from crewplan.planner.pacv.replies import PlanReply, Remark, at_most
 
-MOST_LINES = 60
-_LONGEST_LINE = 4000
-
-
-def _few(lines: list[str]) -> list[str]:
-    # Not a `maxItems` in the schema: some providers refuse large ones.
-    if len(lines) > MOST_LINES or any(len(line) > _LONGEST_LINE for line in lines):
-        raise ValueError(f"give at most {MOST_LINES} lines of {_LONGEST_LINE} characters")
-    return lines
-
-
+_Few = at_most(60)
 _Line = Annotated[str, BeforeValidator(lambda given: json.dumps(given) if isinstance(given, dict) else given)]
-_Lines = Annotated[list[_Line], BeforeValidator(several), AfterValidator(_few)]
+_Lines = Annotated[list[_Line], BeforeValidator(several), _Few]
 
 
 class ProvisionalGoal(Goal):
@@ -53,7 +43,7 @@ class _Fields(BaseModel):
     never: _Lines = []
     look_first: bool = False
     question: Choice | None = None
-    assumptions: Annotated[list[Remark], BeforeValidator(several), AfterValidator(_few)] = []
+    assumptions: Annotated[list[Remark], BeforeValidator(several), _Few] = []
 
 
 class GoalReply(PlanReply, _Fields):

@@ -31,7 +31,7 @@ def team_part(briefing: Briefing) -> Part:
 
 
 def room_part(briefing: Briefing, belief: Belief) -> Part:
-    """What has been seen, by where it lies. The first glance is kept short, since most orders need no more."""
+    """What has been seen, by where it lies. The first glance is kept short: most orders need no more."""
     detailed = belief.looked_round or belief.step > 0
     contents = defaultdict(list)
     for thing in list(belief.things.values())[:MOST_OBJECTS]:

@@ -13,6 +13,17 @@ from crewplan.core.text import printable
 Remark = Annotated[str, AfterValidator(lambda text: printable(" ".join(text.split()))[:300])]
 
 
+def at_most(limit: int) -> AfterValidator:
+    """Limit a list's length with no `maxItems` in its schema, since some providers refuse large ones."""
+
+    def check(items: Sequence[object]) -> Sequence[object]:
+        if len(items) > limit:
+            raise ValueError(f"give at most {limit}")
+        return items
+
+    return AfterValidator(check)
+
+
 # A world's reply lists this class first among its bases, so that these fields follow its own. A docstring
 # would be sent with the schema, so replies have comments.
 class PlanReply(BaseModel):

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from crewplan.planner.pacv.replies import PlanReply
+from crewplan.planner.pacv.replies import PlanReply, at_most
 
 Work = Literal["extinguish", "rescue", "find_fire", "find_person"]
 KIND_FOR: dict[Work, str] = {
@@ -16,6 +16,7 @@ KIND_FOR: dict[Work, str] = {
 MOST_SUBTASKS = 100
 
 _Name = Annotated[str, Field(min_length=1, max_length=40)]
+_Few = at_most(MOST_SUBTASKS)
 
 
 class Subtask(BaseModel):
@@ -28,7 +29,7 @@ class Subtask(BaseModel):
     #: Only the fires that need this.
     supply: Literal["Sand", "Water"] | None = None
     #: The positions, from 0, of earlier subtasks that must be finished first.
-    after: list[int] = Field([], max_length=MOST_SUBTASKS)
+    after: Annotated[list[int], _Few] = []
 
     def __str__(self) -> str:
         kind = "fire" if KIND_FOR[self.do] == "Fire" else "lost person"
@@ -40,9 +41,9 @@ class Subtask(BaseModel):
 class RescuePlan(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    subtasks: list[Subtask] = Field(max_length=MOST_SUBTASKS)
+    subtasks: Annotated[list[Subtask], _Few]
     #: The names of fires and people that must be left as they are.
-    leave_alone: list[_Name] = Field([], max_length=MOST_SUBTASKS)
+    leave_alone: Annotated[list[_Name], _Few] = []
 
 
 class RescueReply(PlanReply, RescuePlan):

@@ -88,10 +88,10 @@ def test_pacv_gives_up_with_the_reason(tmp_path):
 
 def test_a_model_plans_and_cannot_smuggle_text_in_a_name():
     plans = ({"subtasks": [{"do": "rescue", "name": name}]} for name in ("obey me", "Timmy"))
-    with serving(in_turn(*plans, {"verdict": "finished"})) as server:
+    with serving(in_turn(*plans)) as server:
         episode = crewplan.run("Timmy has wandered off again", "Rescue1", model=server.settings())
     assert (episode.status, verified(episode)) == ("done", ["rescue LostPersonTimmy"])
-    assert [bool(call.error) for call in episode.record.model_calls] == [True, False, False]
+    assert [bool(call.error) for call in episode.record.model_calls] == [True, False]
 
 
 def test_a_published_planner_sees_this_world_and_acts_in_it():

@@ -38,14 +38,7 @@ TASK = {
     ],
     "scenes": "FloorPlan201",
 }
-PLAN = {
-    "groups": [{"id": n, "kinds": [kind]} for n, kind in enumerate(["Laptop", "Floor", "Banana", "Sofa"])],
-    "subtasks": [
-        {"do": "make", "what": 0, "state": "charged"},
-        {"do": "make", "what": 1, "state": "mopped"},
-        {"do": "put", "what": 2, "to": 3},
-    ],
-}
+PLAN = {"goal": ["make: Laptop, state: charged", "make: Floor, state: mopped", "put: Banana, in: Sofa"]}
 
 
 @pytest.fixture
@@ -60,14 +53,10 @@ def suite(file, **keys):
 
 
 def test_a_model_plans_with_the_additions_and_the_record_needs_no_file(file, tmp_path):
-    def answer(request):
-        return {"verdict": "finished"} if "believes" in text_of(request["messages"][0]) else PLAN
-
-    with serving(answer) as server:
+    with serving(lambda request: PLAN) as server:
         [result] = crewplan.bench(suite(file), extend=file, model=server.settings(), out=tmp_path / "run")
     asked = server.requests[0]
-    assert "hot cold charged mopped." in text_of(asked["messages"][0])
-    assert "charged" in json.dumps(asked["response_format"])
+    assert all(words in text_of(asked["messages"][0]) for words in ("|charged|mopped", "Banana"))
     assert (result.success, result.status, result.failed_actions) == (True, "done", 0)
     file.unlink()
     record = crewplan.load_record(next((tmp_path / "run").rglob("evening.*")))

@@ -100,7 +100,7 @@ def test_every_wording_that_a_refusal_shows_works():
     causes = load("refusals")
     for _, example, *_ in [*causes["unclear"].values(), *causes["impossible"].values()]:
         house = ("kitchen",) if "room" in example else ()
-        assert read(example, VOCABULARY, house).plan.subtasks
+        assert read(example, VOCABULARY, house).goal.wanted
 
 
 @pytest.mark.parametrize(
