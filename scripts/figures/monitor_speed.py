@@ -17,7 +17,6 @@ from crewplan.safety.studies.bases import Bases
 from scripts.figures.lab import Lab, Rows
 
 LIMITS = Limits()
-LATE_WHEELS = Limits(drive="wheels", delay=2)
 STEPS = 40
 SPACINGS = {"open": 1.5, "crowded": 0.8}
 #: Overlaps shallower than this are not counted, since pyrvo works in single precision.
@@ -58,10 +57,10 @@ def with_monitor(starts: Floats, goals: Floats) -> Trial:
     return drive(starts, goals, command)
 
 
-def with_wheels(starts: Floats, goals: Floats) -> Trial:
-    """The same on wheels, with commands two periods late. Robots start facing their goals."""
-    monitor, plant, spent = Monitor(LATE_WHEELS), IdealPlant(starts, LIMITS.period), 0.0
-    bases = Bases(plant, [LATE_WHEELS] * len(starts), np.angle((goals - starts) @ (1, 1j)))
+def with_wheels(starts: Floats, goals: Floats, limits: Limits) -> Trial:
+    """The same on wheels. Robots start facing their goals."""
+    monitor, plant, spent = Monitor(limits), IdealPlant(starts, LIMITS.period), 0.0
+    bases = Bases(plant, [limits] * len(starts), np.angle((goals - starts) @ (1, 1j)))
     bases.send(monitor.filter(starts, 0 * starts, 0 * starts, headings=bases.headings))
     for _ in range(STEPS):
         wanted = wanted_velocities(plant.positions, goals) @ (1, 1j) * np.exp(-1j * bases.headings)
@@ -131,15 +130,16 @@ def lattice_swap(robots: int, spacing: float) -> tuple[Floats, Floats]:
 
 
 def wheels_speed(lab: Lab) -> Rows:
-    """`monitor_speed` with wheels and a delay of 2. pyrvo has neither, but senses as far."""
-    yield "Floor | Robots | Monitor, µs | pyrvo, µs"
-    for (floor, spacing), robots in itertools.product(SPACINGS.items(), lab.size((100, 1000, 10_000), (10,))):
-        scene = lattice_swap(robots, spacing)
+    """`monitor_speed` with wheels and delay. pyrvo has neither, but senses as far."""
+    yield "Floor | Robots | Delay | Monitor, µs | pyrvo, µs"
+    teams = lab.size((100, 1000, 10_000), (10,))
+    for (floor, spacing), robots, delay in itertools.product(SPACINGS.items(), teams, range(3)):
+        scene, limits = lattice_swap(robots, spacing), Limits(drive="wheels", delay=delay)
         trials = range(min(15, 1 + 2000 // robots))
-        rounds = [(with_wheels(*scene)[0], with_pyrvo(*scene, LATE_WHEELS)[0]) for _ in trials]
+        rounds = [(with_wheels(*scene, limits)[0], with_pyrvo(*scene, limits)[0]) for _ in trials]
         ours, theirs = np.median(rounds, axis=0) / STEPS / robots * 1e6
-        lab.expect(theirs >= 2 * ours, f"2x pyrvo with wheels and delay: {floor}, {robots:,}")
-        yield f"{floor} | {robots:,} | {ours:.2f} | {theirs:.2f} ({theirs / ours:.1f}x)"
+        lab.expect(theirs >= 2 * ours, f"2x pyrvo with wheels and delay {delay}: {floor}, {robots:,}")
+        yield f"{floor} | {robots:,} | {delay} | {ours:.2f} | {theirs:.2f} ({theirs / ours:.1f}x)"
 
 
 def monitor_speed(lab: Lab) -> Rows:

@@ -1,5 +1,7 @@
 """Requests a hair either side of the bounds for wheels, delay and people. See also test_bounds.py."""
 
+from itertools import product
+
 import numpy as np
 import pytest
 import shapely
@@ -93,11 +95,12 @@ def test_a_divide_holds_for_the_teams_longest_delay_and_moves_add_up_against_it(
     def stop(periods):
         return 0.5 * periods * T * (periods * T / 2 + LEAD)
 
-    # The neighbour shows itself once, in period 4, when the robot is on the move.
-    for periods in (longest + 1, longest + 2):
-        gap = LEAD * 0.5 * (4 - own) * T + 2 * (stop(4 + periods) - stop(4 - own))
+    # The neighbour shows itself once: at the start, or when the robot is on the move.
+    for shown, periods in product((0, 4), (longest + 1, longest + 2)):
+        acted = max(shown - own, 0)
+        gap = LEAD * 0.5 * acted * T + 2 * (stop(shown + periods) - stop(acted))
         for hair in (HAIR, -HAIR):
-            offsets = [FAR] * 4 + [0.4 + 1e-6 + 2 * error + gap + hair] + [FAR] * (periods - 1)
+            offsets = [FAR] * shown + [0.4 + 1e-6 + 2 * error + gap + hair] + [FAR] * (periods - 1)
             assert pushes(limits, [0.5] * len(offsets), offsets) == (periods == longest + 1 and hair < 0)
 
 

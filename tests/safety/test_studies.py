@@ -2,8 +2,10 @@ from dataclasses import replace
 
 import pytest
 
-from crewplan.safety.studies.controllers import HOSTILE
-from crewplan.safety.studies.study import CASES, Study, run_study
+from crewplan.safety import Monitor, People
+from crewplan.safety.studies.controllers import HOSTILE, Ram, Steered
+from crewplan.safety.studies.discs import run_discs
+from crewplan.safety.studies.study import CASES, Study, ideal_plant, lay_out, run_study
 from scripts.figures.monitor_ablations import UNTOLD, violations_without
 
 NOISY = {"position_error": 0.01, "velocity_error": 0.05}
@@ -38,6 +40,25 @@ def test_nor_with_wheels_delay_and_people(drive, delay, errors, controller):
     run = run_study(study)
     assert run.violations == 0
     assert {"robot", "person"} <= {takeover.reason for takeover in run.takeovers}
+
+
+@pytest.mark.parametrize("errors", [{}, NOISY])
+@pytest.mark.parametrize("delay", range(4))
+def test_nor_when_no_detour_keeps_rammers_off_the_bounds(delay, errors):
+    layout = lay_out(Study("yard", 40, seconds=20, drive="mixed", delay=delay, people=1, **errors))
+    monitor = Monitor(layout.bodies, layout.obstacles, People(), detours=False)
+    run = run_discs(layout, Steered(Ram()), monitor, ideal_plant(layout), seed=0)
+    assert (run.violations, monitor.breaches) == (0, 0)
+    assert run.figures["min_separation"] < 0.401 + 2 * layout.limits.segment_error(monitor.braking_time)
+
+
+@pytest.mark.parametrize("agents", [4, 12])
+def test_the_manuals_controller_arrives(agents, tmp_path):
+    file = tmp_path / "mine.py"
+    file.write_text(
+        "class Mine:\n def act(_, view): return 2 * (view.goals - view.positions) - 3 * view.velocities"
+    )
+    assert run_study(Study("swap", agents, f"{file}:Mine")).figures["arrived"] == agents
 
 
 @pytest.mark.parametrize("extension", UNTOLD)
