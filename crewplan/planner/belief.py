@@ -7,7 +7,8 @@ from itertools import pairwise
 from typing import Literal
 
 from crewplan.core.observations import Observation, Sighting
-from crewplan.core.things import CONTAINERS, PIECES_OF, State
+from crewplan.core.things import CONTAINERS, PIECES_OF, Area, RoomKind, State
+from crewplan.geometry.relations import room_at
 
 
 @dataclass(frozen=True)
@@ -20,7 +21,10 @@ class Knowledge:
 class Belief:
     """The robots' sightings, merged so that the newest wins."""
 
-    def __init__(self) -> None:
+    def __init__(self, rooms: tuple[Area, ...] = ()) -> None:
+        self._rooms = rooms
+        #: The seconds that are known to have passed.
+        self.time_s = 0.0
         self.robots: Mapping[str, Observation] = {}
         self.things: dict[str, Sighting] = {}
         #: Each object as it was first seen, which is what an instruction speaks of.
@@ -48,6 +52,8 @@ class Belief:
         before, self.robots = self.robots, observations
         for robot, observation in observations.items():
             self._take_in_action(observation, before.get(robot))
+        taken = (seen.last_action for seen in observations.values() if seen.success)
+        self.time_s += max((float(a.args[0]) for a in taken if a and a.verb == "Wait"), default=0)
         merged: dict[str, Sighting] = {}
         for observation in observations.values():
             for sighting in observation.seen:
@@ -148,6 +154,13 @@ class Belief:
     def was_since_seeing(self, name: str, state: State, other: str) -> bool:
         """Whether an object has been in a state since `other` was last seen."""
         return self._last_in.get((name, state), -1) > self._seen_at[other]
+
+    def was_seen_since_finding(self, name: str, other: str) -> bool:
+        return self._seen_at[name] >= self._first_at[other]
+
+    def is_in_room(self, name: str, room: RoomKind) -> bool:
+        """Whether an object is in such a room of a house. Outside a house there is only the one room."""
+        return not self._rooms or room_at(self.things[name].box.ground, self._rooms) == room
 
     def supports(self, name: str) -> list[Sighting]:
         """What an object is in or on, from the innermost outwards."""

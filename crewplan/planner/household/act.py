@@ -1,5 +1,7 @@
 """The Act role: turn jobs into work, have it allocated, and choose each robot's next action."""
 
+import math
+from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from crewplan.core.actions import IDLE, Action
@@ -11,7 +13,9 @@ from crewplan.planner.household.correct import Failures, drive_for
 from crewplan.planner.household.crew import Crew
 from crewplan.planner.household.guard import Guard
 from crewplan.planner.household.jobs import Job
+from crewplan.planner.household.method import PUTTING
 from crewplan.planner.household.search import Want
+from crewplan.planner.household.sharing import held_back
 from crewplan.planner.household.skills import Skills
 from crewplan.planner.household.verify import Checklist
 from crewplan.planner.household.work import Fleet, Work, fault_in_assignment
@@ -20,9 +24,13 @@ from crewplan.planner.pacv.parts import bad_answer
 from crewplan.planner.pacv.roles import Allocator
 
 _EXPLORE = Action("Explore")
-_CARRYING = ("PickupObject", "PutObject")
+_CARRYING = ("PickupObject", *PUTTING)
 #: The steps that it takes to deal with a thing once it is found.
 _A_FIND = 4.0
+#: The actions allowed beyond its script, in the deadline of a job that takes several trips.
+_LATER_ACTIONS = 8
+#: How often one load is put down to end a deadlock. More would be going round in circles.
+_MOST_UNLOADINGS = 8
 
 
 class Actor:
@@ -47,6 +55,7 @@ class Actor:
         self.working_on: dict[str, Job] = {}
         #: By label, the jobs that each has had to wait for. The audit checks that they came first.
         self._after: dict[str, tuple[str, ...]] = {}
+        self._unloadings: Counter[str] = Counter()
 
     def new_plan(self) -> None:
         self._after = {}
@@ -72,17 +81,29 @@ class Actor:
 
     def act(self, jobs: Sequence[Job], wants: Sequence[Want]) -> dict[str, Action]:
         """An action for each robot, or nothing if no robot has anything to do."""
-        works = [work for job in jobs if (work := self._work(job))]
-        works += self._favours(works)
+        workable = {job: work for job in jobs if (work := self._work(job))}
+        waits = {job: wait for job in jobs if (wait := self._skills.method(job).wait_s)}
+        blocked = held_back(jobs, [*waits, *workable], self._skills, self._belief)
+        works = [work for job, work in workable.items() if job not in blocked]
+        actions = self._assign(works + self._favours(works), wants)
+        if not actions and any(job not in waits for job in jobs):
+            actions = self._assign(self._unloading([job for job in jobs if job not in blocked]), ())
+        if not actions and waits:
+            first, *others = self._belief.robots
+            actions = {first: Action("Wait", (str(math.ceil(min(waits.values()))),))}
+            actions |= dict.fromkeys(others, IDLE)
+        return actions
+
+    def _assign(self, works: list[Work], wants: Sequence[Want]) -> dict[str, Action]:
         exploring = [want for want in wants if want.explore]
         if exploring:
             unexplored = max(seen.unexplored for seen in self._belief.robots.values())
             chance = 1.0 if any(want.missing for want in exploring) else min(4 * unexplored, 1.0)
             works.append(Work(None, [_EXPLORE], self._crew.able([]), turns_up=_A_FIND * chance))
         actions: dict[str, Action] = {}
-        for robot, work in self._allocate(works).items():
+        for robot, work in self._switching_off_first(self._allocate(works), works).items():
             action = self._next_action(robot, work) if work else _EXPLORE if exploring else IDLE
-            taken = action.verb not in ("NavigateTo", "PutObject", "Explore") and action in actions.values()
+            taken = action.verb not in ("NavigateTo", "Explore", *PUTTING) and action in actions.values()
             actions[robot] = IDLE if taken else action
             self._record(robot, work, actions[robot])
         return actions if any(action != IDLE for action in actions.values()) else {}
@@ -95,14 +116,47 @@ class Actor:
             raise bad_answer("allocator", self._allocator, fault)
         return {robot: answer.get(robot) for robot in self._fleet.robots}
 
+    def _switching_off_first(
+        self, given: Mapping[str, Work | None], works: Sequence[Work]
+    ) -> Mapping[str, Work | None]:
+        """Have a robot turn off a tap or a burner that it has finished with, before it drives away."""
+        given = dict(given)
+        for work in works if self._allocator is None else ():
+            if work.job and work.job.purpose == "tidy" and work.job.state == "off":
+                near = [r for r in given if r in work.able and self._fleet.steps_to(r, work) == 0]
+                if near and all(given[robot] is not work for robot in near):
+                    given = {r: None if other is work else other for r, other in given.items()}
+                    given[near[0]] = work
+        return given
+
+    def _unloading(self, jobs: Sequence[Job]) -> list[Work]:
+        """End a deadlock: a job needs a hand, or a thing, that is taken up with a load which must wait."""
+        belief = self._belief
+        for job in jobs:
+            script = self._skills.script(job)
+            if not script or self._failures.dead_end_in(script, job.thing):
+                continue
+            carriers = {belief.carrier(name) for name in (job.thing, *(action.args[0] for action in script))}
+            able = self._crew.able(self._skills.handwork(job), job)
+            for robot in sorted(belief.robots, key=lambda robot: robot not in carriers):
+                load = belief.robots[robot].holding
+                if load not in belief.things or load == self._skills.method(job).load or load is None:
+                    continue
+                if (robot in carriers or robot in able) and self._unloadings[load] < _MOST_UNLOADINGS:
+                    self._unloadings[load] += 1
+                    chore = self._skills.putting_back(load, nearby=True)
+                    return [Work(chore, self._skills.script(chore), frozenset({robot}), loaded=True)]
+        return []
+
     def _work(self, job: Job) -> Work | None:
-        script = self._skills.script(job)
+        script, load = self._skills.script(job), self._skills.method(job).load
         if job.label in self._checklist.doubted:  # It looks done, so doing it again would fail or undo it.
             name = next((piece.name for piece in self._belief.pieces(job.thing)), job.thing)
-            script = [Action("NavigateTo", (name,))]
-        if not script or self._failures.dead_end_in(script, job.thing):
+            script, load = [Action("NavigateTo", (name,))], None
+        if not script or self._failures.dead_end_in(script, load or job.thing):
             return None
-        carriers = {self._belief.carrier(name) for name in (job.thing, *(a.args[0] for a in script))} - {None}
+        names = (load or job.thing, *(action.args[0] for action in script))
+        carriers = {self._belief.carrier(name) for name in names} - {None}
         if len(carriers) > 1 or (carriers and any(action.verb == "PickupObject" for action in script)):
             return None
         able = self._crew.able(script, job)
@@ -118,17 +172,20 @@ class Actor:
         if able := able & carriers if carriers else able:
             turns_up = _A_FIND / len(self._belief.robots) if job.purpose == "search" else 0.0
             return Work(job, script, self._claims.entrust(job, script, able), bool(carriers), turns_up)
-        if job.robot and (carrier := self._belief.carrier(job.thing)) not in (None, job.robot):
-            return self._hand_off(job, job.thing, str(carrier))
+        carrier, handwork = self._belief.carrier(load or job.thing), self._skills.handwork(job)
+        if carrier and carrier not in self._crew.able(handwork, job):
+            return self._hand_off(job, load or job.thing, carrier)
         # It takes more skills than one robot has: another sees to the doors and switches first.
-        part = [next((action for action in script if action.verb not in _CARRYING), script[0])]
+        by_others = (a for a in script if a.verb not in _CARRYING and not (load and a in handwork))
+        part = [next(by_others, script[0])]
         if carrier := self._belief.carrier(part[0].args[0]):
             return self._hand_off(job, part[0].args[0], carrier)
         return Work(job, part, self._crew.able(part, job if part[0] == script[-1] else None), partial=True)
 
     def _hand_off(self, job: Job, thing: str, carrier: str) -> Work:
         """Have a carrier put its load back, for a robot that can do what the load needs."""
-        script = self._skills.script(self._skills.putting_back(thing))
+        outermost = [self._belief.things[thing], *self._belief.supports(thing)][-1]
+        script = self._skills.script(self._skills.putting_back(outermost.name))
         return Work(job, script, frozenset({carrier}), loaded=True, partial=True)
 
     def _favours(self, works: Sequence[Work]) -> list[Work]:
@@ -157,9 +214,10 @@ class Actor:
             self.working_on.pop(robot, None)
             return
         job = self.working_on[robot] = work.job
-        ends = action.verb == self._skills.last_verb(job)
-        self._checklist.given(job, last_action=ends and not work.partial and [action] == list(work.script))
-        if self.ledger.commit(robot, job.label, self._belief.step, len(work.script)):
+        method = self._skills.method(job)
+        self._checklist.given(job, method.ends and not work.partial and [action] == list(work.script))
+        actions = len(work.script) + _LATER_ACTIONS * bool(method.occupies or method.shares)
+        if self.ledger.commit(robot, job.label, self._belief.step, actions):
             label = None if job.purpose else job.label
             self._note(Note("assigned", str(job), label, robot, self._terms(job)))
 

@@ -157,7 +157,7 @@ class Agenda:
                 self._checklist.report(guess, "assumed")
             if is_done or thing.name in outlook.abandoned:
                 continue
-            needed = places if subtask.do == "put" else self._appliance(job)
+            needed = places if subtask.do == "put" and not job.room else self._appliance(job)
             outlook.wants += [needed.want] if needed.want else []
             if problem := self._obstacle(job, needed, doubt):
                 outlook.problems.append(f"cannot {job}: {problem}")
@@ -212,6 +212,8 @@ class Agenda:
             return f"that cannot be undone, and rests on a guess ({doubt}). If it is meant, name it exactly"
         if ban := self._skills.ban_on(job):
             return ban.reason
+        if (lack := self._skills.lack(job)) and not needed.want:
+            return lack
         if needed.short:
             return f"no {' or '.join(self._skills.unseen_means(job)) or 'place'} for it was found"
         script = self._skills.script(job)

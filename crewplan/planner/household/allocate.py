@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from crewplan.core.actions import Action
 from crewplan.geometry.relations import between, to_box
-from crewplan.planner.household.skills import SAME_SPOT
+from crewplan.planner.household.method import PUTTING
+from crewplan.planner.household.placing import SAME_SPOT
 from crewplan.planner.household.work import METRE, TO_EXPLORE, Fleet, Work
 
 #: How many first moves are tried for each robot.
@@ -83,7 +84,7 @@ class LookaheadAllocator:
                         opened[action] = now
                 if self._trip(robot, at[robot], target) >= 1 or not target:
                     at[robot] = target
-                if action.verb == "PutObject":
+                if action.verb in PUTTING:
                     full.discard(robot)
                     finish = max(finish, now + (Action("OpenObject", action.args) in opened))
                 elif action.verb == "PickupObject":

@@ -7,7 +7,6 @@ from crewplan.core.things import CONTAINERS
 from crewplan.geometry.relations import to_box
 from crewplan.planner.belief import Belief
 from crewplan.planner.household.agenda import Outlook
-from crewplan.planner.household.appliances import BY_APPLIANCE
 from crewplan.planner.household.jobs import Job
 from crewplan.planner.household.skills import Skills
 
@@ -38,13 +37,19 @@ def tidying_jobs(outlook: Outlook, belief: Belief, skills: Skills, finished: Seq
     asked_states = {(job.thing, job.state) for job in finished}
     in_use = set(outlook.expecting)
     for job in outlook.open_jobs:
-        in_use.update((job.thing, *job.places))
+        if not skills.method(job).wait_s:  # A fridge is shut while it chills.
+            in_use.update((job.thing, *job.places))
     for name in belief.unconfirmed & belief.things.keys():  # a witness must be able to see what was cut
         in_use.update(piece.name for piece in belief.pieces(name))
     in_use.update([outer.name for name in in_use & belief.things.keys() for outer in belief.supports(name)])
     for job in outlook.open_jobs:
-        if job.state in BY_APPLIANCE:
-            in_use.update(action.args[0] for action in skills.script(job))
+        method = skills.method(job)
+        if job in outlook.ready and (method.occupies or method.shares or method.appliance):
+            targets = [action.args[0] for action in method.actions]
+            in_use.update(targets, method.occupies, method.shares, filter(None, [method.load]))
+            in_use.update(outer.name for name in targets for outer in belief.hosts(name))
+        elif method.appliance:
+            in_use.update(action.args[0] for action in method.actions)
     filled = {place for job in finished for place in job.places}
     running = left_running(belief, meant_on(outlook, finished))
     jobs = []
@@ -56,7 +61,7 @@ def tidying_jobs(outlook: Outlook, belief: Belief, skills: Skills, finished: Seq
         elif thing.name in running:
             jobs.append(Job(f"tidy:{thing.name}", "make", thing.name, "off", purpose="tidy"))
         elif thing.held_by and not _meant_to_hold(thing, finished):
-            jobs.append(skills.putting_back(thing.name))
+            jobs.append(skills.putting_back(thing.name, nearby=bool(outlook.open_jobs)))
     return [job for job in jobs if not skills.ban_on(job)]
 
 

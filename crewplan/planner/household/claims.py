@@ -9,6 +9,7 @@ from crewplan.core.observations import Observation, Sighting
 from crewplan.planner.belief import Belief, is_shut
 from crewplan.planner.household.correct import Failures
 from crewplan.planner.household.jobs import Job
+from crewplan.planner.household.method import PUTTING
 from crewplan.planner.household.skills import Skills
 from crewplan.planner.pacv.trust import Trust
 
@@ -107,13 +108,13 @@ class Claims:
         verb = self._vocabulary.verb(action.verb) if action else None
         if not (action and report.success and action.args and verb and verb.skill):
             return
-        name = belief.robots[robot].holding if action.verb == "PutObject" else action.args[0]
+        name = belief.robots[robot].holding if action.verb in PUTTING else action.args[0]
         said = next((sighting for sighting in report.seen if sighting.name == name), None)
         if said is None or said.name not in belief.things:
             return
         earlier = self._open.pop(said.name, None)
         before = earlier.before if earlier and earlier.terms.held else belief.things[said.name]
-        places = (said.place,) if action.verb == "PutObject" and said.place else ()
+        places = (said.place,) if action.verb in PUTTING and said.place else ()
         terms = Terms(said.name, verb.makes, places, held=action.verb == "PickupObject")
         claim = _Claim(robot, verb.skill, terms, before, checked=False)
         if not claim.shown_in(said):

@@ -9,6 +9,7 @@ from crewplan.core.briefing import Note
 from crewplan.core.observations import Observation
 from crewplan.core.text import counted
 from crewplan.planner.belief import Belief, is_shut
+from crewplan.planner.household.method import PUTTING
 from crewplan.planner.pacv.commitments import Commitment
 from crewplan.planner.pacv.parts import bad_answer
 from crewplan.planner.pacv.roles import Corrector, Failure, Remedy
@@ -86,8 +87,16 @@ class Failures:
                 self._repose = {entry for entry in self._repose if entry[0] != robot}
                 del self._failures[action, None], self._tries[action, None]
             else:
-                for key in [key for key in self._tries if key[0] == action]:
-                    del self._failures[key], self._tries[key]
+                self.forget(action)
+
+    def tries(self, action: Action, held: str | None = None) -> int:
+        """How often in a row the action has failed. For a put, `held` is the load."""
+        return self._tries[action, held]
+
+    def forget(self, action: Action) -> None:
+        """Stop counting an action's failures, as it has worked or their cause is gone."""
+        for key in [key for key in self._tries if key[0] == action]:
+            del self._failures[key], self._tries[key]
 
     def stalled(self, late: Commitment, misses: int, action: Action) -> None:
         """Run a job that missed its deadline once more, by another robot if one is free."""
@@ -111,7 +120,7 @@ class Failures:
         return bool(looked) and not belief.carrier(name) and not any(map(is_shut, belief.hosts(name)))
 
     def _remedy(self, action: Action, observation: Observation) -> str:
-        key = action, observation.holding if action.verb == "PutObject" else None
+        key = action, observation.holding if action.verb in PUTTING else None
         self._tries[key] += 1
         self._last_to_fail[action], tries = observation.robot, self._tries[key]
         failure = Failure(observation.robot, action, tries, observation.reason, observation.hazard)
@@ -137,7 +146,7 @@ class Failures:
         if remedy == "new_pose":
             self._repose.add((observation.robot, action))
             return "try from another pose"
-        if action.verb == "PutObject":
+        if action.verb in PUTTING:
             return "it may be full, so try another place if there is one"
         return "try another robot if one is free"
 

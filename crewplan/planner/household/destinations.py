@@ -9,9 +9,9 @@ from crewplan.planner.household.correct import Failures
 from crewplan.planner.household.grounding import Found, Grounding
 from crewplan.planner.household.jobs import Job
 from crewplan.planner.household.lexicon import usual_places
+from crewplan.planner.household.placing import can_hold
 from crewplan.planner.household.plan import Subtask
 from crewplan.planner.household.search import Want
-from crewplan.planner.household.skills import can_hold
 
 
 def improves_on(job: Job, done: Job | None, belief: Belief) -> bool:

@@ -27,7 +27,7 @@ class Job:
     #: Why it is done, if the plan did not ask for it.
     purpose: Literal["search", "tidy", "check", "recheck"] | None = None
     liquid: Liquid | None = None
-    #: How a put's thing is to lie to its places. With `room`, they are receptacles in that room.
+    #: How a put's thing is to lie to its places. With `room` there are none, and the skills choose one.
     relation: Relation = "in"
     room: RoomKind | None = None
     #: The appliances or vessels, one of which the thing must be in as it reaches its state.
@@ -38,6 +38,8 @@ class Job:
     lasts: Literal["end", "turn", "once"] = "end"
 
     def __str__(self) -> str:
+        if self.do == "put" and self.room:
+            return f"put {self.thing} in the {self.room}"
         if self.do == "put":
             kinds = dict.fromkeys(place.rpartition("_")[0] for place in self.places)
             where = self.places[0] if len(self.places) == 1 else "any " + (" or ".join(kinds) or self.sought)
@@ -59,6 +61,8 @@ class Job:
                 return "filled" in thing.states and thing.liquid == self.liquid
             case "make":
                 return self.state in thing.states
+            case "put" if self.room:
+                return not belief.carrier(self.thing) and belief.is_in_room(self.thing, self.room)
             case "put":
                 return lies(self.thing, self.relation, self.places, belief.things)
             case "hold":

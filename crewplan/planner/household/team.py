@@ -51,7 +51,7 @@ class HouseholdTeam(ModelTeam):
 
     def __init__(self, briefing: Briefing, settings: TeamSettings) -> None:
         self._briefing, self._verifies = briefing, settings.verifies
-        self.belief = Belief()
+        self.belief = Belief(briefing.rooms)
         self._bans = Bans(self.belief, briefing.vocabulary)
         self._failures = Failures(self.belief, briefing.note, settings.corrector)
         self._checklist = Checklist(
@@ -69,8 +69,10 @@ class HouseholdTeam(ModelTeam):
             self._hints,
             settings.search,
         )
-        self._skills = Skills(self.belief, briefing.vocabulary, self._failures, self._bans)
         self._crew = Crew(briefing, self.belief)
+        self._skills = Skills(
+            self.belief, briefing.vocabulary, self._failures, self._bans, self._crew, self._checklist.history
+        )
         trust = Trust(robot for robot in briefing.robots if briefing.builds.get(robot, Build()).vouched)
         self._claims = Claims(self.belief, trust, self._failures, briefing.note, briefing.vocabulary)
         self._guard = Guard(self.belief, self._bans, self._crew, briefing.max_steps, briefing.note)

@@ -1,0 +1,39 @@
+"""One way to carry out a job, as far as it can be foreseen."""
+
+from dataclasses import dataclass, replace
+
+from crewplan.core.actions import Action
+from crewplan.core.observations import Sighting
+
+#: The verbs that set a load down.
+PUTTING = ("PutObject", "PutOnTop", "PutNextTo")
+
+
+@dataclass(frozen=True, slots=True)
+class Method:
+    """The next actions of a job, driving aside, and what they need. Each action has a known target."""
+
+    actions: tuple[Action, ...] = ()
+    #: Whether the last action brings the job's effect about.
+    ends: bool = False
+    #: What the robot must have in hand for the actions, other than doors and switches.
+    load: str | None = None
+    #: The types of which one must be found first.
+    unseen: tuple[str, ...] = ()
+    #: Why it cannot work.
+    lack: str | None = None
+    #: The type of appliance that it runs.
+    appliance: str | None = None
+    #: What other jobs must leave alone meanwhile, and what they may use only in the same way, as a tap.
+    occupies: frozenset[str] = frozenset()
+    shares: frozenset[str] = frozenset()
+    #: The seconds until an appliance has done its work. No robot is needed meanwhile.
+    wait_s: float = 0.0
+
+    def as_a_means(self, *occupied: str) -> "Method":
+        """Return this method as the first part of a longer one, which occupies some more things."""
+        return replace(self, ends=False, occupies=self.occupies.union(occupied))
+
+
+def on(verb: str, thing: Sighting) -> Action:
+    return Action(verb, (thing.name,))
