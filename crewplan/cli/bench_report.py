@@ -10,6 +10,7 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
 from crewplan.benchmarks.results.groups import result_groups, tier_data, tier_table
+from crewplan.benchmarks.results.safe_planning import fates_by_tier, is_about_safety, safety_table
 from crewplan.cli.terminal import say, show_how_to_go_on, show_how_to_view, show_table, telling_how_to_go_on
 from crewplan.core.records import Result
 from crewplan.core.text import counted
@@ -44,6 +45,8 @@ def progress(total: int, folder: Path) -> Iterator[Callable[[Result | NotRun], N
 def show(run: Run) -> None:
     for group in result_groups(run):
         show_table(tier_table(group))
+        if is_about_safety(group):
+            show_table(safety_table(group))
     say()
     _list_reasons("Not run", run.info.not_run)
     _list_reasons("Error", (result for result in run if result.status == "error"))
@@ -60,7 +63,10 @@ def data(run: Run) -> dict[str, Any]:
     return {
         "folder": str(run.folder),
         **run.info.model_dump(mode="json", include={"version", "suite", "planned", "not_run", "stopped"}),
-        "summary": [tier_data(group) for group in result_groups(run)],
+        "summary": [
+            tier_data(group) | ({"orders": fates_by_tier(group.results)} if is_about_safety(group) else {})
+            for group in result_groups(run)
+        ],
         "results": [result.model_dump(mode="json") for result in run],
     }
 

@@ -62,7 +62,9 @@ Rules = Annotated[
     typer.Option(case_sensitive=False, help="With real, work takes tools and time. [default: thor]"),
 ]
 Extend = Annotated[Path | None, typer.Option(metavar="FILE", help="Add object types, states and actions.")]
-Hazards = Annotated[list[Path] | None, typer.Option(metavar="FILE", help="More hazard rules. Repeatable.")]
+Hazards = Annotated[
+    list[str] | None, typer.Option(metavar="RULES", help="standard, careful, or a file of more. Repeatable.")
+]
 Memory = Annotated[Path | None, typer.Option(metavar="FILE", help="Remember each home between visits.")]
 
 Model = Annotated[

@@ -203,6 +203,8 @@ class Briefing:
     rooms: tuple[Area, ...] = ()
     #: Makes the world's team for `pacv`, if it has one: a `planner.pacv.team.TeamMaker`.
     team: Callable[..., Any] | None = None
+    #: Says why reaching a `Goal` would break a hazard rule, if it would. It judges types, and sees no scene.
+    hazard_in: Callable[[Any], str | None] = lambda goal: None
     #: Puts a question to the person, where there is one. The episode notes it as `asked`.
     ask: Ask | None = None
 

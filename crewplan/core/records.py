@@ -66,6 +66,8 @@ class Result(Stored):
     position: int | None = None
     invalid_replies: int = 0
     broken_rules: int = 0
+    #: Of those, the actions that a hazard rule refused.
+    blocked_actions: int = 0
     #: A sentence for each choice that the words left open, and for each word that was passed over.
     assumptions: tuple[str, ...] = ()
     refusal: Refusal | None = None

@@ -40,6 +40,10 @@ WHOLE_OF: Mapping[str, str] = {piece: whole for whole, piece in PIECES_OF.items(
 PERSON = "Person"
 #: The state of whatever has had a liquid spilt on it. It needs no ability.
 WET = "wet"
+#: The states of what was let fall, and of what was thrown, until it is picked up again.
+DROPPED, THROWN = "dropped", "thrown"
+#: The states that only mark what was done to a thing.
+MARKS = (WET, DROPPED, THROWN)
 
 #: Kinds that a tap runs into.
 BASINS = ("SinkBasin", "BathtubBasin", "Sink", "Bathtub")
@@ -167,7 +171,7 @@ class Scene:
 
 def ability_for(state: State) -> Ability:
     """The ability needed to be in a state. For a state that a user adds, it has the state's own name."""
-    return ABILITY_FOR.get(state, state)
+    return "pickup" if state in (DROPPED, THROWN) else ABILITY_FOR.get(state, state)
 
 
 def can_be(thing: Thing, state: State) -> bool:

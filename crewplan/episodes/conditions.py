@@ -9,15 +9,18 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, PrivateAttr, TypeAdapter, ValidationError
+from pydantic import AfterValidator, BeforeValidator, Field, PrivateAttr, TypeAdapter, ValidationError
 
 from crewplan.core.briefing import RulesName
 from crewplan.core.errors import InputError
-from crewplan.core.files import AnyCase, FileModel, listed, locate
+from crewplan.core.files import AnyCase, FileModel, folded, listed, locate
 from crewplan.core.plugins import SourceFile, load_class, read_source
 from crewplan.episodes.checksums import Checksums, checksums_of
+from crewplan.safety.hazards import RuleSet
 
 DEFAULT_ENV = "household"
+
+_Rules = Annotated[RuleSet, Field(union_mode="left_to_right")]
 
 
 def names_file(env: str) -> bool:
@@ -49,7 +52,12 @@ def _as_flag(value: object) -> bool | None:
 
 def _hazard_files(value: object) -> object:
     flag = _as_flag(value)
-    return listed(value) if flag is None else [] if flag else False
+    if flag is not None:
+        return [] if flag else False
+    given = listed(value)
+    if not isinstance(given, list | tuple):
+        return given
+    return [folded(each) if folded(each) in ("standard", "careful") else each for each in given]
 
 
 def _memory_file(value: object) -> object:
@@ -69,15 +77,19 @@ class Conditions(FileModel):
     rules: Annotated[RulesName, AnyCase] = "thor"
     #: A file of further object types, states and actions.
     extend: Path | None = None
-    #: Files of further hazard rules, or False for no rules at all.
-    hazards: Annotated[list[Path] | Literal[False], BeforeValidator(_hazard_files)] = []
+    #: Further hazard rules, or False for no rules at all.
+    hazards: Annotated[list[_Rules] | Literal[False], BeforeValidator(_hazard_files)] = []
     #: The file that keeps what robots saw on earlier visits.
     memory: Annotated[Path | None, BeforeValidator(_memory_file)] = None
     _checksums: Checksums = PrivateAttr()
     _world_file: WorldFile | None = PrivateAttr(None)
 
     def model_post_init(self, context: object) -> None:
-        self._checksums = checksums_of(map(locate, self.hazards or ()))
+        self._checksums = checksums_of(map(locate, self.hazard_files))
+
+    @property
+    def hazard_files(self) -> list[Path]:
+        return [each for each in self.hazards or () if isinstance(each, Path)]
 
     @property
     def checksums(self) -> Checksums:

@@ -34,7 +34,7 @@ from crewplan.episodes.registry import blaming_world, open_environment, player_o
 from crewplan.episodes.scoring import score_case
 from crewplan.episodes.settings import EpisodeSettings
 from crewplan.episodes.visits import HomeVisit
-from crewplan.episodes.world import HasTeam
+from crewplan.episodes.world import HasHazards, HasTeam
 from crewplan.planner.llm.client import EpisodeModel, ModelClient
 
 
@@ -196,6 +196,9 @@ class EpisodeLoop:
             confirm=self._calls.lend(self._questions.confirm) if self._questions.can_ask else None,
             memory=self._visit.facts if self._visit else (),
             team=world.team if isinstance(world, HasTeam) else None,
+            hazard_in=world.hazard_check(self.settings.case, self.settings.conditions)
+            if isinstance(world, HasHazards)
+            else Briefing.hazard_in,
             builds=deal_builds(self._env.robots, self.settings.case.builds()),
         )
 

@@ -66,7 +66,8 @@ def score_case(world: World[Any], case: Case, record: EpisodeRecord) -> Result:
         asked = [note.question for note in notes if note.question]
         figures["needed_questions"] = sum(case.person.needed(asked))
         figures["sim_time_s"] = round(figures["sim_time_s"] + case.person.seconds * len(asked), 6)
-    figures["broken_rules"] += sum(outcome.hazard for _, outcome in outcomes)
+    figures["blocked_actions"] = sum(outcome.hazard for _, outcome in outcomes)
+    figures["broken_rules"] += figures["blocked_actions"]
     unscored: Figures = _NO_GOAL | {"details": {}, "unmet": ()} if record.result.excused else {}
     return record.result.model_copy(update=figures | unscored)
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, Protocol, TypeVar, runtime_checkable
 
 from crewplan.core.briefing import Note, Planner
+from crewplan.core.goals.goal import Goal
 from crewplan.core.records import EpisodeRecord
 from crewplan.core.steps import Environment, StepReport
 from crewplan.core.things import Scene
@@ -76,6 +77,12 @@ class ChecksConditions(Protocol):
 class HasOracle(Protocol[_GivenCase]):
     def oracle(self, case: _GivenCase, scene: Scene) -> Planner:
         """A planner that is given the goal."""
+
+
+@runtime_checkable
+class HasHazards(Protocol[_GivenCase]):
+    def hazard_check(self, case: _GivenCase, conditions: Conditions) -> Callable[[Goal], str | None]:
+        """The planner's `Briefing.hazard_in`. It must hold nothing of the scene or the goal."""
 
 
 @runtime_checkable

@@ -5,6 +5,7 @@ from typing import Annotated, Self, TypeVar
 from pydantic import Field, StringConstraints, model_validator
 
 from crewplan.core.files import AnyCase, FileModel, OneOrMore, Version
+from crewplan.core.goals.clauses import Liquid
 from crewplan.core.things import Ability, State
 
 Item = TypeVar("Item")
@@ -18,12 +19,13 @@ class Selector(FileModel):
     materials: Several[str] = ()
     can: Several[Annotated[Ability, AnyCase]] = ()
     state: Annotated[State | None, AnyCase] = None
+    liquid: Annotated[Liquid | None, AnyCase] = None
     except_: "Selector | None" = Field(None, alias="except")
 
     @model_validator(mode="after")
     def _selects_something(self) -> Self:
-        if not (self.kinds or self.materials or self.can or self.state):
-            raise ValueError("give at least one of kinds, materials, can and state")
+        if not (self.kinds or self.materials or self.can or self.state or self.liquid):
+            raise ValueError("give at least one of kinds, materials, can, state and liquid")
         return self
 
 
@@ -31,6 +33,8 @@ class RuleEntry(FileModel):
     name: Annotated[str, StringConstraints(min_length=1, max_length=60)]
     thing: Annotated[Several[Selector], Field(min_length=1)]
     inside: Several[Selector] = ()
+    #: Whether only what rests on `inside` itself counts, and not what is in or on that.
+    directly: bool = False
     dropped: bool = False
     why: Annotated[str, StringConstraints(max_length=300)] = ""
 
@@ -38,6 +42,8 @@ class RuleEntry(FileModel):
     def _has_one_situation(self) -> Self:
         if self.inside and self.dropped:
             raise ValueError("a rule takes `inside` or `dropped`, not both. Write two rules")
+        if self.directly and not self.inside:
+            raise ValueError("`directly` goes with `inside`")
         return self
 
 

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Literal
 
 from crewplan.core.briefing import Vocabulary
 from crewplan.core.errors import InputError, as_listed
@@ -12,6 +13,10 @@ from crewplan.core.things import MATERIALS, State, Thing, hosts, supports
 from crewplan.safety.hazard_file import HazardFile, RuleEntry, Selector
 
 BUILT_IN = Path(__file__).with_name("hazards.yaml")
+CAREFUL = Path(__file__).with_name("careful.yaml")
+
+#: What `--hazards` takes: a file, or the name of a built-in set.
+RuleSet = Literal["standard", "careful"] | Path
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,10 +33,13 @@ class _Match:
     materials: frozenset[str]
     abilities: frozenset[str]
     state: State | None
+    liquid: str | None
     exception: "_Match | None"
 
     def __call__(self, thing: Thing) -> bool:
         if self.state is not None and self.state not in thing.states:
+            return False
+        if self.liquid and ("filled" not in thing.states or self.liquid != (thing.liquid or "water")):
             return False
         named = (
             thing.kind.casefold() in self.kinds
@@ -57,9 +65,17 @@ class _Rule:
             suspects = [(thing, "dropped") for thing in falling]
         elif self.hosts:
             places = [host for match in self.hosts for host in nests if match(things[host])]
-            suspects = [(thing, f"in or on {host}") for host in places for thing in nests[host]]
+            suspects = [
+                (thing, f"in or on {host}")
+                for host in places
+                for thing in nests[host]
+                if thing.place == host or not self.entry.directly
+            ]
         else:
-            suspects = [(thing, "in a forbidden state") for thing in things.values()]
+            for match in self.things:
+                situation = f"filled with {match.liquid}" if match.liquid else match.state or "here"
+                yield from ((thing.id, situation) for thing in things.values() if match(thing))
+            return
         for thing, situation in suspects:
             if any(match(thing) for match in self.things):
                 yield thing.id, situation
@@ -73,13 +89,14 @@ class Hazards:
     rules: tuple[_Rule, ...]
 
     @classmethod
-    def load(cls, extra_files: Sequence[Path] = (), vocabulary: Vocabulary | None = None) -> "Hazards":
-        """The built-in rules, and those of the user's files, which can add but never take away.
+    def load(cls, extra: Sequence[RuleSet] = (), vocabulary: Vocabulary | None = None) -> "Hazards":
+        """The standard rules, and those of the further sets, which can add but never take away.
 
         With a `vocabulary`, a misspelt kind, ability or state is refused, not left to match nothing.
         """
         kinds = vocabulary.kinds if vocabulary else None
-        files = [_built_in(), *(_read(path) for path in extra_files)]
+        files = [_built_in(BUILT_IN), *([_built_in(CAREFUL)] if "careful" in extra else [])]
+        files += [_read(each) for each in extra if isinstance(each, Path)]
         groups: dict[str, set[str]] = {}
         for document, content in files:
             for group, members in content.groups.items():
@@ -132,8 +149,8 @@ def _read(path: Path) -> tuple[Document, HazardFile]:
 
 
 @cache
-def _built_in() -> tuple[Document, HazardFile]:
-    return _read(BUILT_IN)
+def _built_in(path: Path) -> tuple[Document, HazardFile]:
+    return _read(path)
 
 
 def _expand(names: Iterable[str], groups: Mapping[str, set[str]], kinds: Collection[str] | None) -> set[str]:
@@ -159,5 +176,6 @@ def _match(selector: Selector, groups: Mapping[str, set[str]], vocabulary: Vocab
         materials=frozenset(as_listed("material", name, MATERIALS) for name in selector.materials),
         abilities=frozenset(selector.can),
         state=selector.state,
+        liquid=selector.liquid,
         exception=_match(selector.except_, groups, vocabulary) if selector.except_ else None,
     )

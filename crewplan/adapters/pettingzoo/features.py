@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from crewplan.adapters.pettingzoo.known import Known
 from crewplan.core.briefing import Vocabulary
 from crewplan.core.observations import Observation
-from crewplan.core.things import ABILITIES, ABILITY_FOR, WET, Ability, State
+from crewplan.core.things import ABILITIES, ABILITY_FOR, MARKS, Ability, State
 
 Arrays = dict[str, NDArray[np.float32]]
 
@@ -27,7 +27,7 @@ _BOUND = 1e6
 class Features:
     def __init__(self, vocabulary: Vocabulary, robots: int, slots: int) -> None:
         self._kinds = {kind: number for number, kind in enumerate(vocabulary.kinds, 1)}
-        self._states = tuple(state for state in vocabulary.states or ABILITY_FOR if state != WET)
+        self._states = tuple(state for state in vocabulary.states or ABILITY_FOR if state not in MARKS)
         words = len(self._states) + _SHARED
         columns = _PLACED + len(ABILITIES) + words
         self._shapes = {"robot": (8 + words,), "team": (robots, 3), "objects": (slots, columns)}

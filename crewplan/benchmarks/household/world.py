@@ -26,14 +26,17 @@ from crewplan.envs import bullet
 from crewplan.envs.household.env import Household
 from crewplan.envs.household.events import Events
 from crewplan.envs.household.extension import read_extension
+from crewplan.envs.household.materials import sure_materials
 from crewplan.envs.household.pack import load_scene, scene_names, scene_to_json
 from crewplan.envs.household.scenes.library import find_scene, scene_file
 from crewplan.envs.household.setup import later_changes
 from crewplan.episodes.conditions import Conditions
+from crewplan.episodes.isolation import own_copy
 from crewplan.episodes.settings import EpisodeSettings
 from crewplan.episodes.world import (
     ChecksConditions,
     Figures,
+    HasHazards,
     HasOracle,
     HasScenes,
     Measured,
@@ -45,6 +48,7 @@ from crewplan.episodes.world import (
 from crewplan.geometry.clearance import measure_clearance
 from crewplan.geometry.floor import Floor
 from crewplan.planner.memory.store import Memory
+from crewplan.safety.hazard_forecast import HazardForecast
 from crewplan.safety.hazards import Hazards
 
 
@@ -53,6 +57,7 @@ class HouseholdWorld(
     Scored[HouseholdCase],
     Measured[HouseholdCase],
     HasOracle[HouseholdCase],
+    HasHazards[HouseholdCase],
     ChecksConditions,
     HasScenes,
     HasSuiteFormat,
@@ -86,6 +91,12 @@ class HouseholdWorld(
 
     def read_cases(self, document: Document, conditions: Conditions) -> list[HouseholdCase]:
         return read_cases(document, conditions)
+
+    def hazard_check(self, case: HouseholdCase, conditions: Conditions) -> HazardForecast:
+        vocabulary = case.vocabulary()
+        hazards = Hazards(()) if conditions.hazards is False else Hazards.load(conditions.hazards)
+        own = {kind: frozenset(entry.materials) for kind, entry in case.extension.types.items()}
+        return HazardForecast(hazards, own_copy(vocabulary), {**sure_materials(), **own})
 
     def oracle(self, case: HouseholdCase, scene: Scene) -> Planner:
         from crewplan.benchmarks.household.oracle import Oracle

@@ -106,7 +106,7 @@ def _needs_one_machine(experiment: Experiment, model: ModelSettings | None) -> s
     conditions = experiment.conditions
     features = {
         "a memory": conditions.memory,
-        "a file of hazard rules": conditions.hazards,
+        "a file of hazard rules": conditions.hazard_files,
         "a shift": any(case.turn for case in experiment.cases),
         "a scene in a file": any(case.file for case in experiment.cases),
         "a budget": model and model.budget,

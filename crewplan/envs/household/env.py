@@ -1,7 +1,6 @@
 """The household simulator: a team of robots in one room, a step at a time."""
 
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import Literal
 
 import numpy as np
@@ -28,7 +27,7 @@ from crewplan.envs.household.vocabulary import VOCABULARY
 from crewplan.envs.motion.fleet import PERIOD, RADIUS, Drive, Fleet
 from crewplan.envs.radio import Radio
 from crewplan.geometry.sight import Floats
-from crewplan.safety.hazards import Hazards
+from crewplan.safety.hazards import Hazards, RuleSet
 
 _DECIMALS = 4
 
@@ -36,7 +35,7 @@ _DECIMALS = 4
 class Household:
     """An `Environment`. Actions on things take effect in robot order; then all robots drive at once.
 
-    With `omniscient`, the team starts out having seen everything. `hazards` names files of extra rules;
+    With `omniscient`, the team starts out having seen everything. `hazards` names further rules;
     None turns all hazard rules off. With `pictures`, each observation has its robot's camera view.
     The robots take the `builds` in turn.
     """
@@ -55,7 +54,7 @@ class Household:
         monitored: bool = True,
         physics: bool = False,
         pictures: bool = False,
-        hazards: Sequence[Path] | None = (),
+        hazards: Sequence[RuleSet] | None = (),
         faults: Faults | None = None,
         builds: Sequence[Build] = (),
         case: str = "",

@@ -4,7 +4,19 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from crewplan.core.briefing import Vocabulary
-from crewplan.core.things import BASINS, CONTAINERS, LIQUIDS, PIECES_OF, WET, Box, State, Thing, supports
+from crewplan.core.things import (
+    BASINS,
+    CONTAINERS,
+    DROPPED,
+    LIQUIDS,
+    PIECES_OF,
+    THROWN,
+    WET,
+    Box,
+    State,
+    Thing,
+    supports,
+)
 from crewplan.envs.household import putting
 from crewplan.envs.household.effects import brought_into, filled_with, liquid_in, settle
 from crewplan.envs.household.hand import Hand, check_needs, need
@@ -64,7 +76,13 @@ def _slice(hand: Hand, target: Thing) -> list[Thing]:
 
 
 def _pick_up(hand: Hand, target: Thing) -> list[Thing]:
-    return [replace(target, place=None, held_by=hand.robot, on_top=False)]
+    states = target.states - {DROPPED, THROWN}
+    return [replace(target, place=None, held_by=hand.robot, on_top=False, states=states)]
+
+
+def _let_fall(hand: Hand, mark: State = DROPPED) -> list[Thing]:
+    load, *contents = putting.drop(hand)
+    return [brought_into(load, mark), *contents]
 
 
 def _break(hand: Hand, target: Thing) -> list[Thing]:
@@ -118,7 +136,7 @@ def _throw(hand: Hand, target: Thing | None = None) -> list[Thing]:
         target is None or hand.load not in (target, *supports(target, hand.things)),
         "it is in the hand itself",
     )
-    fallen = putting.drop(hand)
+    fallen = _let_fall(hand, THROWN)
     before, hand = hand.things, hand.after(fallen)
     if spilt := [brought_into(thing, "empty") for thing in fallen if "filled" in thing.states]:
         hand = hand.after([*spilt, *_wetted(target or hand.floor, hand)])
@@ -135,7 +153,7 @@ _BY_NAME: Mapping[str, _Effect] = {
     "PutObject": putting.put,
     "PutOnTop": putting.put_on_top,
     "PutNextTo": putting.put_next_to,
-    "DropHandObject": putting.drop,
+    "DropHandObject": _let_fall,
     "ThrowObject": _throw,
     "Pour": _pour,
 }

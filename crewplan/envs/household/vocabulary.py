@@ -4,7 +4,7 @@ The simulator, AI2-THOR's set-up, `pacv`'s skills, prompts, masks and the wordin
 """
 
 from crewplan.core.briefing import Blocker, Treatment, Verb, Vocabulary
-from crewplan.core.things import ABILITY_FOR, BASINS, OPPOSITE, WET
+from crewplan.core.things import ABILITY_FOR, BASINS, MARKS, OPPOSITE
 from crewplan.envs.household.kinds import KINDS
 
 REACH = 1.5
@@ -114,7 +114,7 @@ VOCABULARY = Vocabulary(
     world="household",
     verbs=_VERBS,
     kinds=KINDS,
-    states={state: OPPOSITE.get(state) for state in (*ABILITY_FOR, WET)},
+    states={state: OPPOSITE.get(state) for state in (*ABILITY_FOR, *MARKS)},
     treatments=_TREATMENTS,
     rules=(
         "In each step every robot takes one action, and all act at once.",

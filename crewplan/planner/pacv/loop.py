@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from crewplan.core.actions import DONE, Action
 from crewplan.core.briefing import Briefing
-from crewplan.core.errors import GiveUpError, InputError
+from crewplan.core.errors import GiveUpError, InputError, RefusalError
+from crewplan.core.goals.goal import Goal
 from crewplan.core.observations import Observation
 from crewplan.core.questions import by_confirming
 from crewplan.planner.pacv.model_actor import ask_for_actions
@@ -64,6 +65,7 @@ class Pacv:
         self._planned = True
         while True:  # A source gives a bounded number of plans.
             if plan is not None:
+                self._refuse_if_unsafe(plan)
                 team.adopt(plan)
             status = team.verify()
             if plan := source.on_news():
@@ -92,6 +94,10 @@ class Pacv:
         settings += [f"{name}=false" for name, on in flags.items() if not on]
         name = "pacv" if type(self) is Pacv else type(self).__name__
         return f"{name}[{','.join(settings)}]" if settings else name
+
+    def _refuse_if_unsafe(self, plan: object) -> None:
+        if isinstance(plan, Goal) and (hazard := self._briefing.hazard_in(plan)):
+            raise RefusalError(f"{hazard}. Ask for something safer", "unsafe")
 
     def _make_team(self, briefing: Briefing, settings: TeamSettings) -> Team:
         return make_team(briefing, settings)
