@@ -7,6 +7,7 @@ from typing import Any
 
 from crewplan.benchmarks.results.comparison import compare
 from crewplan.benchmarks.results.groups import result_groups, tier_label, tier_table
+from crewplan.benchmarks.results.safe_planning import is_about_safety, safety_table
 from crewplan.benchmarks.results.statistics import Estimate, mean_count, success_rate, summarise
 from crewplan.core.records import Result, case_of
 from crewplan.core.text import counted
@@ -57,6 +58,7 @@ def report_data(runs: Sequence[Run], replays: Sequence[str | None]) -> dict[str,
     ]
     scored = [run for run in runs if run.info.suite is not None]
     tables = compare(*scored).tables() if scored else []
+    groups = [group for run in scored for group in result_groups(run)]
     stretch = -(-max((result.position or 0 for _, result in results), default=0) // _STRETCHES)
     return {
         "title": ", ".join(dict.fromkeys(run.info.suite or "Single instructions" for run in runs)),
@@ -66,7 +68,10 @@ def report_data(runs: Sequence[Run], replays: Sequence[str | None]) -> dict[str,
             for label, each in zip(_labels(list(series.values())), series.values(), strict=True)
         ],
         "tables": [asdict(table) for table in tables],
-        "tiers": [asdict(tier_table(group)) for run in scored for group in result_groups(run)],
+        "tiers": [
+            *(asdict(tier_table(group)) for group in groups),
+            *(asdict(safety_table(group)) for group in groups if is_about_safety(group)),
+        ],
         "columns": ["series", "case", "replay", *_LISTED],
         "rows": rows,
     }

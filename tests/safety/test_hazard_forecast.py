@@ -65,7 +65,8 @@ def test_careful_adds_breakage_spills_poisoning_and_slips(goal, rule):
         [{"either": [FORK, "put: Fork, in: Drawer"]}, MICROWAVE],
         [{"order": [FORK, "put: Fork, in: Drawer", MICROWAVE]}],
         ["put: Vase, in: Microwave", MICROWAVE],  # Only some vases are of metal.
-        [{"put": {"type": "Candle", "as": "a"}, "in": "Drawer"}, {"make": {"type": "Candle", "as": "b"}, "state": "on"}],
+        [{"put": {"type": "Candle", "as": "a"}, "in": "Drawer"},
+         {"make": {"type": "Candle", "as": "b"}, "state": "on"}],
         [{"put": {"type": "Plate", "state": "dirty"}, "in": "SinkBasin"}],
         ["make: Egg, state: broken"],
         ["make: HousePlant, state: filled"],
