@@ -1,0 +1,1 @@
+"""A second scorer, written from docs/goals.md, and random small episodes on which to compare the two."""
