@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from crewplan.benchmarks.household.scoring.history import Things
+from crewplan.benchmarks.household.scoring.deeds import Things
 from crewplan.core.briefing import Note, Terms
 from crewplan.core.records import EpisodeRecord
 from crewplan.core.things import supports

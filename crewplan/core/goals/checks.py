@@ -35,6 +35,7 @@ def faults_in(
             errors = [
                 *_of_words(selector, labels, known, vocabulary, objects),
                 *_of_label(selector, part, labels),
+                *_of_filter(selector, isinstance(part, Ban | clauses.Clear), labels),
             ]
             if given[selector.as_ or ""] > 1:
                 errors.append(InputError(f"the label {selector.as_} is given twice. Later, just name it"))
@@ -54,6 +55,8 @@ def _of_part(part: GoalModel, path: Path, vocabulary: Vocabulary, robots: Collec
             yield ("prepare",), UnknownNameError("recipe", part.prepare, recipes())
         case clauses.Whether() | clauses.HowMany() | clauses.Where() if path[0] != "goal" or len(path) > 2:
             yield (), InputError("a question stands by itself in the goal, not inside another clause")
+        case clauses.Whether() | clauses.HowMany() | clauses.Where() if part.within:
+            yield ("within",), InputError("an answer is not timed, so a question takes no within")
         case clauses.If() if not (part.then or part.else_):
             yield (), InputError("if needs a then or an else")
         case Ban():
@@ -94,3 +97,11 @@ def _of_label(selector: Selector, part: GoalModel, labels: Labels) -> Iterator[I
     subjects = getattr(part, "put", None) or getattr(part, "make", ())
     if isinstance(part, clauses.Counted) and part.count != 1 and selector in subjects:
         yield InputError(f"the label {label} is one object, so its clause takes no count")
+
+
+def _of_filter(selector: Selector, only_picks: bool, labels: Labels) -> Iterator[InputError]:
+    """Where a selector only picks objects out, nothing can be asked of them."""
+    if any(each.was for each in selector.walk() if only_picks or each is not selector):
+        yield InputError("was asks for something, and this only picks objects out. Use began")
+    if only_picks and selector.state and (label := labels.of(selector)):
+        yield InputError(f"state asks nothing of {label} here. Use began where its label is given")

@@ -11,6 +11,9 @@ from crewplan.core.goals.selectors import Room, Selector, Selectors
 from crewplan.core.goals.syntax import GoalModel, from_line, one_of
 from crewplan.core.things import PERSON, State
 
+#: How much longer than its `for` a state may last, in seconds.
+OVERRUN_S = 60.0
+
 Liquid = Literal["water", "coffee", "wine"]
 Relation = Literal["in", "inside", "on_top", "next_to", "room", "away"]
 

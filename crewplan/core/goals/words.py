@@ -26,6 +26,13 @@ class Words:
         within = part.within if isinstance(part, clauses.BaseClause) else None
         return f"{text}, within {within:g} s" if within else text
 
+    def act(self, ban: Ban | KeepOut) -> str:
+        """What a ban forbids, to follow "to"."""
+        if isinstance(ban, KeepOut):
+            return f"enter the {ban.enter}"
+        deed = "handle" if ban.do == TOUCH else ban.do.replace("_", " ")
+        return f"{deed} {self.any_of(ban.what) or 'anything'}{self._phrase(' in or on', ban.to)}"
+
     def aim(self, clause: clauses.Effect) -> str:
         """What an effect asks of each of its objects, to follow "is"."""
         match clause:
@@ -100,7 +107,5 @@ class Words:
             case KeepOut():
                 return f"{part.by or 'a robot'} enters the {part.enter}"
             case Ban():
-                deed = "handle" if part.do == TOUCH else part.do.replace("_", " ")
-                what = self.any_of(part.what) or "anything"
-                return f"{part.by or 'a robot'} is to {deed} {what}{self._phrase(' in or on', part.to)}"
+                return f"{part.by or 'a robot'} is to {self.act(part)}"
         return "nothing is changed"

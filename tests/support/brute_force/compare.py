@@ -13,6 +13,15 @@ from tests.support.brute_force.episodes import PERIOD, ROBOTS, Episode, random_e
 from tests.support.brute_force.goals import GoalWriter
 from tests.support.brute_force.scorer import QUESTIONS, Judge, mappings, succeeds
 
+#: Every key of the language but for `bring` and `prepare`, which stand for other clauses, and the hint.
+KEYS = {
+    "goal", "order", "never", "type", "material", "began", "from", "room", "near", "which", "except", "state",
+    "was", "as", "put", "in", "inside", "on_top", "next_to", "away", "make", "liquid", "using", "clear",
+    "hold", "visit", "nothing", "count", "together", "apart", "by", "for", "within", "either", "all",
+    "once", "if", "then", "else", "when", "exists", "whether", "how_many", "where", "do", "what",
+    "to", "enter",
+}  # fmt: skip
+
 
 class Trial(NamedTuple):
     goal: dict

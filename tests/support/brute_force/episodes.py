@@ -21,7 +21,8 @@ _DEEDS = {
 }  # fmt: skip
 #: x, z, width and height.
 _FIXTURES = {
-    "Floor|1": (4, 2, 8, 0), "Desk|1": (1, 1, 0.8, 0.8), "Desk|2": (6, 1, 1.0, 0.7), "Sofa|1": (5, 3.3, 0.9, 0.5),
+    "Floor|1": (4, 2, 8, 0), "Desk|1": (1, 1, 0.8, 0.8), "Desk|2": (6, 1, 1.0, 0.7),
+    "Sofa|1": (5, 3.3, 0.9, 0.5),
     "Fridge|1": (1.9, 1, 0.7, 1.8), "Microwave|1": (3.2, 3.1, 0.5, 0.4), "Sink|1": (1, 3, 0.7, 0.9),
     "SinkBasin|1": (1, 3, 0.6, 0.9), "DeskLamp|1": (6.4, 1.2, 0.2, 1.1), "Person|1": (7.4, 3, 0.4, 1.7),
 }  # fmt: skip
@@ -29,7 +30,12 @@ _PORTABLE = {
     "Bowl|1": (0.25, "Ceramic"), "Mug|1": (0.1, "Ceramic"), "Mug|2": (0.12, "Glass"),
     "Apple|1": (0.09, "Food"), "Potato|1": (0.08, "Food"), "Potato|2": (0.07, "Food"),
 }  # fmt: skip
-_PAIRS = {"open": ("open", "closed"), "toggle": ("off", "on"), "dirty": ("clean", "dirty"), "fill": ("empty",)}
+_PAIRS = {
+    "open": ("open", "closed"),
+    "toggle": ("off", "on"),
+    "dirty": ("clean", "dirty"),
+    "fill": ("empty",),
+}
 
 
 @dataclass
@@ -39,8 +45,8 @@ class Deed:
     #: The ids of what it was done to, and of where that was put, with all that that is in or on.
     objects: set
     places: set
-    #: The id that the action named.
-    target: str
+    #: What took the load, and the sink if that is its basin.
+    touched: set
 
 
 @dataclass
@@ -51,6 +57,7 @@ class Frame:
     #: Each robot's points during the step.
     paths: dict
     began_s: float = 0.0
+    ended_s: float = 0.0
     deeds: list = field(default_factory=list)
 
 
@@ -76,8 +83,10 @@ def random_episode(rng):
             deeds += filter(None, [deed])
             if rng.random() < 0.5:
                 paths[robot][rng.randint(1, ticks) :] = [None] * ticks
-                paths[robot] = [each or (rng.uniform(0, 8), rng.uniform(1, 3)) for each in paths[robot][: ticks + 1]]
-        frames.append(Frame(things, paths, clock, deeds))
+                paths[robot] = [
+                    each or (rng.uniform(0, 8), rng.uniform(1, 3)) for each in paths[robot][: ticks + 1]
+                ]
+        frames.append(Frame(things, paths, clock, clock + ticks * PERIOD, deeds))
         changed = tuple(thing for key, thing in things.items() if thing != before.get(key))
         reports.append(StepReport(outcomes, _tracks(paths), changed))
         clock += ticks * PERIOD
@@ -101,12 +110,15 @@ def _scene(rng):
     }
     things["SinkBasin|1"] = replace(things["SinkBasin|1"], place="Sink|1")
     for key, (size, material) in _PORTABLE.items():
-        place = things[rng.choice([each for each in (*_FIXTURES, "Bowl|1") if each in things and each[0] != "P"])]
+        place = things[
+            rng.choice([each for each in (*_FIXTURES, "Bowl|1") if each in things and each[0] != "P"])
+        ]
         x, z = (each + rng.uniform(-0.3, 0.3) for each in place.box.ground)
         box = Box((x, place.box.top + size / 2, z), (size,) * 3)
         things[key] = made(key, box, place=place.id, materials=frozenset({material}))
     rooms = tuple(
-        Area(kind, ((x, 0), (x + WALL, 0), (x + WALL, 4), (x, 4))) for kind, x in (("kitchen", 0), ("bedroom", WALL))
+        Area(kind, ((x, 0), (x + WALL, 0), (x + WALL, 4), (x, 4)))
+        for kind, x in (("kitchen", 0), ("bedroom", WALL))
     )
     outline = ((0, 0), (8, 0), (8, 4), (0, 4))
     return Scene("Tiny", "house", outline, (outline,), (4, 2), tuple(things.values()), rooms)
@@ -119,7 +131,9 @@ def _act(rng, robot, things):
     while rng.random() < 0.97:
         verb = rng.choice([*_DEEDS, *likely])
         target = rng.choice(list(things.values()))
-        if target.cut_up or any(each.held_by not in (None, robot) for each in (target, *supports(target, things))):
+        if target.cut_up or any(
+            each.held_by not in (None, robot) for each in (target, *supports(target, things))
+        ):
             continue
         extra = [rng.choice(["water", "wine"])] * (verb == "FillObjectWithLiquid")
         text = f"{verb}({', '.join(['it', *extra])})"
@@ -134,5 +148,7 @@ def _act(rng, robot, things):
         load = {key for key in things if main.id in (each.id for each in supports(things[key], things))}
         objects = {main.id} | (load if do in ("move", "put") else set())
         places = {each.id for each in supports(after[main.id], after)} if do == "put" else set()
-        return Outcome(text, True, target=target.id), after, Deed(robot, do, objects, places, target.id)
+        touched = {after[main.id].place} if do == "put" else set()
+        touched |= {"Sink|1"} if "SinkBasin|1" in touched else set()
+        return Outcome(text, True, target=target.id), after, Deed(robot, do, objects, places, touched)
     return Outcome("Idle", True), things, None

@@ -3,10 +3,23 @@
 from tests.support.brute_force.episodes import ROBOTS
 
 _THINGS = ("Mug", "Mug", "Bowl", "Apple", "Potato", "Potato", "PotatoSliced", "Mug|1", "Potato|2")
-_PLACES = ("Desk", "Desk", "Sofa", "Fridge", "Microwave", "Sink", "SinkBasin", "Bowl", "Floor", "Person", "Desk|1")
+_PLACES = (
+    "Desk",
+    "Desk",
+    "Sofa",
+    "Fridge",
+    "Microwave",
+    "Sink",
+    "SinkBasin",
+    "Bowl",
+    "Floor",
+    "Person",
+    "Desk|1",
+)
 _STATES = {
     "Mug": ("clean", "dirty", "filled", "empty", "cold"), "Bowl": ("clean", "filled", "hot"),
-    "Apple": ("sliced", "cold", "hot"), "Potato": ("sliced", "cooked", "cold"), "PotatoSliced": ("cooked", "cold"),
+    "Apple": ("sliced", "cold", "hot"), "Potato": ("sliced", "cooked", "cold"),
+    "PotatoSliced": ("cooked", "cold"),
     "Fridge": ("open", "closed"), "Microwave": ("open", "closed", "on"), "DeskLamp": ("on", "off"),
 }  # fmt: skip
 _ROOMS = ("kitchen", "bedroom")
@@ -39,9 +52,9 @@ class GoalWriter:
 
     def _selector(self, names=_THINGS, labelled=True):
         rng, name = self._rng, self._one(names)
-        if labelled and (known := [label for label, its in self._labels.items() if its in names]):
-            if rng.random() < 0.6:
-                return {"type": [self._one(known)]}
+        known = [label for label, its in self._labels.items() if its in names]
+        if labelled and known and rng.random() < 0.6:
+            return {"type": [self._one(known)]}
         states = _STATES.get(name.split("|")[0])
         selector = {"type": [name, *[self._one(names)] * (rng.random() < 0.15)]}
         if names is _THINGS:
@@ -49,7 +62,9 @@ class GoalWriter:
             selector |= self._maybe(0.04, material=lambda: [self._one(("Ceramic", "Food"))])
             selector |= self._maybe(0.05, **{"from": lambda: [self._selector(_PLACES, False)]})
         if states:
-            selector |= self._maybe(0.06, **dict.fromkeys(("state", "was", "began"), lambda: [self._one(states)]))
+            selector |= self._maybe(
+                0.06, **dict.fromkeys(("state", "was", "began"), lambda: [self._one(states)])
+            )
         selector |= self._maybe(
             0.03,
             room=lambda: self._one(_ROOMS),

@@ -49,8 +49,11 @@ class Objects:
             ):
                 fitting.append(key)
         if "near" in selector:
-            marks = [self.at_start(key).box for key in inner("near")]
-            gaps = {key: min(between(self.at_start(key).box, mark) for mark in marks) for key in fitting if marks}
+            gaps = {
+                key: min(between(self.at_start(key).box, self.at_start(mark).box) for mark in marks)
+                for key in fitting
+                if (marks := inner("near") - {key})
+            }
             fitting = [key for key, gap in gaps.items() if gap <= min(gaps.values()) + 0.75]
         if "which" in selector:
             middle = middle_of(self.episode.scene.outline)

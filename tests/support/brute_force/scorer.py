@@ -3,7 +3,7 @@
 from itertools import pairwise, product
 
 from crewplan.core.things import supports
-from tests.support.brute_force.effects import EFFECTS, Effects
+from tests.support.brute_force.effects import Effects, is_effect
 from tests.support.brute_force.objects import room_of
 
 QUESTIONS = ("whether", "how_many", "where")
@@ -27,7 +27,11 @@ def _judges(episode, labels, bound):
     for keys in product(*([*free.picked(labels[label]), None] for label in bound)):
         taken = [key for key in keys if key]
         if len(set(taken)) == len(taken):
-            spare = (set(free.picked(labels[label])) - set(taken) for label, key in zip(bound, keys) if not key)
+            spare = (
+                set(free.picked(labels[label])) - set(taken)
+                for label, key in zip(bound, keys, strict=True)
+                if not key
+            )
             if not any(spare):
                 yield Judge(episode, labels, dict(zip(bound, keys, strict=True)))
 
@@ -40,42 +44,53 @@ class Judge(Effects):
         answers = [*self.episode.answers, *[""] * len(questions)]
         return (
             all(self.holds(clause, end) for clause in [*wanted, {"order": goal.get("order", [])}])
-            and all(said in self.right_answers(asked) for asked, said in zip(questions, answers, strict=False))
+            and all(
+                said in self.right_answers(asked) for asked, said in zip(questions, answers, strict=False)
+            )
             and not any(self._broken(ban) for ban in goal.get("never", []))
         )
 
-    def holds(self, clause, t, since=0, banned=False):
-        """Whether it would hold if the episode ended at moment `t`. `since` is the moment of its `when`."""
+    def holds(self, clause, t, since=0, waits=False):
+        """Whether it would hold if the episode ended at moment `t`.
+
+        `since` is the moment of its `when`, and with `waits` its effects may not date from before that.
+        """
         if "within" not in clause:
-            return self._holds(clause, t, since, banned)
-        deadline = self.frames[since].began_s + clause["within"]
-        return any(
-            all(self._holds(clause, n, since, banned) for n in range(first, t + 1))
+            return self._holds(clause, t, since, waits)
+        deadline = self.frames[since].ended_s + clause["within"]
+        return self._holds(clause, t, since, waits) and any(
+            all(self._holds(clause, n, since, False) for n in range(first, t + 1))
             for first in range(since, t + 1)
-            if self.frames[first].began_s <= deadline
+            if self.frames[first].ended_s <= deadline
         )
 
-    def _holds(self, clause, t, since, banned):
-        def inner(each, n=t):
-            return self.holds(each, n, since, banned)
+    def _holds(self, clause, t, since, waits):
+        def inner(each):
+            return self.holds(each, t, since, waits)
 
-        if any(key in clause for key in EFFECTS):
-            return self._lasted(clause, t, since) if "for" in clause else self.effect(clause, t, banned)
+        def at(each, n):
+            return self.holds(each, n, since)
+
+        if "for" in clause:
+            return self._lasted(clause, t, since)
+        if is_effect(clause):
+            came = self.came_to(t, lambda n: self.effect(clause, n))
+            return self.effect(clause, t) and not (waits and 0 < came < since)
         if "either" in clause or "all" in clause:
             return any(map(inner, clause["either"])) if "either" in clause else all(map(inner, clause["all"]))
         if "once" in clause:
-            return any(inner(clause["once"], n) for n in range(since, t + 1))
+            return any(at(clause["once"], n) for n in range(since, t + 1))
         if "order" in clause:
-            return self._in_order(clause["order"], range(since, t + 1), inner)
+            return self._in_order(clause["order"], range(since, t + 1), at)
         if "if" in clause:
-            return all(map(inner, clause.get("then" if self._at_first(clause["if"]) else "else", [])))
+            if self._at_first(clause["if"]):
+                return self.holds(clause["if"], 0) and all(map(inner, clause["then"]))
+            return all(map(inner, clause.get("else", [])))
         if "when" in clause:
-            event = next((n for n in range(since, t + 1) if inner(clause["when"], n)), None)
-            return event is not None and all(
-                self.holds(each, t, event, banned) and not self._early(each, event) for each in clause["then"]
-            )
+            event = next((n for n in range(since, t + 1) if at(clause["when"], n)), None)
+            return event is not None and all(self.holds(each, t, event, True) for each in clause["then"])
         if "exists" in clause:
-            return bool(self.present([clause["exists"]], t, banned))
+            return bool(self.present([clause["exists"]], t))
         first, now = self.frames[0].things, self.frames[t].things
         return all(key in first and _looks(first[key]) == _looks(thing) for key, thing in now.items())
 
@@ -83,12 +98,12 @@ class Judge(Effects):
         return Judge(self.episode, self.labels, {}).holds(clause, 0)
 
     def _lasted(self, clause, t, since):
-        so = [self.effect(clause, n) for n in range(t + 1)]
+        so, start = [self.effect(clause, n) for n in range(t + 1)], self.frames[since].ended_s
         return any(
             all(so[first:last])
             and not so[last]
             and (first == since or not so[first - 1])
-            and 0 <= self.frames[last].began_s - self.frames[first].began_s - clause["for"] <= 60
+            and 0 <= self.frames[last].began_s - max(self.frames[first].began_s, start) - clause["for"] <= 60
             for first in range(since, t)
             for last in range(first + 1, t + 1)
         )
@@ -106,11 +121,6 @@ class Judge(Effects):
             turn = times[0]
         return True
 
-    def _early(self, clause, event):
-        if not any(key in clause for key in EFFECTS):
-            return False
-        return any(now and not then for then, now in pairwise(self.effect(clause, n) for n in range(event)))
-
     def right_answers(self, question):
         if "whether" in question:
             return {"yes" if self._at_first(question["whether"]) else "no"}
@@ -126,14 +136,19 @@ class Judge(Effects):
             rooms = ([room_of(at) for frame in self.frames for at in frame.paths[robot]] for robot in robots)
             return any(old != new == ban["enter"] for each in rooms for old, new in pairwise(each))
         if "do" not in ban:
-            return any(self.holds(ban, n, banned=True) for n in range(1, len(self.frames)))
+            return any(
+                self.effect(ban, n, banned=True) if is_effect(ban) else self.holds(ban, n)
+                for n in range(len(self.frames))
+            )
 
         def covers(key, ids, t):
-            named = {each.id for n in (t - 1, t) for each in self.present(ban.get(key, []), n, filtering=True)}
+            named = {
+                each.id for n in (t - 1, t) for each in self.present(ban.get(key, []), n, filtering=True)
+            }
             return key not in ban or named & ids
 
         return any(
-            covers("what", deed.objects | (deed.places if ban["do"] == "touch" else set()), t)
+            covers("what", deed.objects | (deed.touched if ban["do"] == "touch" else set()), t)
             and covers("to", deed.places, t)
             for t, frame in enumerate(self.frames)
             for deed in frame.deeds
@@ -142,4 +157,4 @@ class Judge(Effects):
 
 
 def _looks(thing):
-    return thing.place, thing.on_top, thing.held_by, thing.states, thing.liquid
+    return thing.place, thing.on_top, thing.held_by, thing.states

@@ -2,22 +2,30 @@
 
 import re
 
-from crewplan.benchmarks.household.scoring.history import History
+from crewplan.benchmarks.household.scoring.history import History, origin
+from crewplan.benchmarks.household.scoring.parts import Part
 from crewplan.benchmarks.household.scoring.selection import Selection
 from crewplan.core.goals.clauses import HowMany, Question, Where
+from crewplan.core.things import supports
 
 
-def is_answered(
-    question: Question, answer: str, truth: bool | None, history: History, selection: Selection
-) -> bool:
-    """`truth` is whether the clause of a `whether` held at the start."""
-    said = re.split(r"[\W_]+", answer.strip().casefold())[0]
-    start = history.moments[0].things
-    if not isinstance(question, HowMany | Where):
-        return said == ("yes" if truth else "no")
-    subject = question.how_many if isinstance(question, HowMany) else question.where
-    things = [thing for thing in selection.fitting([subject], 0, {}) if not thing.cut_up]
+def answered(question: Question, turn: int, truth: bool, history: History, selection: Selection) -> Part:
+    """`turn` counts the goal's questions. `truth` is whether the clause of a `whether` held at the start."""
+    right = _right_answers(question, truth, history, selection)
+    word = re.search(r"[^\W_]{1,40}", history.answers[turn]) if turn < len(history.answers) else None
+    said = f"it said {word[0]!r}" if word else "it gave no answer"
+    holds = bool(word and word[0].casefold() in map(str.casefold, right))
+    return Part(question, holds, "answer", instead=f"{said}; the right one is {' or '.join(right)}")
+
+
+def _right_answers(question: Question, truth: bool, history: History, selection: Selection) -> list[str]:
     if isinstance(question, HowMany):
-        return said == str(len(things))
-    places = {start[thing.place].kind if thing.place else "Floor" for thing in things}
-    return said in map(str.casefold, places or {"nowhere"})
+        named = {thing.id for thing in selection.things([question.how_many], 0, {})}
+        found = selection.fitting([question.how_many], 0, {})
+        return [str(len({thing.id if thing.id in named else origin(thing) for thing in found}))]
+    if isinstance(question, Where):
+        start = history.moments[0].things
+        chains = (list(supports(thing, start)) for thing in selection.fitting([question.where], 0, {}))
+        kinds = (kind for chain in chains for kind in [place.kind for place in chain] or ["Floor"])
+        return list(dict.fromkeys(kinds)) or ["nowhere"]
+    return ["yes" if truth else "no"]

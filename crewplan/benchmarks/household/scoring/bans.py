@@ -1,72 +1,34 @@
 """Whether a step broke a ban on an action or a room."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 from itertools import pairwise
 
-from crewplan.benchmarks.household.scoring.history import Deed, History, carried_with, origin
+from crewplan.benchmarks.household.scoring.history import History, origin
 from crewplan.benchmarks.household.scoring.selection import Binding, Selection
-from crewplan.core.goals.bans import DEED_FOR_STATE, MOVE, POUR, PUT, THROW, TOUCH, Ban, KeepOut
+from crewplan.core.goals.bans import TOUCH, Ban, KeepOut
 from crewplan.core.goals.selectors import Selector
-from crewplan.core.things import Thing, supports
+from crewplan.core.things import BASINS
 
 
-def breaks(ban: Ban | KeepOut, history: History, selection: Selection, binding: Binding, step: int) -> bool:
-    if step == 0:
-        return False
+def breach(ban: Ban | KeepOut, history: History, selection: Selection, binding: Binding, step: int) -> str:
+    """Who broke the ban in the step, and how, in words. Empty if nobody did."""
     moment = history.moments[step]
     if isinstance(ban, KeepOut):
-        paths = (path for robot, path in moment.paths.items() if ban.by in (None, robot))
-        rooms = (pairwise(map(history.room_at, path)) for path in paths)
-        return any(before != after == ban.enter for each in rooms for before, after in each)
+        for robot, track in moment.tracks.items():
+            rooms = (history.room_at(pose[:2]) for pose in track.poses)
+            if ban.by in (None, robot) and any(old != new == ban.enter for old, new in pairwise(rooms)):
+                return f"{robot} did"
+        return ""
 
-    def covers(selectors: tuple[Selector, ...], things: list[Thing]) -> bool:
+    def covers(selectors: tuple[Selector, ...], ids: Iterable[str]) -> bool:
         named = {thing.id for thing in selection.things((s.as_filter() for s in selectors), step, binding)}
-        return any(not selectors or not named.isdisjoint((thing.id, origin(thing))) for thing in things)
+        return not selectors or any(named & {key, origin(moment.things[key])} for key in ids)
 
-    for deed in (part for each in moment.deeds for part in _parts_of(each, history, step)):
-        if ban.by in (None, deed.robot) and ban.do in (TOUCH, *_words_for(deed, history, step)):
-            things, places = _objects_of(deed, history, step)
-            if covers(ban.what, things + places[:1] * (ban.do == TOUCH)) and (
-                not ban.to or covers(ban.to, places)
-            ):
-                return True
-    return False
-
-
-def _parts_of(deed: Deed, history: History, step: int) -> Iterator[Deed]:
-    """The deed, and the plainer ones that a throw or a pour amounts to."""
-    yield deed
-    if deed.do not in (THROW, POUR) or deed.held is None:
-        return
-    if deed.do == THROW:
-        yield Deed(deed.robot, PUT, None, deed.held)
-    before, things = history.moments[step - 1].things, history.moments[step].things
-    for key in (*carried_with(deed.held, before), *filter(None, [deed.target])):
-        gained = things[key].states - before.get(key, things[key]).states
-        yield from (
-            Deed(deed.robot, DEED_FOR_STATE[state], key, None) for state in gained & DEED_FOR_STATE.keys()
-        )
-
-
-def _words_for(deed: Deed, history: History, step: int) -> Iterator[str]:
-    """To crack an egg is both to slice it and to break it."""
-    yield deed.do
-    states = history.moments[step].things[deed.target].states if deed.target else frozenset()
-    if deed.do in ("slice", "break") and states >= {"sliced", "broken"}:
-        yield from ("slice", "break")
-
-
-def _objects_of(deed: Deed, history: History, step: int) -> tuple[list[Thing], list[Thing]]:
-    """What the deed was done to and, for a put, what that came to be in or on, from the innermost."""
-    before, things = history.moments[step - 1].things, history.moments[step].things
-    if deed.do == PUT and deed.held:
-        place = things[deed.target] if deed.target else next(t for t in things.values() if t.kind == "Floor")
-        return [things[key] for key in carried_with(deed.held, before)], [place, *supports(place, things)]
-    if deed.do in (THROW, POUR):
-        return [things[key] for key in (deed.held, deed.target) if key], []
-    if deed.target is None:
-        return [], []
-    if deed.do == MOVE:
-        return [things[key] for key in carried_with(deed.target, things)], []
-    target = things[deed.target]
-    return [target, *([things[target.controls]] if target.controls else [])], []
+    for deed in moment.deeds:
+        if ban.by in (None, deed.robot) and ban.do in (TOUCH, *deed.words):
+            # To put a thing down is to touch what takes it, and a basin is part of its sink.
+            in_basin = deed.places and moment.things[deed.places[0]].kind in BASINS
+            touched = deed.places[: 2 if in_basin else 1] if ban.do == TOUCH else ()
+            if covers(ban.what, (*deed.objects, *touched)) and covers(ban.to, deed.places):
+                return f"{deed.robot} did, with {deed.action}"
+    return ""

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from crewplan.benchmarks.household.scoring.deeds import Things
 from crewplan.benchmarks.household.scoring.effects import is_able
-from crewplan.benchmarks.household.scoring.history import Things
 from crewplan.benchmarks.household.scoring.scorer import GoalScorer
 from crewplan.benchmarks.household.scoring.selection import Selection
 from crewplan.core.briefing import Vocabulary

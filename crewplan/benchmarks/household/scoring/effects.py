@@ -1,43 +1,39 @@
 """Whether a clause about one moment holds, object by object."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import replace
+from functools import cache
 
-from crewplan.benchmarks.household.scoring.history import History, Things, origin
-from crewplan.benchmarks.household.scoring.placing import is_placed
+from crewplan.benchmarks.household.scoring.deeds import Things
+from crewplan.benchmarks.household.scoring.history import History, bodies, origin
+from crewplan.benchmarks.household.scoring.parts import Finding, Test
+from crewplan.benchmarks.household.scoring.placing import is_placed, robots_near
 from crewplan.benchmarks.household.scoring.selection import Binding, Selection, has_state
+from crewplan.benchmarks.household.scoring.timelines import Timelines
 from crewplan.core.goals.clauses import Clear, Effect, Hold, Make, Put, Visit
 from crewplan.core.goals.selectors import Selector
 from crewplan.core.things import PIECES_OF, Thing, can_be, hosts, supports
-from crewplan.envs.household.vocabulary import REACH
-from crewplan.geometry.relations import to_box
 
-#: Whether an object, given by its id, does its part after a step.
-Test = Callable[[str, int], bool]
-
-
-@dataclass(frozen=True, slots=True)
-class Finding:
-    """How one object stands with a clause."""
-
-    #: The object's id, or its type while there is no such object.
-    subject: str
-    holds: bool
-    #: The test that it was put to, if there is such an object.
-    test: Test | None = None
+#: Whether an object that is not cut up, or a piece of one, does its part after a step.
+_BodyTest = Callable[[Thing, int], bool]
 
 
 class Effects:
-    def __init__(self, history: History, selection: Selection, binding: Binding) -> None:
-        self._history, self._selection, self._binding = history, selection, binding
+    def __init__(
+        self, history: History, selection: Selection, timelines: Timelines, binding: Binding
+    ) -> None:
+        self._history, self._selection, self._timelines, self._binding = (
+            history,
+            selection,
+            timelines,
+            binding,
+        )
 
     def findings(self, clause: Effect, step: int) -> list[Finding]:
         """Where a count leaves a choice of objects, those that have come furthest are taken."""
         match clause:
             case Put(together=True):
-                options = [
-                    self._counted(clause, step, place.id) for place in self._things(clause.places, step)
-                ]
+                options = [self._counted(clause, step, at.id) for at in self._things(clause.places, step)]
                 return max(options or [self._counted(clause, step)], key=lambda o: sum(f.holds for f in o))
             case Put(apart=True):
                 return self._apart(clause, step)
@@ -47,15 +43,21 @@ class Effects:
                 return self._cleared(clause, step)
         assert isinstance(clause, Hold | Visit)
         subject = clause.hold if isinstance(clause, Hold) else clause.visit
-        return self._best(self._tested(subject, self._reaching(clause, subject), step), subject, 1)
+        test = self._of_bodies(self._reaching(clause, subject), every=False)
+        found = [Finding(it.id, test(it.id, step), test, subject) for it in self._things([subject], step)]
+        return self._best(found, subject, 1)
 
     def _things(self, selectors: Sequence[Selector], step: int) -> list[Thing]:
         return self._selection.things(selectors, step, self._binding)
 
+    def _fitting(self, selectors: Sequence[Selector], step: int) -> list[Thing]:
+        return self._selection.fitting(selectors, step, self._binding)
+
     def _counted(self, clause: Put | Make, step: int, only: str | None = None) -> list[Finding]:
         findings = []
         for subject in clause.subjects:
-            found = self._tested(subject, self._test(clause, subject, only), step, clause)
+            test = self._of_bodies(self._meeting(clause, subject, only), clause.count == "all")
+            found = self._tested(clause, subject, test, step)
             findings += self._best(found, subject, self._wanted(clause, subject, found, step))
         return findings
 
@@ -64,60 +66,73 @@ class Effects:
             return clause.count
         return len(found) or len(wholes_of(subject, self._history.moments[step].things))
 
-    def _tested(
-        self, subject: Selector, test: Test, step: int, clause: Put | Make | None = None
-    ) -> list[Finding]:
+    def _tested(self, clause: Put | Make, subject: Selector, test: Test, step: int) -> list[Finding]:
         things = self._history.moments[step].things
         # "All the books" takes in one that cannot be lifted, though no team can then meet the goal.
         every = isinstance(clause, Put) and clause.count == "all" and subject.type
-        able = (t for t in self._things([subject], step) if not clause or every or is_able(t, clause, things))
-        return [Finding(thing.id, test(thing.id, step), test) for thing in able]
+        able = (thing for thing in self._things([subject], step) if every or is_able(thing, clause, things))
+        return [Finding(thing.id, test(thing.id, step), test, subject) for thing in able]
 
     def _best(self, found: list[Finding], subject: Selector, wanted: int) -> list[Finding]:
         found = sorted(found, key=lambda f: (f.holds, f.subject in self._history.acted_on), reverse=True)
         label = self._selection.labels.of(subject)
         name = " or ".join((self._selection.labels[label] if label else subject).type) or "object"
-        return found[:wanted] + [Finding(name, holds=False)] * (wanted - len(found))
+        return found[:wanted] + [Finding(name, False, selector=subject)] * (wanted - len(found))
 
-    def _test(self, clause: Put | Make, subject: Selector, only: str | None) -> Test:
-        def itself(thing: Thing, step: int) -> bool:
-            if isinstance(clause, Make):
-                done = has_state(thing, clause.state) and clause.liquid in (None, thing.liquid)
-            else:
-                places = self._selection.fitting(clause.places, step, self._binding)
-                places = [place for place in places if only in (None, place.id)]
-                done = is_placed(thing, clause, places, self._history, step)
-            return done and self._selection.satisfies(thing, subject, step)
+    def _of_bodies(self, test: _BodyTest, every: bool) -> Test:
+        """A whole that is cut up passes if every piece does, or else if any does."""
 
-        def with_pieces(key: str, step: int) -> bool:
+        def passes(key: str, step: int) -> bool:
             things = self._history.moments[step].things
-            if (thing := things.get(key)) is None:
-                return False
-            if not thing.cut_up or (isinstance(clause, Make) and clause.state in ("sliced", "broken")):
-                return itself(thing, step)
-            pieces = (itself(piece, step) for piece in things.values() if piece.cut_from == key)
-            return all(pieces) if clause.count == "all" else any(pieces)
+            enough = all if every else any
+            return key in things and enough(test(body, step) for body in bodies(things[key], things))
 
-        return self._as_ordered(clause, with_pieces)
+        return passes
 
-    def _as_ordered(self, clause: Effect, plain: Test) -> Test:
-        """The test, and that it came true through the robot and the appliance that the clause names."""
-        using = clause.using if isinstance(clause, Make) else ()
-        if not (clause.by or using):
-            return plain
+    def _meeting(self, clause: Put | Make, subject: Selector, only: str | None = None) -> _BodyTest:
+        """With `only`, the thing must be at that one of the clause's places."""
 
-        def test(key: str, step: int) -> bool:
-            if not plain(key, step):
-                return False
-            since = next((number + 1 for number in range(step - 1, -1, -1) if not plain(key, number)), 0)
-            things = self._history.moments[since].things
-            parts = [thing for thing in things.values() if key in (thing.id, thing.cut_from)]
-            handlers = {self._history.last_handler(part.id, since) for part in parts}
-            around = {host.id for part in parts for host in hosts(part, things)}
-            used = any(host.id in around for host in self._things(using, since))
-            return since == 0 or ((not clause.by or clause.by in handlers) and (used or not using))
+        def is_so(thing: Thing, step: int, only: str | None = None) -> bool:
+            if isinstance(clause, Put):
+                places = [place for place in self._fitting(clause.places, step) if only in (None, place.id)]
+                return is_placed(thing, clause, places, self._history, step)
+            if clause.state == "broken" and thing.cut_from:  # A cracked egg is a broken one.
+                thing = self._history.moments[step].things.get(thing.cut_from, thing)
+            return has_state(thing, clause.state) and clause.liquid in (None, thing.liquid)
+
+        def complies(thing: Thing, step: int) -> bool:
+            return is_so(thing, step) and self._selection.satisfies(thing, subject, step)
+
+        def test(thing: Thing, step: int) -> bool:
+            return (
+                complies(thing, step)
+                and (only is None or is_so(thing, step, only))
+                and self._by_the_robot(clause, subject, complies, thing, step)
+                and (isinstance(clause, Put) or self._in_the_appliance(clause, is_so, thing, step))
+            )
 
         return test
+
+    def _came_to(self, clause: Effect, aspect: Hashable, test: _BodyTest, thing: Thing, step: int) -> int:
+        """The step since which a thing has passed a test that it passes after `step`."""
+
+        def truth(number: int) -> bool:
+            then = self._history.earlier_self(thing, number)
+            return then is not None and test(then, number)
+
+        line = self._timelines.of(clause, (aspect, thing.id), self._binding, range(step + 1), truth)
+        return line.since(step) or 0
+
+    def _by_the_robot(self, clause: Effect, name: Selector, test: _BodyTest, thing: Thing, step: int) -> bool:
+        since = self._came_to(clause, name, test, thing, step) if clause.by else 0
+        return since == 0 or self._history.last_handler(thing, since) == clause.by
+
+    def _in_the_appliance(self, clause: Make, test: _BodyTest, thing: Thing, step: int) -> bool:
+        since = self._came_to(clause, "using", test, thing, step) if clause.using else 0
+        if since == 0 or (then := self._history.earlier_self(thing, since)) is None:
+            return True
+        around = {host.id for host in hosts(then, self._history.moments[since].things)}
+        return any(host.id in around for host in self._fitting(clause.using, since))
 
     def _apart(self, clause: Put, step: int) -> list[Finding]:
         """Objects are matched to places, so that as many as possible have one to themselves."""
@@ -129,14 +144,13 @@ class Effects:
         slots: list[dict[str, Finding]] = []
         spare: list[Finding] = []
         for subject in clause.subjects:
-            found = self._tested(subject, self._test(clause, subject, None), step, clause)
-            tests = {place.id: self._test(clause, subject, place.id) for place in places}
-            homes = {
-                f: next(key for key, test in tests.items() if test(f.subject, step)) for f in found if f.holds
-            }
+            anywhere = self._of_bodies(self._meeting(clause, subject), every=True)
+            found = self._tested(clause, subject, anywhere, step)
+            tests = {at.id: self._of_bodies(self._meeting(clause, subject, at.id), True) for at in places}
+            homes = [(f, next((at for at in tests if tests[at](f.subject, step)), "")) for f in found]
             for best in self._best(found, subject, self._wanted(clause, subject, found, step)):
-                slots.append({key: f for f, key in homes.items() if clause.count != "all" or f is best})
-                spare.append(Finding(best.subject, False, best.test))
+                slots.append({home: f for f, home in homes if clause.count != "all" or f is best})
+                spare.append(replace(best, holds=False))
         if slots and places:
             fits = [[place.id in slot for place in places] for slot in slots]
             for row, column in zip(*linear_sum_assignment(fits, maximize=True), strict=True):
@@ -144,28 +158,33 @@ class Effects:
         return spare
 
     def _cleared(self, clause: Clear, step: int) -> list[Finding]:
-        def lying(number: int) -> set[str]:
-            return lying_on(self._things([clause.clear], number), self._history.moments[number].things)
+        moments = self._history.moments
 
-        test = self._as_ordered(clause, lambda key, number: key not in lying(number))
-        return [Finding(key, test(key, step), test) for key in sorted(lying(0) | lying(step))]
+        @cache
+        def surfaces(number: int) -> list[Thing]:
+            return self._things([clause.clear.as_filter()], number)
 
-    def _reaching(self, clause: Hold | Visit, subject: Selector) -> Test:
-        def robots(thing: Thing, step: int) -> Iterator[str]:
+        def is_off(thing: Thing, number: int) -> bool:
+            return not any(place in surfaces(number) for place in supports(thing, moments[number].things))
+
+        def taken_off(thing: Thing, number: int) -> bool:
+            return is_off(thing, number) and self._by_the_robot(clause, clause.clear, is_off, thing, number)
+
+        test = self._of_bodies(taken_off, every=True)
+        keys = {key for number in (0, step) for key in lying_on(surfaces(number), moments[number].things)}
+        return [Finding(key, test(key, step), test) for key in sorted(keys)]
+
+    def _reaching(self, clause: Hold | Visit, subject: Selector) -> _BodyTest:
+        def test(thing: Thing, step: int) -> bool:
             moment = self._history.moments[step]
-            holding = isinstance(clause, Hold)
-            near = clause.near if isinstance(clause, Hold) else ()
-            marks = self._selection.fitting(near, step, self._binding) if holding else [thing]
-            for robot, path in moment.paths.items():
-                close = any(to_box(path[-1], box) <= REACH for mark in marks for box in mark.shape)
-                if (thing.held_by == robot and (close or not near)) if holding else close:
-                    yield robot
-
-        def test(key: str, step: int) -> bool:
-            things = self._history.moments[step].things.values()
-            parts = (thing for thing in things if key in (thing.id, thing.cut_from) and not thing.cut_up)
-            fitting = (part for part in parts if self._selection.satisfies(part, subject, step))
-            return any(clause.by in (None, robot) for part in fitting for robot in robots(part, step))
+            if isinstance(clause, Visit):
+                robots = robots_near([thing], moment)
+            else:
+                robots = {thing.held_by} if thing.held_by else set()
+                if robots and clause.near:
+                    robots &= robots_near(self._fitting(clause.near, step), moment)
+            by_them = clause.by in robots if clause.by else bool(robots)
+            return by_them and self._selection.satisfies(thing, subject, step)
 
         return test
 

@@ -1,44 +1,37 @@
 """An episode as the scorer reads it: the true room after each step, and who did what."""
 
+from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from operator import itemgetter
 
-from crewplan.core.actions import Action
+from crewplan.benchmarks.household.scoring.deeds import Deed, Things, deeds_in
 from crewplan.core.briefing import Vocabulary
-from crewplan.core.goals.bans import MOVE, PUT, deed_of
-from crewplan.core.steps import StepReport
+from crewplan.core.steps import StepReport, Track
 from crewplan.core.things import Point, RoomKind, Scene, Thing
 from crewplan.geometry.relations import room_at
-
-Things = Mapping[str, Thing]
-
-
-@dataclass(frozen=True, slots=True)
-class Deed:
-    """An action on objects that succeeded."""
-
-    robot: str
-    #: As a ban's `do` names it.
-    do: str
-    #: The ids of what the action named, and of the load that it let go of or used.
-    target: str | None
-    held: str | None
 
 
 @dataclass(frozen=True, slots=True)
 class Moment:
     things: Things
     seconds: float
-    #: Each robot's positions during the step that led here.
-    paths: Mapping[str, tuple[Point, ...]]
+    #: Each robot's motion during the step that led here.
+    tracks: Mapping[str, Track]
     deeds: tuple[Deed, ...] = ()
+    #: The last step, up to this one, in which any object changed or was acted on.
+    changed_at: int = 0
+
+    def position(self, robot: str) -> Point:
+        return self.tracks[robot].poses[-1][:2]
 
 
 class History:
     """Moment 0 is the start, and moment n follows step n."""
 
     def __init__(self, scene: Scene, vocabulary: Vocabulary, period: float = 0.0) -> None:
-        self.scene, self._vocabulary, self._period, self._ticks = scene, vocabulary, period, 0
+        self.scene, self.vocabulary, self._period, self._ticks = scene, vocabulary, period, 0
         #: What the team calls each object that it has seen.
         self.names: dict[str, str] = {}
         self.moments = [Moment({thing.id: thing for thing in scene.things}, 0.0, {})]
@@ -49,6 +42,8 @@ class History:
         #: The ids of what a robot has acted on, and of the wholes of such pieces.
         self.acted_on: set[str] = set()
         self._gained = {(thing.id, state): 0 for thing in scene.things for state in thing.states}
+        #: By object: each step, and turn within it, at which a robot handled it.
+        self._handled: defaultdict[str, list[tuple[int, int, str]]] = defaultdict(list)
 
     @property
     def end(self) -> int:
@@ -57,57 +52,62 @@ class History:
     def begin(self, start: StepReport) -> None:
         """Take in where the robots start, and what they see from there."""
         self.names |= {found.id: found.name for found in start.discovered}
-        self.moments[0] = replace(self.moments[0], paths=_paths(start))
+        self.moments[0] = replace(self.moments[0], tracks=start.tracks)
 
     def add(self, report: StepReport) -> None:
         """Take in one more step."""
-        before = self.moments[-1].things
-        things = {**before, **{thing.id: thing for thing in report.changed}} if report.changed else before
-        held = {thing.held_by: thing.id for thing in before.values() if thing.held_by}
-        deeds = tuple(
-            _deed(robot, deed, outcome.target, held.get(robot) if verb.hand == "full" else None, things)
-            for robot, outcome in report.outcomes.items()
-            if outcome.success
-            and (verb := self._vocabulary.verb(Action.parse(outcome.action).verb))
-            and (deed := deed_of(verb))
-        )
+        last, step = self.moments[-1], self.end + 1
+        things = {**last.things, **{t.id: t for t in report.changed}} if report.changed else last.things
+        deeds = tuple(deeds_in(report.outcomes, last.things, things, self.vocabulary))
         self.names |= {found.id: found.name for found in report.discovered}
         self._ticks += max((len(track.poses) - 1 for track in report.tracks.values()), default=0)
-        self.moments.append(Moment(things, self._ticks * self._period, _paths(report), deeds))
+        changed_at = step if report.changed or deeds else last.changed_at
+        self.moments.append(Moment(things, self._ticks * self._period, report.tracks, deeds, changed_at))
         for thing in report.changed:
             self.first.setdefault(thing.id, thing)
             for state in thing.states:
-                self._gained.setdefault((thing.id, state), self.end)
-        for target in filter(None, (deed.target for deed in deeds)):
-            self.acted_on |= {target, origin(things[target])}
+                self._gained.setdefault((thing.id, state), step)
+        for turn, deed in enumerate(deeds):
+            self.acted_on |= {deed.target, origin(things[deed.target])} if deed.target else set()
+            for key in deed.objects:
+                self._handled[key].append((step, turn, deed.robot))
 
     def had(self, thing: Thing, state: str, step: int) -> bool:
         """Whether an object, or the whole that it was cut from, has been in a state by a step."""
-        keys = (thing.id,) if state in self._vocabulary.earned else (thing.id, origin(thing))
+        keys = (thing.id,) if state in self.vocabulary.earned else (thing.id, origin(thing))
         return any(self._gained.get((key, state), step + 1) <= step for key in keys)
 
-    def last_handler(self, thing_id: str, step: int) -> str | None:
-        """The last robot, up to a step, to have acted on an object, picked it up or put it down."""
-        for number in range(step, 0, -1):
-            moment, before = self.moments[number], self.moments[number - 1]
-            if thing_id not in moment.things:
-                return None
-            ids = {thing_id, origin(moment.things[thing_id])}
-            for deed in reversed(moment.deeds):
-                load = deed.target if deed.do == MOVE else deed.held
-                if deed.target in ids or (load and carried_with(load, before.things) & ids):
-                    return deed.robot
-        return None
+    def last_handler(self, thing: Thing, step: int) -> str | None:
+        """The last robot, up to a step, to have acted on an object or its whole, or carried it."""
+        lists = (self._handled.get(key, []) for key in (thing.id, origin(thing)))
+        latest = [each[n - 1] for each in lists if (n := bisect_right(each, step, key=itemgetter(0)))]
+        return max(latest)[2] if latest else None
+
+    def earlier_self(self, thing: Thing, step: int) -> Thing | None:
+        """An object as it was after a step, when it may still have been part of its whole."""
+        things = self.moments[step].things
+        return things.get(thing.id) or things.get(origin(thing))
+
+    def seconds_between(self, first: int, last: int) -> float:
+        return round(self.moments[last].seconds - self.moments[first].seconds, 6)
+
+    def disturbed(self, step: int) -> list[str]:
+        """The ids of the objects that are in another place or state than at the start."""
+        now = self.moments[step].things
+        # A lit burner is its knob's doing, and a running basin its tap's.
+        switched = {thing.controls for thing in now.values()}
+        return [
+            key
+            for key, before in self.moments[0].things.items()
+            if key not in switched and _standing(before) != _standing(now[key])
+        ]
 
     def room_at(self, point: Point) -> RoomKind | str:
         return room_at(point, self.scene.rooms) if self.scene.rooms else self.scene.room
 
 
-def _deed(robot: str, do: str, target: str | None, held: str | None, after: Things) -> Deed:
-    """To put a load next to a thing acts on the support that takes it, not on that thing."""
-    if do == PUT and target and held:
-        target = after[held].place or target
-    return Deed(robot, do, target, held)
+def _standing(thing: Thing) -> tuple[object, ...]:
+    return thing.place, thing.on_top, thing.held_by, thing.states
 
 
 def origin(thing: Thing) -> str:
@@ -115,11 +115,6 @@ def origin(thing: Thing) -> str:
     return thing.cut_from or thing.id
 
 
-def carried_with(thing_id: str, things: Things) -> set[str]:
-    """The ids of an object and of all that is in or on it."""
-    inner = (carried_with(thing.id, things) for thing in things.values() if thing.place == thing_id)
-    return {thing_id}.union(*inner)
-
-
-def _paths(report: StepReport) -> dict[str, tuple[Point, ...]]:
-    return {robot: tuple(pose[:2] for pose in track.poses) for robot, track in report.tracks.items()}
+def bodies(thing: Thing, things: Things) -> list[Thing]:
+    """The object itself or, once it is cut up, the pieces that stand for it."""
+    return (thing.cut_up and [piece for piece in things.values() if piece.cut_from == thing.id]) or [thing]

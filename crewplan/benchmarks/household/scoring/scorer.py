@@ -1,13 +1,15 @@
 """The one scorer of household goals, behind `bench` and every reward."""
 
 from collections.abc import Iterator, Sequence
-from itertools import product
+from itertools import chain, product
 
 from crewplan.benchmarks.household.scoring.binding import Option, best_binding
-from crewplan.benchmarks.household.scoring.clauses import Judge, Part, disturbed, share_held
 from crewplan.benchmarks.household.scoring.effects import lying_on
 from crewplan.benchmarks.household.scoring.history import History, origin
+from crewplan.benchmarks.household.scoring.judge import Judge
+from crewplan.benchmarks.household.scoring.parts import Part, share_held
 from crewplan.benchmarks.household.scoring.selection import Binding, Selection
+from crewplan.benchmarks.household.scoring.timelines import follows_robots
 from crewplan.benchmarks.household.scoring.unmet import sentence
 from crewplan.core.briefing import Note
 from crewplan.core.goals.bans import Ban, Forbidden, KeepOut
@@ -24,34 +26,55 @@ class GoalScorer(DetailedScorer, Listening):
     """Judges a goal on a history, which may go on growing."""
 
     def __init__(self, goal: Goal, history: History, may_change: Sequence[str] = ()) -> None:
-        self.goal, self.history, self._may_change = with_recipes(goal), history, may_change
+        self.goal, self.history = with_recipes(goal), history
+        self._may_change = [Selector(type=(name,)) for name in may_change]
         self.selection = Selection(history, self.goal.labels())
         questions = [clause for clause in self.goal.goal if isinstance(clause, Question)]
-        self.judge = Judge(history, self.selection, questions)
+        self.judge = Judge(history, self.selection, questions, self._may_change)
         #: Each clause and ban that is bound as one, whether it is forbidden, and its labels.
         self.units: list[tuple[Forbidden, bool, tuple[str, ...]]] = [
             (part, forbidden, self.selection.labels.used_in(part))
             for parts, forbidden in ((_flattened(self.goal.wanted), False), (self.goal.never, True))
             for part in parts
         ]
+        self._follows_robots = any(follows_robots(unit) for unit, _, _ in self.units)
+        selectors = (
+            each for _, part in self.goal.walk() for _, top in selectors_of(part) for each in top.walk()
+        )
+        self._compares = any(selector.which or selector.near for selector in selectors)
+        #: The last verdict, and how far the episode had got when it was made.
+        self._verdict: tuple[object, list[Part]] = None, []
 
     def begin(self, start: StepReport) -> None:
         self.history.begin(start)
+        self.judge.timelines.forget()
+        self._verdict = None, []
 
     def hear(self, notes: Sequence[Note]) -> None:
         self.history.answers += [note.text for note in notes if note.kind == "answer"]
 
     def update(self, report: StepReport) -> None:
+        known = len(self.history.first)
         self.history.add(report)
+        if self._compares and len(self.history.first) > known:  # A newcomer may be the largest or nearest.
+            self.judge.timelines.forget()
 
     def progress(self) -> float:
         return share_held(self.parts())
 
     def parts(self) -> list[Part]:
         """All that the goal needs, under the binding of its labels that meets most of it."""
-        shared = tuple(self._options(*unit) for unit in self.units if unit[2])
-        binding = dict.fromkeys(self.selection.labels) | (best_binding(shared) if shared else {})
-        return [part for unit, forbidden, _ in self.units for part in self._parts(unit, forbidden, binding)]
+        history = self.history
+        stage = history.end if self._follows_robots else history.moments[-1].changed_at, len(history.answers)
+        if self._verdict[0] != stage:
+            shared = tuple(self._options(*unit) for unit in self.units if unit[2])
+            pools = tuple(
+                (name, tuple(self.selection.picked(its))) for name, its in self.selection.labels.items()
+            )
+            binding = best_binding(shared, pools)
+            parts = (self._parts(unit, forbidden, binding) for unit, forbidden, _ in self.units)
+            self._verdict = stage, list(chain.from_iterable(parts))
+        return self._verdict[1]
 
     def figures(self) -> Figures:
         parts, words = self.parts(), Words(self.selection.labels)
@@ -61,7 +84,7 @@ class GoalScorer(DetailedScorer, Listening):
         return {
             "broken_rules": sum(part.fault == "forbidden" and not part.holds for part in parts),
             "coverage": len(subjects - neglected) / len(subjects) if subjects else share_held(parts),
-            "disturbed": len(set(disturbed(self.history, self.history.end)) - self._covered()),
+            "disturbed": len(set(self.history.disturbed(self.history.end)) - self._covered()),
             "unmet": tuple(dict.fromkeys(sentence(p, self.history, words) for p in parts if not p.holds)),
         }
 
@@ -91,7 +114,7 @@ class GoalScorer(DetailedScorer, Listening):
     def _covered(self) -> set[str]:
         """The ids of the objects that the goal or `may_change` names, with their pieces and switches."""
         history, covered = self.history, set[str]()
-        selectors = [Selector(type=(name,)) for name in self._may_change]
+        selectors = list(self._may_change)
         for clause in (
             each for part in self.goal.wanted for _, each in walk(part) if isinstance(each, Effect)
         ):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from crewplan.benchmarks.household.scoring.history import History, origin
+from crewplan.benchmarks.household.scoring.history import History, bodies, origin
 from crewplan.core.goals.goal import Labels
 from crewplan.core.goals.selectors import Selector
 from crewplan.core.things import Thing, supports
@@ -27,8 +27,10 @@ class Selection:
         return [things[key] for key in dict.fromkeys(ids) if key and key in things]
 
     def fitting(self, selectors: Iterable[Selector], step: int, binding: Binding) -> list[Thing]:
-        """Those of them that also have the states which their selector asks for."""
-        found = ((each, thing) for each in selectors for thing in self.things([each], step, binding))
+        """Those of them, or of their pieces, that also have the states which their selector asks for."""
+        things = self._history.moments[step].things
+        named = ((each, thing) for each in selectors for thing in self.things([each], step, binding))
+        found = ((each, body) for each, thing in named for body in bodies(thing, things))
         return list({thing.id: thing for each, thing in found if self.satisfies(thing, each, step)}.values())
 
     def satisfies(self, thing: Thing, selector: Selector, step: int) -> bool:

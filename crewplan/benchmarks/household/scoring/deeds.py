@@ -1,0 +1,76 @@
+"""What each robot did to which objects in one step."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from crewplan.core.actions import Action
+from crewplan.core.briefing import Vocabulary
+from crewplan.core.goals.bans import MOVE, PUT, deed_of
+from crewplan.core.steps import Outcome
+from crewplan.core.things import Thing
+
+Things = Mapping[str, Thing]
+
+
+@dataclass(frozen=True, slots=True)
+class Deed:
+    """An action on objects that succeeded."""
+
+    robot: str
+    action: str
+    #: The words by which a ban's `do` names it.
+    words: tuple[str, ...]
+    #: The id of what the action named or, for a put, of what took the load.
+    target: str | None
+    #: The ids of what it was done to: a load with all that it holds, a switch with what it works.
+    objects: frozenset[str]
+    #: For a put, all that the load came to be in or on, from the innermost.
+    places: tuple[str, ...] = ()
+
+
+def deeds_in(
+    outcomes: Mapping[str, Outcome], before: Things, after: Things, vocabulary: Vocabulary
+) -> Iterator[Deed]:
+    """Robots act in turn within a step, so each deed is read with things where the one before left them."""
+    place_of: dict[str, str | None] = {}
+    for robot, outcome in outcomes.items():
+        verb = vocabulary.verb(Action.parse(outcome.action).verb) if outcome.success else None
+        if not (verb and (do := deed_of(verb))):
+            continue
+        place_of = place_of or {key: thing.place for key, thing in before.items()}
+        target, words, places = outcome.target, [do], tuple[str, ...]()
+        held = next((key for key, thing in before.items() if thing.held_by == robot), None)
+        objects = set(filter(None, [target, target and after[target].controls]))
+        if do == MOVE and target:
+            objects, place_of[target] = _with_contents(target, place_of), None
+        elif do == PUT and held:
+            place = _landing(held, target, verb.ability is not None, after, place_of)
+            objects, place_of[held] = _with_contents(held, place_of), place
+            target, places = target and place, tuple(_outwards(place, place_of))
+        elif verb.hand == "full" and held:
+            objects |= {held} if after[held].held_by == robot else _with_contents(held, place_of)
+        elif target and after[target].cut_up and do in ("slice", "break"):
+            place_of |= {key: place_of[target] for key, thing in after.items() if thing.cut_from == target}
+            words = ["slice", "break"] if "broken" in after[target].states else words  # An egg is cracked.
+        yield Deed(robot, outcome.action, tuple(words), target, frozenset(objects), places)
+
+
+def _landing(
+    load: str, target: str | None, is_place: bool, after: Things, place_of: Mapping[str, str | None]
+) -> str | None:
+    """Where a load was put. Another robot may have taken it from there in the same step."""
+    if after[load].place:
+        return after[load].place
+    if target is None:
+        return next((key for key, thing in after.items() if thing.kind == "Floor"), None)
+    return target if is_place else place_of.get(target)
+
+
+def _outwards(key: str | None, place_of: Mapping[str, str | None]) -> Iterator[str]:
+    while key:
+        yield key
+        key = place_of.get(key)
+
+
+def _with_contents(load: str, place_of: Mapping[str, str | None]) -> set[str]:
+    return {load, *(key for key in place_of if load in _outwards(key, place_of))}
