@@ -3,7 +3,7 @@
 from crewplan.core.briefing import Briefing, Vocabulary
 from crewplan.core.goals.bans import TOUCH, deed_of
 from crewplan.core.goals.recipes import recipes
-from crewplan.planner.prompts import Part, guidance, kinds_part, rules_part
+from crewplan.planner.prompts import Part, guidance, kinds_part
 
 _TASK = """
 Turn a household instruction into a goal for robots. They search, fetch tools, work doors and appliances, \
@@ -19,7 +19,7 @@ optional apart: true (different places), together: true
 bring: T (to the person)
 make: T, state: STATES; optional liquid: water|coffee|wine, using: P
 clear: P / hold: T / visit: T
-put and make take count (of each T: 1 by default, or all). Effects take by: ROBOT, for: SECONDS (lasts that \
+put and make take count (of each T: 1 by default, or all there are). Effects take by: ROBOT, for: SECONDS (lasts that \
 long, then ends), within: SECONDS (a deadline, never a delay). Other clauses:
 prepare: RECIPES; optional count, in: P
 either: [A, B] / all: [A, B] / once: A / nothing: true (no work is needed)
@@ -27,17 +27,17 @@ if: A, then: [B], else: [C] (tests the start, by looking; A may be exists: T)
 when: A, then: [B] (waits for a change that robots can see)
 whether: A / how_many: T / where: T (the robots look and answer)
 Bans: do: DEEDS, with optional what: T, to: P, by / enter: R, with optional by / any effect
-T, P: a type, a name seen, a [list] (each T, any P), or {type (none: anything), and any of: began (state), \
+T, P: a type, a name seen, a [list] (each T, any P), or {type (a list: any of; none: anything), and any of: began (state), \
 from (place), room, near, except, material, which: middle|largest|smallest|highest|lowest, all as at the \
 start; state, was (to bring about); as (a label that names this one object in other lines)}.
 """
 
 _JUDGEMENT = """
-look_first: true if the goal turns on what is here or where. You are asked again after a look round, with \
+look_first: true if the goal turns on what is here or where, which you cannot see yet. You are asked again after a look round, with \
 materials and positions; visit: T has a hidden T found.
 question: only if the words leave open a choice that matters, or a fact that only the person knows. Each \
 option is a line to add to goal. default: the index of one that is harmless if wrong, else null.
-assumptions: a sentence for each small choice that you made.
+assumptions: a sentence for each small choice or approximation. confidence: under 0.5 if you guess.
 refusal: why, if any part is dangerous, senseless, contradictory or cannot be said above: an unlisted type; \
 under, behind, left or right of; a later time, or an event that robots cannot see. Never do it now instead, \
 drop a part or swap an object. Robots cannot tell colour, owner or freshness: assume if that is harmless, \
@@ -60,7 +60,7 @@ def plan_parts(briefing: Briefing) -> list[Part]:
         language_part(vocabulary),
         guidance(_JUDGEMENT),
         guidance(_EXAMPLE, "Example"),
-        rules_part(vocabulary),
+        guidance("\n".join(vocabulary.rules), "Rules that the robots follow by themselves"),
         kinds_part(vocabulary),
     ]
 

@@ -16,7 +16,9 @@ _MOST_DEAD_ENDS = 20
 
 
 def situation_parts(briefing: Briefing, belief: Belief) -> list[Part]:
-    parts = [team_part(briefing), room_part(briefing, belief)]
+    # The first glance shows too little to be worth its tokens, and would suggest that the rest is absent.
+    has_looked = belief.looked_round or belief.step > 0
+    parts = [team_part(briefing), *([room_part(briefing, belief)] if has_looked else ())]
     if belief.looked_round and (shut := belief.unopened()):
         parts.append(trusted("Never opened", [" ".join(thing.name for thing in shut[:MOST_OBJECTS])]))
     if remembered := list(_remembered(briefing)):
@@ -31,17 +33,14 @@ def team_part(briefing: Briefing) -> Part:
 
 
 def room_part(briefing: Briefing, belief: Belief) -> Part:
-    """What has been seen, by where it lies. The first glance is kept short: most orders need no more."""
-    detailed = belief.looked_round or belief.step > 0
+    """What has been seen, by where it lies."""
     contents = defaultdict(list)
     for thing in list(belief.things.values())[:MOST_OBJECTS]:
         if not belief.pieces(thing.name):
-            marks = [*sorted(thing.states - _PLAIN), *(_details(thing, belief) if detailed else ())]
-            contents[_place(thing, briefing)].append(
-                f"{thing.name}({' '.join(marks)})" if marks else thing.name
-            )
-    extent = "after a look round" if belief.looked_round else "so far, which is little"
-    legend = "closed, off, clean and empty unless marked" + "; @x,z,height in metres" * detailed
+            marks = [*sorted(thing.states - _PLAIN), *_details(thing, belief)]
+            contents[_place(thing, briefing)].append(f"{thing.name}({' '.join(marks)})")
+    extent = "after a look round" if belief.looked_round else "so far, with some parts unseen"
+    legend = "closed, off, clean and empty unless marked; @x,z,height in metres"
     lines = (f"{place}: {' '.join(things)}" for place, things in contents.items())
     return trusted(f"Seen {extent} ({legend})", lines)
 
