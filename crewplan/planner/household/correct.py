@@ -98,6 +98,11 @@ class Failures:
         for key in [key for key in self._tries if key[0] == action]:
             del self._failures[key], self._tries[key]
 
+    def revive(self, action: Action) -> None:
+        """Take an action off the dead ends, as what stood in its way is gone."""
+        self.forget(action)
+        self.dead_ends.pop((action, None), None)
+
     def stalled(self, late: Commitment, misses: int, action: Action) -> None:
         """Run a job that missed its deadline once more, by another robot if one is free."""
         self._last_to_fail[action] = late.robot

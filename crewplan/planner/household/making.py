@@ -21,6 +21,9 @@ class Making:
         self._treating = Treating(hands, placing, lambda vessel, liquid: self.make(vessel, "filled", liquid))
         self._tools = Tools(hands, placing, self._treating)
 
+    def refresh(self) -> None:
+        self._treating.blame.refresh()
+
     def make(
         self, thing: Sighting, state: State, liquid: str | None = None, using: Sequence[str] = ()
     ) -> Method:

@@ -40,6 +40,7 @@ class Skills:
         """Forget the scripts, after the belief has changed."""
         self._methods = {}
         self._placing.refresh()
+        self._making.refresh()
 
     def method(self, job: Job) -> Method:
         if (method := self._methods.get(job)) is None:

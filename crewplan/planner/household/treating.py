@@ -7,6 +7,7 @@ from crewplan.core.briefing import Treatment
 from crewplan.core.observations import Sighting
 from crewplan.core.things import HOLDERS
 from crewplan.planner.household.appliances import PANS, SWITCH_FOR, is_unsafe_in, needs_pan
+from crewplan.planner.household.blame import Blame
 from crewplan.planner.household.handling import Handling
 from crewplan.planner.household.method import Method, on
 from crewplan.planner.household.placing import Placing, can_hold
@@ -26,6 +27,7 @@ class Treating:
     def __init__(self, hands: Handling, placing: Placing, fill: Callable[[Sighting, str], Method]) -> None:
         self._hands, self._belief, self._placing, self._fill = hands, hands.belief, placing, fill
         self._timers = Timers(hands.belief)
+        self.blame = Blame(hands.belief, hands.failures)
 
     def treat(self, thing: Sighting, treatment: Treatment, kind: str, using: Sequence[str] = ()) -> Method:
         """Treat a thing in an appliance of a type. It must be, or hold, one of `using` if any are given."""
@@ -50,7 +52,7 @@ class Treating:
         """Take away what it would be unsafe to run the appliance on, from it and from the load."""
         names = {each.name for each in (load, *keep)}
         for other in (*self._belief.contents(host.name), *self._belief.contents(load.name)):
-            if other.name in names or not is_unsafe_in(host.kind, other.kind, other.materials):
+            if other.name in names or not self.blame.is_unsafe(other, host):
                 continue
             inside = {host.name, load.name} & {each.name for each in self._belief.hosts(other.name)}
             if inside and "pickup" in other.abilities:
@@ -59,13 +61,20 @@ class Treating:
 
     def _treat(self, thing: Sighting, treatment: Treatment, kind: str, using: Sequence[str]) -> Method:
         belief = self._belief
+        if refusal := self.blame.reasons.get((thing.name, kind)):
+            return Method(lack=refusal)
         known = belief.of_kinds([kind])
         named = [h for h in known if any(each.name in using for each in (h, *belief.hosts(h.name)))]
         vessels = [] if named else self._vessels_among(using, kind)
         if using and not (named or vessels):
             return Method(lack=f"{' or '.join(using)} does not make it {treatment.makes[0]}")
         kinds = self._vessel_kinds(thing, treatment, kind)
-        if kinds and not vessels and not (vessels := self._whole(belief.of_kinds(kinds))):
+        vessels = self._whole(vessels or belief.of_kinds(kinds))
+        if refused := [self.blame.reasons.get((vessel.name, kind)) for vessel in vessels]:
+            if all(refused):
+                return Method(lack=refused[0])
+            vessels = [vessel for vessel, reason in zip(vessels, refused, strict=True) if not reason]
+        elif kinds:
             return Method(unseen=kinds if known else (kind,))
         if not known:
             return Method(() if vessels else tuple(self._hands.fetch(thing)), unseen=(kind,))
@@ -131,7 +140,7 @@ class Treating:
         return look if running else Method(tuple(self._hands.make(switches[0], state)), not treatment.seconds)
 
     def _obstacle(self, host: Sighting, treatment: Treatment) -> str | None:
-        if (state := treatment.host_state) is None:
+        if (state := treatment.host_state) is None or self.blame.is_blocked(host):
             return None
         return self._hands.obstacle([on(self._hands.verb_for(state).name, self.switches(host)[0])])
 
