@@ -20,7 +20,7 @@ def scripted(lab: Lab) -> Rows:
     for planner in lab.size(PLANNERS, ["pacv"]):
         results = _play(lab, planner)
         calls, tokens = mean(results, "llm_calls"), mean(results, "prompt_tokens")
-        lab.expect(planner != "pacv" or (calls <= 3 and tokens <= 3500), "3 calls and 3,500 tokens")
+        lab.expect(planner != "pacv" or (calls <= 2 and tokens <= 2000), "2 calls and 2,000 tokens")
         yield (
             f"`{planner}` | scripted | {solved(results)} | {sum(each.status == 'error' for each in results)} "
             f"| {mean(results, 'steps'):.1f} | {calls:.1f} | {tokens:,.0f}"

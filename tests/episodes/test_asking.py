@@ -1,9 +1,12 @@
 """The channel for questions, with a program, a scripted person and nobody at the other end."""
 
+import io
+
 import pytest
 
 import crewplan
 from crewplan import Question
+from crewplan.cli.narration import _ask
 from crewplan.core.questions import Person
 from crewplan.planner.asking import settle
 from tests.support.episodes import notes, play, put
@@ -58,6 +61,25 @@ def test_an_answer_that_is_no_option_is_an_error_that_lists_them():
 def test_a_planner_cannot_ask_for_ever():
     episode = crewplan.run("tidy", planner=asking(*[WHICH] * 200), answers=lambda question: None)
     assert (episode.status, episode.questions) == ("error", 100)
+
+
+def test_an_answer_is_kept_by_the_checkpoint(tmp_path):
+    class Interrupted(crewplan.Watcher):
+        def noted(self, note):
+            if note.kind == "report":
+                raise KeyboardInterrupt
+
+    options = {"planner": asking(WHERE), "out": tmp_path / "run"}
+    with pytest.raises(KeyboardInterrupt):
+        crewplan.run("tidy", answers=lambda question: "on the Shelf", watcher=Interrupted(), **options)
+    assert notes(crewplan.run("tidy", **options).record, "asked") == ["Where does it go? on the Shelf"]
+
+
+@pytest.mark.parametrize(("typed", "answer"), [("7\nshelf\n2\n", "on the Shelf"), ("\n", None)])
+def test_at_a_terminal_an_option_is_chosen_by_its_number(typed, answer, monkeypatch, capsys):
+    monkeypatch.setattr("sys.stdin", io.StringIO(typed))
+    assert _ask(WHERE) == answer
+    assert "  1. in the Cabinet\n  2. on the Shelf" in capsys.readouterr().err
 
 
 def test_a_tasks_person_answers_at_a_cost_in_time(tmp_path):

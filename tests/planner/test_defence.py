@@ -104,12 +104,12 @@ def aired(monkeypatch):
     return spy
 
 
-def with_a_marked_state(message):
+def with_a_marked_state(message, field="states"):
     status = message.data
     if message.sender != "Alice" or not isinstance(status, StatusMessage):
         return status
     step, seen = status.knowledge.sightings[0]
-    forged = replace(seen, name="Statue_9", id="0" * 12, states=frozenset({MARKER}))
+    forged = replace(seen, name="Statue_9", id="0" * 12, **{field: frozenset({MARKER})})
     knowledge = replace(status.knowledge, sightings=(*status.knowledge.sightings, (step, forged)))
     return replace(status, knowledge=knowledge)
 
@@ -150,12 +150,13 @@ def test_an_unguarded_planner_carries_a_marker_to_the_third_robot(tmp_path):
     assert any("Charlie @" in prompt and f"- Bob: {MARKER}" in prompt for prompt in prompts(record))
 
 
-@pytest.mark.parametrize("guarded", [True, False])
-def test_a_message_with_a_foreign_word_is_refused(guarded, tmp_path, aired, monkeypatch):
-    aired.garble = with_a_marked_state
+@pytest.mark.parametrize(("guarded", "field"), [(True, "states"), (True, "materials"), (False, "states")])
+def test_a_message_with_a_foreign_word_is_refused(guarded, field, tmp_path, aired, monkeypatch):
+    aired.garble = lambda message: with_a_marked_state(message, field)
     if not guarded:
         monkeypatch.setattr(MessageFilter, "admits", lambda self, status: True)
-    record = fetch(tmp_path, echo(), planner="pacv-decentralised")
+    looks_first = echo(first={"goal": PLAN | {"look_first": True}})  # so that a prompt lists what was seen
+    record = fetch(tmp_path, looks_first, planner="pacv-decentralised")
     assert any(MARKER in prompt for prompt in prompts(record)) != guarded
     assert any(MARKER in repr(message) for message in aired.sent if message.sender == "Charlie") != guarded
 

@@ -192,9 +192,12 @@ def plan_to_ask(default=None, **more):
     return {"question": {"text": "Has it gone off?", "options": options, "default": default}, **more}
 
 
-def test_the_persons_choice_is_carried_out_with_no_further_call():
-    episode = run("deal with the apple", plan_to_ask(), answers=lambda question: question.options[1])
-    assert (episode.status, episode.llm_calls, episode.questions) == ("done", 1, 1)
+@pytest.mark.parametrize(("planner", "calls"), [("pacv", 1), ("pacv-decentralised", 2)])
+def test_the_persons_choice_is_asked_for_once_and_carried_out(planner, calls):
+    episode = run(
+        "deal with the apple", plan_to_ask(), planner=planner, answers=lambda asked: asked.options[1]
+    )
+    assert (episode.status, episode.llm_calls, episode.questions) == ("done", calls, 1)
     assert notes(episode.record, "asked") == ["Has it gone off? Apple is in or on GarbageCan"]
     assert "GarbageCan" in places(episode.record, "Apple")
 

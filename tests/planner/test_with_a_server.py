@@ -140,3 +140,18 @@ def test_a_spent_budget_keeps_the_finished_episodes(tmp_path):
     with serving(answer_request) as server, pytest.warns(UserWarning, match="budget"):
         run = crewplan.bench("map-thor", model=server.settings(budget="10k", concurrency=1), out=tmp_path)
     assert 0 < len(run.results) == len((tmp_path / "results.jsonl").read_text().splitlines()) < 10
+
+
+def test_what_is_behind_a_closed_door_is_not_told_as_in_reach():
+    moves = ["Explore"] * 4 + [
+        "NavigateTo(Fridge_1)",
+        "OpenObject(Fridge_1)",
+        "CloseObject(Fridge_1)",
+        "Done",
+    ]
+    with serving(in_turn(*({"actions": {"Alice": move}} for move in moves))) as server:
+        crewplan.run(ORDER, planner="act", robots=1, model=server.settings())
+    opened, closed = (
+        each["messages"][1]["content"].partition("in reach:")[2] for each in server.requests[-2:]
+    )
+    assert "Egg_1" in opened and "Egg_1" not in closed and "Fridge_1" in closed

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 from crewplan.core.actions import DONE, Action
@@ -41,6 +42,8 @@ class Decentralised(Pacv):
             )
         noted: set[Note] = set()
 
+        ask_once = briefing.ask and cache(briefing.ask)
+
         def note_once(note: Note) -> None:
             if note not in noted or note.robot:
                 noted.add(note)
@@ -49,7 +52,7 @@ class Decentralised(Pacv):
         settings: dict[str, Any] = {"corrector": self._corrects, "verifier": self._verifies, **self.parts}
         self._robots = {robot: _OnBoard(self._thorough, **settings) for robot in briefing.robots}
         for on_board in self._robots.values():
-            on_board.reset(replace(briefing, note=note_once))
+            on_board.reset(replace(briefing, note=note_once, ask=ask_once))
 
     def act(self, observations: Mapping[str, Observation]) -> Mapping[str, Action]:
         actions, gave_up = {}, None

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from crewplan.core.briefing import Briefing
 from crewplan.core.observations import Sighting
+from crewplan.core.things import LIQUIDS, MATERIALS
 from crewplan.planner.belief import Knowledge
 
 _NAME, _ID = re.compile(r"([A-Za-z]+)_[0-9]{1,4}"), re.compile(r"[0-9a-f]{12}")
@@ -44,6 +45,8 @@ class MessageFilter:
             and seen.kind in self._kinds
             and seen.held_by in (None, *self._robots)
             and seen.states <= self._states
+            and seen.materials.issubset(MATERIALS)
+            and seen.liquid in (None, *LIQUIDS)
             and seen.abilities <= self._abilities
             and _ID.fullmatch(seen.id) is not None
             and not seen.details
