@@ -20,6 +20,11 @@ class FeedbackKind(StrEnum):
     REASON = "reason"
 
 
+class TellKind(StrEnum):
+    INSTRUCTION = "instruction"
+    GOAL = "goal"
+
+
 class RulesKind(StrEnum):
     THOR = "thor"
     REAL = "real"
@@ -61,6 +66,12 @@ Rules = Annotated[
     RulesKind | None,
     typer.Option(case_sensitive=False, help="With real, work takes tools and time. [default: thor]"),
 ]
+Tell = Annotated[
+    TellKind | None,
+    typer.Option(
+        case_sensitive=False, help="With goal, planners get a task's goal too. [default: instruction]"
+    ),
+]
 Extend = Annotated[Path | None, typer.Option(metavar="FILE", help="Add object types, states and actions.")]
 Hazards = Annotated[
     list[str] | None, typer.Option(metavar="RULES", help="standard, careful, or a file of more. Repeatable.")
@@ -91,6 +102,7 @@ def _conditions(
     pictures: Pictures = False,
     no_monitor: NoMonitor = False,
     rules: Rules = None,
+    tell: Tell = None,
     extend: Extend = None,
     hazards: Hazards = None,
     no_hazards: Annotated[bool, typer.Option("--no-hazards", help="Switch all hazard rules off.")] = False,

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal, Protocol, runtime_checkable
+from typing import TYPE_CHECKING, Any, Literal, Protocol, runtime_checkable
 
 from crewplan.core.actions import Action
 from crewplan.core.builds import Build, Skill
@@ -12,6 +12,9 @@ from crewplan.core.model import Model
 from crewplan.core.observations import Observation
 from crewplan.core.questions import Ask, Question
 from crewplan.core.things import Ability, Area, Details, Ring, State
+
+if TYPE_CHECKING:
+    from crewplan.core.goals.goal import Goal
 
 #: The household's sets of rules. A planner is told what they say, in its `Vocabulary`.
 RulesName = Literal["thor", "real", "alfred"]
@@ -203,6 +206,8 @@ class Briefing:
     rooms: tuple[Area, ...] = ()
     #: Makes the world's team for `pacv`, if it has one: a `planner.pacv.team.TeamMaker`.
     team: Callable[..., Any] | None = None
+    #: With `--tell goal`, the task's goal. It names an object by its type and `Sighting.id`, as `Mug|id`.
+    goal: "Goal | None" = None
     #: Says why reaching a `Goal` would break a hazard rule, if it would. It judges types, and sees no scene.
     hazard_in: Callable[[Any], str | None] = lambda goal: None
     #: Puts a question to the person, where there is one. The episode notes it as `asked`.

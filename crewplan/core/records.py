@@ -80,6 +80,8 @@ class Result(Stored):
     needed_questions: int | None = None
     #: The household's set of rules. Other worlds have their own, and leave this as it is.
     rules: str = "thor"
+    #: `goal` if the planner was told the goal, and so had no language to understand.
+    tell: str = "instruction"
 
     def model_post_init(self, context: object) -> None:
         # Pydantic's set of the given fields would be two thirds of a result's size, and a sweep has many.

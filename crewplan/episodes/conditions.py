@@ -75,6 +75,8 @@ class Conditions(FileModel):
     monitor: bool = True
     #: What work needs in a household: tools, water, appliances and time.
     rules: Annotated[RulesName, AnyCase] = "thor"
+    #: With `goal`, planners are told the goal as well as the instruction.
+    tell: Annotated[Literal["instruction", "goal"], AnyCase] = "instruction"
     #: A file of further object types, states and actions.
     extend: Path | None = None
     #: Further hazard rules, or False for no rules at all.

@@ -30,7 +30,7 @@ from crewplan.episodes.isolation import OneWayCalls, own_copy, own_observations
 from crewplan.episodes.limits import Limits
 from crewplan.episodes.models import model_label
 from crewplan.episodes.planner_spec import PlannerSpec
-from crewplan.episodes.registry import blaming_world, open_environment, player_of, world_of
+from crewplan.episodes.registry import blaming_world, goal_to_tell, open_environment, player_of, world_of
 from crewplan.episodes.scoring import score_case
 from crewplan.episodes.settings import EpisodeSettings
 from crewplan.episodes.visits import HomeVisit
@@ -82,6 +82,7 @@ class EpisodeLoop:
         scripted = settings.case.person and settings.case.person.answer
         self._person = scripted or answers or watcher.answers or by_confirming(watcher.confirm)
         self._env = open_environment(settings, omniscient=spec.privileged)
+        self._goal = goal_to_tell(settings, self._env.scene)
         self._client = None if spec.privileged else client
         self._label = model_label(client, spec)
         self._calls = OneWayCalls()
@@ -199,6 +200,7 @@ class EpisodeLoop:
             hazard_in=world.hazard_check(self.settings.case, self.settings.conditions)
             if isinstance(world, HasHazards)
             else Briefing.hazard_in,
+            goal=self._goal,
             builds=deal_builds(self._env.robots, self.settings.case.builds()),
         )
 

@@ -11,13 +11,15 @@ from typing import Any
 
 from crewplan.core.errors import CrewplanError, InputError, UnknownNameError
 from crewplan.core.files import check_data
+from crewplan.core.goals.goal import Goal
 from crewplan.core.plugins import describe_failure
 from crewplan.core.steps import Environment
+from crewplan.core.things import Scene
 from crewplan.envs.household.ai2thor.settings import ThorSettings
 from crewplan.episodes.checksums import check_unchanged
 from crewplan.episodes.conditions import DEFAULT_ENV, Conditions, names_file
 from crewplan.episodes.settings import DEFAULT_SCENE, Case, EpisodeSettings
-from crewplan.episodes.world import ChecksConditions, HasScenes, Measured, Scored, World
+from crewplan.episodes.world import ChecksConditions, HasScenes, Measured, Scored, TellsGoal, World
 
 GROUP = "crewplan.worlds"
 THOR = "ai2thor"
@@ -82,10 +84,25 @@ def env_of_scene(scene: str | Path | None) -> str:
 
 def check_conditions(conditions: Conditions) -> None:
     """Raise now whatever would fail every episode."""
+    if conditions.tell == "goal":
+        _teller(conditions)
     if isinstance(world := world_of(conditions), ChecksConditions):
         world.check(conditions)
     else:
-        conditions.allow_only()
+        conditions.allow_only("tell")
+
+
+def goal_to_tell(settings: EpisodeSettings[Any], scene: Scene) -> Goal | None:
+    """Return the goal for a planner's briefing, if the conditions say to tell it."""
+    if settings.conditions.tell != "goal":
+        return None
+    return _teller(settings.conditions).goal_to_tell(settings.case, scene)
+
+
+def _teller(conditions: Conditions) -> TellsGoal[Any]:
+    if not isinstance(world := world_of(conditions), TellsGoal):
+        raise InputError(f"the {conditions.env} world has no goal to tell. Leave out --tell goal")
+    return world
 
 
 def player_of(conditions: Conditions) -> str | None:

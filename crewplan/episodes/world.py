@@ -86,6 +86,12 @@ class HasHazards(Protocol[_GivenCase]):
 
 
 @runtime_checkable
+class TellsGoal(Protocol[_GivenCase]):
+    def goal_to_tell(self, case: _GivenCase, scene: Scene) -> "Goal":
+        """The case's goal for `Briefing.goal`, with no fact of the scene in it."""
+
+
+@runtime_checkable
 class HasTeam(Protocol):
     @property
     def team(self) -> Callable[..., Any]:

@@ -25,6 +25,10 @@ class Belief:
         self._rooms = rooms
         #: The seconds that are known to have passed.
         self.time_s = 0.0
+        #: Whether every object was shown at the start, so that there is nothing to search for.
+        self.knows_all = False
+        #: The share of the floor that the team can and has yet to look at.
+        self.unexplored = 1.0
         self.robots: Mapping[str, Observation] = {}
         self.things: dict[str, Sighting] = {}
         #: Each object as it was first seen, which is what an instruction speaks of.
@@ -50,6 +54,7 @@ class Belief:
 
     def update(self, observations: Mapping[str, Observation]) -> None:
         before, self.robots = self.robots, observations
+        self.unexplored = max((seen.unexplored for seen in observations.values()), default=0.0)
         for robot, observation in observations.items():
             self._take_in_action(observation, before.get(robot))
         taken = (seen.last_action for seen in observations.values() if seen.success)
@@ -146,7 +151,7 @@ class Belief:
 
     @property
     def looked_round(self) -> bool:
-        return all(observation.unexplored == 0 for observation in self.robots.values())
+        return self.knows_all or self.unexplored == 0
 
     def was_ever(self, name: str, state: State) -> bool:
         return (name, state) in self._last_in
@@ -201,7 +206,7 @@ class Belief:
 
     def unopened(self) -> list[Sighting]:
         """The containers that nobody has seen inside."""
-        things = self.of_kinds(CONTAINERS)
+        things = [] if self.knows_all else self.of_kinds(CONTAINERS)
         return [thing for thing in things if is_shut(thing) and not self.was_ever(thing.name, "open")]
 
 

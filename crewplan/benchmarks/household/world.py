@@ -13,11 +13,13 @@ from crewplan.benchmarks.household.scoring.history import History
 from crewplan.benchmarks.household.scoring.reach import check_reach
 from crewplan.benchmarks.household.scoring.scorer import GoalScorer
 from crewplan.benchmarks.household.suite import read_cases
+from crewplan.benchmarks.household.telling import told_goal
 from crewplan.benchmarks.suite import HasSuiteFormat
 from crewplan.core.briefing import Planner
 from crewplan.core.builds import ROBOT_NAMES
 from crewplan.core.errors import InputError
 from crewplan.core.files import Document
+from crewplan.core.goals.goal import Goal
 from crewplan.core.records import EpisodeRecord, case_of
 from crewplan.core.setup import MoveThing, PlaceRobot, SetState
 from crewplan.core.steps import Environment
@@ -43,6 +45,7 @@ from crewplan.episodes.world import (
     Row,
     SceneSheet,
     Scored,
+    TellsGoal,
     World,
 )
 from crewplan.geometry.clearance import measure_clearance
@@ -57,6 +60,7 @@ class HouseholdWorld(
     Scored[HouseholdCase],
     Measured[HouseholdCase],
     HasOracle[HouseholdCase],
+    TellsGoal[HouseholdCase],
     HasHazards[HouseholdCase],
     ChecksConditions,
     HasScenes,
@@ -101,7 +105,14 @@ class HouseholdWorld(
     def oracle(self, case: HouseholdCase, scene: Scene) -> Planner:
         from crewplan.benchmarks.household.oracle import Oracle
 
-        return Oracle(case, scene)
+        return Oracle(told_goal(case, scene))
+
+    def goal_to_tell(self, case: HouseholdCase, scene: Scene) -> Goal:
+        if not case.goal:
+            raise InputError(
+                "a bare instruction has no goal to tell. Leave out --tell goal, or bench a suite"
+            )
+        return told_goal(case, scene)
 
     def measure(self, case: HouseholdCase, record: EpisodeRecord) -> Figures:
         """The steps are measured as one trajectory, so a contact that spans two of them counts once."""

@@ -97,7 +97,7 @@ class Actor:
     def _assign(self, works: list[Work], wants: Sequence[Want]) -> dict[str, Action]:
         exploring = [want for want in wants if want.explore]
         if exploring:
-            unexplored = max(seen.unexplored for seen in self._belief.robots.values())
+            unexplored = self._belief.unexplored
             chance = 1.0 if any(want.missing for want in exploring) else min(4 * unexplored, 1.0)
             works.append(Work(None, [_EXPLORE], self._crew.able([]), turns_up=_A_FIND * chance))
         actions: dict[str, Action] = {}

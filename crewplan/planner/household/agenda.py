@@ -1,105 +1,139 @@
-"""Turning a plan and the belief into the jobs that can be worked on now."""
+"""Turning a goal and the belief into the jobs that can be worked on now."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
-
-from crewplan.core.actions import Action
-from crewplan.core.observations import Sighting
+from crewplan.core.briefing import Briefing
+from crewplan.core.goals.goal import Goal, Path
 from crewplan.core.things import OPPOSITE
 from crewplan.planner.belief import Belief
-from crewplan.planner.household.caveats import Caveats, cannot_be_undone
+from crewplan.planner.household.bans import Bans
+from crewplan.planner.household.choosing import Choices, Chooser
+from crewplan.planner.household.compile import compile_goal
 from crewplan.planner.household.correct import Failures
 from crewplan.planner.household.crew import Crew
-from crewplan.planner.household.destinations import Destinations, improves_on
-from crewplan.planner.household.grounding import Found, Grounding
-from crewplan.planner.household.jobs import Job, Precedence
-from crewplan.planner.household.plan import Plan, Subtask
+from crewplan.planner.household.deciding import Decider
+from crewplan.planner.household.grounding import Grounding
+from crewplan.planner.household.inquiry import Inquiry
+from crewplan.planner.household.jobbing import DOOR_STATES, JobMaker
+from crewplan.planner.household.matching import Matcher
+from crewplan.planner.household.outlook import Outlook
 from crewplan.planner.household.search import Finder, Want
+from crewplan.planner.household.selection import Selection
 from crewplan.planner.household.skills import Skills
+from crewplan.planner.household.timing import Progress, Timing
 from crewplan.planner.household.verify import Checklist
+from crewplan.planner.household.watching import Watch
 
-_DOOR_STATES = ("open", "closed")
-#: "All" asks nothing of a thing that lacks the ability for one of these, such as a cabinet with no door.
-_MOOT_STATES = ("open", "closed", "off", "clean", "empty")
 #: How an action needs the door of its object, or leaves it.
 _DOOR_STATE_FOR = {"PutObject": "open", "OpenObject": "open", "CloseObject": "closed"}
 
 
-@dataclass
-class Outlook:
-    """Where the work stands."""
-
-    ready: list[Job] = field(default_factory=list)
-    #: Jobs that wait for others.
-    waiting: list[Job] = field(default_factory=list)
-    wants: list[Want] = field(default_factory=list)
-    #: Places that may yet receive something which has not been found.
-    expecting: set[str] = field(default_factory=set)
-    #: What cannot be done, and why.
-    problems: list[str] = field(default_factory=list)
-    abandoned: set[str] = field(default_factory=set)
-    #: What was switched on ahead of a subtask that cannot be done.
-    in_vain: set[str] = field(default_factory=set)
-    #: By label, the open jobs that each waiting job must follow.
-    after: dict[str, tuple[str, ...]] = field(default_factory=dict)
-
-    @property
-    def open_jobs(self) -> list[Job]:
-        return self.ready + self.waiting
-
-
 class Agenda:
+    """Works through one goal, which has its recipes written out."""
+
     def __init__(
         self,
-        plan: Plan,
+        goal: Goal,
+        briefing: Briefing,
         belief: Belief,
-        grounding: Grounding,
+        selection: Selection,
+        bans: Bans,
         finder: Finder,
         skills: Skills,
         failures: Failures,
         checklist: Checklist,
         crew: Crew,
     ) -> None:
-        self._crew = crew
-        self._plan, self._belief, self._grounding, self._finder = plan, belief, grounding, finder
-        self._skills, self._failures, self._checklist = skills, failures, checklist
-        self._destinations = Destinations(belief, grounding, failures)
-        self._caveats = Caveats(grounding, finder, belief)
-        self._conditions: dict[int, bool] = {}
-        #: Doors that were seen to, and have been moved again since. Nothing waits for them a second time.
-        self._doors_to_redo: list[Job] = []
+        self._goal, self._vocabulary, self._exact = goal, briefing.vocabulary, briefing.goal is not None
+        self._belief, self._selection, self._bans, self._finder = belief, selection, bans, finder
+        self._skills, self._failures, self._checklist, self._crew = skills, failures, checklist, crew
+        self._inquiry = Inquiry(belief, selection, finder, self._vocabulary, self._exact)
+        self._watch = Watch(belief, selection, finder, briefing.max_steps)
+        self._decider = Decider(belief, selection, self._inquiry, self._watch, briefing.note)
+        self._timing, self._choices = Timing(belief), Choices()
+        self._numbers: dict[Path, int] = {}
+        self._compile()
+
+    def refresh(self) -> None:
+        """Take in a new step."""
+        self._selection.refresh()
+        self._bans.refresh()
+        self.grounding.refresh()
+        self._watch.refresh()
 
     def review(self) -> Outlook:
-        self._skills.refresh()
-        outlook, self._doors_to_redo = Outlook(), []
-        unfinished: list[int] = []
-        failed: list[int] = []
-        left_out: list[str] = []
-        for index, subtask in enumerate(self._plan.subtasks):
-            wants, jobs, problems = len(outlook.wants), len(outlook.open_jobs), len(outlook.problems)
-            if subtask.state not in ("closed", "off") and any(self._follows(subtask, k) for k in failed):
-                outlook.problems.append(
-                    f"subtask {index + 1} was left, as it follows one that cannot be done"
-                )
-            elif self._applies(index, subtask, outlook):
-                self._take_up(index, subtask, outlook, any(self._follows(subtask, k) for k in unfinished))
-                left_out += self._left_out(subtask)
-            if len(outlook.wants) > wants or len(outlook.open_jobs) > jobs:
-                unfinished.append(index)
-            elif len(outlook.problems) > problems:
-                failed.append(index)
-                for earlier in (self._plan.subtasks[k] for k in subtask.after):
-                    outlook.in_vain.update(self._grounding.find(earlier.what).names * (earlier.state == "on"))
-        outlook.problems += left_out  # These hold up no later subtask.
-        outlook.ready += self._doors_to_redo
-        self._hold_back_doors(outlook)
+        for cached in (self._selection, self._bans, self._skills):
+            cached.refresh()
+        if self._bans.need_look_round():
+            return Outlook(wants=[Want(("anything",))])
+        while (outlook := self._review()) is None:  # Each decision is made once, so this ends.
+            self._compile()
         self._checklist.close_review()
         return outlook
 
+    def _compile(self) -> None:
+        belief, decided, selection = self._belief, self._decider.decided, self._selection
+        self.program = compile_goal(self._goal, decided, selection, self._vocabulary)
+        for subtask in self.program.subtasks:
+            self._numbers.setdefault(subtask.key, len(self._numbers) + 1)
+        matcher = Matcher(self.program, decided, selection, self._vocabulary, belief, self._bans, self._exact)
+        every = (group for group in self.program.groups.values() if group.count == "all")
+        unnamed = (group for group in every if selection.objects_named(group.selectors) is None)
+        #: The types of which the goal takes every one.
+        self.every = {kind for group in unnamed if matcher.work[group.id] for kind in matcher.kinds[group.id]}
+        chooser = Chooser(matcher, belief, self._failures, self._choices)
+        self.grounding = Grounding(matcher, chooser, self._finder, self._inquiry, belief)
+
+    def _review(self) -> Outlook | None:
+        """Return how the work stands, or None if a decision has changed what the work is."""
+        outlook = Outlook()
+        self._crew.refresh()
+        parts = self._finder, self._skills, self._failures, self._checklist, self._crew
+        maker = JobMaker(outlook, self._belief, self.grounding, *parts)
+        progress: dict[Path, Progress] = {}
+        remarks: list[str] = []
+        for subtask in self.program.subtasks:
+            before = [progress[key] for key in subtask.after if key in progress]
+            wants, problems, pauses = len(outlook.wants), len(outlook.problems), len(outlook.pauses)
+            now = progress[subtask.key] = Progress(subtask)
+            must_wait = any(each.is_open for each in before)
+            if subtask.state not in ("closed", "off") and any(each.has_failed for each in before):
+                number = self._numbers[subtask.key]
+                outlook.problems.append(f"subtask {number} was left, as it follows one that cannot be done")
+            elif subtask.is_work:
+                followed = [job.label for each in before for job in each.jobs]
+                now.jobs = maker.take_up(self._numbers[subtask.key], subtask, must_wait, followed)
+                remarks += maker.left_out(subtask)
+            elif subtask.do == "wait":
+                left = 0.0 if must_wait else self._timing.left_of(subtask)
+                outlook.pauses += [left] if left > 0 else []
+            elif self._decider.settle(subtask, outlook):
+                return None
+            now.wants, now.problems = outlook.wants[wants:], outlook.problems[problems:]
+            now.pausing = len(outlook.pauses) > pauses
+            now.waits = must_wait and not subtask.is_work
+            remarks += filter(None, [self._timing.lateness(now)])
+            if now.has_failed:
+                if self._decider.fall_back(subtask, now.problems[0]):
+                    return None
+                lit = (each.subtask.what for each in before if each.subtask.state == "on")
+                outlook.in_vain.update(name for group in lit for name in self.grounding.find(group).names)
+        outlook.problems += remarks  # These hold up no later subtask.
+        outlook.ready += maker.doors_to_redo
+        self._keep_moments_whole(list(progress.values()), outlook)
+        self._hold_back_doors(outlook)
+        self._timing.focus(list(progress.values()), outlook)
+        return outlook
+
+    def _keep_moments_whole(self, progress: list[Progress], outlook: Outlook) -> None:
+        """No part of what must be true at once is tidied away before the rest has come true."""
+        unfinished = {each.subtask.moment for each in progress if each.is_open} - {None}
+        for subtask in (each.subtask for each in progress):
+            if subtask.moment in unfinished and subtask.is_work:
+                outlook.expecting.update(self.grounding.find(subtask.what).names)
+
     def _hold_back_doors(self, outlook: Outlook) -> None:
         """A door is not opened or shut against a job that is using it, or each would undo the other."""
-        doors = [job for job in outlook.ready if job.state in _DOOR_STATES]
-        others = [job for job in outlook.ready if job.state not in _DOOR_STATES] if doors else []
+        doors = [job for job in outlook.ready if job.state in DOOR_STATES]
+        others = [job for job in outlook.ready if job.state not in DOOR_STATES] if doors else []
         needed: set[tuple[str, str]] = set()
         for action in (action for job in others for action in self._skills.script(job)):
             name = action.args[0]
@@ -112,113 +146,3 @@ class Agenda:
             if job.state and (job.thing, OPPOSITE[job.state]) in needed:
                 outlook.ready.remove(job)
                 outlook.waiting.append(job)
-
-    def _follows(self, subtask: Subtask, earlier: int) -> bool:
-        return earlier in subtask.after or self._plan.subtasks[earlier].to == subtask.what
-
-    def _applies(self, index: int, subtask: Subtask, outlook: Outlook) -> bool:
-        if subtask.only_if is not None and index not in self._conditions:
-            verdict = self._grounding.decide(subtask.only_if)
-            if isinstance(verdict, Want):
-                outlook.wants.append(verdict)
-                return False
-            self._conditions[index] = verdict
-            if not verdict:
-                self._checklist.report(f"subtask {index + 1} is not needed: its condition does not hold")
-        return self._conditions.get(index, True)
-
-    def _take_up(self, index: int, subtask: Subtask, outlook: Outlook, must_wait: bool) -> None:
-        earlier = Precedence(outlook.open_jobs)
-        labels = (job.label for job in outlook.open_jobs if must_wait)
-        followed = [label for label in labels if self._follows(subtask, int(label.split(":")[0]) - 1)]
-        expecting = set(outlook.expecting)
-        what = self._sought(self._grounding.find(subtask.what), subtask.what, outlook)
-        if subtask.to is not None:
-            to = self._sought(self._grounding.find(subtask.to), subtask.to, outlook)
-            outlook.expecting.update(to.names if what.want else ())
-        for name, thing in (
-            (n, piece) for n in what.names for piece in self._as_it_is_now(index, subtask, n)
-        ):
-            places = self._destinations.for_thing(subtask, thing) if subtask.do == "put" else Found(())
-            sought = places.want.kinds[0] if places.want else "place"
-            label = f"{index + 1}:{thing.name}"
-            job = Job(
-                label, subtask.do, thing.name, subtask.state, places.names, sought, liquid=subtask.liquid
-            )
-            waits = must_wait or thing.name in expecting or bool(earlier.clashing(job))
-            guesses = [*self._caveats.guesses(subtask.what, [name])]
-            doubt = guesses[0] if guesses and cannot_be_undone(job, self._belief) else None
-            if subtask.to is not None:
-                guesses += self._caveats.guesses(subtask.to, job.places)
-            if subtask.to is None and improves_on(job, self._checklist.accepted(label), self._belief):
-                self._checklist.reopen(job, "a better place has come to light")
-            is_done = self._checklist.accepts(job, early=waits)
-            for guess in guesses if is_done or not doubt else ():
-                self._checklist.report(guess, "assumed")
-            if is_done or thing.name in outlook.abandoned:
-                continue
-            needed = places if subtask.do == "put" and not job.room else self._appliance(job)
-            outlook.wants += [needed.want] if needed.want else []
-            if problem := self._obstacle(job, needed, doubt):
-                outlook.problems.append(f"cannot {job}: {problem}")
-                outlook.abandoned.add(thing.name)
-                self._checklist.drop(job, problem)
-            elif job.state in _DOOR_STATES and not waits and job in self._checklist.history:
-                self._doors_to_redo.append(job)
-            else:
-                if waits:
-                    outlook.after[job.label] = tuple(dict.fromkeys(followed + earlier.clashing(job)))
-                waits = waits or self._appliance_is_taken(job, outlook)
-                (outlook.waiting if waits else outlook.ready).append(job)
-
-    def _sought(self, found: Found, group_id: int, outlook: Outlook) -> Found:
-        if found.want:
-            outlook.wants.append(found.want)
-        if found.short:
-            outlook.problems.append(self._caveats.shortfall(group_id))
-        return found
-
-    def _left_out(self, subtask: Subtask) -> Iterator[str]:
-        """Say what "all" takes in that the team cannot lift, change or get at."""
-        moot = subtask.do == "visit" or subtask.state in _MOOT_STATES
-        unnamed = subtask.do == "make" and not self._grounding.matcher.groups[subtask.what].kinds
-        for thing in () if moot or unnamed else self._caveats.fixed(subtask.what):
-            places = self._destinations.for_thing(subtask, thing).names if subtask.do == "put" else ()
-            job = Job(thing.name, subtask.do, thing.name, subtask.state, places)
-            if not job.shown_by(self._belief):
-                yield f"cannot {job}: it cannot be {subtask.state or 'lifted'}"
-        for name, cause in self._caveats.unsearched(subtask.what).items():
-            is_source = self._grounding.matcher.groups[subtask.what].on is not None
-            if not is_source and self._grounding.matcher.bans.on_action(Action("OpenObject", (name,))):
-                self._checklist.report(f'"all" leaves out what is shut away, as {cause}', "assumed")
-            else:
-                yield f"cannot look in {name}: {cause}"
-
-    def _as_it_is_now(self, index: int, subtask: Subtask, name: str) -> list[Sighting]:
-        """A whole that has been cut is stood for by its pieces, except in what was done to it before."""
-        thing = self._belief.things[name]
-        if subtask.state == "sliced" or self._checklist.accepted(f"{index + 1}:{name}"):
-            return [thing]
-        return self._belief.pieces(name) or [thing]
-
-    def _appliance(self, job: Job) -> Found:
-        if not (kinds := self._skills.unseen_means(job)):
-            return Found(())
-        want = self._finder.for_named(kinds, ())
-        return Found((), want, short=want is None)
-
-    def _obstacle(self, job: Job, needed: Found, doubt: str | None) -> str | None:
-        if doubt:
-            return f"that cannot be undone, and rests on a guess ({doubt}). If it is meant, name it exactly"
-        if ban := self._skills.ban_on(job):
-            return ban.reason
-        if (lack := self._skills.lack(job)) and not needed.want:
-            return lack
-        if needed.short:
-            return f"no {' or '.join(self._skills.unseen_means(job)) or 'place'} for it was found"
-        script = self._skills.script(job)
-        return self._crew.lack(script) or self._failures.dead_end_in(script, job.thing)
-
-    def _appliance_is_taken(self, job: Job, outlook: Outlook) -> bool:
-        kind = self._skills.appliance(job)
-        return kind not in (None, "Fridge") and kind in map(self._skills.appliance, outlook.open_jobs)

@@ -169,7 +169,7 @@ class GreedyAllocator:
         """Pick the robots that explore though there is work, in proportion to the unseen part."""
         if self._exploring is None:
             return []
-        unexplored = max(seen.unexplored for seen in self._belief.robots.values())
+        unexplored = self._belief.unexplored
         best = costs.min(axis=1, initial=np.inf)
         least_needed = np.argsort(-best, kind="stable")[: max(math.ceil(unexplored * len(best)), 1)]
         return [row for row in least_needed.tolist() if best[row] > 0]

@@ -6,8 +6,8 @@ from crewplan.core.observations import Sighting
 from crewplan.core.things import CONTAINERS
 from crewplan.geometry.relations import to_box
 from crewplan.planner.belief import Belief
-from crewplan.planner.household.agenda import Outlook
 from crewplan.planner.household.jobs import Job
+from crewplan.planner.household.outlook import Outlook
 from crewplan.planner.household.skills import Skills
 
 _LEFT_AS_FOUND = frozenset({"open", "toggle"})

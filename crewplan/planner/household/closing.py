@@ -4,8 +4,8 @@ from collections.abc import Collection, Sequence
 
 from crewplan.core.briefing import Briefing
 from crewplan.planner.belief import Belief, is_shut
-from crewplan.planner.household.agenda import Outlook
 from crewplan.planner.household.jobs import Job
+from crewplan.planner.household.outlook import Outlook
 from crewplan.planner.household.search import Want
 
 #: Viewpoints for each room, to be sure of "all". It takes more if cameras have missed or mistaken things.

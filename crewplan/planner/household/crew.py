@@ -1,4 +1,4 @@
-"""Which robots of a mixed team can do what."""
+"""Which robots can do what, and which may."""
 
 from collections.abc import Sequence
 
@@ -7,17 +7,38 @@ from crewplan.core.briefing import Briefing
 from crewplan.core.builds import Build
 from crewplan.core.errors import RefusalError
 from crewplan.planner.belief import Belief
+from crewplan.planner.household.bans import Bans
 from crewplan.planner.household.jobs import Job
-from crewplan.planner.household.plan import Plan
+from crewplan.planner.household.lying import is_at
+from crewplan.planner.household.subtasks import Subtask
 
 _ALL_ROUNDER = Build()
 
 
 class Crew:
-    def __init__(self, briefing: Briefing, belief: Belief) -> None:
+    def __init__(self, briefing: Briefing, belief: Belief, bans: Bans) -> None:
         self._builds = {robot: briefing.builds.get(robot, _ALL_ROUNDER) for robot in briefing.robots}
-        self._belief, self.vocabulary = belief, briefing.vocabulary
+        self._belief, self._bans, self.vocabulary = belief, bans, briefing.vocabulary
         self._mixed = any(build != _ALL_ROUNDER for build in self._builds.values())
+        #: The actions that one robot was told to take, and the robots that must stay where they are.
+        self._reserved: dict[Action, str] = {}
+        self._posted: set[str] = set()
+
+    def refresh(self) -> None:
+        """Take in a new step."""
+        self._reserved, self._posted = {}, set()
+
+    def reserve(self, job: Job, is_done: bool) -> None:
+        """Keep other robots from doing one robot's job by the way, and a robot at the post that it holds."""
+        verb = self.vocabulary.verb_for(job.state)
+        if job.robot and verb and (job.lasts == "end" or not is_done):
+            self._reserved.setdefault(Action(verb.name, (job.thing,)), job.robot)
+        if is_done and job.lasts == "end" and job.do == "visit":
+            thing, robots = self._belief.things[job.thing], self._belief.robots
+            there = [robot for robot in robots if job.robot in (None, robot) and is_at(robots[robot], thing)]
+            self._posted.update(there[:1] if self._posted.isdisjoint(there) else ())
+        elif is_done and job.lasts == "end" and job.do == "hold" and job.places:
+            self._posted.update(filter(None, [self._belief.carrier(job.thing)]))
 
     def pace(self, robot: str) -> float:
         return self._builds[robot].speed
@@ -27,30 +48,51 @@ class Crew:
         working = self._builds.keys() - self._belief.lost
         if job and job.robot:
             working &= {job.robot}
-        if not self._mixed:
-            return frozenset(working)
-        return frozenset(robot for robot in working if all(self._can(robot, action) for action in script))
+        if self._mixed or self._reserved or self._bans.are_personal:
+            working = {robot for robot in working if self._may(robot, script)}
+        return frozenset(working - self._posted or working)
 
-    def lack(self, script: Sequence[Action]) -> str | None:
-        """Why no robot can take one of the actions, if none can."""
+    def lack(self, script: Sequence[Action], job: Job | None = None) -> str | None:
+        """Why no robot can take one of the actions, or the one that the job names cannot end it."""
+        if job and job.robot and job.robot not in self._builds.keys() - self._belief.lost:
+            return f"{job.robot} is not at work"
         for action in script:
-            if not self.able([action]):
-                builds = [build for robot, build in self._builds.items() if robot not in self._belief.lost]
-                skill = self.vocabulary.skill_for(action.verb)
-                if all(build.lacks(skill) for build in builds):
-                    return f"no robot has the skill {skill}"
-                return f"no robot can lift {action.args[0]}"
+            ordered = job.robot if job and (action == script[-1] or action.verb == "PickupObject") else None
+            if not self.able([action], job if ordered else None):
+                return self._why_not(action, ordered)
         return None
 
-    def check(self, plan: Plan) -> None:
-        """Refuse a plan that plainly needs a skill which the team does not have."""
-        for subtask in plan.subtasks:
-            if subtask.do == "visit" or subtask.only_if:
-                continue
-            verb = self.vocabulary.verb_for(subtask.state)
-            skill = verb.skill if verb else "carry"
-            if all(build.lacks(skill) for build in self._builds.values()):
-                raise RefusalError(f"no robot of this team has the skill {skill}", "impossible")
+    def check(self, subtasks: Sequence[Subtask]) -> None:
+        """Refuse work that plainly needs a skill, or a robot, which the team does not have."""
+        for subtask in subtasks:
+            if subtask.robot and subtask.robot not in self._builds:
+                team = ", ".join(self._builds)
+                raise RefusalError(f"{subtask.robot} is not in this team, which has {team}", "impossible")
+            if subtask.do in ("put", "make", "hold"):
+                verb = self.vocabulary.verb_for(subtask.state)
+                skill = verb.skill if verb else "carry"
+                if all(build.lacks(skill) for build in self._builds.values()):
+                    raise RefusalError(f"no robot of this team has the skill {skill}", "impossible")
+
+    def _why_not(self, action: Action, ordered: str | None) -> str:
+        robots = [ordered] if ordered else [each for each in self._builds if each not in self._belief.lost]
+        skill = self.vocabulary.skill_for(action.verb)
+        if all(self._builds[robot].lacks(skill) for robot in robots):
+            return f"{ordered} lacks the skill {skill}" if ordered else f"no robot has the skill {skill}"
+        bans = (self._bans.on_action(action, None, robot) for robot in robots if robot in self._belief.robots)
+        if ban := next(filter(None, bans), None):
+            return ban.reason
+        if action in self._reserved:
+            return f"{action} is for {self._reserved[action]} to do"
+        return f"{f'{ordered} cannot' if ordered else 'no robot can'} lift {action.args[0]}"
+
+    def _may(self, robot: str, script: Sequence[Action]) -> bool:
+        if any(self._reserved.get(action, robot) != robot for action in script):
+            return False
+        seen = self._belief.robots.get(robot)
+        if self._bans.are_personal and seen and self._bans.on_script(script, seen.holding, robot):
+            return False
+        return all(self._can(robot, action) for action in script)
 
     def _can(self, robot: str, action: Action) -> bool:
         build = self._builds[robot]

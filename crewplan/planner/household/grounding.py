@@ -1,19 +1,18 @@
-"""Finding the objects that a plan's groups stand for, and telling what must still be looked for."""
+"""Finding the objects that a goal's groups stand for, and telling what must still be looked for."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import takewhile
 
 from crewplan.core.observations import Sighting
 from crewplan.planner.belief import Belief
 from crewplan.planner.household.choosing import Chooser
+from crewplan.planner.household.inquiry import Inquiry
 from crewplan.planner.household.lexicon import usual_places
-from crewplan.planner.household.matching import Matcher, is_of
-from crewplan.planner.household.plan import Condition, Group
+from crewplan.planner.household.matching import Matcher
 from crewplan.planner.household.search import Finder, Want
-
-#: "All the mugs by the sink" takes in those that are this much further off than the nearest.
-_ABOUT_AS_NEAR = 0.75
+from crewplan.planner.household.selection import is_of
+from crewplan.planner.household.subtasks import Group
 
 
 @dataclass(frozen=True)
@@ -27,22 +26,33 @@ class Found:
 
 
 class Grounding:
-    def __init__(self, matcher: Matcher, chooser: Chooser, finder: Finder, belief: Belief) -> None:
+    def __init__(
+        self, matcher: Matcher, chooser: Chooser, finder: Finder, inquiry: Inquiry, belief: Belief
+    ) -> None:
         self.matcher, self._chooser, self._finder, self._belief = matcher, chooser, finder, belief
+        self._inquiry, self._kept = inquiry, chooser.choices.kept
         self._found: dict[int, Found] = {}
-        self._strays: dict[int, set[str]] = {group_id: set() for group_id in matcher.groups}
+        #: For each group to be cleared away, all that has been seen on its surfaces.
+        self._lying: defaultdict[int, set[str]] = defaultdict(set)
 
     def refresh(self) -> None:
         """Take in a new step."""
         done = [seen.last_action for seen in self._belief.robots.values() if seen.success]
         used = {action.args[0] for action in done if action and action.args and action.verb != "NavigateTo"}
+        groups = self.matcher.groups
         for group_id, found in self._found.items():
             acted_on = [name for name in found.names if name in used]
-            self._chooser.keep(group_id, acted_on)
-            if acted_on and (source := self.matcher.groups[group_id].on) in self._found:
-                self._chooser.keep(source, self._found[source].names)
+            self.keep(group_id, acted_on)
+            if acted_on and (source := groups[group_id].on) in self._found:
+                self.keep(source, self._found[source].names)
+        labelled = ((groups[key].label, found.names) for key, found in self._found.items())
+        self.matcher.selection.bound = {label: names for label, names in labelled if label}
         self._found = {}
         self.matcher.refresh()
+
+    def keep(self, group_id: int, names: Sequence[str]) -> None:
+        """Let a choice stand."""
+        self._kept[group_id].update(names)
 
     def find(self, group_id: int) -> Found:
         if group_id not in self._found:
@@ -54,28 +64,22 @@ class Grounding:
 
     def defer_to(self, choices: Mapping[int, Sequence[str]]) -> None:
         """Choose as another robot has: a place always, and a thing unless work on another has begun."""
-        self._chooser.agreed.update(choices)
+        self._chooser.choices.agreed.update(choices)
 
-    def decide(self, condition: Condition) -> bool | Want:
-        """Whether the condition holds, or what must be seen to tell."""
-        group = self.matcher.groups[condition.what]
-        things = self.near_landmark(group, self.matcher.matches(group.id))
-        place = group.on if condition.on is None else condition.on
-        if place is not None:
-            things = self.matcher.lying_on(things, self.matcher.names(place))
-        if any(condition.state in (None, *self._belief.first[thing.name].states) for thing in things):
-            return not condition.negate
-        inside = None if place is None else self.matcher.kinds[place]
-        return self._finder.for_all(self.matcher.kinds[group.id], group.likely, inside) or condition.negate
+    def arrival_kinds(self, group: Group) -> Sequence[str]:
+        """Return the closed places that need no search, as what is in them is where it should be."""
+        uses = self.matcher.work[group.id]
+        if len(uses) != 1 or uses[0].do != "put" or uses[0].relation not in ("in", "inside", "away"):
+            return ()
+        if uses[0].to is None:
+            return [place for kind in self.matcher.kinds[group.id] for place in usual_places(kind)[:1]]
+        places, selection = self.matcher.groups[uses[0].to], self.matcher.selection
+        any_will_do = places.count == "any" and not uses[0].apart and selection.are_types(places.selectors)
+        return self.matcher.kinds[places.id][:1] if any_will_do or not self.matcher.exact else ()
 
     def _allowing_for_mislaid(self, group: Group) -> Found:
         found, kinds = self._find(group), self.matcher.kinds[group.id]
-        mislaid = [
-            thing
-            for thing in self._belief.missing.values()
-            if is_of(thing, kinds) and (not group.names or thing.name in group.names)
-        ]
-        if not mislaid:
+        if not any(is_of(thing, kinds) for thing in self._belief.missing.values()):
             return found
         enough = group.count != "all" and not (found.want or found.short)
         if enough and all(is_of(self._belief.things[name], kinds[:1]) for name in found.names):
@@ -85,54 +89,61 @@ class Grounding:
         return Found(found.names, found.want, found.short or group.count == "all")
 
     def _find(self, group: Group) -> Found:
+        if group.on is not None:
+            return self._find_lying(group, self.find(group.on))
+        if want := self._inquiry.to_compare(group.selectors):
+            return Found((), want)
         kinds, things = self.matcher.kinds[group.id], self.matcher.matches(group.id)
-        if group.names:
-            count = group.count if isinstance(group.count, int) else len(things)
-            return Found(self._chooser.best(group, things, count), short=len(things) < max(count, 1))
-        if (group.which or group.near is not None) and not self._belief.looked_round:
-            return Found((), Want(kinds))
-        if group.another:
-            earlier = takewhile(lambda key: key != group.id, self.matcher.groups)
-            taken = {name for key in earlier if key != group.on for name in self.find(key).names}
-            things = [thing for thing in things if thing.name not in taken]
         if isinstance(group.count, int):
-            return self._find_some(group, things, group.count)
+            return self._find_some(group, group.count)
         if group.count == "all":
             return self._find_all(group, things)
-        want = None if things else self._finder.for_named(kinds, group.likely)
-        return Found(_names(self.near_landmark(group, things)), want, short=not things and not want)
+        usable = any(not self._chooser.is_barred(group, thing) for thing in things)
+        want = None if usable else self._finder.for_named(kinds, group.likely)
+        return Found(_names(things), want, short=not things and not want)
+
+    def _find_lying(self, group: Group, source: Found) -> Found:
+        """Find what lies, or lay, directly in or on some surfaces. What it holds goes with it."""
+        belief = self._belief
+        surfaces = {*source.names, *(t.name for t in belief.things.values() if _is_part_of(t, source.names))}
+        loose = [t for t in belief.things.values() if "pickup" in t.abilities and not belief.pieces(t.name)]
+        self._lying[group.id].update(thing.name for thing in loose if thing.place in surfaces)
+        things = [thing for thing in loose if thing.name in self._lying[group.id]] if surfaces else []
+        want = source.want or self._finder.within(self.matcher.kinds[group.id], source.names)
+        return Found(_names(things), want, source.short)
 
     def _find_all(self, group: Group, things: list[Sighting]) -> Found:
-        kinds = self.matcher.kinds[group.id]
-        if group.on is not None:
-            source = self.find(group.on)
-            were_there = self.matcher.lying_on(things, source.names)
-            brought = self._bound_for(group.on)
-            # What someone else put there belongs to the group too, and stays in it once it is picked up.
-            self._strays[group.id] |= {t.name for t in things if t.place in source.names} - brought
-            things = [t for t in things if t in were_there or t.name in self._strays[group.id]]
-            want = source.want or self._finder.within(kinds, source.names)
-            return Found(_names(things), want, source.short or bool(group.kinds and not (things or want)))
+        matcher, kinds = self.matcher, self.matcher.kinds[group.id]
+        if (named := matcher.selection.objects_named(group.selectors)) is not None:
+            want = self._finder.for_named(kinds, group.likely) if len(things) < named else None
+            return Found(_names(things), want, short=len(things) < named and not want)
+        if group.sources:
+            want = self._inquiry.to_see_within(kinds, group.sources)
+            nothing = not (things or want) and (group.is_typed or not matcher.selection.names(group.sources))
+            return Found(_names(things), want, short=nothing and not matcher.exact)
         want = self._finder.for_all(kinds, group.likely, skip=self.arrival_kinds(group))
-        nothing = not things and not self.matcher.has_any(group.id)
+        nothing = not things and not matcher.has_any(group.id)
         if nothing and not want:
             want = self._finder.for_named(kinds, group.likely)
-        return Found(_names(self.near_landmark(group, things)), want, short=nothing and not want)
+        return Found(_names(things), want, short=nothing and not want and not matcher.exact)
 
-    def _find_some(self, group: Group, things: list[Sighting], count: int) -> Found:
-        """Prefer the first type, in the place named; settle for less only when a search finds no better."""
-        kinds = self.matcher.kinds[group.id]
-        if sources := [thing for thing in things if self.matcher.taken_from(group.id, thing)]:
-            if not self._belief.looked_round:
-                return Found((), Want(kinds))
-            things = sources
-        inside = () if group.on is None else self.matcher.kinds[group.on]
-        for rank in range(len(kinds)) if group.kinds else [len(kinds)]:
+    def _find_some(self, group: Group, count: int) -> Found:
+        """From words, prefer the first type and the place named, and settle for less only after a search."""
+        matcher, kinds = self.matcher, self.matcher.kinds[group.id]
+        fitting = self._unclaimed(group, matcher.matches(group.id), count)
+        inside = matcher.selection.kinds(group.sources)
+        if matcher.exact or not group.is_typed:
+            free = [thing for thing in fitting if not self._chooser.is_barred(group, thing)]
+            want = self._finder.for_named(kinds, [*inside, *group.likely]) if len(free) < count else None
+            chosen = self._chooser.best(group, free if want else fitting, count)
+            return Found(chosen, want, short=len(fitting) < count and not want)
+        if any(each.off == group.id for each in matcher.subtasks) and not self._belief.looked_round:
+            return Found((), Want(kinds))
+        things = self._unclaimed(group, matcher.wherever_from(group.id), count) if inside else fitting
+        for rank in range(len(kinds)):
             wanted = kinds[: rank + 1]
             right_type = [thing for thing in things if is_of(thing, wanted)]
-            good = right_type
-            if group.on is not None:
-                good = self.matcher.lying_on(right_type, self.matcher.names(group.on))
+            good = [thing for thing in fitting if is_of(thing, wanted)]
             if len(good) >= count:
                 return Found(self._chooser.best(group, good, count))
             if len(right_type) >= count:
@@ -143,29 +154,36 @@ class Grounding:
                 return Found(self._chooser.best(group, good, count), want)
         return Found(self._chooser.best(group, things, count), short=len(things) < count)
 
-    def _bound_for(self, place: int) -> set[str]:
-        """What the plan may put in a place of this type, and so must not clear out of it again."""
-        kinds = self.matcher.kinds
-        puts = [
-            s for s in self.matcher.plan.subtasks if s.to is not None and kinds[s.to][:1] == kinds[place][:1]
-        ]
-        return {name for subtask in puts for name in self.matcher.names(subtask.what)}
+    def _unclaimed(self, group: Group, things: list[Sighting], count: int) -> list[Sighting]:
+        """Leave out the objects of rival groups. The group with the least choice has the first pick."""
+        rivals = self.matcher.rivals[group.id]
+        earlier = [key for key in rivals if self._pick_order(key) < self._pick_order(group.id)]
+        taken = {name for key in earlier for name in self.find(key).names}
+        # A whole that is cut can be in two places, and serves everyone's need for slices.
+        things = [thing for thing in things if thing.name not in taken or self._can_share(group, thing)]
+        begun = {name for key in rivals for name in self._kept[key]} - self._kept[group.id]
+        others = [thing for thing in things if thing.name not in begun]
+        return others if len(others) >= count else things
 
-    def arrival_kinds(self, group: Group) -> Sequence[str]:
-        """Closed places that need no search, as whatever is in them is already where it should be."""
-        uses = [subtask for subtask in self.matcher.plan.subtasks if subtask.what == group.id]
-        if len(uses) != 1 or uses[0].do != "put":
-            return ()
-        if uses[0].to is not None:
-            return self.matcher.kinds[uses[0].to][:1]
-        return [place for kind in self.matcher.kinds[group.id] for place in usual_places(kind)[:1]]
+    def _can_share(self, group: Group, thing: Sighting) -> bool:
+        if group.label:
+            return False
+        return len(self._belief.pieces(thing.name)) > 1 or (
+            self._belief.looked_round and self._is_last(group)
+        )
 
-    def near_landmark(self, group: Group, things: list[Sighting]) -> list[Sighting]:
-        if group.near is None:
-            return things
-        gaps = [self.matcher.nearness(group, thing) for thing in things]
-        limit = min(gaps, default=0) + _ABOUT_AS_NEAR
-        return [thing for thing, gap in zip(things, gaps, strict=True) if gap <= limit]
+    def _is_last(self, group: Group) -> bool:
+        """Whether no other object is left to find, so that a clash may yet prove to be none."""
+        return len(self.matcher.matches(group.id)) == 1 and not self._finder.for_named(
+            self.matcher.kinds[group.id], group.likely
+        )
+
+    def _pick_order(self, group_id: int) -> tuple[bool, int, int]:
+        return self.matcher.groups[group_id].count != "all", len(self.matcher.matches(group_id)), group_id
+
+
+def _is_part_of(thing: Sighting, fixtures: Sequence[str]) -> bool:
+    return thing.place in fixtures and "pickup" not in thing.abilities
 
 
 def _names(things: Sequence[Sighting]) -> tuple[str, ...]:

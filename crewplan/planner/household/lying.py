@@ -5,12 +5,14 @@ from itertools import pairwise
 
 from crewplan.core.goals.clauses import Relation
 from crewplan.core.observations import Observation, Sighting
-from crewplan.core.things import Thing
+from crewplan.core.things import BASINS, Thing
 from crewplan.geometry.relations import is_inside, is_next_to, to_box
 from crewplan.planner.belief import chain_of
 
 #: Sightings by name: the latest ones, or the first.
 View = Mapping[str, Sighting]
+#: Types that are on or off through a knob or a tap.
+SWITCHED = ("StoveBurner", *BASINS)
 #: How near a robot must be to what it visits, in metres.
 _NEAR = 1.5
 

@@ -1,135 +1,140 @@
-"""Which of the objects seen so far fit a group's description."""
+"""Which of the objects seen so far fit a group, and can take the work that is asked of it."""
 
 from collections.abc import Collection, Sequence
-from functools import lru_cache
-
-import shapely
 
 from crewplan.core.briefing import Vocabulary
 from crewplan.core.observations import Sighting
-from crewplan.core.things import PIECES_OF, WHOLE_OF, Ability, Area, Point, RoomKind, ability_for
-from crewplan.geometry.relations import between
+from crewplan.core.things import WET, Ability, ability_for
 from crewplan.planner.belief import Belief
-from crewplan.planner.household.bans import Bans
-from crewplan.planner.household.plan import Ban, Group, Plan, Subtask
+from crewplan.planner.household.bans import Bans, Rule
+from crewplan.planner.household.lying import SWITCHED
+from crewplan.planner.household.selection import Selection, is_of
+from crewplan.planner.household.subtasks import Decided, Group, Program, Subtask
 
 
 class Matcher:
-    """An instruction describes things as they were before the work began, so first sightings are used."""
+    """A goal that is `exact` was given as such. One that was read from words may be a little off."""
 
     def __init__(
-        self, plan: Plan, vocabulary: Vocabulary, belief: Belief, bans: Bans, rooms: Sequence[Area] = ()
+        self,
+        program: Program,
+        decided: Decided,
+        selection: Selection,
+        vocabulary: Vocabulary,
+        belief: Belief,
+        bans: Bans,
+        exact: bool,
     ) -> None:
-        self.plan, self._belief, self.bans, self.rooms = plan, belief, bans, rooms
+        self.selection, self.bans, self.exact, self.groups = selection, bans, exact, program.groups
+        self._belief, self._witnesses, self._opposites = belief, decided.witnesses, vocabulary.states
+        self.subtasks = [subtask for subtask in program.subtasks if subtask.is_work]
+        #: The work on each group's objects.
+        self.work = {key: [each for each in self.subtasks if each.what == key] for key in self.groups}
         self._matches: dict[int, list[Sighting]] = {}
-        self._fixed: dict[int, list[Sighting]] = {}
-        self.groups = {group.id: group for group in plan.groups}
-        self._needs = {group.id: self._abilities_needed(group) for group in plan.groups}
+        self._needs = {key: self._abilities_needed(key) for key in self.groups}
         #: The types that each group may have, the likeliest first.
-        self.kinds = {group.id: self._kinds(group, vocabulary) for group in plan.groups}
-        self._spared = {group.id: self._exceptions(group) for group in plan.groups}
+        self.kinds = {key: self._kinds(group, vocabulary) for key, group in self.groups.items()}
+        self._spared = {key: self._exceptions(key) for key in self.groups}
+        #: For each group, those whose objects it should not share.
+        self.rivals = {
+            key: [other.id for other in self.groups.values() if self._are_rivals(group, other)]
+            for key, group in self.groups.items()
+        }
 
     def refresh(self) -> None:
         """Take in a new step."""
         self._matches = {}
 
     def matches(self, group_id: int) -> list[Sighting]:
-        """What fits by type, name, ability, state and room, whatever it lies on."""
         if group_id not in self._matches:
-            able = self._matches[group_id] = []
-            fixed = self._fixed[group_id] = []
-            for thing in self._described(group_id):
-                needs = self._needs[group_id] - ({"slice"} if "sliced" in thing.states else set())
-                if needs <= thing.abilities:
-                    able.append(thing)
-                elif "pickup" not in thing.abilities:
-                    fixed.append(thing)
+            described = self._described(self.groups[group_id])
+            self._matches[group_id] = [thing for thing in described if self._is_able(group_id, thing)]
         return self._matches[group_id]
 
+    def wherever_from(self, group_id: int) -> list[Sighting]:
+        """Return what would match, had the goal not said what it lies on."""
+        selectors = (each.model_copy(update={"from_": ()}) for each in self.groups[group_id].selectors)
+        return [thing for thing in self.selection.things(selectors) if self._is_able(group_id, thing)]
+
     def fixed(self, group_id: int) -> list[Sighting]:
-        """What cannot be lifted, and would match but for an ability."""
-        self.matches(group_id)
-        return self._fixed[group_id]
-
-    def _described(self, group_id: int) -> list[Sighting]:
-        group, kinds, first = self.groups[group_id], self.kinds[group_id], self._belief.first
-        pieces = [PIECES_OF[kind] for kind in kinds if kind in PIECES_OF]
-        return [
-            thing
-            for thing in self._belief.of_kinds([*kinds, *pieces])
-            if is_of(thing, kinds)
-            and (not group.names or thing.name in group.names)
-            and (group.kinds or group.names or thing.cut_from is None)
-            and not is_of(thing, self._spared[group_id])
-            and (group.state is None or group.state in first[thing.name].states)
-            and self._in_its_room(group, thing)
-        ]
-
-    def ban_on(self, subtask: Subtask, kind: str) -> Ban | None:
-        return self.bans.on_subtask(subtask, kind, () if subtask.to is None else self.kinds[subtask.to])
-
-    def _exceptions(self, group: Group) -> set[str]:
-        """Return the types that bans take out of a group, as in "all the food, but don't move the eggs"."""
-        work = [each for each in self.plan.subtasks if each.what == group.id and each.do != "visit"]
-        if not (work and self.bans.all) or group.names:
-            return set()
-        kinds = set(self.kinds[group.id])
-        spared = {kind for kind in kinds if all(self.ban_on(subtask, kind) for subtask in work)}
-        return set() if spared == kinds else spared
-
-    def has_any(self, group_id: int) -> bool:
-        """Whether anything of the group's types has been seen in its room, fitting or not."""
-        group, kinds = self.groups[group_id], self.kinds[group_id]
-        return any(is_of(t, kinds) and self._in_its_room(group, t) for t in self._belief.things.values())
-
-    def _in_its_room(self, group: Group, thing: Sighting) -> bool:
-        if not (group.room and self.rooms):
-            return True
-        if thing.kind == "Floor":  # it is one object, for the whole house
-            return False
-        return _room_at(self._belief.first[thing.name].box.ground, tuple(self.rooms)) == group.room
+        """Return what cannot be lifted, and would match but for an ability."""
+        described = self._described(self.groups[group_id])
+        return [t for t in described if "pickup" not in t.abilities and not self._is_able(group_id, t)]
 
     def names(self, group_id: int) -> tuple[str, ...]:
         return tuple(thing.name for thing in self.matches(group_id))
 
-    def is_acted_on(self, group_id: int) -> bool:
-        return any(subtask.what == group_id for subtask in self.plan.subtasks)
+    def has_any(self, group_id: int) -> bool:
+        """Whether anything of the group's types has been seen in its room, fitting or not."""
+        kinds, rooms = self.kinds[group_id], {each.room for each in self.groups[group_id].selectors}
+        alike = (thing for thing in self._belief.things.values() if is_of(thing, kinds))
+        anywhere = None in rooms or not self.selection.rooms
+        return any(anywhere or self.selection.room_of(thing) in rooms for thing in alike)
+
+    def ban_on(self, subtask: Subtask, kind: str) -> Rule | None:
+        places = () if subtask.to is None or subtask.relation == "next_to" else self.kinds[subtask.to]
+        return self.bans.on_subtask(subtask, kind, places)
 
     def lying_on(self, things: Sequence[Sighting], places: Collection[str]) -> list[Sighting]:
+        """Return those that began in or on one of the places."""
         return [t for t in things if any(s.name in places for s in self._belief.first_supports(t.name))]
 
-    def taken_from(self, group_id: int, place: Sighting) -> list[Sighting]:
-        """What the plan would take from a place, if the group stood for it."""
-        inner = [group.id for group in self.plan.groups if group.on == group_id]
-        return self.lying_on([thing for key in inner for thing in self.matches(key)], [place.name])
+    def _described(self, group: Group) -> list[Sighting]:
+        things = self.selection.things(group.selectors)
+        if witnesses := self._witnesses.get(group.label or ""):
+            things = [thing for thing in things if thing.name in witnesses]
+        spared = self._spared[group.id]
+        return [thing for thing in things if not is_of(thing, spared)] if spared else things
 
-    def nearness(self, group: Group, thing: Sighting) -> float:
-        """The distance to the group's landmark."""
-        first, marks = self._belief.first, () if group.near is None else self.names(group.near)
-        gaps = (between(first[thing.name].box, first[mark].box) for mark in marks if mark != thing.name)
-        return min(gaps, default=0.0)
+    def _is_able(self, group_id: int, thing: Sighting) -> bool:
+        lacking = self._needs[group_id] - thing.abilities
+        if lacking and "sliced" in thing.states:
+            lacking -= {"slice", "pickup"}
+        if lacking and thing.kind in SWITCHED:
+            lacking -= {"toggle", "receptacle"}  # A sink takes things in its basin.
+        return not lacking
+
+    def _exceptions(self, group_id: int) -> tuple[str, ...]:
+        """Return the types that bans take out of a group, as in "all the food, but don't move the eggs"."""
+        work = [each for each in self.work[group_id] if each.do != "visit"]
+        if not (work and self.bans.all) or self.exact:
+            return ()
+        kinds = self.kinds[group_id]
+        spared = tuple(kind for kind in kinds if all(self.ban_on(subtask, kind) for subtask in work))
+        return () if spared == kinds else spared
 
     def _kinds(self, group: Group, vocabulary: Vocabulary) -> tuple[str, ...]:
-        needs = set() if group.names else self._needs[group.id] or {"pickup"}
-        kinds = group.kinds or [kind for kind, abilities in vocabulary.kinds.items() if needs <= abilities]
-        return tuple(kind for kind in kinds if kind not in group.but_not)
+        if group.is_typed:
+            return self.selection.kinds(group.selectors)
+        needs = self._needs[group.id]
+        return tuple(kind for kind, abilities in vocabulary.kinds.items() if needs <= abilities)
 
-    def _abilities_needed(self, group: Group) -> set[Ability]:
-        needs: set[Ability] = set()
-        for subtask in self.plan.subtasks:
-            if subtask.to == group.id:
-                needs.add("receptacle")
-            if subtask.what == group.id and subtask.do != "visit":
-                needs.add(ability_for(subtask.state) if subtask.state else "pickup")
+    def _abilities_needed(self, group_id: int) -> set[Ability]:
+        work = [each for each in self.work[group_id] if each.do not in ("visit", "leave")]
+        needs = {ability_for(each.state) if each.state else "pickup" for each in work} - {WET}
+        if any(s.to == group_id and s.do == "put" and s.relation != "next_to" for s in self.subtasks):
+            needs.add("receptacle")
         # An egg is cooked once cracked, by the ability of its piece.
         return needs - {"cook"} if "slice" in needs else needs
 
+    def _are_rivals(self, one: Group, other: Group) -> bool:
+        """Whether they are two labels, or ask for ends that one object cannot have."""
+        if one is other or set(self.kinds[one.id]).isdisjoint(self.kinds[other.id]):
+            return False
+        if one.label and other.label:
+            return True
+        pairs = ((first, second) for first in self.work[one.id] for second in self.work[other.id])
+        return not (one.on or other.on) and any(self._clash(*pair) for pair in pairs)
 
-@lru_cache(maxsize=4096)
-def _room_at(point: Point, rooms: tuple[Area, ...]) -> RoomKind:
-    return min(rooms, key=lambda room: shapely.Polygon(room.outline).distance(shapely.Point(point))).kind
-
-
-def is_of(thing: Sighting, kinds: Collection[str]) -> bool:
-    """Pieces stand for their whole if it was cut before anyone saw it."""
-    return thing.kind in kinds or (thing.cut_from is None and WHOLE_OF.get(thing.kind) in kinds)
+    def _clash(self, first: Subtask, second: Subtask) -> bool:
+        if first.yields and second.yields:
+            return first.yields != second.yields
+        if first.apart and first.apart == second.apart:
+            return True
+        if not first.lasts == second.lasts == "end":
+            return False
+        if first.state and second.state:
+            liquids = {first.liquid, second.liquid} - {None}
+            return self._opposites.get(first.state) == second.state or len(liquids) > 1
+        ends = [(each.do, each.to, each.room, each.relation) for each in (first, second)]
+        return {first.do, second.do} <= {"put", "hold"} and ends[0] != ends[1]

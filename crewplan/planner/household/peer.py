@@ -9,8 +9,8 @@ from collections.abc import Mapping
 from crewplan.core.actions import IDLE, Action
 from crewplan.core.briefing import Briefing, Note
 from crewplan.core.observations import Observation
-from crewplan.planner.household.agenda import Outlook
 from crewplan.planner.household.messages import MessageFilter, StatusMessage
+from crewplan.planner.household.outlook import Outlook
 from crewplan.planner.household.team import HouseholdTeam
 from crewplan.planner.pacv.team import TeamSettings
 
@@ -44,7 +44,7 @@ class Peer(HouseholdTeam):
 
     def verify(self) -> Outlook:
         for robot in reversed(self._seniors()):
-            self._grounding.defer_to(self._heard[robot].choices)
+            self._agenda.grounding.defer_to(self._heard[robot].choices)
         return super().verify()
 
     def act(self, outlook: Outlook) -> dict[str, Action]:
@@ -68,7 +68,11 @@ class Peer(HouseholdTeam):
 
     def message(self) -> StatusMessage:
         return StatusMessage(
-            self.belief.step, self.belief.knowledge(), self._claim, self._busy, self._grounding.choices()
+            self.belief.step,
+            self.belief.knowledge(),
+            self._claim,
+            self._busy,
+            self._agenda.grounding.choices(),
         )
 
     def _silent(self) -> set[str]:

@@ -110,13 +110,15 @@ class Finder:
 
         With a stand-in to hand, such as a mug for a cup, the search ends while there is time to use that.
         """
+        if self._belief.knows_all:
+            return None
         if (recalled := self._recalled(kinds)) and not (has_stand_in and self.hurried):
             return Want(kinds, not self._looked_round, recalled)
         if (hinted := self._hinted(kinds)) and not (has_stand_in and self.hurried):
             return Want(kinds, not self._looked_round, hinted[: len(self._belief.robots)])
         if not self._looked_round:
             return Want(kinds)
-        if has_stand_in and (self.hurried or not self._portable(kinds)):
+        if has_stand_in and (self.hurried or not self.is_portable(kinds)):
             return None
         unopened = self._unopened(kinds)
         unopened = [each for each in unopened if not self._leads.was_without(each[0], kinds)] or unopened
@@ -133,7 +135,7 @@ class Finder:
 
     def barred(self, kinds: Sequence[str]) -> dict[str, str]:
         """Return the containers that could hide one of these types but cannot be opened, with the cause."""
-        if not ((self._bans.all or self._failures.dead_ends) and self._portable(kinds)):
+        if not ((self._bans.all or self._failures.dead_ends) and self.is_portable(kinds)):
             return {}
         causes = {}
         for thing in self._belief.unopened():
@@ -164,7 +166,7 @@ class Finder:
         unopened = dict(self._unopened(kinds)) if suggested else {}
         return tuple(name for name in suggested if name in unopened)
 
-    def _portable(self, kinds: Sequence[str]) -> bool:
+    def is_portable(self, kinds: Sequence[str]) -> bool:
         """Whether one of these types could be shut away. Slices are made, not found."""
         return any(
             "pickup" in self._vocabulary.kinds.get(kind, ()) and kind not in WHOLE_OF for kind in kinds
@@ -177,7 +179,7 @@ class Finder:
 
     def _unopened(self, kinds: Sequence[str]) -> list[tuple[str, str]]:
         """The names and types of the containers that could still hide one of these types."""
-        if not self._portable(kinds):
+        if not self.is_portable(kinds):
             return []
         barred = self.barred(kinds)
         return [(thing.name, thing.kind) for thing in self._belief.unopened() if thing.name not in barred]

@@ -2,36 +2,36 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from statistics import fmean
 
 from crewplan.core.actions import Action
 from crewplan.core.briefing import Briefing, Note
 from crewplan.core.builds import Build
 from crewplan.core.goals.goal import Goal
+from crewplan.core.goals.recipes import with_recipes
 from crewplan.core.observations import Observation
+from crewplan.geometry.relations import middle_of
 from crewplan.planner.belief import Belief
 from crewplan.planner.household import prompts
 from crewplan.planner.household.act import Actor
-from crewplan.planner.household.agenda import Agenda, Outlook
+from crewplan.planner.household.agenda import Agenda
 from crewplan.planner.household.bans import Bans
-from crewplan.planner.household.choosing import Chooser
 from crewplan.planner.household.chores import left_running, meant_on, search_jobs, tidying_jobs
 from crewplan.planner.household.claims import Claims
 from crewplan.planner.household.closing import Closing
-from crewplan.planner.household.compile import plain_plan
 from crewplan.planner.household.correct import Failures
 from crewplan.planner.household.crew import Crew
-from crewplan.planner.household.grounding import Grounding
+from crewplan.planner.household.fence import Fence
 from crewplan.planner.household.guard import Guard
 from crewplan.planner.household.hints import Hints
 from crewplan.planner.household.jobs import Job
-from crewplan.planner.household.matching import Matcher
-from crewplan.planner.household.plan import Plan
-from crewplan.planner.household.plan_checks import refuse_if_banned, with_slicing
+from crewplan.planner.household.outlook import Outlook
+from crewplan.planner.household.refusing import refuse_if_banned
 from crewplan.planner.household.reply import GoalReply
 from crewplan.planner.household.search import Finder, Want
+from crewplan.planner.household.selection import Selection
 from crewplan.planner.household.situation import situation_parts
 from crewplan.planner.household.skills import Skills
+from crewplan.planner.household.timing import with_pause
 from crewplan.planner.household.verify import Checklist
 from crewplan.planner.memory.leads import Leads
 from crewplan.planner.pacv.roles import METHODS
@@ -52,7 +52,10 @@ class HouseholdTeam(ModelTeam):
     def __init__(self, briefing: Briefing, settings: TeamSettings) -> None:
         self._briefing, self._verifies = briefing, settings.verifies
         self.belief = Belief(briefing.rooms)
-        self._bans = Bans(self.belief, briefing.vocabulary)
+        middle = middle_of(briefing.floor[0]) if briefing.floor else (0.0, 0.0)
+        self._selection = Selection(self.belief, briefing.vocabulary, briefing.rooms, middle)
+        self._fence = Fence(briefing, self.belief)
+        self._bans = Bans(self.belief, briefing.vocabulary, self._selection, self._fence)
         self._failures = Failures(self.belief, briefing.note, settings.corrector)
         self._checklist = Checklist(
             self.belief, briefing.note, briefing.vocabulary, not settings.verifies, settings.verifier
@@ -69,7 +72,7 @@ class HouseholdTeam(ModelTeam):
             self._hints,
             settings.search,
         )
-        self._crew = Crew(briefing, self.belief)
+        self._crew = Crew(briefing, self.belief, self._bans)
         self._skills = Skills(
             self.belief, briefing.vocabulary, self._failures, self._bans, self._crew, self._checklist.history
         )
@@ -88,19 +91,21 @@ class HouseholdTeam(ModelTeam):
             briefing,
             settings.allocator,
         )
-        self.adopt(Plan(groups=[], subtasks=[]))
+        self.adopt(Goal())
 
     def observe(self, observations: Mapping[str, Observation]) -> None:
         if self._verifies:
             self._claims.hear(observations, self._actor.working_on)
         else:
             self.belief.update(observations)
+        self._fence.refresh()
+        self._checklist.refresh()
         self._leads.refresh()
         self._hints.refresh()
         self._finder.refresh()
         self._finder.hurried = self._briefing.max_steps - self.belief.step < 3 * _STEPS_A_JOB
         self._closing.refresh()
-        self._grounding.refresh()
+        self._agenda.refresh()
         self._skills.refresh()
 
     def correct(self) -> None:
@@ -113,64 +118,70 @@ class HouseholdTeam(ModelTeam):
         """Return the robots that have stopped reporting."""
         return set(self._briefing.robots) - self.belief.robots.keys()
 
-    def adopt(self, plan: Plan | Goal) -> None:
-        plan = plain_plan(plan) if isinstance(plan, Goal) else plan
-        plan = with_slicing(plan, self._briefing.vocabulary)
-        self._crew.check(plan)
-        edge = self._briefing.floor[0] if self._briefing.floor else ((0.0, 0.0),)
-        xs, zs = zip(*edge, strict=True)
-        middle = fmean((min(xs), max(xs))), fmean((min(zs), max(zs)))
-        self._undecided = plan.depends_on_room
-        self._bans.add(plan)
+    def adopt(self, plan: Goal) -> None:
+        """Work to a goal from now on. The bans of earlier goals stay in force."""
+        goal = with_recipes(plan)
+        self._undecided: bool = getattr(plan, "depends_on_room", False)
+        self._selection.adopt(goal.labels())
+        self._bans.add(goal.never)
         self._checklist.new_plan()
         self._actor.new_plan()
-        matcher = Matcher(plan, self._briefing.vocabulary, self.belief, self._bans, self._briefing.rooms)
-        if self._bans.all and self.belief.step == 0:
-            refuse_if_banned(matcher)
-        unnamed = (group for group in plan.groups if group.count == "all" and not group.names)
-        #: The types of which the plan takes every one.
-        self._every = {kind for group in unnamed for kind in matcher.kinds[group.id]}
-        chooser = Chooser(matcher, self.belief, self._failures, middle)
-        self._grounding = Grounding(matcher, chooser, self._finder, self.belief)
         self._agenda = Agenda(
-            plan,
+            goal,
+            self._briefing,
             self.belief,
-            self._grounding,
+            self._selection,
+            self._bans,
             self._finder,
             self._skills,
             self._failures,
             self._checklist,
             self._crew,
         )
+        self._crew.check(self._agenda.program.subtasks)
+        # A goal that was told may have clauses which are true already, and which a ban protects.
+        if self._bans.all and self.belief.step == 0 and self._briefing.goal is None:
+            refuse_if_banned(self._agenda.grounding.matcher)
 
     def verify(self) -> Outlook:
         outlook = self._agenda.review()
         self._actor.note_order(outlook.after)
         if self._undecided and not self.belief.looked_round:
             outlook.wants.append(Want(("anything",), missing=False))
-        finished = self._checklist.history
+        finished = self._standing()
         # A last look would take a robot from where it was told to go.
-        if self._verifies and not any(job.do == "visit" for job in finished):
-            self._closing.extend(outlook, finished, self._every)
+        if (
+            self._verifies
+            and not outlook.pauses
+            and not any(job.do == "visit" or (job.do == "hold" and job.places) for job in finished)
+        ):
+            self._closing.extend(outlook, finished, self._agenda.every)
         # These count only if no action is left to take.
         outlook.problems += [f"could not finish looking for {_sought(want)}" for want in outlook.wants]
         running = left_running(self.belief, meant_on(outlook, finished))
         outlook.problems += [f"could not switch {name} off" for name in running]
         return outlook
 
+    def _standing(self) -> list[Job]:
+        """Return the finished jobs whose effects are to stay."""
+        return [job for job in self._checklist.history if job.lasts != "once"]
+
     def act(self, outlook: Outlook) -> dict[str, Action]:
         return self._act_on(self.jobs(outlook), outlook)
 
     def _act_on(self, jobs: list[Job], outlook: Outlook) -> dict[str, Action]:
-        return self.guard(self._finder.steer(self._actor.act(jobs, outlook.wants), outlook.wants), outlook)
+        actions = self._finder.steer(self._actor.act(jobs, outlook.wants), outlook.wants)
+        return self.guard(with_pause(actions, outlook, self.belief.robots), outlook)
 
     def guard(self, actions: Mapping[str, Action], outlook: Outlook) -> dict[str, Action]:
-        return self._guard.check(actions, meant_on(outlook, self._checklist.history))
+        return self._fence.steer(self._guard.check(actions, meant_on(outlook, self._standing())))
 
     def jobs(self, outlook: Outlook) -> list[Job]:
         """List the jobs that can be worked on now, with the chores that there is time for."""
         searching = search_jobs(outlook, self.belief)
-        tidying = tidying_jobs(outlook, self.belief, self._skills, self._checklist.history)
+        tidying = tidying_jobs(outlook, self.belief, self._skills, self._standing())
+        if outlook.pressed:
+            tidying = [job for job in tidying if job.state != "closed"]
         robots = len(self.belief.robots)
         spare = (self._briefing.max_steps - self.belief.step - _STEPS_A_JOB) * robots
         spare -= _STEPS_A_JOB * len(outlook.open_jobs)

@@ -1,6 +1,8 @@
 """The Verify role: a job is accepted when an observation shows its effect, and reopened if that is undone."""
 
+from collections import Counter
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Literal
 
 import numpy as np
@@ -11,6 +13,9 @@ from crewplan.planner.household.appliances import BY_APPLIANCE
 from crewplan.planner.household.jobs import Job
 from crewplan.planner.pacv.parts import bad_answer
 from crewplan.planner.pacv.roles import Verifier
+
+#: How often a job is done again before it is taken to be at odds with other work.
+_REDOS = 3
 
 
 class SightVerifier:
@@ -47,10 +52,28 @@ class Checklist:
         self._claimed: set[str] = set()
         self._said: set[str] = set()
         self._started: dict[str, Job] = {}
+        self._accepted_at: dict[str, int] = {}
+        self._undone: Counter[str] = Counter()
+        #: By object, the robot that last acted on it or put it down, and the step.
+        self._handled: dict[str, tuple[str, int]] = {}
+        self._holding: dict[str, str | None] = {}
+
+    def refresh(self) -> None:
+        """Take in who has handled what in a new step."""
+        belief = self._belief
+        for robot, seen in belief.robots.items():
+            action, held = seen.last_action, self._holding.get(robot)
+            self._holding[robot] = seen.holding
+            if action and seen.success and action.verb != "NavigateTo":
+                loads = {held, seen.holding} & belief.things.keys() if held != seen.holding else set()
+                inner = (thing.name for load in loads for thing in belief.contents(str(load)))
+                for name in (*action.args[:1], *loads, *inner):
+                    self._handled[str(name)] = robot, belief.step
 
     def new_plan(self) -> None:
         self.close_review()
         self._accepted, self._claimed, self._started, self.doubted = {}, set(), {}, set()
+        self._undone.clear()
 
     def given(self, job: Job, last_action: bool) -> None:
         """Record that a robot has been told to work on a job."""
@@ -71,6 +94,7 @@ class Checklist:
         if job.label in self._accepted:
             if self._trusting or self._stands(self._accepted[job.label]):
                 return True
+            self._undone[job.label] += 1
             self.reopen(job, "it has been undone")
         elif job.label not in self._open:
             self._open[job.label] = job
@@ -79,11 +103,24 @@ class Checklist:
             return False
         if not (self._is_done(job) or (self._trusting and job.label in self._claimed)):
             return False
+        if self._is_anothers_doing(job):
+            return False
         del self._open[job.label]
+        self._accepted_at[job.label] = self._belief.step
         self._accepted[job.label] = job
         self.history.append(job)
         self._note(Note("verified", str(job), job.label, terms=job.terms()))
         return True
+
+    def keeps_being_undone(self, job: Job) -> bool:
+        return self._undone[job.label] > _REDOS * (4 if self._belief.mishaps or job.do != "put" else 1)
+
+    def undoing(self, job: Job) -> Job | None:
+        """Return the job of undoing a state that the wrong robot brought about, for the right one to redo."""
+        opposite = self._opposites.get(job.state or "")
+        if opposite and job.shown_by(self._belief) and self._is_anothers_doing(job):
+            return replace(job, state=opposite, liquid=None, using=(), purpose="tidy", lasts="once")
+        return None
 
     def drop(self, job: Job, why: str) -> None:
         if job.label not in self._said:
@@ -101,6 +138,17 @@ class Checklist:
             self._note(Note("dropped", f"{self._open.pop(label)}: no longer needed", label))
         self._reviewed = set()
 
+    def _is_anothers_doing(self, job: Job) -> bool:
+        """Whether the job names a robot, and its object has been changed, last of all by another."""
+        if job.robot is None or job.do not in ("put", "make") or job.thing not in self._handled:
+            return False
+        now, first = self._belief.things[job.thing], self._belief.first[job.thing]
+        opposite = self._opposites.get(job.state or "")
+        changed = (
+            now.box != first.box if job.do == "put" else self._belief.was_ever(job.thing, opposite or "")
+        )
+        return changed and self._handled[job.thing][0] != job.robot
+
     def _is_done(self, job: Job) -> bool:
         done = self._verifier.is_done(job, self._belief)
         if not isinstance(done, bool | np.bool_):
@@ -112,7 +160,11 @@ class Checklist:
 
     def _stands(self, job: Job) -> bool:
         """Whether the effect still holds, or has given way to later work on the same thing."""
-        if job.do == "visit" or self._is_done(job):
+        if job.lasts == "once" or (job.lasts == "turn" and job.do in ("visit", "hold")) or self._is_done(job):
+            return True
+        if job.lasts == "end":
+            return False
+        if self._handled.get(job.thing, ("", 0))[1] > self._accepted_at[job.label]:
             return True
         later = [
             other for other in self._started.values() if other.thing == job.thing and other.label != job.label

@@ -12,7 +12,7 @@ from crewplan.core.questions import by_confirming
 from crewplan.planner.pacv.model_actor import ask_for_actions
 from crewplan.planner.pacv.model_source import ModelSource
 from crewplan.planner.pacv.parts import PartChoice, check_team, choose_part
-from crewplan.planner.pacv.plan_source import PlanSource, ReaderSource
+from crewplan.planner.pacv.plan_source import GoalSource, PlanSource, ReaderSource
 from crewplan.planner.pacv.team import Status, Team, TeamSettings, for_a_model
 from crewplan.planner.pacv.worlds import make_team
 
@@ -103,6 +103,8 @@ class Pacv:
         return make_team(briefing, settings)
 
     def _make_source(self, briefing: Briefing) -> PlanSource:
+        if briefing.goal is not None:
+            return GoalSource(briefing.goal)
         if briefing.model is None:
             return ReaderSource()
         return ModelSource(briefing, briefing.model, for_a_model(self._team, briefing))

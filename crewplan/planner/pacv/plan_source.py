@@ -1,4 +1,4 @@
-"""Where plans come from: the offline reader, a language model, or the oracle's goal."""
+"""Where plans come from: the offline reader, a language model, or a goal that was told."""
 
 from abc import ABC, abstractmethod
 
@@ -19,6 +19,14 @@ class PlanSource(ABC):
     def advise(self, status: Status) -> object | None:
         """Return another plan when work is left that the corrector cannot save."""
         return None
+
+
+class GoalSource(PlanSource):
+    def __init__(self, goal: object) -> None:
+        self._goal = goal
+
+    def plan(self, team: Team) -> object:
+        return self._goal
 
 
 class ReaderSource(PlanSource):

@@ -53,7 +53,7 @@ def test_tidying_keeps_a_ban():
 
 
 def test_another_appliance_is_used():
-    episode = run(plan_to("make", "Potato", state="hot") | {"leave_alone": ["Microwave"]})
+    episode = run(plan_to("make", "Potato", state="hot") | {"never": [{"what": "Microwave"}]})
     assert (episode.status, "StoveBurner" in places(episode.record, "Potato")) == ("done", True)
     assert "hot" in of_kind(episode.record, "Potato")[0].states
 
@@ -71,7 +71,7 @@ def test_a_ban_on_one_type_is_an_exception_to_all():
 
 
 def test_a_bowl_is_not_moved_with_a_banned_thing_in_it(tmp_path):
-    planner = following(plan_to("put", "Bowl", to="SinkBasin") | {"leave_alone": ["Fork"]})
+    planner = following(plan_to("put", "Bowl", to="SinkBasin") | {"never": [{"what": "Fork"}]})
     setup = [{"move": "Fork", "to": "Bowl"}]
     record = play(tmp_path, "as planned", [put("Bowl", "SinkBasin")], setup=setup, planner=planner)
     assert (record.result.status, did(record, "Pickup")) == ("gave_up", [])

@@ -106,13 +106,8 @@ def test_nothing_is_left_running_whatever_the_step_limit(what):
 
 @pytest.mark.parametrize("length", [2, 3])
 def test_a_tap_that_was_a_means_is_off_when_the_team_gives_up(length):
-    groups = [{"id": n, "kinds": [kind]} for n, kind in enumerate(["Faucet", "Bed", "Mug"])]
-    subtasks = [
-        {"do": "make", "what": 0, "state": "on"},
-        {"do": "put", "what": 2, "to": 1, "after": [0]},
-        {"do": "make", "what": 0, "state": "off", "after": [1]},
-    ]
-    episode = run({"groups": groups, "subtasks": subtasks[:length]})
+    order = ["make: Faucet, state: on", "put: Mug, in: Bed", "make: Faucet, state: off"]
+    episode = run({"order": order[:length]})
     assert "ToggleObjectOn(Faucet_1)" in actions(episode.record)
     assert (episode.status, running(episode.record)) == ("gave_up", [])
 

@@ -1,0 +1,36 @@
+"""A task's goal as a planner may be told it."""
+
+from crewplan.benchmarks.household.case import HouseholdCase
+from crewplan.core.goals.goal import Goal
+from crewplan.core.goals.recipes import rewritten
+from crewplan.core.goals.selectors import Selector
+from crewplan.core.goals.syntax import GoalModel
+from crewplan.core.things import PIECES_OF, Scene
+from crewplan.envs.household.handling import cut
+from crewplan.envs.household.sensing.names import opaque_id
+
+
+def told_goal(case: HouseholdCase, scene: Scene) -> Goal:
+    """An id spells out where its object lies, so it becomes the type and the `Sighting.id`: `Mug|3f9c...`."""
+    vocabulary, goal = case.vocabulary(), case.whole_goal()
+    plain = {name.casefold() for name in vocabulary.kinds} | goal.labels().keys()
+    uncut = (thing for thing in scene.things if thing.kind in PIECES_OF and not thing.cut_up)
+    pieces = (piece for whole in uncut for piece in cut(whole, vocabulary)[1:])
+    things = {thing.id.casefold(): thing for thing in (*scene.things, *pieces)}
+
+    def told(name: str) -> str:
+        if name.casefold() in plain:
+            return name
+        thing = things.get(name.casefold())
+        kind = thing.kind if thing else name.partition("|")[0]
+        key = opaque_id(scene.name, thing.id if thing else name)
+        return f"{kind if kind in vocabulary.kinds else 'Unknown'}|{key}"
+
+    def without_ids(part: GoalModel) -> GoalModel:
+        if not isinstance(part, Selector):
+            return part
+        return part.model_copy(
+            update={key: tuple(map(told, getattr(part, key))) for key in ("type", "likely")}
+        )
+
+    return rewritten(goal, without_ids)

@@ -1,0 +1,158 @@
+"""Keeping robots out of rooms. A drive takes the shortest way, so one that would cross such a room is cut
+into legs that do not."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from functools import cached_property
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+
+from crewplan.core.actions import IDLE, Action
+from crewplan.core.briefing import Briefing
+from crewplan.core.observations import Sighting
+from crewplan.core.things import Point, RoomKind
+from crewplan.geometry.floor import Floor
+from crewplan.geometry.relations import footprint
+from crewplan.planner.belief import Belief
+
+Floats = NDArray[np.float64]
+
+#: In metres: how far an arm reaches, and how close a robot parks to a thing where it can.
+_REACH, _PARKING = 1.45, 0.6
+#: A way through a barred room must be this much longer, for a drive to be trusted to shun it.
+_MARGIN = 0.3
+#: A look round shows the floor within this distance, in the same room.
+_SIGHT = 2.0
+_SHORTEST_LEG = 1.0
+
+
+class Fence:
+    def __init__(self, briefing: Briefing, belief: Belief) -> None:
+        self._briefing, self._belief = briefing, belief
+        self._barred: defaultdict[str, frozenset[RoomKind]] = defaultdict(frozenset)
+        self._ways: dict[tuple[frozenset[RoomKind], int], tuple[Floats, Floats, NDArray[np.int32]]] = {}
+        self._stands: dict[object, Floats] = {}
+
+    def bar(self, room: RoomKind, robot: str | None) -> None:
+        """Bar a kind of room to a robot, or to all."""
+        if any(area.kind == room for area in self._briefing.rooms):
+            for each in [robot] if robot else self._briefing.robots:
+                self._barred[each] |= {room}
+
+    @property
+    def _bars_all(self) -> bool:
+        """Whether every robot has a room barred, so that the team's usual look round may never end."""
+        return bool(self._barred) and self._barred.keys() >= set(self._briefing.robots) - self._belief.lost
+
+    def refresh(self) -> None:
+        """Take in a new step."""
+        self._ways = {}
+        for seen in self._belief.robots.values() if self._barred else ():
+            if seen.last_action and seen.last_action.verb == "Explore":
+                np.minimum(self._unseen, self._sight_from(self._cell_at(seen.position)), out=self._unseen)
+        if self._bars_all:
+            self._belief.unexplored = self._unexplored()
+
+    def _unexplored(self) -> float:
+        """Return the share of the floor open to some robot that has not been looked at."""
+        open_to = np.any([np.isfinite(self._from(robot)[0]) for robot in self._belief.robots], axis=0)
+        return float((self._unseen[open_to] > _SIGHT).mean())
+
+    def reaches(self, robot: str, thing: Sighting) -> bool:
+        if robot not in self._barred or thing.kind == "Floor" or self._belief.carrier(thing.name):
+            return True
+        return bool(np.isfinite(self._from(robot)[0] + self._stands_for(thing)).any())
+
+    def steer(self, actions: Mapping[str, Action]) -> dict[str, Action]:
+        """Return the actions, with each drive that could cross a barred room replaced by its first leg."""
+        unseen = self._unseen.copy() if self._barred else np.empty(0)
+        return {
+            robot: self._steered(robot, action, unseen) if robot in self._barred else action
+            for robot, action in actions.items()
+        }
+
+    def _steered(self, robot: str, action: Action, unseen: Floats) -> Action:
+        clean, crossing, previous = self._from(robot)
+        if action.verb == "Explore":
+            goal = self._cell_at((float(action.args[0]), float(action.args[1]))) if action.args else None
+            if goal is None or not np.isfinite(clean[goal]):
+                goal = self._lookout(clean, unseen)
+        elif action.verb == "NavigateTo" and (thing := self._belief.things.get(action.args[0])):
+            if self._belief.carrier(thing.name):
+                return action
+            stands = self._stands_for(thing)
+            if (clean + stands).min() + _MARGIN < (crossing + stands).min():
+                return action
+            if not np.isfinite((clean + stands).min()):
+                return IDLE
+            goal = int((clean + stands).argmin())
+        else:
+            return action
+        while clean[goal] + _MARGIN >= crossing[goal] and clean[goal] > _SHORTEST_LEG:
+            goal = int(previous[goal])
+        return Action("Explore", tuple(f"{each:g}" for each in self._floor.cells[goal]))
+
+    def _lookout(self, clean: Floats, unseen: Floats) -> int:
+        """Choose the cell that shows most for its drive, and take what it shows out of `unseen`."""
+        cells = np.flatnonzero(np.isfinite(clean))
+        if not len(dark := cells[unseen[cells] > _SIGHT]):
+            best = int(cells[unseen[cells].argmax()])
+        else:
+            options = dark[:: max(len(dark) // 40, 1)]
+            gains = np.array([(self._sight_from(int(cell))[dark] <= _SIGHT).sum() for cell in options])
+            best = int(options[(gains / gains.max() - 0.05 * clean[options]).argmax()])
+        np.minimum(unseen, self._sight_from(best), out=unseen)
+        return best
+
+    def _from(self, robot: str) -> tuple[Floats, Floats, NDArray[np.int32]]:
+        """Return each cell's distance without entering a barred room and with, and the first way's steps."""
+        from scipy.sparse import coo_array
+        from scipy.sparse.csgraph import dijkstra
+
+        key = self._barred.get(robot, frozenset()), self._cell_at(self._belief.robots[robot].position)
+        if key not in self._ways:
+            cells, count = self._floor.cells, len(self._floor.cells)
+            start, end = np.concatenate((self._floor.links, self._floor.links[:, ::-1])).T
+            kinds = np.array([area.kind for area in self._briefing.rooms])[self._room_of_cell]
+            enters = np.isin(kinds[end], list(key[0])) & (kinds[start] != kinds[end])
+            # The floor is laid out twice, and to enter a barred room is to go over to the second copy.
+            edges = np.r_[start, start + count], np.r_[end + count * enters, end + count]
+            lengths = np.tile(np.linalg.norm(cells[start] - cells[end], axis=1), 2)
+            graph = coo_array((lengths, edges), shape=(2 * count, 2 * count)).tocsr()
+            distances, previous = dijkstra(graph, indices=key[1], return_predecessors=True)
+            self._ways[key] = distances[:count], distances[count:], previous
+        return self._ways[key]
+
+    def _stands_for(self, thing: Sighting) -> Floats:
+        """Return how poor a place each cell is to work on a thing from, in metres of driving."""
+        if thing.box not in self._stands:
+            away = shapely.distance(footprint(thing.box), shapely.points(self._floor.cells))
+            near = (away <= _REACH) & (self._room_of_cell == self._rooms_at(np.array([thing.box.ground]))[0])
+            self._stands[thing.box] = np.where(near, 4 * np.maximum(away - _PARKING, 0), np.inf)
+        return self._stands[thing.box]
+
+    def _sight_from(self, cell: int) -> Floats:
+        away = np.linalg.norm(self._floor.cells - self._floor.cells[cell], axis=1)
+        return np.where(self._room_of_cell == self._room_of_cell[cell], away, np.inf)
+
+    def _cell_at(self, point: Point) -> int:
+        return int(np.linalg.norm(self._floor.cells - point, axis=1).argmin())
+
+    def _rooms_at(self, points: Floats) -> NDArray[np.intp]:
+        outlines = [shapely.Polygon(area.outline) for area in self._briefing.rooms]
+        return np.argmin([shapely.distance(outline, shapely.points(points)) for outline in outlines], axis=0)
+
+    @cached_property
+    def _floor(self) -> Floor:
+        return Floor(self._briefing.floor)
+
+    @cached_property
+    def _room_of_cell(self) -> NDArray[np.intp]:
+        return self._rooms_at(self._floor.cells)
+
+    @cached_property
+    def _unseen(self) -> Floats:
+        """Each cell's distance from the nearest look round in its room."""
+        return np.full(len(self._floor.cells), np.inf)
