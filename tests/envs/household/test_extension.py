@@ -5,13 +5,13 @@ import pytest
 
 import crewplan
 from crewplan.core.errors import InputError
+from crewplan.core.goals.bans import Ban
 from crewplan.envs.household.extension import read_extension
 from crewplan.envs.household.pack import load_scene
 from crewplan.envs.household.scenes.files import write_export
 from crewplan.envs.household.scenes.library import find_scene
 from crewplan.episodes.scoring import final_state
 from crewplan.planner.household.bans import Bans
-from crewplan.planner.household.plan import Ban, Plan
 from crewplan.planner.wording import parse_wording
 from tests.support.episodes import actions
 from tests.support.model_server import serving, text_of
@@ -173,6 +173,6 @@ def test_a_ban_holds_back_an_added_action_that_does_what_is_banned(file):
     belief = crewplan.Belief()
     belief.update(kitchen.observations)
     bans = Bans(belief, vocabulary)
-    bans.add(Plan(groups=[], subtasks=[], never=[Ban(do="break")]))
+    bans.add([Ban(do="break")])
     assert bans.on_action(crewplan.Action("Smash", ("Mug_1",)))
     assert not bans.on_action(crewplan.Action("CleanObject", ("Mug_1",)))

@@ -99,7 +99,7 @@ def test_a_model_that_chooses_the_actions_is_held_back():
 
 def test_no_later_plan_lifts_a_ban():
     plan = plan_to("put", "Egg", to="CounterTop")
-    draft, no_advice = plan | {"never": NO_OPENING, "confidence": 0.1}, {"groups": [], "subtasks": []}
+    draft, no_advice = plan | {"never": NO_OPENING, "confidence": 0.1}, {}
     with serving(in_turn(draft, plan, plan_to("put", "Egg", to="SinkBasin"), no_advice)) as server:
         episode = crewplan.run("go", model=server.settings())
     assert (episode.status, episode.llm_calls, did(episode.record, "Open")) == ("gave_up", 4, [])

@@ -6,6 +6,7 @@ import crewplan
 from crewplan.benchmarks.household.world import WORLD
 from crewplan.benchmarks.suite import load_suite
 from crewplan.core.errors import RefusalError
+from crewplan.core.goals.goal import selectors_of
 from crewplan.envs.household.scenes.library import find_scene
 from crewplan.envs.household.vocabulary import VOCABULARY
 from crewplan.episodes.scoring import final_state
@@ -13,6 +14,10 @@ from crewplan.planner.household.reader import read
 from tests.support.houses import write_house
 
 HOUSE = ("kitchen", "living room", "bedroom")
+
+
+def rooms_of(goal):
+    return [selector.room for _, part in goal.walk() for _, selector in selectors_of(part)]
 
 
 @pytest.mark.parametrize(
@@ -29,8 +34,8 @@ HOUSE = ("kitchen", "living room", "bedroom")
 )
 def test_a_room_narrows_its_group_in_a_house_and_not_elsewhere(instruction, rooms):
     reading = read(instruction, VOCABULARY, HOUSE)
-    assert ([group.room for group in reading.plan.groups], reading.assumptions) == (rooms, ())
-    assert not any(group.room for group in read(instruction, VOCABULARY).plan.groups)
+    assert (rooms_of(reading.goal), reading.assumptions) == (rooms, ())
+    assert not any(rooms_of(read(instruction, VOCABULARY).goal))
 
 
 @pytest.mark.parametrize(
