@@ -29,6 +29,9 @@ OPPOSITE: Mapping[State, State] = {
     "filled": "empty", "empty": "filled", "hot": "cold", "cold": "hot",
 }  # fmt: skip
 
+#: The states that a thing cannot be brought back from. What is poured out is gone.
+FOR_GOOD = frozenset({"boiled", "broken", "cooked", "empty", "sliced"})
+
 #: The kind of the pieces that slicing leaves.
 PIECES_OF: Mapping[str, str] = {
     "Apple": "AppleSliced", "Bread": "BreadSliced", "Egg": "EggCracked",

@@ -32,8 +32,9 @@ class Decentralised(Pacv):
         corrector: PartChoice = True,
         verifier: PartChoice = True,
         search: PartChoice = True,
+        ask: bool = True,
     ) -> None:
-        super().__init__(thorough, corrector, verifier, search=search)
+        super().__init__(thorough, corrector, verifier, search=search, ask=ask)
 
     def reset(self, briefing: Briefing) -> None:
         if briefing.vocabulary.world != "household":
@@ -50,7 +51,9 @@ class Decentralised(Pacv):
                 briefing.note(note)
 
         settings: dict[str, Any] = {"corrector": self._corrects, "verifier": self._verifies, **self.parts}
-        self._robots = {robot: _OnBoard(self._thorough, **settings) for robot in briefing.robots}
+        self._robots = {
+            robot: _OnBoard(self._thorough, ask=self._asks, **settings) for robot in briefing.robots
+        }
         for on_board in self._robots.values():
             on_board.reset(replace(briefing, note=note_once, ask=ask_once))
 

@@ -7,13 +7,14 @@ from typing import Annotated, ClassVar, Self
 from pydantic import BaseModel, BeforeValidator, ConfigDict
 
 from crewplan.core.briefing import Vocabulary
-from crewplan.core.goals.clauses import Nothing, several
-from crewplan.core.goals.goal import Goal
+from crewplan.core.goals.clauses import Make, Nothing, Prepare, Put, several
+from crewplan.core.goals.goal import Goal, selectors_of, walk
 from crewplan.core.goals.recipes import rewritten
 from crewplan.core.goals.selectors import Selector
 from crewplan.core.goals.syntax import GoalModel, to_line
 from crewplan.core.goals.words import Words
 from crewplan.core.questions import MOST_OPTIONS, Question
+from crewplan.core.things import FOR_GOOD
 from crewplan.core.validation import at_field
 from crewplan.planner.household.lines import LineError, check_goal, parse_goal
 from crewplan.planner.pacv.replies import PlanReply, Remark, at_most
@@ -111,6 +112,8 @@ class GoalReply(PlanReply, _Fields):
         if self.question is None:
             return None
         options, default = self._options(), self.question.default
+        if default is not None and _cannot_be_undone(self._option_goals()[default]):
+            default = None
         return Question(self.question.text, options, None if default is None else options[default])
 
     def answered(self, option: str) -> Self:
@@ -127,8 +130,24 @@ class GoalReply(PlanReply, _Fields):
 
     def _options(self) -> tuple[str, ...]:
         """Each option in our own words, so that the person sees just what would be done."""
-        assert self.question is not None
-        goals = (
-            parse_goal({"goal": [*self.goal, line], "order": self.order}) for line in self.question.options
+        return tuple(Words(goal.labels()).statement(goal.goal[-1]) for goal in self._option_goals())
+
+    def _option_goals(self) -> list[Goal]:
+        """For each option, a goal that ends in it."""
+        options = self.question.options if self.question else []
+        return [parse_goal({"goal": [*self.goal, line], "order": self.order}) for line in options]
+
+
+def _cannot_be_undone(goal: Goal) -> bool:
+    """Whether the goal's last clause is unfit to be a default, whatever the model thinks."""
+    labels = goal.labels()
+    for _, part in walk(goal.goal[-1]):
+        states = {state for _, each in selectors_of(part) for state in (*each.state, *each.was)}
+        states |= {part.state} if isinstance(part, Make) else set()
+        places = (
+            [labels.get(labels.of(each) or "", each) for each in part.places] if isinstance(part, Put) else []
         )
-        return tuple(Words(goal.labels()).statement(goal.goal[-1]) for goal in goals)
+        is_binned = any(name.startswith("GarbageCan") for place in places for name in place.type)
+        if is_binned or states & FOR_GOOD or isinstance(part, Prepare):
+            return True
+    return False

@@ -90,3 +90,17 @@ def test_a_faulty_question_is_named(options, default, error):
 def test_a_ban_on_a_labelled_object_outlives_its_plan():
     earlier = checked(goal=["visit: {type: Vase, as: old}"], never=["do: move, what: old"])
     assert checked(goal=["hold: Mug"]).with_bans_of(earlier).bans() == ["never: do: move, what: Vase"]
+
+
+@pytest.mark.parametrize(
+    ("option", "harmless"),
+    [
+        ("put: Apple, in: Fridge", True),
+        ("put: Apple, in: GarbageCan", False),
+        ("once: {make: Apple, state: sliced}", False),
+        ("put: {type: Potato, state: cooked}, in: Plate", False),
+    ],
+)
+def test_what_cannot_be_undone_is_never_a_default(option, harmless):
+    reply = checked(question={"text": "Which?", "options": [option, "nothing: true"], "default": 0})
+    assert (reply.open_question().default is not None) == harmless

@@ -1,12 +1,11 @@
 """Checks on the order as a whole, and the dropping of steps that only lead to others."""
 
+from crewplan.core.things import FOR_GOOD
 from crewplan.planner.household.lexicon import usual_places
 from crewplan.planner.household.reader.referents import Referent
 from crewplan.planner.household.reader.refusals import refusal
 from crewplan.planner.household.reader.steps import Step
 from crewplan.planner.household.reader.syntax import Rule
-
-_FOR_GOOD = ("broken", "sliced", "cooked", "empty")
 
 
 def check_steps(steps: list[Step]) -> None:
@@ -24,7 +23,7 @@ def check_steps(steps: list[Step]) -> None:
             unplaced = step.what.count is None and step.what.on is None
             if unplaced or (step.to and step.to.kinds[0] == "Shelf"):
                 raise refusal("which_things", step.text)
-        if step.state in _FOR_GOOD or (step.to and step.to.kinds[0] == "GarbageCan"):
+        if step.state in FOR_GOOD or (step.to and step.to.kinds[0] == "GarbageCan"):
             _make_certain(step.what, step)
 
 
