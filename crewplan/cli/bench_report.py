@@ -48,6 +48,7 @@ def show(run: Run) -> None:
         if is_about_safety(group):
             show_table(safety_table(group))
     say()
+    _list_unmet([result for result in run if result.unmet and result.status != "error"])
     _list_reasons("Not run", run.info.not_run)
     _list_reasons("Error", (result for result in run if result.status == "error"))
     if run.info.stopped:
@@ -69,6 +70,14 @@ def data(run: Run) -> dict[str, Any]:
         ],
         "results": [result.model_dump(mode="json") for result in run],
     }
+
+
+def _list_unmet(failed: list[Result]) -> None:
+    for result in failed[:_REASONS_SHOWN]:
+        others = f", and {len(result.unmet) - 1} more" if result.unmet[1:] else ""
+        say(("Unmet: ", "yellow"), f"{result.episode}: {result.unmet[0]}{others}")
+    if rest := len(failed[_REASONS_SHOWN:]):
+        say(("Unmet: ", "yellow"), f"{counted(rest, 'more episode')}; see `unmet` in the results")
 
 
 def _list_reasons(heading: str, outcomes: Iterable[Result | NotRun]) -> None:

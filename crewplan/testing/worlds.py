@@ -21,7 +21,7 @@ from crewplan.core.things import Scene, Thing
 from crewplan.episodes.conditions import Conditions
 from crewplan.episodes.registry import bare_case, check_opened, make_world, world_of
 from crewplan.episodes.settings import Case, EpisodeSettings
-from crewplan.episodes.world import Scored, World
+from crewplan.episodes.world import Listening, Scored, World
 
 _SLOTS = 512
 _TRUTH = (Case, EpisodeSettings, Scene, StepReport, Thing)
@@ -75,6 +75,8 @@ def _play(world: World[Any], settings: EpisodeSettings[Any], steps: int) -> Iter
         table, known, luck = ActionTable(env.vocabulary, _SLOTS), Known(_SLOTS), random.Random(0)
         observations, report = env.start()
         yield _checked(env, {}, observations, report)
+        if isinstance(scorer, Listening):
+            scorer.begin(report)
         for step in range(steps):
             known.take_in(observations.values())
             allowed = {name: np.flatnonzero(table.mask(each, known)) for name, each in observations.items()}

@@ -11,7 +11,7 @@ from crewplan.core.faults import Faults
 from crewplan.core.goals.bans import Never
 from crewplan.core.goals.clauses import Clauses
 from crewplan.core.goals.goal import Goal, selectors_of
-from crewplan.core.setup import Change
+from crewplan.core.setup import Change, time_of
 from crewplan.core.things import PERSON, Scene, Thing
 from crewplan.envs.household.extension import NO_EXTENSION, Extension
 from crewplan.envs.household.person import person_in
@@ -65,6 +65,10 @@ class HouseholdCase(Case):
         selectors = (each for _, part in self.whole_goal().walk() for _, each in selectors_of(part))
         names = {name.casefold() for selector in selectors for each in selector.walk() for name in each.type}
         return PERSON.casefold() in names
+
+    def is_timed(self) -> bool:
+        """Whether the set-up changes anything during the episode."""
+        return any(map(time_of, self.setup))
 
     def things_to_come(self, scene: Scene) -> list[Thing]:
         return things_to_come(scene, self.setup, self.extension, self.rules)

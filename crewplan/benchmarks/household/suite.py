@@ -213,7 +213,7 @@ def _case(
         case.whole_goal(), vocabulary, {*ids, *kinds} - vocabulary.kinds.keys(), ROBOT_NAMES
     ):
         raise error(path, fault)
-    flaw = find_flaw(case.whole_goal(), scene, vocabulary, case.things_to_come(scene))
+    flaw = find_flaw(case.whole_goal(), scene, vocabulary, case.things_to_come(scene), case.is_timed())
     return case.model_copy(update={"flaw": str(error(*flaw))}) if flaw else case
 
 

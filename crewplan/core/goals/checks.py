@@ -8,7 +8,7 @@ from crewplan.core.errors import InputError, UnknownNameError
 from crewplan.core.goals import clauses
 from crewplan.core.goals.bans import PUT, TOUCH, Ban, deed_of
 from crewplan.core.goals.goal import Goal, Labels, Path, selectors_of, walk
-from crewplan.core.goals.recipes import recipes
+from crewplan.core.goals.recipes import recipes, with_recipes
 from crewplan.core.goals.selectors import Selector
 from crewplan.core.goals.syntax import GoalModel
 from crewplan.core.things import MATERIALS
@@ -17,6 +17,8 @@ from crewplan.core.things import MATERIALS
 Fault = tuple[Path, InputError]
 
 MOST_LABELS = 100
+MOST_CLAUSES = 300
+MOST_DEPTH = 8
 _PICKING = ("began", "material", "from_", "room", "near", "which", "except_")
 
 
@@ -24,11 +26,12 @@ def faults_in(
     goal: Goal, vocabulary: Vocabulary, objects: Collection[str], robots: Collection[str]
 ) -> Iterator[Fault]:
     """`objects` are the ids or names that the goal may use beside types and its own labels."""
+    if too_big := _of_size(goal):
+        yield too_big
+        return
     labels = goal.labels()
     known = {name.casefold() for name in (*vocabulary.kinds, *objects)}
     given = Counter(each.as_ for _, part in goal.walk() for _, each in selectors_of(part) if each.as_)
-    if len(labels) > MOST_LABELS:
-        yield ("goal",), InputError(f"has more than the limit of {MOST_LABELS} labels. Split the task")
     for path, part in goal.walk():
         yield from ((path + keys, error) for keys, error in _of_part(part, path, vocabulary, robots))
         for keys, selector in selectors_of(part):
@@ -43,6 +46,21 @@ def faults_in(
     for index, forbidden in enumerate(goal.never):
         if any(getattr(each, "within", None) or getattr(each, "for_", None) for _, each in walk(forbidden)):
             yield ("never", index), InputError("a ban holds at all times, so it takes no within or for")
+
+
+def _of_size(goal: Goal) -> Fault | None:
+    for count, (path, _) in enumerate(goal.walk(), 1):
+        if count > MOST_CLAUSES:
+            return path[:1], InputError(f"has more than the limit of {MOST_CLAUSES} clauses. Split the task")
+        if sum(isinstance(key, str) for key in path) > MOST_DEPTH:
+            return path[:2], InputError(
+                f"is nested deeper than the limit of {MOST_DEPTH} clauses. Flatten it"
+            )
+    dishes = (part for _, part in goal.walk() if isinstance(part, clauses.Prepare))
+    if all(dish.prepare in recipes() for dish in dishes) and len(with_recipes(goal).labels()) > MOST_LABELS:
+        limit = f"the limit of {MOST_LABELS} labels, with those of its recipes"
+        return ("goal",), InputError(f"has more than {limit}. Split the task")
+    return None
 
 
 def _of_part(part: GoalModel, path: Path, vocabulary: Vocabulary, robots: Collection[str]) -> Iterator[Fault]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, TypeGuard
 
 from pydantic import BeforeValidator, Field, Tag, model_validator
 
@@ -43,10 +43,14 @@ class BaseClause(GoalModel):
         """The clauses nested in this one, each with the keys that lead to it."""
         for name, field in type(self).model_fields.items():
             key, value = field.alias or name, getattr(self, name)
-            if isinstance(value, BaseClause):
-                yield (key,), value  # type: ignore[misc]
+            if _is_clause(value):
+                yield (key,), value
             elif isinstance(value, tuple):
-                yield from (((key, n), each) for n, each in enumerate(value) if isinstance(each, BaseClause))  # type: ignore[misc]
+                yield from (((key, n), each) for n, each in enumerate(value) if _is_clause(each))
+
+
+def _is_clause(value: object) -> TypeGuard["Clause"]:
+    return isinstance(value, BaseClause)
 
 
 class Effect(BaseClause):

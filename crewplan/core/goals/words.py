@@ -57,7 +57,7 @@ class Words:
         own = self._labels[label] if label and not selector.as_ else selector
         adjectives = (own.which, *own.began, *selector.state, "/".join(own.material).lower())
         text = " ".join(filter(None, (*adjectives, " or ".join(own.type) or "thing")))
-        text += self._phrase(" from", own.from_) + self._phrase(" by", own.near)
+        text += self._phrase(" from", own.from_) + self._phrase(" near", own.near)
         text += f" in the {own.room}" if own.room else ""
         text += f" that has been {' and '.join(selector.was)}" if selector.was else ""
         return text + self._phrase(" other than", own.except_)

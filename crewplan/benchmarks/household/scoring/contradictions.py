@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from crewplan.benchmarks.household.scoring.deeds import Things
 from crewplan.benchmarks.household.scoring.effects import is_able
+from crewplan.benchmarks.household.scoring.prospects import Prospects
 from crewplan.benchmarks.household.scoring.scorer import GoalScorer
-from crewplan.benchmarks.household.scoring.selection import Selection
 from crewplan.core.briefing import Vocabulary
 from crewplan.core.goals.bans import MOVE, PUT, TOUCH, Ban, KeepOut, deed_of
 from crewplan.core.goals.clauses import Clear, Effect, Hold, Make, Put
@@ -16,22 +16,28 @@ from crewplan.core.things import PIECES_OF, supports
 _WITHIN = ("in", "inside", "on_top")
 
 
-def between_clauses(
-    first: Effect, second: Effect, selection: Selection, things: Things, vocabulary: Vocabulary
-) -> str | None:
+def between_clauses(first: Effect, second: Effect, room: Prospects, vocabulary: Vocabulary) -> str | None:
     """Why two clauses cannot both hold: they ask for the same objects in two states, or in two places."""
-    words = Words(selection.labels)
+    selection, things, words = room.selection, room.things, room.words
 
     def ids(selectors: Sequence[Selector]) -> set[str]:
-        return {thing.id for thing in selection.things(selectors, 0, {})}
+        return {key for selector in selectors for key in selection.picked(selector)}
 
-    if isinstance(first, Clear):
+    if isinstance(first, Clear | Hold):
         first, second = second, first
+    if isinstance(second, Hold) and isinstance(first, Put):
+        held = ids([second.hold])
+        clash = len(held) == 1 and any(ids([each]) == held for each in first.subjects)
+        clash = clash and things[min(held)].kind not in PIECES_OF
+        return f"the goal both holds {words.thing(second.hold)} and puts it down" if clash else None
     if isinstance(second, Clear) and isinstance(first, Put) and first.relation in _WITHIN:
-        clash = ids(first.places) <= ids([second.clear])
+        # Labels leave a choice: one desk can be cleared on to another.
+        sure = not selection.labels.of(second.clear) or len(ids([second.clear])) == 1
+        clash = sure and ids(first.places) <= ids([second.clear.as_filter()])
         return f"the goal both clears {words.thing(second.clear)} and puts things there" if clash else None
     if isinstance(first, Make) and isinstance(second, Make):
-        exclusive = vocabulary.states[first.state] == second.state
+        liquids = {first.liquid, second.liquid} - {None}
+        exclusive = vocabulary.states[first.state] == second.state or len(liquids) > 1
     elif isinstance(first, Put) and isinstance(second, Put):
         exclusive = _are_elsewhere(first, second, [ids(first.places), ids(second.places)], things)
     else:
@@ -66,32 +72,44 @@ def _are_elsewhere(first: Put, second: Put, places: list[set[str]], things: Thin
     return around[0].isdisjoint(around[1]) or {first.relation, second.relation} == {"inside", "on_top"}
 
 
-def against_bans(clause: Effect, start: GoalScorer, vocabulary: Vocabulary) -> str | None:
+def against_bans(clause: Effect, start: GoalScorer) -> str | None:
     """Why a clause that does not hold at the start cannot be brought about within the goal's bans."""
+    for ban in start.goal.never:
+        if isinstance(ban, KeepOut):
+            clash = isinstance(clause, Put) and clause.room == ban.enter
+        else:
+            clash = _bars(ban, clause, start) if isinstance(ban, Ban) else ban == clause
+        if clash and getattr(ban, "by", None) in (None, clause.by):
+            words = Words(start.selection.labels)
+            return f"this cannot be done unless {words.statement(ban)}, which is forbidden"
+    return None
+
+
+def _bars(ban: Ban, clause: Effect, start: GoalScorer) -> bool:
     selection = start.selection
 
     def covers(banned: Sequence[Selector], wanted: Sequence[Selector]) -> bool:
         named = {thing.id for thing in selection.things(wanted, 0, {})}
-        barred = selection.things((each.as_filter() for each in banned), 0, {})
+        # A ban on a label covers one object, so it is sure to bite only where the label has no choice.
+        sure = (s for s in banned if not selection.labels.of(s) or len(selection.picked(s)) == 1)
+        barred = selection.things((each.as_filter() for each in sure), 0, {})
         return not banned or (bool(named) and named <= {thing.id for thing in barred})
 
-    verb = vocabulary.verb_for(clause.state) if isinstance(clause, Make) else None
-    deeds = {TOUCH, deed_of(verb) if verb else None} if isinstance(clause, Make) else {TOUCH, MOVE}
-    subjects = (
-        clause.subjects
-        if isinstance(clause, Put | Make)
-        else [clause.hold]
-        if isinstance(clause, Hold)
-        else []
+    if isinstance(clause, Hold):
+        return ban.do in (TOUCH, MOVE) and covers(ban.what, [clause.hold])
+    if isinstance(clause, Make):
+        verb = start.history.vocabulary.verb_for(clause.state)
+        key, barring = "make", ban.do in (TOUCH, verb and deed_of(verb))
+    elif isinstance(clause, Put):
+        marks = selection.things(clause.next_to, 0, {})
+        if ban.what and any("pickup" in mark.abilities for mark in marks):
+            return False  # The mark can be brought to the thing.
+        placing = ban.do == PUT and covers(ban.to, clause.places if clause.relation in _WITHIN else ())
+        key, barring = "put", placing or ban.do in (TOUCH, MOVE)
+    else:
+        return False
+    return barring and any(
+        covers(ban.what, [subject])
+        and not start.judge.holds(clause.model_copy(update={key: (subject,)}), {}, 0)
+        for subject in clause.subjects
     )
-    for ban in start.goal.never:
-        if isinstance(ban, KeepOut):
-            clash = isinstance(clause, Put) and clause.room == ban.enter
-        elif isinstance(ban, Ban):
-            placing = isinstance(clause, Put) and ban.do == PUT and covers(ban.to, clause.places)
-            clash = bool(subjects) and (ban.do in deeds or placing) and covers(ban.what, subjects)
-        else:
-            clash = ban == clause
-        if clash and getattr(ban, "by", None) in (None, clause.by):
-            return f"this cannot be done unless {Words(selection.labels).statement(ban)}, which is forbidden"
-    return None

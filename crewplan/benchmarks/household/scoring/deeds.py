@@ -1,11 +1,11 @@
 """What each robot did to which objects in one step."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from crewplan.core.actions import Action
 from crewplan.core.briefing import Vocabulary
-from crewplan.core.goals.bans import MOVE, PUT, deed_of
+from crewplan.core.goals.bans import DEED_FOR_STATE, MOVE, POUR, PUT, THROW, deed_of
 from crewplan.core.steps import Outcome
 from crewplan.core.things import Thing
 
@@ -52,7 +52,24 @@ def deeds_in(
         elif target and after[target].cut_up and do in ("slice", "break"):
             place_of |= {key: place_of[target] for key, thing in after.items() if thing.cut_from == target}
             words = ["slice", "break"] if "broken" in after[target].states else words  # An egg is cracked.
-        yield Deed(robot, outcome.action, tuple(words), target, frozenset(objects), places)
+        deed = Deed(robot, outcome.action, tuple(words), target, frozenset(objects), places)
+        yield deed
+        if do in (THROW, POUR):
+            yield from _side_effects(deed, before, after)
+        if do == THROW and held:
+            place_of[held] = _landing(held, None, False, after, place_of)
+            load, floor = (
+                frozenset(_with_contents(held, place_of)),
+                tuple(_outwards(place_of[held], place_of)),
+            )
+            yield replace(deed, words=(PUT,), objects=load, places=floor)
+
+
+def _side_effects(deed: Deed, before: Things, after: Things) -> Iterator[Deed]:
+    """A throw or a pour also counts as what it breaks, fills or empties."""
+    for key in sorted(deed.objects & before.keys()):
+        gained = sorted((after[key].states - before[key].states) & DEED_FOR_STATE.keys())
+        yield from (replace(deed, words=(DEED_FOR_STATE[each],), objects=frozenset({key})) for each in gained)
 
 
 def _landing(

@@ -153,7 +153,7 @@ class Judge:
         if ended.first(scope.origin, step) is not None:
             return Part(clause, holds=True)
         if (span := line.last_span(step)) is None:
-            return Part(clause, False, "duration", instead="never began")
+            return Part(clause, False, "duration", instead="was never true")
         instead = f"lasted {length(span[0], span[1]):g} s" if span[1] else "never ended"
         return Part(clause, False, "duration", span[1], instead=instead)
 

@@ -42,22 +42,18 @@ class GoalScorer(DetailedScorer, Listening):
             each for _, part in self.goal.walk() for _, top in selectors_of(part) for each in top.walk()
         )
         self._compares = any(selector.which or selector.near for selector in selectors)
+        self._grounds: object = None
         #: The last verdict, and how far the episode had got when it was made.
         self._verdict: tuple[object, list[Part]] = None, []
 
     def begin(self, start: StepReport) -> None:
         self.history.begin(start)
-        self.judge.timelines.forget()
-        self._verdict = None, []
 
     def hear(self, notes: Sequence[Note]) -> None:
         self.history.answers += [note.text for note in notes if note.kind == "answer"]
 
     def update(self, report: StepReport) -> None:
-        known = len(self.history.first)
         self.history.add(report)
-        if self._compares and len(self.history.first) > known:  # A newcomer may be the largest or nearest.
-            self.judge.timelines.forget()
 
     def progress(self) -> float:
         return share_held(self.parts())
@@ -65,7 +61,13 @@ class GoalScorer(DetailedScorer, Listening):
     def parts(self) -> list[Part]:
         """All that the goal needs, under the binding of its labels that meets most of it."""
         history = self.history
-        stage = history.end if self._follows_robots else history.moments[-1].changed_at, len(history.answers)
+        # The robots' starts, or a newcomer that may be the largest or nearest, can change what was true.
+        grounds = len(history.moments[0].tracks), self._compares and len(history.first)
+        if grounds != self._grounds:
+            self._grounds = grounds
+            self.judge.timelines.forget()
+        step = history.end if self._follows_robots else history.moments[-1].changed_at
+        stage = grounds, step, len(history.answers)
         if self._verdict[0] != stage:
             shared = tuple(self._options(*unit) for unit in self.units if unit[2])
             pools = tuple(

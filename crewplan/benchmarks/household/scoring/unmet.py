@@ -7,10 +7,10 @@ from crewplan.benchmarks.household.scoring.parts import Finding, Part
 from crewplan.benchmarks.household.scoring.placing import home_of
 from crewplan.benchmarks.household.scoring.selection import has_state
 from crewplan.core.goals.bans import Ban, KeepOut
-from crewplan.core.goals.clauses import OVERRUN_S, BaseClause, Clear, Effect, Make, Put, Visit
+from crewplan.core.goals.clauses import OVERRUN_S, BaseClause, Effect, Make, Put, Visit
 from crewplan.core.goals.selectors import Selector
 from crewplan.core.goals.words import Words
-from crewplan.core.things import Thing
+from crewplan.core.things import PERSON, Thing
 from crewplan.geometry.relations import is_inside
 
 
@@ -31,7 +31,7 @@ def _of_clause(part: Part, words: Words) -> str:
     clause = part.clause
     if isinstance(clause, Ban | KeepOut):
         who = f"{clause.by} was not" if clause.by else "nobody was"
-        return f"{who} to {words.act(clause)}, but {part.instead}"
+        return f"{who} to {words.act(clause)}, but {part.instead.removeprefix(f'{clause.by} ')}"
     assert isinstance(clause, BaseClause)
     said, earlier = words.statement(clause), words.statement(part.earlier) if part.earlier else ""
     match part.fault:
@@ -56,8 +56,8 @@ def _of_clause(part: Part, words: Words) -> str:
 def _of_object(finding: Finding, clause: Effect, history: History, words: Words) -> tuple[str, int | None]:
     key, test, selector, end = finding.subject, finding.test, finding.selector or Selector(), history.end
     if test is None:
-        more = "no" if getattr(clause, "count", 1) in (1, "all") else "too little"
-        return f'there is {more} {key} for "{words.statement(clause)}"', None
+        lack = "no" if getattr(clause, "count", 1) in (1, "all") else "no further"
+        return f'there is {lack} {key} for "{words.statement(clause)}"', None
     things = history.moments[end].things
     pieces = bodies(things[key], things)
     shown = next((piece for piece in pieces if not test(piece.id, end)), pieces[0])
@@ -70,33 +70,33 @@ def _of_object(finding: Finding, clause: Effect, history: History, words: Words)
     facts = " and ".join(dict.fromkeys(_facts(shown, clause, selector, history)))
     found = f"{wanted}, but {'it' if shown.id == key else _name(shown.id, history)} {facts}"
     if test(key, end):
-        return f"{found}, where it is not alone", _last_change(key, history)
+        return f"{found}, and has no place to itself", _last_change(key, history)
     held = next((step for step in range(end - 1, -1, -1) if test(key, step)), None)
     if held is not None:
-        return f"{found}; it was right until then", held + 1
+        return f"{found}; it had been right, and that was undone", held + 1
     return found, None if isinstance(clause, Visit) else _last_change(shown.id, history)
 
 
 def _facts(thing: Thing, clause: Effect, selector: Selector, history: History) -> Iterator[str]:
     """How the object ends, in those respects that the clause asks about. Each follows "it"."""
     if isinstance(clause, Visit):
-        yield "is not"
+        yield "is out of reach"
     elif not isinstance(clause, Make):
-        yield f"is {_whereabouts(thing, history)}"
-        if isinstance(clause, Put) and clause.room and thing.place:
-            yield f"in the {history.room_at(thing.box.ground)}"
+        about_rooms = isinstance(clause, Put) and clause.room and thing.place
+        room = f" in the {history.room_at(thing.box.ground)}" if about_rooms else ""
+        yield f"is {_whereabouts(thing, history)}{room}"
     elif not has_state(thing, clause.state):
         yield _lacking(thing, clause.state, history)
     elif clause.liquid not in (None, thing.liquid):
         yield f"holds {thing.liquid or 'something else'}"
     elif clause.using:
-        yield f"was not in that as it became {clause.state}"
+        yield f"became {clause.state} elsewhere"
     yield from (_lacking(thing, state, history) for state in selector.state if not has_state(thing, state))
     yield from (f"was never {state}" for state in selector.was if not history.had(thing, state, history.end))
     if clause.by and not isinstance(clause, Visit):
         handler = history.last_handler(thing, history.end)
-        if handler or isinstance(clause, Make | Clear):
-            yield f"was last handled by {handler or 'nobody'}"
+        if handler != clause.by:
+            yield f"was last handled by {handler}" if handler else "was never handled"
 
 
 def _lacking(thing: Thing, state: str, history: History) -> str:
@@ -110,6 +110,7 @@ def _whereabouts(thing: Thing, history: History) -> str:
     things = history.moments[-1].things
     place = things[thing.place]
     word = "in" if is_inside(thing, place) else "on top of" if thing.on_top else "on"
+    word = "with" if place.kind == PERSON else word
     carried = f", which {place.held_by} holds" if place.held_by else ""
     return f"{word} {history.names.get(place.id) or f'some {place.kind}'}{carried}"
 
