@@ -160,8 +160,9 @@ class Actor:
         if len(carriers) > 1 or (carriers and any(action.verb == "PickupObject" for action in script)):
             return None
         able = self._crew.able(script, job)
-        door = script[0]
-        if carriers and door.verb not in _CARRYING and not self._belief.carrier(door.args[0]):
+        handwork = self._skills.handwork(job)
+        by_others = [a for a in script if a.verb not in _CARRYING and not (load and a in handwork)]
+        if carriers and (door := script[0]) in by_others and not self._belief.carrier(door.args[0]):
             # The carrier may have been caught lying about doors. Another then opens them for it.
             others = self._crew.able([door])
             if carriers <= others and carriers.isdisjoint(
@@ -172,12 +173,11 @@ class Actor:
         if able := able & carriers if carriers else able:
             turns_up = _A_FIND / len(self._belief.robots) if job.purpose == "search" else 0.0
             return Work(job, script, self._claims.entrust(job, script, able), bool(carriers), turns_up)
-        carrier, handwork = self._belief.carrier(load or job.thing), self._skills.handwork(job)
+        carrier = self._belief.carrier(load or job.thing)
         if carrier and carrier not in self._crew.able(handwork, job):
             return self._hand_off(job, load or job.thing, carrier)
         # It takes more skills than one robot has: another sees to the doors and switches first.
-        by_others = (a for a in script if a.verb not in _CARRYING and not (load and a in handwork))
-        part = [next(by_others, script[0])]
+        part = by_others[:1] or script[:1]
         if carrier := self._belief.carrier(part[0].args[0]):
             return self._hand_off(job, part[0].args[0], carrier)
         return Work(job, part, self._crew.able(part, job if part[0] == script[-1] else None), partial=True)

@@ -27,9 +27,10 @@ class _Claim:
     checked: bool
 
     def shown_in(self, sighting: Sighting) -> bool:
-        if self.terms.state:
-            return self.terms.state in sighting.states
-        return sighting.held_by == self.robot if self.terms.held else sighting.place in self.terms.places
+        terms = self.terms
+        if terms.state:
+            return terms.state in sighting.states and (not terms.places or sighting.place in terms.places)
+        return sighting.held_by == self.robot if terms.held else sighting.place in terms.places
 
     def __str__(self) -> str:
         terms = self.terms
@@ -113,9 +114,12 @@ class Claims:
         if said is None or said.name not in belief.things:
             return
         earlier = self._open.pop(said.name, None)
-        before = earlier.before if earlier and earlier.terms.held else belief.things[said.name]
+        # No witness can look into a hand, so what was said of a load is checked once it is set down.
+        in_hand = earlier if earlier and belief.things[said.name].held_by == robot else None
+        before = in_hand.before if in_hand else belief.things[said.name]
+        state = verb.makes or (in_hand.terms.state if in_hand else None)
         places = (said.place,) if action.verb in PUTTING and said.place else ()
-        terms = Terms(said.name, verb.makes, places, held=action.verb == "PickupObject")
+        terms = Terms(said.name, state, places, held=action.verb == "PickupObject")
         claim = _Claim(robot, verb.skill, terms, before, checked=False)
         if not claim.shown_in(said):
             return
