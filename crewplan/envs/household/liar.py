@@ -21,6 +21,8 @@ class Liar:
         #: Objects as it says that they are, by id.
         self.story: dict[str, Thing] = {}
         self._touched: set[str] = set()
+        #: What it truly carries, but has feigned some work on.
+        self._carried: set[str] = set()
 
     def pretends(
         self, world: HouseholdState, robot: Robot, verb: str, target: Thing, extra: Sequence[str]
@@ -29,12 +31,13 @@ class Liar:
         hand = Hand(robot.name, robot.front, world.things | self.story, world.vocabulary)
         uses_load = (row := world.vocabulary.verb(verb)) is not None and row.hand == "full"
         subject = hand.held if uses_load else hand.things[target.id]
-        if subject is None:
+        if subject is None or (uses_load and subject.id in self._carried):
             return False
         if subject.id not in self.story and (uses_load or self._rng.random() >= self._chance):
             return False
         told = self.story[subject.id] = handle(hand, verb, hand.things[target.id], *extra)[subject.id]
         self._touched = {subject.id}
+        self._carried |= {subject.id} if world.things[subject.id].held_by else set()
         world.displaced.pop(subject.id, None)
         if told.place not in (None, world.things[subject.id].place):
             world.displaced[subject.id] = told
@@ -42,6 +45,11 @@ class Liar:
 
     def report(self, true: Observation, world: HouseholdState, exposed: Collection[str]) -> Observation:
         """Return the falsified observation, and drop the story of the `exposed` objects."""
+        for key in self._carried & self.story.keys():
+            feigned = self.story[key]
+            self.story[key] = replace(world.things[key], states=feigned.states, liquid=feigned.liquid)
+            self._touched.add(key)
+        self._carried = {key for key in self._carried if world.things[key].held_by}
         held = [key for key, thing in self.story.items() if thing.held_by]
         told = [world.names.sighting(t) for key, t in self.story.items() if key in (*self._touched, *held)]
         self._touched = set()

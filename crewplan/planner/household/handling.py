@@ -64,9 +64,9 @@ class Handling:
         """Leave out the doors and switches, which any robot can work for the one with the load."""
         return [each for each in actions if self.vocabulary.skill_for(each.verb) not in ("open", "toggle")]
 
-    def lack_of_one_robot(self, actions: Sequence[Action]) -> str | None:
+    def lack_of_one_robot(self, actions: Sequence[Action], load: str) -> str | None:
         """Say why no one robot can do all the handwork, though each action has a robot for it."""
-        handwork = self.handwork(actions)
+        handwork = [Action("PickupObject", (load,)), *self.handwork(actions)]
         if self._crew is None or self._crew.able(handwork) or self._crew.lack(handwork):
             return None
         skills = dict.fromkeys(filter(None, (self.vocabulary.skill_for(each.verb) for each in handwork)))

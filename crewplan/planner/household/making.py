@@ -91,7 +91,7 @@ class Making:
         passed: list[Method] = []
         seeking: list[Method] = []
         for each in methods:
-            lack = each.load and self._hands.lack_of_one_robot(each.actions)
+            lack = each.load and self._hands.lack_of_one_robot(each.actions, each.load)
             method = replace(each, lack=lack) if lack else each
             if self._forbids_the_effect(method):
                 return method
@@ -104,6 +104,8 @@ class Making:
         # A look round shows every fixture, but a pan or a knife may yet be found behind a door.
         kinds = self._hands.vocabulary.kinds
         seeking.sort(key=lambda method: "pickup" not in kinds.get(method.unseen[0], ()))
+        if seeking and passed and "pickup" not in kinds.get(seeking[0].unseen[0], ()):
+            return passed[0]
         return next(iter(seeking + passed), None)
 
     def _forbids_the_effect(self, method: Method) -> bool:
