@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 from typing import Any
 
+import shapely
 from pydantic import ValidationError
+from shapely.ops import nearest_points
 
 from crewplan.benchmarks.household.case import HouseholdCase
-from crewplan.benchmarks.outside.trajectories import Staging, Trajectory
+from crewplan.benchmarks.outside.trajectories import Pose, Staging, Trajectory
 from crewplan.core.builds import ROBOT_NAMES
 from crewplan.core.errors import InputError, as_listed
 from crewplan.core.setup import AddThing, Change, PlaceRobot, RemoveThing, SetState
@@ -14,6 +16,7 @@ from crewplan.core.things import PIECES_OF, Ability, Scene, Thing
 from crewplan.envs.household.extension import read_extension
 from crewplan.envs.household.kinds import KINDS
 from crewplan.envs.household.pack import load_scene
+from crewplan.envs.household.setup import WALL_SLACK
 from crewplan.episodes.conditions import Conditions
 
 MAX_STEPS = 1000
@@ -79,13 +82,19 @@ def _setup(staging: Staging, scene: Scene) -> Iterator[Change]:
             models.setdefault(thing.kind, thing)
     yield from (RemoveThing(remove=kind) for kind in models)
     present = [thing for thing in scene.things if "pickup" not in thing.abilities]
-    for pose in staging.object_poses:
+    outline = shapely.Polygon(scene.outline)
+    # A vessel is set down before what may lie in it.
+    for pose in sorted(staging.object_poses, key=lambda pose: (not _is_vessel(pose), pose.position.y)):
+        if outline.distance(shapely.Point(pose.position.x, pose.position.z)) > WALL_SLACK:
+            continue
         kind, at = as_listed("type", kind_of(pose.name), KINDS), pose.position
         model = models.get(kind)
         above_pivot = model.box.centre[1] - pivot_of(model.id)[1] if model else 0.0
         centre = round(at.x, 3), round(at.y + above_pivot, 3), round(at.z, 3)
         present += [model] if model else []
         yield AddThing(add=kind, pose=centre, yaw=round(pose.rotation.y % 360, 1))
+    if any(thing.kind == "Box" and "open" in thing.abilities for thing in present):
+        yield SetState(set="Box", to="open")  # Their boxes have no flaps to shut.
     for toggle in staging.object_toggles:
         if any(thing.kind == toggle.kind and "toggle" in thing.abilities for thing in present):
             yield SetState(set=toggle.kind, to="on" if toggle.on else "off")
@@ -93,7 +102,14 @@ def _setup(staging: Staging, scene: Scene) -> Iterator[Change]:
         able = sorted({thing.kind for thing in present if ability in thing.abilities})
         yield from (SetState(set=kind, to=state) for kind in able)
     start = staging.init_action
-    yield PlaceRobot(robot=ROBOT_NAMES[0], at=(start.x, start.z), heading=start.rotation % 360)
+    inside, _ = nearest_points(outline, shapely.Point(start.x, start.z))
+    yield PlaceRobot(
+        robot=ROBOT_NAMES[0], at=(round(inside.x, 3), round(inside.y, 3)), heading=start.rotation % 360
+    )
+
+
+def _is_vessel(pose: Pose) -> bool:
+    return "receptacle" in KINDS.get(kind_of(pose.name), ())
 
 
 def _conditions(trajectory: Trajectory, scene: Scene, posed: set[str]) -> list[_Clauses]:

@@ -1,9 +1,10 @@
 """Work out what a thing rests on from its pose alone."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-from crewplan.core.things import CONTAINERS, HOLDERS, PERSON, Thing
+from crewplan.core.things import BASINS, CONTAINERS, HOLDERS, PERSON, Thing
 from crewplan.envs.household.placement import with_least_depth
 from crewplan.envs.household.scenes.ithor.places import place_of
 from crewplan.geometry.relations import to_box
@@ -18,15 +19,20 @@ def rested_at_pose(thing: Thing, others: Sequence[Thing]) -> Thing:
     if "pickup" not in thing.abilities:
         return thing
     others = [other for other in others if other.kind != PERSON and not other.cut_up]
+    if vessels := [other for other in others if _lies_in(thing, other)]:
+        return replace(thing, place=max(vessels, key=lambda vessel: vessel.box.bottom).id)
     over = [other for other in others if other.kind in CONTAINERS and "receptacle" in other.abilities]
     over = [other for other in over if to_box(thing.box.ground, with_least_depth(other)) == 0]
     around = [other for other in over if other.box.bottom <= thing.box.centre[1] <= other.box.top]
+    around = [other for other in around if "pickup" not in other.abilities]
     if around:
         innermost = min(around, key=lambda each: (to_box(thing.box.ground, each.box), each.box.size[1]))
         open_place = next(each for each in others if each.id == place_of(thing, others, ()))
         # A cabinet's depth is a guess, so a surface just under the thing goes first.
         on_surface = open_place.kind != "Floor" and abs(open_place.box.top - thing.box.bottom) < _ON_TOP
-        if not on_surface or to_box(thing.box.ground, innermost.box) == 0:
+        # A basin hangs down into the cabinet under it.
+        in_basin = open_place.kind in BASINS and thing.box.centre[1] >= open_place.box.bottom
+        if not in_basin and (not on_surface or to_box(thing.box.ground, innermost.box) == 0):
             return replace(thing, place=innermost.id)
     holders = [
         other.id
@@ -42,3 +48,15 @@ def rested_at_pose(thing: Thing, others: Sequence[Thing]) -> Thing:
     if under and (place.kind == "Floor" or place.box.top < under[0].box.top - _ON_TOP):
         return replace(thing, place=under[0].id, on_top=True)
     return replace(thing, place=place.id)
+
+
+def _lies_in(thing: Thing, vessel: Thing) -> bool:
+    """Whether it is in or on a portable receptacle: well within its outline, and off what that stands on."""
+    if not vessel.abilities >= {"pickup", "receptacle"}:
+        return False
+    central = math.dist(thing.box.ground, vessel.box.ground) <= min(vessel.box.size[::2]) / 2
+    lowest = thing.box.centre[1] - min(thing.box.size) / 2  # It may lie on any side.
+    smaller = "receptacle" not in thing.abilities or thing.box.bottom > vessel.box.bottom + 0.005
+    return (
+        central and smaller and vessel.box.bottom < lowest <= vessel.box.top + thing.box.size[1] / 2 + _ON_TOP
+    )

@@ -47,7 +47,7 @@ from crewplan.envs.household.vocabulary import VOCABULARY
 from crewplan.geometry.sight import ground_distances, pack_boxes
 
 #: The outline is an estimate, so a point on a shelf or a sill can lie a little outside it.
-_WALL_SLACK = 1.0
+WALL_SLACK = 1.0
 
 
 def find(name: str, things: Iterable[Thing]) -> list[Thing]:
@@ -238,7 +238,7 @@ class SceneEditor:
         return found
 
     def _check_inside(self, point: Point | None) -> None:
-        if point and shapely.Polygon(self._scene.outline).distance(shapely.Point(point)) > _WALL_SLACK:
+        if point and shapely.Polygon(self._scene.outline).distance(shapely.Point(point)) > WALL_SLACK:
             raise InputError(f"the point {list(point)} is outside {self._scene.name}")
 
     def _place(self, thing: Thing, to: str, at: Point | None, on_top: bool) -> None:
