@@ -12,6 +12,7 @@ from crewplan.geometry.relations import to_box
 #: How far a thing's underside may be from a container's top, to count as standing on it.
 _ON_TOP = 0.06
 _BESIDE_HOLDER = 0.15
+_LEVEL = 0.02
 
 
 def rested_at_pose(thing: Thing, others: Sequence[Thing]) -> Thing:
@@ -32,7 +33,10 @@ def rested_at_pose(thing: Thing, others: Sequence[Thing]) -> Thing:
         on_surface = open_place.kind != "Floor" and abs(open_place.box.top - thing.box.bottom) < _ON_TOP
         # A basin hangs down into the cabinet under it.
         in_basin = open_place.kind in BASINS and thing.box.centre[1] >= open_place.box.bottom
-        if not in_basin and (not on_surface or to_box(thing.box.ground, innermost.box) == 0):
+        # What lies level with a container's top is on the furniture, and level with its foot is beside it.
+        level = min(innermost.box.top - thing.box.bottom, thing.box.bottom - innermost.box.bottom) < _LEVEL
+        beside = level and (on_surface or thing.box.bottom < _LEVEL)
+        if not (in_basin or beside) and (not on_surface or to_box(thing.box.ground, innermost.box) == 0):
             return replace(thing, place=innermost.id)
     holders = [
         other.id

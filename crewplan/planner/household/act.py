@@ -13,7 +13,7 @@ from crewplan.planner.household.correct import Failures, drive_for
 from crewplan.planner.household.crew import Crew
 from crewplan.planner.household.guard import Guard
 from crewplan.planner.household.jobs import Job
-from crewplan.planner.household.method import PUTTING
+from crewplan.planner.household.method import LETTING_GO, PUTTING
 from crewplan.planner.household.search import Want
 from crewplan.planner.household.sharing import held_back
 from crewplan.planner.household.skills import Skills
@@ -203,6 +203,8 @@ class Actor:
 
     def _next_action(self, robot: str, work: Work) -> Action:
         action = work.script[0]
+        if action.verb in LETTING_GO.values():
+            return Action(action.verb)
         in_reach = not action.args or action.args[0] in self._belief.robots[robot].in_reach
         if in_reach and not (self._failures.needs_new_pose(robot, action) or self._guard.needs_look(action)):
             return action

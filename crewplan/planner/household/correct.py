@@ -9,7 +9,7 @@ from crewplan.core.briefing import Note
 from crewplan.core.observations import Observation
 from crewplan.core.text import counted
 from crewplan.planner.belief import Belief, is_shut
-from crewplan.planner.household.method import PUTTING
+from crewplan.planner.household.method import LETTING_GO, PUTTING
 from crewplan.planner.pacv.commitments import Commitment
 from crewplan.planner.pacv.parts import bad_answer
 from crewplan.planner.pacv.roles import Corrector, Failure, Remedy
@@ -72,6 +72,8 @@ class Failures:
     def review(self) -> None:
         for robot, observation in self._belief.robots.items():
             action = observation.last_action
+            if action and action.verb in LETTING_GO.values() and not action.args and observation.holding:
+                action = Action(action.verb, (observation.holding,))
             if action is None or not action.args:
                 continue
             if self._has_gone(action, observation):

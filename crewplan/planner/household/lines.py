@@ -14,7 +14,7 @@ from crewplan.core.goals.goal import Goal, Labels, Path, selectors_of
 from crewplan.core.goals.recipes import rewritten
 from crewplan.core.goals.selectors import Selector
 from crewplan.core.goals.syntax import GoalModel, from_line
-from crewplan.core.things import PERSON, PIECES_OF, Ability, ability_for
+from crewplan.core.things import MARKS, PERSON, PIECES_OF, WET, Ability, ability_for
 from crewplan.core.validation import at_field, diagnose
 
 _MODELS = [each for each in (*vars(clauses).values(), *vars(bans).values(), Goal) if isinstance(each, type)]
@@ -120,9 +120,10 @@ def _cannot_comply(part: GoalModel, vocabulary: Vocabulary, labels: Labels) -> I
             yield from lacking("hold", [part.hold], "pickup")
         case clauses.Make():
             treated = any(part.state in each.makes for each in vocabulary.treatments)
-            if not (treated or vocabulary.verb_for(part.state)):
+            if not (treated or part.state in MARKS or vocabulary.verb_for(part.state)):
                 yield ("state",), f"nothing makes things {part.state}"
-            yield from lacking("make", part.make, ability_for(part.state))
+            if part.state != WET:
+                yield from lacking("make", part.make, ability_for(part.state))
 
 
 def _clash(one: GoalModel, other: GoalModel, vocabulary: Vocabulary, labels: Labels) -> bool:

@@ -6,10 +6,10 @@ from dataclasses import replace
 from crewplan.core.actions import Action
 from crewplan.core.briefing import Verb
 from crewplan.core.observations import Sighting
-from crewplan.core.things import PIECES_OF, State
+from crewplan.core.things import PIECES_OF, WET, State
 from crewplan.planner.household.appliances import PANS, ban_on_using, ways_to_treat
 from crewplan.planner.household.handling import Handling
-from crewplan.planner.household.method import Method
+from crewplan.planner.household.method import LETTING_GO, Method, on
 from crewplan.planner.household.placing import Placing
 from crewplan.planner.household.tools import Tools
 from crewplan.planner.household.treating import Treating
@@ -35,13 +35,15 @@ class Making:
     ) -> Iterator[Method]:
         """Yield the ways to do it, the handiest first."""
         yield from self._direct_methods(thing, state, liquid, using)
-        if state == "filled" and not using and self._hands.vocabulary.verb("Pour"):
+        if state in ("filled", WET) and not using and self._hands.vocabulary.verb("Pour"):
             poured = liquid or "water"
             yield self._tools.by_pouring(
                 thing,
                 poured,
-                lambda vessel: self._choose(self._direct_methods(vessel, state, poured), vessel),
+                lambda vessel: self._choose(self._direct_methods(vessel, "filled", poured), vessel),
             )
+        if verb := LETTING_GO.get(state):
+            yield Method((*self._hands.fetch(thing), on(verb, thing)), True, thing.name)
         if state == "sliced" and "break" in thing.abilities and thing.kind in PIECES_OF:  # An egg cracks.
             yield from self._direct_methods(thing, "broken", None, using)
 

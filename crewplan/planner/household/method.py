@@ -4,9 +4,12 @@ from dataclasses import dataclass, replace
 
 from crewplan.core.actions import Action
 from crewplan.core.observations import Sighting
+from crewplan.core.things import DROPPED, THROWN
 
 #: The verbs that set a load down.
 PUTTING = ("PutObject", "PutOnTop", "PutNextTo")
+#: The verb that leaves a load in each state. A script names the load as its target, but the action has none.
+LETTING_GO = {DROPPED: "DropHandObject", THROWN: "ThrowObject"}
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,6 +6,7 @@ from crewplan.planner.household.reader.heads import IN_OR_ON, bare_thing, starts
 from crewplan.planner.household.reader.phrases import place, source, things
 from crewplan.planner.household.reader.places import AWAY, TOWARDS, destination
 from crewplan.planner.household.reader.refusals import refusal
+from crewplan.planner.household.reader.spills import letting_go, liquid, pour
 from crewplan.planner.household.reader.syntax import Clause, Noun
 from crewplan.planner.household.reader.words import Name
 
@@ -30,12 +31,16 @@ def order(cursor: Cursor, gerund: bool = False) -> list[Clause]:
     if not gerund and cursor.take("go (and|)") and not cursor.sees_verb():
         cursor.back_to(start)
     verb = cursor.pick("verbs", gerund)
+    if verb == "dirty" and not cursor.sees("the, a, an, it, them"):  # "dirty plates go in the sink"
+        cursor.back_to(start)
+        verb = ""
     if not verb and (gerund or not starts_thing(cursor)):
         raise cursor.fault("statement")
     clauses = _after_verb(cursor, verb, start) if verb else _goal(cursor, start)
     for clause in clauses:
         clause.text = cursor.since(start)
-    while verb in ("put", "filled") and _is_gapped(cursor):  # "the mug in the sink and the pan on the stove"
+    # "the mug in the sink and the pan on the stove"
+    while verb in ("put", "drop", "filled") and _is_gapped(cursor):
         start = cursor.at
         clauses += _after_verb(cursor, verb, start)
         clauses[-1].text = cursor.since(start)
@@ -65,6 +70,8 @@ def _after_verb(cursor: Cursor, verb: str, start: int) -> list[Clause]:
     match verb:
         case "put" | "put_away" | "gather" | "store" | "throw" | "clear" | "discard" | "refrigerate" | "rid":
             return [_put(cursor, verb, start)]
+        case "drop":
+            return [_put(cursor, verb, start)]
         case "hold" | "fetch":
             return [_take(cursor, verb, start)]
         case "bring":
@@ -78,7 +85,7 @@ def _after_verb(cursor: Cursor, verb: str, start: int) -> list[Clause]:
         case "examine":
             return _examine(cursor, start)
         case "pour":
-            return [_pour(cursor, start)]
+            return [pour(cursor, start)]
         case "darken" | "make_coffee" | "make_toast":
             return _idiom(cursor, verb, start)
         case "other_means":
@@ -89,10 +96,12 @@ def _after_verb(cursor: Cursor, verb: str, start: int) -> list[Clause]:
 def _put(cursor: Cursor, verb: str, start: int) -> Clause:
     if verb == "clear":
         return _clear(cursor, things(cursor), start)
-    if verb == "put" and start and cursor.sees(f"{IN_OR_ON}, {TOWARDS}"):  # "take a pen and put in the box"
-        nouns = [Noun(cursor.since(start), "it")]
+    if verb in ("put", "drop") and start and cursor.sees(f"{IN_OR_ON}, {TOWARDS}"):
+        nouns = [Noun(cursor.since(start), "it")]  # "take a pen and put in the box"
     else:
         nouns = things(cursor, placed=verb in ("discard", "refrigerate", "rid"))
+    if verb in ("throw", "drop") and (fall := letting_go(cursor, verb, nouns)):
+        return fall
     if verb == "gather" and cursor.ends_clause:
         return Clause("fetch", nouns)
     if verb == "put_away" and cursor.sees("on"):  # it may say where they are, or where they go
@@ -165,7 +174,7 @@ def _change(cursor: Cursor, verb: str, start: int) -> list[Clause]:
     cursor.take(_PARTICLES.get(state, ""))
     clause = Clause("make", nouns, state=state, means=means)
     if state == "filled" and cursor.take("with (some|)"):
-        clause.liquid = _liquid(cursor, start)
+        clause.liquid = liquid(cursor, start)
     if state == "sliced":
         cursor.pass_over("blade")
     if state in ("on", "open"):
@@ -209,23 +218,6 @@ def _read_means(cursor: Cursor, clause: Clause, start: int) -> list[Clause]:
         raise refusal("means", cursor.since(start))
     clause.means = where.kind
     return []
-
-
-def _liquid(cursor: Cursor, start: int) -> str:
-    cursor.pass_over("liquid")
-    if liquid := cursor.pick("liquids"):
-        return liquid
-    if (name := cursor.take_name()) and not name.kinds:
-        raise refusal("liquid", cursor.since(start))
-    raise cursor.fault(start=start)
-
-
-def _pour(cursor: Cursor, start: int) -> Clause:
-    cursor.take("some, the")
-    liquid = _liquid(cursor, start)
-    if where := place(cursor, "in, into"):
-        return Clause("make", [where], state="filled", liquid=liquid)
-    raise cursor.fault(start=start)
 
 
 def _examine(cursor: Cursor, start: int) -> list[Clause]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from crewplan.core.goals.clauses import Relation
-from crewplan.core.things import ABILITY_FOR, PIECES_OF, WHOLE_OF, RoomKind, State
+from crewplan.core.things import ABILITY_FOR, PIECES_OF, WET, WHOLE_OF, Ability, RoomKind, State, ability_for
 from crewplan.planner.household.appliances import appliances_for
 from crewplan.planner.household.reader.referents import PREPARED, SWITCHES, Referent, Referents, cannot
 from crewplan.planner.household.reader.refusals import refusal
@@ -13,6 +13,10 @@ from crewplan.planner.household.reader.words import Lexicon, Name
 
 _HANGS_ON = {"Towel": "TowelHolder", "HandTowel": "HandTowelHolder", "ToiletPaper": "ToiletPaperHanger"}
 _TAP_STATES: dict[State, State] = {"open": "on", "closed": "off"}
+
+
+def _need_for(state: State) -> Ability | None:
+    return None if state == WET else ability_for(state)
 
 
 @dataclass(frozen=True)
@@ -113,10 +117,14 @@ class Steps:
             if state == "filled" and noun.kind in ("SinkBasin", "BathtubBasin"):
                 raise refusal("basin" if clause.liquid in ("", "water") else "means", clause.text)
             self._widen(noun, state)
-            for thing in self._referents.resolve(noun, ABILITY_FOR[state], tuple(found)):
+            for thing in self._referents.resolve(noun, _need_for(state), tuple(found)):
                 if noun.contents:
                     raise refusal("unread", noun.text)
-                self._prepare(noun, thing, but=state)
+                self._prepare(noun, thing, but="filled" if state == WET else state)
+                if state == WET:
+                    self._pour_on(thing, clause.liquid)
+                    found.append(thing)
+                    continue
                 thing = self._slice_of(thing) if state == "cooked" else thing
                 if clause.means and any(appliances_for(state, k)[:1] != (clause.means,) for k in thing.kinds):
                     raise refusal("means", clause.text)
@@ -129,6 +137,17 @@ class Steps:
                 self.all[-1].means = clause.means
                 found.append(thing)
         self._referents.remember(found)
+
+    def _pour_on(self, thing: Referent, liquid: str) -> None:
+        if not self._lexicon.able(thing.kinds[:1], "fill"):
+            if liquid != "water":
+                self._assumptions.append(f'Took "{self._text}" to mean wetting it, as all spills are alike.')
+            self._change(thing, WET)
+        elif liquid:
+            thing.kinds, thing.also = (self._lexicon.able(each, "fill") for each in (thing.kinds, thing.also))
+            self._change(thing, "filled", liquid)
+        else:
+            raise refusal("means", self._text)
 
     def _widen(self, noun: Noun, state: State) -> None:
         """Settle what "the light" means: all of them when switched off, and a lamp to look at something."""
@@ -159,7 +178,7 @@ class Steps:
             raise refusal("repeat", clause.text)
         things = []
         for noun in clause.things:
-            needs = [ABILITY_FOR[s.state] if s.state else "pickup" for s in done if s.do != "visit"]
+            needs = [_need_for(s.state) if s.state else "pickup" for s in done if s.do != "visit"]
             thing = self._referents.one(noun, next(iter(needs), None), (done[0].what,))
             for need in needs:
                 if self._lexicon.able(thing.kinds, need) != thing.kinds:
@@ -179,8 +198,6 @@ class Steps:
         return self._referents.known[-1]
 
     def _change(self, thing: Referent, state: State, liquid: str = "") -> None:
-        if state == "dirty":
-            raise refusal("dirty", self._text)
         levels = [step.state for step in self.all if step.what is thing and step.state in ("filled", "empty")]
         if liquid and levels[-1:] == ["filled"]:  # no camera tells liquids apart, so one would do for both
             self._change(thing, "empty")
