@@ -130,7 +130,7 @@ def _report_html(runs: list[Run], page: Path) -> str:
 
 
 def _facts(results: list[Result]) -> dict[str, object]:
-    from crewplan.benchmarks.results.groups import FAILURES, PRIVILEGE, REMEMBERS, simulator_name
+    from crewplan.benchmarks.results.groups import FAILURES, PRIVILEGE, REMEMBERS, TOLD, simulator_name
 
     envs = sorted({result.env for result in results})
     return {
@@ -138,5 +138,6 @@ def _facts(results: list[Result]) -> dict[str, object]:
         "simulators": {env: simulator_name(*(each for each in results if each.env == env)) for env in envs},
         "failures": FAILURES,
         "privilege": PRIVILEGE,
+        "told": TOLD,
         "remembers": REMEMBERS,
     }

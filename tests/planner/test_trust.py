@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 import crewplan
-from crewplan.planner.household.agenda import Agenda
+from crewplan.planner.household.jobbing import JobMaker
 from crewplan.planner.pacv.trust import Trust
 from tests.support.commands import command as command
 from tests.support.episodes import make, notes, play, put
@@ -113,7 +113,7 @@ def test_the_audit_finds_a_shared_appliance_and_a_broken_hand_off(command, tmp_p
         out := audit(command, tmp_path, record.model_copy(update={"steps": undone})).out
     )
     assert "fail    AG !(trust_rises" in out
-    monkeypatch.setattr(Agenda, "_appliance_is_taken", lambda *_: False)
+    monkeypatch.setattr(JobMaker, "_appliance_is_taken", lambda *_: False)
     order = "heat the potato and the apple", [make(["Potato", "Apple"], "hot")]
     assert (
         "fail    AG !clash"

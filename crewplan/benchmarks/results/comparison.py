@@ -9,7 +9,9 @@ from crewplan.benchmarks.results.groups import (
     FAILURES,
     PRIVILEGE,
     REMEMBERS,
+    TOLD,
     ResultGroup,
+    is_told,
     result_groups,
     simulator_name,
 )
@@ -55,6 +57,7 @@ class Comparison:
             f"Simulator: {simulators}. Model: {', '.join(models)}.",
             "Brackets hold 95% intervals, clustered by task.",
             *sorted({f"{each['planner']} {PRIVILEGE}." for each in identities if each["privileged"]}),
+            *(f"{row.label} {TOLD}." for row in self.rows if is_told(row.group.identity)),
             *(f"{row.label} {REMEMBERS}." for row in self.rows if row.group.identity["memory"]),
             *(f"Warning: {warning}." for warning in self.warnings),
         ]

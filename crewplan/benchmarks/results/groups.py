@@ -20,6 +20,7 @@ FAILURES = {
     "error": "error",
 }
 PRIVILEGE = "is given the goal and every object"
+TOLD = "is told the goal, but no object"
 REMEMBERS = "is given a memory of earlier visits"
 _SIMULATORS = {
     "household": "household (crewplan's own, not AI2-THOR)",
@@ -38,7 +39,7 @@ class ResultGroup:
     @property
     def identity(self) -> dict[str, Any]:
         first = self.results[0].model_dump(
-            include={"planner", "robots", "model", "env", "privileged", "memory"}
+            include={"planner", "robots", "model", "env", "privileged", "memory", "tell"}
         )
         return {"suite": self.run.info.suite, **first}
 
@@ -53,6 +54,10 @@ def result_groups(run: Run) -> list[ResultGroup]:
     return [
         ResultGroup(run, groups[key]) for key in sorted(groups, key=lambda key: (order.get(key[0], 0), key))
     ]
+
+
+def is_told(identity: dict[str, Any]) -> bool:
+    return identity["tell"] == "goal" and not identity["privileged"]
 
 
 def simulator_name(*results: Result) -> str:
@@ -119,6 +124,8 @@ def tier_table(group: ResultGroup) -> Table:
 
 def _remarks(first: Result, summary: Summary) -> list[str]:
     remarks = [f"{first.planner} {PRIVILEGE}."] if first.privileged else []
+    if is_told(first.model_dump(include={"tell", "privileged"})):
+        remarks.append(f"{first.planner} {TOLD}.")
     if first.memory:
         remarks.append(f"{first.planner} {REMEMBERS}.")
     if first.model != NO_MODEL and summary.episodes:

@@ -39,9 +39,10 @@ class Caveats:
                 yield f"the house has {alike} {room}s, and no one of them was singled out"
         if group.on is not None:
             yield from self.guesses(group.on, self._grounding.find(group.on).names)
-        if not isinstance(group.count, int):
+        if group.count == "all" or len(group.selectors) > 1:
             return
-        for name in (name for name in names if group.sources and name not in matcher.names(group_id)):
+        fitting = matcher.names(group_id) if group.sources else ()
+        for name in (name for name in names if group.sources and name not in fitting):
             yield f"{name} was not on what the plan said, but it is the only match"
         if group.is_typed and self._selection.objects_named(group.selectors) is None:
             best = matcher.kinds[group_id][0]

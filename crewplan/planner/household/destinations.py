@@ -51,6 +51,10 @@ class Destinations:
         if places and spills and all(map(self._failures.doubts, places)):
             kind = self._belief.things[places[0]].kind  # another shelf will do, but not a desk
             places = tuple(other.name for other in matcher.matches(subtask.to) if other.kind == kind)
+        if not matcher.exact and (sources := matcher.groups[subtask.what].sources):
+            began_in = {each.name for each in self._belief.first_supports(thing.name)}
+            taken_from = matcher.selection.names(sources) & began_in
+            places = tuple(place for place in places if place not in taken_from) or places
         places = self._receptacles(subtask, thing, places)
         usable = self._open_to(subtask, thing, places)
         if subtask.apart:

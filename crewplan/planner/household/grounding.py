@@ -32,7 +32,7 @@ class Grounding:
         self.matcher, self._chooser, self._finder, self._belief = matcher, chooser, finder, belief
         self._inquiry, self._kept = inquiry, chooser.choices.kept
         self._found: dict[int, Found] = {}
-        #: For each group to be cleared away, all that has been seen on its surfaces.
+        #: For each group to be taken from somewhere, all that has been seen on its surfaces.
         self._lying: defaultdict[int, set[str]] = defaultdict(set)
 
     def refresh(self) -> None:
@@ -98,9 +98,33 @@ class Grounding:
             return self._find_some(group, group.count)
         if group.count == "all":
             return self._find_all(group, things)
+        if not self.matcher.exact and len(group.selectors) == 1 and group.is_typed:
+            if not (self._belief.looked_round or any(is_of(thing, kinds[:1]) for thing in things)):
+                return Found((), Want(kinds))
+            things = self._of_best_type(group, things)
         usable = any(not self._chooser.is_barred(group, thing) for thing in things)
         want = None if usable else self._finder.for_named(kinds, group.likely)
         return Found(_names(things), want, short=not things and not want)
+
+    def _of_best_type(self, group: Group, things: list[Sighting]) -> list[Sighting]:
+        if self.matcher.selection.objects_named(group.selectors):
+            return things
+        of_each = (
+            [thing for thing in things if is_of(thing, [kind])] for kind in self.matcher.kinds[group.id]
+        )
+        return next(filter(None, of_each), [])
+
+    def _with_strays(self, group: Group, things: list[Sighting]) -> list[Sighting]:
+        """Whoever says "all that is on the table" also means what someone puts there meanwhile."""
+        matcher = self.matcher
+        sources = matcher.selection.names(group.sources)
+        puts = (
+            each for each in matcher.subtasks if each.to and not sources.isdisjoint(matcher.names(each.to))
+        )
+        brought = {name for each in puts for name in matcher.names(each.what)}
+        alike, strays = matcher.wherever_from(group.id), self._lying[group.id]
+        strays.update(thing.name for thing in alike if thing.place in sources and thing.name not in brought)
+        return [*things, *(thing for thing in alike if thing.name in strays and thing not in things)]
 
     def _find_lying(self, group: Group, source: Found) -> Found:
         """Find what lies, or lay, directly in or on some surfaces. What it holds goes with it."""
@@ -118,6 +142,7 @@ class Grounding:
             want = self._finder.for_named(kinds, group.likely) if len(things) < named else None
             return Found(_names(things), want, short=len(things) < named and not want)
         if group.sources:
+            things = things if matcher.exact else self._with_strays(group, things)
             want = self._inquiry.to_see_within(kinds, group.sources)
             nothing = not (things or want) and (group.is_typed or not matcher.selection.names(group.sources))
             return Found(_names(things), want, short=nothing and not matcher.exact)

@@ -69,7 +69,7 @@ class JobMaker:
             guesses = [*self._caveats.guesses(subtask.what, [name])]
             doubt = guesses[0] if guesses and cannot_be_undone(job, self._belief) else None
             if subtask.to is not None:
-                guesses += self._caveats.guesses(subtask.to, job.places)
+                guesses += self._caveats.guesses(subtask.to, self._grounding.find(subtask.to).names[:1])
             elif subtask.relation == "away" and improves_on(job, checklist.accepted(job.label), self._belief):
                 checklist.reopen(job, "a better place has come to light")
             unplaced = job.do == "hold" and subtask.to is not None and not job.places

@@ -73,9 +73,9 @@ class Job:
                 return not marks or holder is None or any(is_at(holder, mark) for mark in known)
             case "visit":
                 arrival = Action("NavigateTo", (self.thing,))
+                stays = not self.purpose and belief.was_examined(self.thing)
                 return any(
-                    (seen.last_action == arrival and seen.success)
-                    or (is_at(seen, thing) and not self.purpose)
+                    (seen.last_action == arrival and seen.success) or (stays and is_at(seen, thing))
                     for robot, seen in belief.robots.items()
                     if self.robot in (None, robot)
                 )

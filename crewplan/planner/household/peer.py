@@ -5,6 +5,7 @@ that no other has claimed. Where two claim the same, the one that is earlier in 
 """
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from crewplan.core.actions import IDLE, Action
 from crewplan.core.briefing import Briefing, Note
@@ -23,7 +24,13 @@ class Peer(HouseholdTeam):
     _heeded = ("slipped", "mistaken")
 
     def __init__(self, briefing: Briefing, settings: TeamSettings) -> None:
-        super().__init__(briefing, settings)
+        def note(note: Note) -> None:
+            """The first of the working robots answers for all."""
+            working = (robot for robot in briefing.robots if robot not in self.belief.lost)
+            if note.kind != "answer" or next(working) == self._me:
+                briefing.note(note)
+
+        super().__init__(replace(briefing, note=note), settings)
         self._filter = MessageFilter(briefing)
         self._heard: dict[str, StatusMessage] = {}
         self._claim: str | None = None

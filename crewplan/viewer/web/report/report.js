@@ -53,12 +53,13 @@ export function report({ title, notices, series, tables, tiers, columns, rows })
   return { mount, named, address: () => `#${list.link()}` };
 }
 
-function introduction({ label, model, env, privileged, memory, episodes }, index) {
+function introduction({ label, model, env, privileged, tell, memory, episodes }, index) {
   const facts = [`model: ${model}`, `simulator: ${data.simulators[env]}`, counted(episodes, "episode")];
+  const given = privileged ? data.privilege : tell === "goal" && data.told;
   const words = html(
     "span",
     { class: "muted" },
-    [...facts, privileged && data.privilege, memory && data.remembers].filter(Boolean).join(" · "),
+    [...facts, given, memory && data.remembers].filter(Boolean).join(" · "),
   );
   return html("p", { class: "series" }, marker(index), html("b", {}, label), " ", words);
 }
