@@ -79,6 +79,8 @@ class Agenda:
         unnamed = (group for group in every if selection.objects_named(group.selectors) is None)
         #: The types of which the goal takes every one.
         self.every = {kind for group in unnamed if matcher.work[group.id] for kind in matcher.kinds[group.id]}
+        opened = (each for each in matcher.subtasks if each.state == "open" and each.lasts == "turn")
+        self._finder.deferred = {kind for each in opened if each.after for kind in matcher.kinds[each.what]}
         chooser = Chooser(matcher, belief, self._failures, self._choices)
         self.grounding = Grounding(matcher, chooser, self._finder, self._inquiry, belief)
 

@@ -38,6 +38,14 @@ class _Compiler:
         self._effects = Effects(self._groups, selection, vocabulary)
         puts = (part for _, part in goal.walk() if isinstance(part, clauses.Put))
         self._moved = {kind for put in puts for kind in selection.kinds(put.subjects)}
+        forbidden = (part for path, part in goal.walk() if path[0] == "never")
+        #: States that are half of something forbidden. They come last, or they would bar the other half.
+        self._risky = {
+            (kind, part.state)
+            for part in forbidden
+            if isinstance(part, clauses.Make)
+            for kind in selection.kinds(part.subjects)
+        }
 
     def program(self) -> Program:
         subtasks = _in_turn(self._each(self._goal.wanted, Subtask((), "decide"), 0.0))
@@ -128,6 +136,10 @@ class _Compiler:
             return earlier.lasts != "end" or earlier.do not in ("hold", "visit")
         if not earlier.is_work:
             return False
+        if later.lasts == "end" and any(
+            (kind, later.state) in self._risky for kind in self._kinds(later.what)
+        ):
+            return True
         if earlier.to == later.what and earlier.do == "put" and earlier.relation != "next_to":
             return True
         if later.state == "on" and earlier.do == "put":

@@ -4,6 +4,7 @@ into legs that do not."""
 from collections import defaultdict
 from collections.abc import Mapping
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import shapely
@@ -26,6 +27,8 @@ _MARGIN = 0.3
 #: A look round shows the floor within this distance, in the same room.
 _SIGHT = 2.0
 _SHORTEST_LEG = 1.0
+#: A robot that stops this near a room's edge may be on either side of it.
+_THRESHOLD = 0.1
 
 
 class Fence:
@@ -33,6 +36,7 @@ class Fence:
         self._briefing, self._belief = briefing, belief
         self._barred: defaultdict[str, frozenset[RoomKind]] = defaultdict(frozenset)
         self._ways: dict[tuple[frozenset[RoomKind], int], tuple[Floats, Floats, NDArray[np.int32]]] = {}
+        self._graphs: dict[frozenset[RoomKind], Any] = {}
         self._stands: dict[object, Floats] = {}
 
     def bar(self, room: RoomKind, robot: str | None) -> None:
@@ -108,22 +112,35 @@ class Fence:
 
     def _from(self, robot: str) -> tuple[Floats, Floats, NDArray[np.int32]]:
         """Return each cell's distance without entering a barred room and with, and the first way's steps."""
-        from scipy.sparse import coo_array
         from scipy.sparse.csgraph import dijkstra
 
-        key = self._barred.get(robot, frozenset()), self._cell_at(self._belief.robots[robot].position)
+        barred = self._barred.get(robot, frozenset())
+        key = barred, self._cell_at(self._belief.robots[robot].position)
         if key not in self._ways:
-            cells, count = self._floor.cells, len(self._floor.cells)
-            start, end = np.concatenate((self._floor.links, self._floor.links[:, ::-1])).T
-            kinds = np.array([area.kind for area in self._briefing.rooms])[self._room_of_cell]
-            enters = np.isin(kinds[end], list(key[0])) & (kinds[start] != kinds[end])
-            # The floor is laid out twice, and to enter a barred room is to go over to the second copy.
-            edges = np.r_[start, start + count], np.r_[end + count * enters, end + count]
-            lengths = np.tile(np.linalg.norm(cells[start] - cells[end], axis=1), 2)
-            graph = coo_array((lengths, edges), shape=(2 * count, 2 * count)).tocsr()
-            distances, previous = dijkstra(graph, indices=key[1], return_predecessors=True)
-            self._ways[key] = distances[:count], distances[count:], previous
+            if barred not in self._graphs:
+                self._graphs[barred] = self._graph(barred)
+            distances, previous = dijkstra(self._graphs[barred], indices=key[1], return_predecessors=True)
+            clean, crossing = np.split(distances, 2)
+            self._ways[key] = clean, crossing, previous
         return self._ways[key]
+
+    def _graph(self, barred: frozenset[RoomKind]) -> Any:
+        """Lay the floor out twice. To enter a barred room, or its threshold, is to go over to the copy."""
+        from scipy.sparse import coo_array
+
+        cells, count = self._floor.cells, len(self._floor.cells)
+        start, end = np.concatenate((self._floor.links, self._floor.links[:, ::-1])).T
+        enters = np.zeros(len(start), dtype=bool)
+        for kind in barred:
+            room = shapely.union_all(
+                [shapely.Polygon(a.outline) for a in self._briefing.rooms if a.kind == kind]
+            )
+            depth = shapely.dwithin(room, shapely.points(cells), _THRESHOLD).astype(int)
+            depth += shapely.contains_xy(room.buffer(-_THRESHOLD), cells)
+            enters |= depth[end] > depth[start]
+        edges = np.r_[start, start + count], np.r_[end + count * enters, end + count]
+        lengths = np.tile(np.linalg.norm(cells[start] - cells[end], axis=1), 2)
+        return coo_array((lengths, edges), shape=(2 * count, 2 * count)).tocsr()
 
     def _stands_for(self, thing: Sighting) -> Floats:
         """Return how poor a place each cell is to work on a thing from, in metres of driving."""

@@ -67,6 +67,8 @@ class Finder:
         self._looked_round = False
         #: Whether the step limit is close.
         self.hurried = False
+        #: The types of container that are searched last, as the goal opens them in their turn.
+        self.deferred: set[str] = set()
 
     def refresh(self) -> None:
         looks = sum(seen.last_action == Action("Explore") for seen in self._belief.robots.values())
@@ -122,6 +124,7 @@ class Finder:
             return None
         unopened = self._unopened(kinds)
         unopened = [each for each in unopened if not self._leads.was_without(each[0], kinds)] or unopened
+        unopened = [each for each in unopened if each[1] not in self.deferred] or unopened
         # The look round may have missed a corner, which is cheaper to try than most doors.
         glance = self._second_looks < _SECOND_LOOKS // 3
         closed = tuple(self._belief.things[name] for name, _ in unopened)

@@ -6,6 +6,7 @@ import pytest
 
 import crewplan
 from crewplan.core.errors import InputError
+from tests.support.commands import command as command
 from tests.support.episodes import actions, make, notes, play, put
 from tests.support.random_goals import write_suite
 
@@ -59,16 +60,27 @@ CASES = {
         {"never": [{"do": "open", "what": "Fridge"}]},
     ),
     "true together": ([{"once": {"all": [make("Faucet", "on"), make("Fridge", "open")]}}], {}),
-    "on, and off again": ([make("Faucet", "off"), {"order": [make("Faucet", "on"), put("Mug", "Fridge")]}], {}),
+    "on, and off again": (
+        [make("Faucet", "off"), {"order": [make("Faucet", "on"), put("Mug", "Fridge")]}],
+        {},
+    ),
     "a search keeps the order": (
         [{"order": [put("Spoon", "SinkBasin"), make("Drawer", "open")]}],
         {"setup": [{"move": "Spoon", "to": "Cabinet"}]},
     ),
     "the one that met the condition": (
-        [{"if": {"exists": {"type": ["Cup", "Mug"], "state": "dirty", "as": "it"}}, "then": [put("it", "Fridge")]}],
+        [
+            {
+                "if": {"exists": {"type": ["Cup", "Mug"], "state": "dirty", "as": "it"}},
+                "then": [put("it", "Fridge")],
+            }
+        ],
         {"setup": [DIRTY_MUG]},
     ),
-    "else nothing": ([{"if": {"exists": "Pillow"}, "then": [put("Mug", "Sink")], "else": [{"nothing": True}]}], {}),
+    "else nothing": (
+        [{"if": {"exists": "Pillow"}, "then": [put("Mug", "Sink")], "else": [{"nothing": True}]}],
+        {},
+    ),
     "an event, and a deadline": (
         [{"when": make("Faucet", "on"), "then": [put("Mug", "Fridge", within=60)]}],
         later(200, set="Faucet", to="on"),
@@ -91,7 +103,12 @@ CASES = {
     "two posts": ([{"visit": "Fridge"}, {"visit": "Toaster"}, put("Mug", "Sink")], {}),
     "one hand, held and freed": ([{"order": [{"hold": "Mug"}, put("Apple", "Sink")]}], {"robots": 1}),
     "questions in order": (
-        [{"where": "Egg"}, {"whether": make("Fridge", "open")}, {"how_many": "StoveBurner"}, put("Egg", "Sink")],
+        [
+            {"where": "Egg"},
+            {"whether": make("Fridge", "open")},
+            {"how_many": "StoveBurner"},
+            put("Egg", "Sink"),
+        ],
         {},
     ),
     "a state that must not come": (
@@ -107,7 +124,7 @@ CASES = {
         [make("LightSwitch", "off"), {"where": "Toaster"}],
         {"scene": HOUSE, "never": [{"enter": "bathroom"}]},
     ),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("name", CASES)
