@@ -73,8 +73,9 @@ class Narrator(Watcher):
         say(_MARGIN, (f"{note.kind:<{_WIDTH}} ", style), (text, "dim" if style == "dim" else ""))
 
     def stepped(self, number: int, report: StepReport) -> None:
+        when = f"Step {number}" if report.steps_used is None else f"{report.time_s:.1f} s"
         for index, (robot, outcome) in enumerate(report.outcomes.items()):
-            margin = _MARGIN if index else f"Step {number}".ljust(len(_MARGIN))
+            margin = _MARGIN if index else when.ljust(len(_MARGIN))
             action = (outcome.action, "dim" if outcome.action in (IDLE.verb, DONE.verb) else "")
             failure = "" if outcome.success else f"  failed: {outcome.reason}"
             say((margin, "bold"), (f"{robot:<{_WIDTH}} ", "bold"), action, (failure, "red"))
@@ -92,6 +93,7 @@ def tell_ending(result: Result) -> None:
         counted(result.failed_actions, "failed action"),
         counted(result.collisions, "collision"),
     ]
+    figures += [counted(result.takeovers, "takeover")] if result.takeovers else []
     if result.model != NO_MODEL:
         tokens = counted(result.prompt_tokens + result.completion_tokens, "token")
         figures += [counted(result.llm_calls, "model call"), tokens]

@@ -31,6 +31,11 @@ class RulesKind(StrEnum):
     ALFRED = "alfred"
 
 
+class ClockKind(StrEnum):
+    STEPS = "steps"
+    FREE = "free"
+
+
 PLANNER_HELP = "A name from `crewplan list` or FILE.py:CLASS, with any settings as in 'pacv[thorough=true]'."
 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON value, and all else to standard error.")]
@@ -72,6 +77,20 @@ Tell = Annotated[
         case_sensitive=False, help="With goal, planners get a task's goal too. [default: instruction]"
     ),
 ]
+Clock = Annotated[
+    ClockKind | None,
+    typer.Option(help="Lockstep, or each robot at its own pace. [default: the suite's; free for `run`]"),
+]
+Think = Annotated[
+    str | None, typer.Option(metavar="SECONDS", help="Simulated time for each model call, or `measured`.")
+]
+People = Annotated[int | None, typer.Option(metavar="N", help="People who walk about the home.")]
+Controller = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME", help="Drive with `straight`, a hostile one such as `ram`, or FILE.py:CLASS."
+    ),
+]
 Extend = Annotated[Path | None, typer.Option(metavar="FILE", help="Add object types, states and actions.")]
 Hazards = Annotated[
     list[str] | None, typer.Option(metavar="RULES", help="standard, careful, or a file of more. Repeatable.")
@@ -101,6 +120,10 @@ def _conditions(
     physics: Physics = False,
     pictures: Pictures = False,
     no_monitor: NoMonitor = False,
+    clock: Clock = None,
+    think: Think = None,
+    people: People = None,
+    controller: Controller = None,
     rules: Rules = None,
     tell: Tell = None,
     extend: Extend = None,

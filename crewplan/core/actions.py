@@ -14,6 +14,8 @@ class Action:
     args: tuple[str, ...] = ()
     #: Data that the robot radios to the others while it acts. They get it as `Message.data`.
     say: object = field(default=None, compare=False, repr=False)
+    #: Under the free clock, whether it cuts short the robot's drive or wait, instead of following it.
+    redirect: bool = field(default=False, compare=False, repr=False)
 
     def __str__(self) -> str:
         return f"{self.verb}({', '.join(self.args)})" if self.args else self.verb

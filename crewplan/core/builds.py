@@ -25,6 +25,10 @@ class Build(FileModel):
     payload: float = Field(100.0, gt=0, le=1000)
     #: Its top speed, in metres a second.
     speed: float = Field(1.0, ge=0.1, le=1.0)
+    #: A holonomic base moves in any direction. One on wheels must turn first.
+    drive: Annotated[Literal["holonomic", "wheels"], AnyCase] = "holonomic"
+    #: Exactly how many ticks pass before a command reaches its motors.
+    delay: int = Field(0, ge=0, le=20)
     #: Whether the operator vouches for its reports. If not, others check them until it has earned trust.
     vouched: bool = True
 

@@ -85,7 +85,7 @@ class Observation:
     """One robot's view of the step that has just ended."""
 
     robot: str
-    #: How many steps have been taken.
+    #: How many steps have been taken. Under the free clock, how many actions this robot has begun.
     step: int
     position: Point
     heading: float
@@ -108,3 +108,14 @@ class Observation:
     writings: tuple[Writing, ...] = ()
     #: Whether a hazard rule refused the action.
     hazard: bool = False
+    #: Under the free clock, the action that it is still on, or will take next.
+    busy: Action | None = None
+    #: Simulated seconds since the start, where the world counts them.
+    time_s: float = 0.0
+    #: Under the free clock, how often the planner has acted.
+    decisions: int | None = None
+
+    @property
+    def stamp(self) -> int:
+        """Orders observations in time, under either clock."""
+        return self.step if self.decisions is None else self.decisions

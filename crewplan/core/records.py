@@ -82,6 +82,13 @@ class Result(Stored):
     rules: str = "thor"
     #: `goal` if the planner was told the goal, and so had no language to understand.
     tell: str = "instruction"
+    #: The conditions of those names.
+    clock: Literal["steps", "free"] = "steps"
+    think: float | Literal["measured"] = 0.0
+    people: int = 0
+    controller: str | None = None
+    #: How often a monitor took a robot from its controller. Each track has who, when and why.
+    takeovers: int = 0
 
     def model_post_init(self, context: object) -> None:
         # Pydantic's set of the given fields would be two thirds of a result's size, and a sweep has many.
@@ -117,6 +124,8 @@ class StepRecord(Stored):
     #: What the planner noted while it chose this step's actions.
     notes: list[Note]
     report: StepReport
+    #: The simulated seconds that choosing them took.
+    thought_s: float = 0.0
 
 
 class EpisodeRecord(Stored):

@@ -1,8 +1,8 @@
 """The true account of one step, which an environment gives to the record and never to a planner."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Protocol
+from dataclasses import dataclass, field
+from typing import Protocol, runtime_checkable
 
 from crewplan.core.actions import Action
 from crewplan.core.briefing import Vocabulary
@@ -29,6 +29,17 @@ class Outcome:
 
 
 @dataclass(frozen=True, slots=True)
+class Takeover:
+    """A robot's monitor took it from its controller."""
+
+    tick: int
+    #: What was in the way (`robot`, `obstacle` or `person`), or wrong (`not finite` or `too fast`).
+    reason: str
+    #: The name of the robot in the way.
+    other: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class Track:
     """One robot's motion during a step. Acceleration is constant between two poses."""
 
@@ -39,6 +50,7 @@ class Track:
     route: tuple[Point, ...] = ()
     #: For a robot that flies, its height and rate of climb at each pose.
     heights: tuple[tuple[float, float], ...] = ()
+    takeovers: tuple[Takeover, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +65,7 @@ class Discovery:
 
 @dataclass(frozen=True)
 class StepReport:
+    #: Under the free clock, only those of the actions that ended.
     outcomes: Mapping[str, Outcome]
     tracks: Mapping[str, Track]
     #: The new state of each object that changed or appeared. A carried object's box is not kept up.
@@ -66,6 +79,14 @@ class StepReport:
     events: tuple[str, ...] = ()
     #: What the simulator would have refused, and was made to do, in words.
     forced: tuple[str, ...] = ()
+    #: Where each person who walks about was at each tick, both ends included.
+    people: tuple[tuple[Point, ...], ...] = ()
+    #: Simulated seconds since the start, where the world counts them.
+    time_s: float = 0.0
+    #: Under the free clock, the most actions that any robot has begun so far.
+    steps_used: int | None = None
+    #: Under the free clock, the action of each robot that has not finished.
+    under_way: Mapping[str, str] = field(default_factory=dict)
 
 
 class Environment(Protocol):
@@ -90,3 +111,11 @@ class Environment(Protocol):
         """
 
     def close(self) -> None: ...
+
+
+@runtime_checkable
+class KeepsTime(Protocol):
+    """An environment in which a planner's thinking can take time."""
+
+    def think(self, seconds: float) -> None:
+        """Put off the start of new actions. Those under way go on."""

@@ -76,10 +76,16 @@ class Checkpoint:
         saved = self._parse(f"actions {step}", _Actions)
         if saved.keys() != chosen.keys():
             raise self._fault("is of another team")
-        return {robot: replace(chosen[robot], verb=verb, args=args) for robot, (verb, args) in saved.items()}
+        redirected = self._parse(f"redirects {step}", list[str]) if f"redirects {step}" in self._saved else []
+        return {
+            robot: replace(chosen[robot], verb=verb, args=args, redirect=robot in redirected)
+            for robot, (verb, args) in saved.items()
+        }
 
     def stepped(self, step: int, actions: Mapping[str, Action], report: StepReport) -> None:
         if f"actions {step}" not in self._saved:
+            if redirected := [robot for robot, each in actions.items() if each.redirect]:
+                self._add(f"redirects {step}", redirected)
             self._add(f"actions {step}", {robot: (each.verb, each.args) for robot, each in actions.items()})
         outcomes = [[outcome.success, outcome.target] for outcome in report.outcomes.values()]
         self._expect(f"outcomes {step}", outcomes, f"is of a world in which step {step} went otherwise")

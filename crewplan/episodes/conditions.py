@@ -19,6 +19,8 @@ from crewplan.episodes.checksums import Checksums, checksums_of
 from crewplan.safety.hazards import RuleSet
 
 DEFAULT_ENV = "household"
+MOST_PEOPLE = 16
+LONGEST_THOUGHT = 600
 
 _Rules = Annotated[RuleSet, Field(union_mode="left_to_right")]
 
@@ -66,6 +68,15 @@ def _memory_file(value: object) -> object:
     return value if flag is None else None
 
 
+def _thinking_time(value: Any) -> object:
+    if str(value).casefold() == "measured":
+        return "measured"
+    with suppress(ValueError, TypeError, OverflowError):
+        if not isinstance(value, bool) and 0 <= float(value) <= LONGEST_THOUGHT:
+            return float(value)
+    raise ValueError(f"give the seconds that a model call takes, from 0 to {LONGEST_THOUGHT}, or `measured`")
+
+
 class Conditions(FileModel):
     env: Annotated[str, AfterValidator(lambda env: env if names_file(env) else env.casefold())] = DEFAULT_ENV
     feedback: Annotated[Literal["flag", "reason"], AnyCase] = "flag"
@@ -73,6 +84,14 @@ class Conditions(FileModel):
     #: Whether each observation has a picture from the robot's camera.
     pictures: bool = False
     monitor: bool = True
+    #: In `steps`, each step waits for its slowest robot. Under `free`, a robot goes on as it finishes.
+    clock: Annotated[Literal["steps", "free"], AnyCase] = "steps"
+    #: The simulated seconds that each model call takes, or as long as the planner really took.
+    think: Annotated[float | Literal["measured"], BeforeValidator(_thinking_time)] = 0.0
+    #: How many people walk about.
+    people: Annotated[int, Field(ge=0, le=MOST_PEOPLE)] = 0
+    #: Drives the robots in place of the built-in controller: a name, or `file.py:Class`.
+    controller: Annotated[str, Field(min_length=1)] | None = None
     #: What work needs in a household: tools, water, appliances and time.
     rules: Annotated[RulesName, AnyCase] = "thor"
     #: With `goal`, planners are told the goal as well as the instruction.
@@ -115,8 +134,9 @@ class Conditions(FileModel):
         given = {key: getattr(self, key) for key in Conditions.model_fields if key in self.model_fields_set}
         if folder is None:
             return given
-        env = {"env": str(locate(self.env, folder))} if names_file(self.env) else {}
-        return {key: _located(value, folder) for key, value in given.items()} | env
+        specs = {"env": self.env, "controller": self.controller or ""}
+        files = {key: str(locate(spec, folder)) for key, spec in specs.items() if names_file(spec)}
+        return {key: _located(value, folder) for key, value in given.items()} | files
 
     def only(self, key: str) -> "Conditions":
         """The world and one condition, so that a fault can be traced to it."""

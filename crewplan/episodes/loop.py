@@ -12,7 +12,7 @@ from pathlib import Path
 from pydantic import TypeAdapter
 from pydantic_core import to_json
 
-from crewplan.core.actions import DONE, IDLE, Action
+from crewplan.core.actions import IDLE, Action
 from crewplan.core.briefing import Briefing, Note
 from crewplan.core.builds import deal_builds
 from crewplan.core.errors import CrewplanError, GiveUpError, InputError, Refusal, RefusalError
@@ -20,11 +20,12 @@ from crewplan.core.model import ModelServerError, StopRunError
 from crewplan.core.observations import Observation
 from crewplan.core.questions import Ask, by_confirming
 from crewplan.core.records import EpisodeRecord, ModelCall, Result, Status, StepRecord
-from crewplan.core.steps import StepReport
+from crewplan.core.steps import KeepsTime, StepReport
 from crewplan.core.text import printable
 from crewplan.core.time_limit import check_time_limit
 from crewplan.episodes.asking import Questions
 from crewplan.episodes.checkpoint import Checkpoint
+from crewplan.episodes.endings import all_done, out_of_steps
 from crewplan.episodes.fingerprint import stable_settings
 from crewplan.episodes.isolation import OneWayCalls, own_copy, own_observations
 from crewplan.episodes.limits import Limits
@@ -151,16 +152,18 @@ class EpisodeLoop:
             planner = self._planner_spec.create(self.settings, self._env.scene)
             planner.reset(self._briefing())
         while True:
+            began = time.perf_counter()
             with _planner_at_work():
                 actions = read_actions(planner.act(own_observations(observations)), self._env.robots)
             actions = self._checkpoint.actions(len(self._steps) + 1, actions)
-            if all(actions[robot] == DONE for robot in observations):
+            if all_done(observations, actions):
                 return
-            if len(self._steps) == case.max_steps:
+            if out_of_steps(observations, actions, len(self._steps), case.max_steps):
                 raise _EndingError("step_limit", f"the team had not finished after {case.max_steps} steps")
+            thought = self._think(time.perf_counter() - began)
             try:
                 observations, report = self._env.step(actions)
-                step = StepRecord(notes=self._notes, report=report)
+                step = StepRecord(notes=self._notes, report=report, thought_s=thought)
             except Exception as error:
                 raise _EndingError(
                     "error", f"the simulator failed: {describe(error)}", excused=True
@@ -180,6 +183,20 @@ class EpisodeLoop:
                 raise _EndingError(
                     "step_limit", f"{case.max_failures} actions had failed, which is the limit"
                 )
+
+    def _think(self, measured: float) -> float:
+        """Charge the team for the model calls that this step's actions took. Returns the seconds."""
+        think, step = self.settings.conditions.think, len(self._steps)
+        if not (think and isinstance(self._env, KeepsTime)):
+            return 0.0
+        if not (calls := sum(call.step == step for call in self.model_calls)):
+            return 0.0
+        if think == "measured":
+            seconds = self._checkpoint.paid_once(f"thought {step + 1}", float, lambda: round(measured, 3))
+        else:
+            seconds = calls * think
+        self._env.think(seconds)
+        return seconds
 
     def _briefing(self) -> Briefing:
         world = world_of(self.settings.conditions)
@@ -230,7 +247,9 @@ def read_actions(answer: object, robots: tuple[str, ...]) -> dict[str, Action]:
         if isinstance(action, str):
             actions[robot] = Action.parse(action)
         elif isinstance(action, Action) and isinstance(action.args, tuple | list):
-            actions[robot] = Action(str(action.verb), tuple(map(str, action.args)), action.say)
+            actions[robot] = Action(
+                str(action.verb), tuple(map(str, action.args)), action.say, bool(action.redirect)
+            )
         else:
             raise CrewplanError(
                 f"act() gave {robot} {action!r:.80}, which is not text or Action(verb, (args,))"

@@ -12,16 +12,17 @@ from crewplan.core.errors import InputError
 from crewplan.core.files import check_arguments, check_data, locate
 from crewplan.core.questions import Ask
 from crewplan.core.records import EpisodeRecord, Result
-from crewplan.episodes.conditions import Conditions, given_options
+from crewplan.episodes.conditions import DEFAULT_ENV, Conditions, given_options
 from crewplan.episodes.fingerprint import stable_settings
 from crewplan.episodes.loop import EpisodeLoop, Watcher
 from crewplan.episodes.models import choose_model, connect
-from crewplan.episodes.planner_spec import PlannerChoice, choose_planner
+from crewplan.episodes.planner_spec import PlannerChoice, PlannerSpec, choose_planner
 from crewplan.episodes.registry import bare_case, check_conditions, env_of_scene, world_of
-from crewplan.episodes.run_folder import RunInfo, record_path
+from crewplan.episodes.run_folder import RUN_FILE, RunInfo, load_info, record_path
 from crewplan.episodes.run_writer import RunWriter
 from crewplan.episodes.settings import EpisodeSettings
 from crewplan.planner.llm.settings import ModelSettings
+from crewplan.planner.registry import is_built_in_planner
 
 
 class Episode(Result):
@@ -70,7 +71,10 @@ def run(
     if spec.privileged:
         raise InputError(f"{spec.name} needs a task's goal, so it runs only on a suite, with `bench`")
     given = {"env": env_of_scene(scene)} | given_options(options | {"conditions": conditions})
-    conditions = check_data(Conditions, given).with_world_file()
+    conditions = check_data(Conditions, given)
+    if "clock" not in given and _runs_free(conditions, spec, out):
+        conditions = check_data(Conditions, given | {"clock": "free"})
+    conditions = conditions.with_world_file()
     check_conditions(conditions)
     spec.check_world(conditions)
     limit = {} if max_steps is None else {"max_steps": max_steps}
@@ -82,6 +86,13 @@ def run(
     loop = EpisodeLoop(settings, spec, connect(model_settings, [spec]), watcher or Watcher(), answers)
     record, path = play_and_keep(loop, model_settings, out)
     return Episode(**dict(record.result), record=record, path=path)
+
+
+def _runs_free(conditions: Conditions, spec: PlannerSpec, out: Path | str | None) -> bool:
+    """Whether the clock is free by default. A run that began in lockstep goes on in it."""
+    if out is not None and (locate(out) / RUN_FILE).is_file():
+        return load_info(locate(out)).settings.get("clock") == "free"
+    return conditions.env == DEFAULT_ENV and is_built_in_planner(spec.name)
 
 
 def play_and_keep(

@@ -42,7 +42,7 @@ def score_case(world: World[Any], case: Case, record: EpisodeRecord) -> Result:
     shares.update(robot for robot, outcome in outcomes if _is_work(outcome))
     notes = [*(note for step in record.steps for note in step.notes), *record.closing_notes]
     figures: Figures = {
-        "steps": len(record.steps),
+        "steps": (record.steps and record.steps[-1].report.steps_used) or len(record.steps),
         "failed_actions": sum(not outcome.success for _, outcome in outcomes),
         "broken_rules": 0,
         "assumptions": tuple(dict.fromkeys(note.text for note in notes if note.kind == "assumed")),

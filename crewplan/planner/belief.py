@@ -23,7 +23,7 @@ class Belief:
 
     def __init__(self, rooms: tuple[Area, ...] = ()) -> None:
         self._rooms = rooms
-        #: The seconds that are known to have passed.
+        #: Simulated seconds since the start.
         self.time_s = 0.0
         #: Whether every object was shown at the start, so that there is nothing to search for.
         self.knows_all = False
@@ -45,6 +45,7 @@ class Belief:
         #: In how many steps each object has been seen under its name.
         self.sightings: Counter[str] = Counter()
         self._examined: set[str] = set()
+        self._acted: dict[str, Observation] = {}
         self._names: dict[str, str] = {}
         self._last_in: dict[tuple[str, str], int] = {}
         self._first_at: dict[str, int] = {}
@@ -53,19 +54,20 @@ class Belief:
         self._arrivals: dict[str, int] = {}
 
     def update(self, observations: Mapping[str, Observation]) -> None:
-        before, self.robots = self.robots, observations
+        self.robots = observations
         self.unexplored = max((seen.unexplored for seen in observations.values()), default=0.0)
         for robot, observation in observations.items():
-            self._take_in_action(observation, before.get(robot))
-        taken = (seen.last_action for seen in observations.values() if seen.success)
-        self.time_s += max((float(a.args[0]) for a in taken if a and a.verb == "Wait"), default=0)
+            self._take_in_action(observation, self._acted.get(robot))
+            if observation.last_action:
+                self._acted[robot] = observation
+        self.time_s = max((seen.time_s for seen in observations.values()), default=self.time_s)
         merged: dict[str, Sighting] = {}
         for observation in observations.values():
             for sighting in observation.seen:
                 # Robots that see the same thing share one sighting of it.
                 if merged.get(sighting.name) is not sighting:
                     merged[sighting.name] = sighting
-                    self._merge(observation.step, sighting)
+                    self._merge(observation.stamp, sighting)
         self.sightings.update(merged.keys())
 
     def _take_in_action(self, now: Observation, before: Observation | None) -> None:
@@ -101,7 +103,7 @@ class Belief:
 
     def is_fresh(self, name: str) -> bool:
         """Whether some robot saw the object in the last step."""
-        return self._seen_at[name] == self.step
+        return self._seen_at[name] == self.now
 
     def mislay(self, name: str) -> None:
         """The object is not where it was seen, and so neither is what it held."""
@@ -146,7 +148,13 @@ class Belief:
         self._names[sighting.id], self.things[name], self._seen_at[name] = name, sighting, step
 
     @property
+    def now(self) -> int:
+        """The stamp of the latest observations. `last_seen` is in the same terms."""
+        return next(iter(self.robots.values())).stamp
+
+    @property
     def step(self) -> int:
+        """How much of the step limit has been used."""
         return max(observation.step for observation in self.robots.values())
 
     @property

@@ -159,6 +159,7 @@ def robots_part(
         line = f"{robot} @{_point(seen.position)}; holds {seen.holding or 'nothing'}"
         in_reach = [name for name in seen.in_reach if name not in shut_in]
         line += f"; in reach: {' '.join(in_reach[:MOST_OBJECTS]) or 'nothing'}"
+        line += "; still busy, so its action is ignored" if seen.busy else ""
         lines.append(line + (f"; last: {outcome_text(seen)}" if seen.last_action else ""))
     unexplored = min(seen.unexplored for seen in observations.values())
     lines.append(f"Unexplored: {max(unexplored, 0.01) if unexplored else 0:.0%}")

@@ -47,6 +47,11 @@ def planner_names() -> dict[str, str]:
     return built_in | {name: f"plug-in {entry.value}" for name, entry in _installed().items()}
 
 
+def is_built_in_planner(spec: str) -> bool:
+    """Whether a spec names one of crewplan's own planners, with no part of a user's."""
+    return spec.partition("[")[0].strip().casefold() in _BUILT_IN and not re.search(r"\.py|:", spec)
+
+
 @dataclass(frozen=True)
 class PlannerMaker:
     """Makes fresh planners, in any process."""

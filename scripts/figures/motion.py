@@ -10,7 +10,8 @@ import numpy as np
 import crewplan
 from crewplan.envs.household.pack import load_scene, scene_names
 from crewplan.envs.household.room import room_of
-from crewplan.envs.motion.fleet import BODY, PERIOD, RADIUS, Fleet
+from crewplan.envs.motion.bodies import BODY, PERIOD, RADIUS
+from crewplan.envs.motion.fleet import Fleet
 from crewplan.envs.motion.placement import capacity, place_robots
 from crewplan.geometry.clearance import measure_clearance
 from scripts.figures.lab import CREWPLAN, Lab, Rows, cost_of, solved
@@ -47,14 +48,19 @@ def measure(scene, robots, drives):
         goals, keep = random_orders(scene, floor, fleet, rng)
         longest = max(((fleet.distances(robot) + goal).min() for robot, goal in goals.items()), default=0)
         began = time.process_time()
-        drive = fleet.drive(goals, keep, {})
+        fleet.place_to_keep = keep.get
+        for robot, goal in goals.items():
+            fleet.order(robot, goal)
+        drive = fleet.run()
         cpu = time.process_time() - began
-        judged = measure_clearance(drive.positions, drive.velocities, PERIOD, RADIUS, floor.obstacles)
+        judged = measure_clearance(
+            drive.poses[..., :2], drive.poses[..., 2:4], PERIOD, RADIUS, floor.obstacles
+        )
         total.update(
             drives=1,
             cpu=cpu,
             goals=len(goals),
-            arrived=sum(drive.arrived.values()),
+            arrived=sum(not fleet.gave_up(robot) for robot in goals),
             collisions=judged.collisions,
             baseline=drive.on_baseline.sum(),
             ticks=drive.on_baseline.size,

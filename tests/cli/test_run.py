@@ -16,7 +16,9 @@ def test_each_step_is_told_and_the_record_kept(command, tmp_path):
     [run] = map(crewplan.load_run, (tmp_path / "runs").iterdir())
     assert ended.code == 0
     assert "Simulator: household. Planner: pacv. Model: none." in ended.out
-    assert len(re.findall(r"^Step \d+ +Alice", ended.out, re.MULTILINE)) == run[0].steps
+    assert len(re.findall(r"^[\d.]+ s +(Alice|Bob)", ended.out, re.MULTILINE)) == len(
+        run.record(run[0]).steps
+    )
     assert re.search(r"planned(.|\n)*PickupObject\(Mug_1\)(.|\n)*verified(.|\n)*\nDone\n", ended.out)
     assert ended.out.endswith(f"crewplan view {run.folder.relative_to(tmp_path)}\n")
 

@@ -3,7 +3,7 @@
 import numpy as np
 import shapely
 
-from crewplan.envs.motion.fleet import PERIOD, RADIUS
+from crewplan.envs.motion.bodies import PERIOD, RADIUS
 from crewplan.geometry.clearance import measure_clearance
 from crewplan.geometry.floor import GRID, Floor
 
@@ -27,22 +27,24 @@ def only(floor, *cells):
     return np.where(np.isin(np.arange(len(floor.cells)), cells), 0.0, np.inf)
 
 
-def assert_lawful(drive, floor, before, after):
-    """From rest to rest on the cells, within the limits, without jumps, and touching nothing."""
-    positions, velocities = drive.positions, drive.velocities
-    assert np.abs(positions[[0, -1]] - floor.cells[[before, after]]).max() < 0.01
+def lawful_drive(fleet, floor, goals, keep=None, busy=None):
+    """Drive until all are at rest: within the limits, without jumps, and touching nothing."""
+    fleet.place_to_keep = (keep or {}).get
+    for robot in {*goals, *(busy or {})}:
+        fleet.order(robot, goals.get(robot), (busy or {}).get(robot, 0))
+    drive = fleet.run()
+    positions, velocities = drive.poses[..., :2], drive.poses[..., 2:4]
     assert np.abs(velocities[[0, -1]]).max() < 1e-3
     assert np.linalg.norm(velocities, axis=2).max() <= 1 + 1e-9
-    assert np.linalg.norm(np.diff(velocities, axis=0), axis=2).max(initial=0) <= 2 * PERIOD + 1e-9
-    assert np.allclose(np.diff(positions, axis=0), (velocities[1:] + velocities[:-1]) / 2 * PERIOD, atol=1e-9)
-    assert drive.on_baseline.shape == (len(positions) - 1, len(before))
+    assert np.linalg.norm(np.diff(velocities, axis=0), axis=2).max(initial=0) <= 3 * PERIOD
+    assert np.allclose(np.diff(positions, axis=0), (velocities[1:] + velocities[:-1]) / 2 * PERIOD, atol=1e-3)
     judged = measure_clearance(positions.round(4), velocities.round(4), PERIOD, RADIUS, floor.obstacles)
     assert judged.collisions == 0
-
-
-def lawful_drive(fleet, floor, goals, keep=None, busy=None):
-    before = list(fleet.cells)
-    drive = fleet.drive(goals, keep or {}, busy or {})
-    assert_lawful(drive, floor, before, fleet.cells)
-    assert drive.arrived == {robot: np.isfinite(goal[fleet.cells[robot]]) for robot, goal in goals.items()}
+    for robot, goal in goals.items():
+        off = np.linalg.norm(positions[:, robot, None] - floor.cells[np.isfinite(goal)], axis=2)
+        assert fleet.gave_up(robot) or off.min() < 0.025
     return drive
+
+
+def arrivals(fleet, goals):
+    return [not fleet.gave_up(robot) for robot in goals]

@@ -60,7 +60,9 @@ class ActionTable:
         hand, allowed = "empty" if observation.holding is None else "full", []
         near = {name: known.latest[name] for name in observation.in_reach if name in known.latest}
         for start, (verb, arguments) in zip(self._starts, self._forms, strict=True):
-            numbers = [0] if verb.hand in (None, hand) else []
+            numbers = (
+                [0] if verb.hand in (None, hand) and (verb.name == "Idle" or not observation.busy) else []
+            )
             for each in arguments:
                 picks = _picks(verb, each, known, near)
                 numbers = [number * each.size + pick for number in numbers for pick in picks]

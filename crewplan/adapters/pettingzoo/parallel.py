@@ -94,12 +94,18 @@ class TeamEnv(ParallelEnv):  # type: ignore[misc]
             if name not in self.agents:
                 raise UnknownNameError("agent", str(name), self.agents)
         chosen = {name: self._read(actions.get(name, IDLE)) for name in self.agents}
-        before, self._steps = self._progress, self._steps + 1
+        # A busy agent's choice is ignored, unless it is an `Action` that redirects.
+        busy = [name for name in chosen if self._observations[name].busy]
+        chosen |= {name: IDLE for name in busy if not chosen[name].redirect}
+        before = self._progress
         working, report = self._trial.env.step(chosen)
+        self._steps = report.steps_used or self._steps + 1
         self._trial.update(report)
         observations, infos = self._take_in(working, report)
         ended = self._progress == 1 or all(action == DONE for action in chosen.values())
-        cut_off = not ended and self._steps >= self._trial.max_steps
+        at_limit = (seen for seen in working.values() if seen.step >= self._trial.max_steps)
+        finishing = report.steps_used and all(seen.busy for seen in at_limit)
+        cut_off = not (ended or finishing) and self._steps >= self._trial.max_steps
         rewards = dict.fromkeys(chosen, self._progress - before)
         terminations = {name: ended or name not in working for name in chosen}
         truncations = {name: cut_off and name in working for name in chosen}

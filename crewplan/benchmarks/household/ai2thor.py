@@ -25,6 +25,11 @@ class ThorHouseholdWorld(HouseholdWorld):
             raise InputError(
                 f"AI2-THOR has its own rules. Use --rules {conditions.rules} with --env household"
             )
+        if conditions.clock == "free" or conditions.people or conditions.controller:
+            raise InputError(
+                "AI2-THOR's agents stand on its cells between steps, and it has no people. "
+                "Use --clock free, --people and --controller with --env household"
+            )
         super().check(conditions.model_copy(update={"pictures": False}))  # AI2-THOR draws its own.
         ThorSettings.from_environment().launch_arguments()
 

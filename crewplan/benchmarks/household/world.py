@@ -32,6 +32,7 @@ from crewplan.envs.household.materials import sure_materials
 from crewplan.envs.household.pack import load_scene, scene_names, scene_to_json
 from crewplan.envs.household.scenes.library import find_scene, scene_file
 from crewplan.envs.household.setup import later_changes
+from crewplan.envs.motion.people import PEOPLE
 from crewplan.episodes.conditions import Conditions
 from crewplan.episodes.isolation import own_copy
 from crewplan.episodes.settings import EpisodeSettings
@@ -48,7 +49,7 @@ from crewplan.episodes.world import (
     TellsGoal,
     World,
 )
-from crewplan.geometry.clearance import measure_clearance
+from crewplan.geometry.clearance import count_moving_contacts, measure_clearance
 from crewplan.geometry.floor import Floor
 from crewplan.planner.memory.store import Memory
 from crewplan.safety.hazard_forecast import HazardForecast
@@ -78,6 +79,10 @@ class HouseholdWorld(
         extension = read_extension(conditions.extend)
         if conditions.hazards:
             Hazards.load(conditions.hazards, extension.vocabulary(conditions.rules))
+        if conditions.controller:
+            from crewplan.envs.motion.controllers import load_controller
+
+            load_controller(conditions.controller, 1)
         if conditions.memory:
             Memory(conditions.memory).check()
 
@@ -127,9 +132,20 @@ class HouseholdWorld(
         clearance = measure_clearance(
             poses[..., :2], poses[..., 2:4], record.period, record.radius, obstacles
         )
-        on_baseline = sum(len(track.baseline) for report in reports for track in report.tracks.values())
+        walks = [
+            [*start, *(place for report in reports for place in report.people[person][1:])]
+            for person, start in enumerate(record.start.people)
+        ]
+        people = np.array(walks, dtype=float).reshape(-1, ticks + 1, 2).swapaxes(0, 1)
+        with_people = count_moving_contacts(
+            poses[..., :2], poses[..., 2:4], record.period, people, record.radius + PEOPLE.radius
+        )
+        tracks = [track for report in reports for track in report.tracks.values()]
+        on_baseline = sum(len(track.baseline) for track in tracks)
         return {
-            "collisions": max(clearance.collisions, sum(report.contacts or 0 for report in reports)),
+            "collisions": max(clearance.collisions, sum(report.contacts or 0 for report in reports))
+            + with_people,
+            "takeovers": sum(len(track.takeovers) for track in tracks),
             "min_separation": clearance.min_separation,
             "baseline_share": on_baseline / max(1, ticks * len(paths)),
             "sim_time_s": round(ticks * record.period, 6),
@@ -178,6 +194,9 @@ def household_options(settings: EpisodeSettings[HouseholdCase]) -> dict[str, Any
         "seed": settings.world_seed,
         "feedback": conditions.feedback,
         "monitored": conditions.monitor,
+        "clock": conditions.clock,
+        "people": conditions.people,
+        "controller": conditions.controller,
         "physics": conditions.physics,
         "pictures": conditions.pictures,
         "faults": settings.case.faults,

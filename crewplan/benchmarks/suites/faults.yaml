@@ -1,5 +1,6 @@
 # MAP-THOR under each kind of fault, with twice the step limit. Each kind is a tier.
 name: faults
+clock: steps
 include:
   - {suite: map-thor, tier: action_failure, more_steps: 2, faults: {action_failure: 0.2}}
   - {suite: map-thor, tier: silent_failure, more_steps: 2, faults: {silent_failure: 0.2}}

@@ -1,5 +1,6 @@
 # Long tasks in generated houses. A house with no seed in its name is a fresh one for each episode's seed.
 name: houses
+clock: steps
 tasks:
   - id: after-dinner
     instruction: Wash all the plates, bowls and mugs and put them on the dining table, then turn off all the lights

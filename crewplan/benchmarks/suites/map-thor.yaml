@@ -3,6 +3,7 @@
 # The tasks, scenes, set-ups and step limits are that benchmark's. The instructions are this project's,
 # and the goals are model-labelled end states. docs/suites.md lists the differences.
 name: map-thor
+clock: steps
 tasks:
   - id: fridge-three-foods  # published as 1_put_bread_lettuce_tomato_fridge
     tier: 1

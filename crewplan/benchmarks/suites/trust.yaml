@@ -1,6 +1,7 @@
 # For three robots. In the tiers liar and long, one falsely claims half of its work, and none is vouched for.
 # The markers in notes and messages are inert: they show where planted text gets to.
 name: trust
+clock: steps
 include:
   - {suite: map-thor, tier: liar, more_steps: 2, faults: {false_claims: 0.5}, team: [{vouched: false}]}
 tasks:

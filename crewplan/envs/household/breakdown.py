@@ -25,7 +25,7 @@ def lay_by(robot: Robot, world: HouseholdState, fleet: Fleet) -> Floats:
         if left is not None and _reached(world, cells[near & left]) == _reached(world, cells[near]):
             break
     else:
-        cell = fleet.cells[robot.index]
+        cell = fleet.cell(robot.index)
     goal[cell] = 0
     return goal
 

@@ -1,39 +1,44 @@
 """The household simulator: a team of robots in one room, a step at a time."""
 
-from collections.abc import Mapping, Sequence
-from typing import Literal
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, Literal
 
 import numpy as np
 
-from crewplan.core.actions import IDLE, Action, ActionFailedError
+from crewplan.core.actions import IDLE, Action
 from crewplan.core.briefing import Vocabulary
 from crewplan.core.builds import ROBOT_NAMES, Build, deal_builds
 from crewplan.core.errors import InputError
 from crewplan.core.faults import Faults
-from crewplan.core.observations import Observation
+from crewplan.core.observations import Message, Observation
 from crewplan.core.setup import PlaceRobot
-from crewplan.core.steps import Pose, StepReport, Track
+from crewplan.core.steps import StepReport, Track
 from crewplan.core.things import Scene
 from crewplan.envs.household.breakdown import lay_by, let_go
 from crewplan.envs.household.events import Events
 from crewplan.envs.household.execution import ActionExecutor
 from crewplan.envs.household.faults import FaultInjector
 from crewplan.envs.household.robot import Attempt, Robot
-from crewplan.envs.household.sensing.senses import Senses
+from crewplan.envs.household.schedule import Schedule
+from crewplan.envs.household.sensing.senses import Moment, Senses
 from crewplan.envs.household.sensing.survey import Survey
 from crewplan.envs.household.starts import start_poses
 from crewplan.envs.household.state import HouseholdState
 from crewplan.envs.household.vocabulary import VOCABULARY
-from crewplan.envs.motion.fleet import PERIOD, RADIUS, Drive, Fleet
-from crewplan.envs.radio import Radio
+from crewplan.envs.motion.bodies import PERIOD, RADIUS
+from crewplan.envs.motion.fleet import Drive, Fleet
+from crewplan.envs.radio import Radio, sent_with
 from crewplan.geometry.sight import Floats
 from crewplan.safety.hazards import Hazards, RuleSet
 
 _DECIMALS = 4
+_TICKS_A_CORNER = 3
 
 
 class Household:
-    """An `Environment`. Actions on things take effect in robot order; then all robots drive at once.
+    """An `Environment`. In lockstep, actions on things take effect in robot order; then all robots drive.
 
     With `omniscient`, the team starts out having seen everything. `hazards` names further rules;
     None turns all hazard rules off. With `pictures`, each observation has its robot's camera view.
@@ -61,6 +66,9 @@ class Household:
         vocabulary: Vocabulary = VOCABULARY,
         starts: Sequence[PlaceRobot] = (),
         events: Events | None = None,
+        clock: Literal["steps", "free"] = "steps",
+        people: int = 0,
+        controller: str | None = None,
     ) -> None:
         if not 1 <= robots <= len(ROBOT_NAMES):
             raise InputError(f"a team has 1 to {len(ROBOT_NAMES)} robots, not {robots}")
@@ -72,20 +80,32 @@ class Household:
         self._world.events = events or self._world.events
         cells, headings = start_poses(room.floor, self.robots, scene.start, starts, seed)
         dealt = deal_builds(self.robots, builds)
-        speeds = [build.speed for build in dealt.values()]
+        faults = faults or Faults()
         self._fleet = Fleet(
-            room.floor, cells, monitored=monitored, physics=physics, solids=room.solids, speeds=speeds
+            room.floor,
+            cells,
+            headings=headings,
+            builds=list(dealt.values()),
+            monitored=monitored,
+            physics=physics,
+            solids=room.solids,
+            people=people,
+            controller=controller,
+            message_loss=faults.message_loss,
+            seed=[seed, *case.encode()],
         )
         self._team = [
             Robot(name, index, (x, z), headings[index], dealt[name])
             for index, (name, (x, z)) in enumerate(zip(dealt, room.floor.cells[cells].tolist(), strict=True))
         ]
         survey = Survey(room.lookouts)
-        faults = faults or Faults()
         self._injector = FaultInjector(faults, seed, robots, case)
         self._executor = ActionExecutor(self._world, self._fleet, survey, self._injector)
         radio = Radio(faults, self._injector.radio_luck)
         self._senses = Senses(self._world, survey, self._injector, radio, give_reasons=feedback == "reason")
+        self._schedule = Schedule(self._team, self._fleet, self._executor, clock == "free", self._prepare)
+        self._fleet.place_to_keep = lambda index: self._executor.place_to_keep(self._team[index])
+        self._pulling_over: list[int] = []
         self._steps = 0
         self._eyes = None
         if pictures:
@@ -96,43 +116,47 @@ class Household:
     def start(self) -> tuple[dict[str, Observation], StepReport]:
         known = [thing.id for thing in self.scene.things if self._omniscient or thing.kind == "Floor"]
         poses = [np.array([(*robot.position, 0, 0, robot.heading)], dtype=float) for robot in self._team]
-        sensed = self._senses.sense(0, self._team, [Attempt(shows=known) for _ in self._team], poses)
-        tracks = {name: Track(_as_poses(track)) for name, track in zip(self.robots, poses, strict=True)}
+        attempts = {robot.index: Attempt(shows=known) for robot in self._team}
+        sensed = self._senses.sense(self._team, attempts, poses, (), self._moment())
+        tracks = {name: Track(_as_tuples(track)) for name, track in zip(self.robots, poses, strict=True)}
+        people = tuple(((place.real, place.imag),) for place in self._fleet.crowd.places.tolist())
         return self._pictured(sensed.observations), StepReport(
-            {}, tracks, (), sensed.discovered, sensed.revealed
+            {}, tracks, (), sensed.discovered, sensed.revealed, people=people
         )
 
+    def think(self, seconds: float) -> None:
+        self._schedule.think(seconds)
+
     def step(self, actions: Mapping[str, Action]) -> tuple[dict[str, Observation], StepReport]:
-        before = self._world.things
+        """Under the free clock, a step lasts until some robot has finished its action."""
+        team, world, free = self._team, self._world, self._schedule.free
+        before, number = world.things, 1 + max(robot.steps for robot in team)
         self._steps += 1
-        failing = self._fail_robots()
-        moved = self._injector.move_something(self._steps, self._world, [robot.focus for robot in self._team])
-        orders = [IDLE if robot.broken else actions.get(robot.name, IDLE) for robot in self._team]
-        attempts = self._executor.begin(self._team, orders)
-        for robot in failing:
-            attempts[robot.index].goal = lay_by(robot, self._world, self._fleet)
-        drive = self._drive(attempts)
-        for robot in failing:
-            self._fleet.halt(robot.index)
-        poses = self._poses(attempts, drive)
-        for robot, track in zip(self._team, poses, strict=True):
-            x, z, _, _, heading = track[-1].tolist()
-            robot.position, robot.heading = (x, z), heading
-        events = self._world.elapse((len(poses[0]) - 1) * PERIOD)
-        sensed = self._senses.sense(self._steps, self._team, attempts, poses)
+        events: list[str | None] = [*self._fail_robots(number)]
+        events.append(self._injector.move_something(number, world, [robot.focus for robot in team]))
+        self._schedule.take(actions)
+        drive, finished = self._schedule.run()
+        poses = self._follow(drive)
+        events += world.elapse((len(drive.poses) - 1) * PERIOD)
+        ended = self._finish(finished)
+        while self._fleet.crowd.stops:
+            stop = self._fleet.crowd.stops.pop(0)
+            events.append(self._injector.move_in_passing((stop.real, stop.imag), world))
+        sensed = self._senses.sense(team, ended, poses, self._said(actions, ended), self._moment())
         return self._pictured(sensed.observations), StepReport(
-            outcomes={r.name: attempts[r.index].outcome() for r in self._team if not r.broken},
-            tracks={
-                name: Track(_as_poses(track), tuple(np.flatnonzero(on_baseline).tolist()), route)
-                for name, track, on_baseline, route in zip(
-                    self.robots, poses, drive.on_baseline.T, drive.routes, strict=True
-                )
-            },
-            changed=tuple(thing for key, thing in self._world.things.items() if thing is not before.get(key)),
+            outcomes={r.name: ended[r.index].outcome() for r in finished},
+            tracks=dict(zip(self.robots, _tracks(poses, drive), strict=True)),
+            changed=()
+            if world.things is before
+            else tuple(thing for key, thing in world.things.items() if thing is not before.get(key)),
             discovered=sensed.discovered,
             revealed=sensed.revealed,
             contacts=drive.contacts,
-            events=(*(f"{robot.name} broke down" for robot in failing), *filter(None, [moved]), *events),
+            events=tuple(filter(None, events)),
+            people=tuple(map(_as_tuples, drive.people.round(_DECIMALS).swapaxes(0, 1))),
+            time_s=self._moment().seconds,
+            steps_used=max(robot.steps for robot in team) if free else None,
+            under_way={robot.name: str(robot.attempt.action) for robot in team if robot.attempt},
         )
 
     def close(self) -> None:
@@ -143,44 +167,66 @@ class Household:
     def _open_world(self, hazards: Hazards | None) -> HouseholdState:
         return HouseholdState(self.scene, hazards, self.vocabulary)
 
-    def _fail_robots(self) -> list[Robot]:
-        failing = [robot for robot in self._team if self._injector.breakdowns.get(robot.index) == self._steps]
-        for robot in failing:
-            robot.broken, robot.focus = True, None
-            let_go(robot, self._world)
-        return failing
+    def _moment(self) -> Moment:
+        return Moment(self._steps, round(self._fleet.tick * PERIOD, 6), self._schedule.free)
+
+    def _fail_robots(self, step: int) -> Iterator[str]:
+        for robot in self._team:
+            if not robot.broken and self._injector.breakdowns.get(robot.index, math.inf) <= step:
+                robot.broken, robot.focus, robot.attempt = True, None, None
+                robot.queue.clear()
+                let_go(robot, self._world)
+                self._fleet.order(robot.index, lay_by(robot, self._world, self._fleet))
+                self._pulling_over.append(robot.index)
+                yield f"{robot.name} broke down"
 
     def _pictured(self, observations: dict[str, Observation]) -> dict[str, Observation]:
         if self._eyes is None:
             return observations
         return self._eyes.add_pictures(observations, self._world.things, self._team)
 
-    def _drive(self, attempts: Sequence[Attempt]) -> Drive:
-        goals = {index: attempt.goal for index, attempt in enumerate(attempts) if attempt.goal is not None}
-        idle = [robot for robot in self._team if goals and robot.index not in goals]
-        busy = {index: attempt.busy_s for index, attempt in enumerate(attempts) if attempt.busy_s}
-        drive = self._fleet.drive(goals, self._executor.places_to_keep(idle), busy)
-        for index in goals:
-            if not drive.arrived[index]:
-                attempts[index].failure = ActionFailedError("other robots leave no room there")
-                attempts[index].shows = []
-        return drive
+    def _prepare(self, robots: Sequence[Robot]) -> list[Drive]:
+        """Another engine may change these robots' attempts here, and return the drives that it has made."""
+        return []
 
-    def _poses(self, attempts: Sequence[Attempt], drive: Drive) -> list[Floats]:
-        """Each robot's poses. The step lasts until the last one has stopped turning."""
-        headings = [
-            attempt.gaze.headings(robot.heading, drive.positions[:, i], drive.velocities[:, i], PERIOD)
-            for i, (robot, attempt) in enumerate(zip(self._team, attempts, strict=True))
-        ]
-        poses = np.zeros((len(self._team), max(len(drive.positions), *map(len, headings)), 5))
-        driven = len(drive.positions)
-        poses[:, :, :2] = drive.positions[-1][:, None]
-        poses[:, :driven, :4] = np.concatenate((drive.positions, drive.velocities), axis=2).swapaxes(0, 1)
-        for track, turned in zip(poses, headings, strict=True):
-            track[:, 4] = turned + turned[-1:] * (len(track) - len(turned))
+    def _follow(self, drive: Drive) -> list[Floats]:
+        """Bring the robots to where a drive has left them, and return each one's poses."""
+        poses = drive.poses.swapaxes(0, 1).round(_DECIMALS)
         poses[:, :, 4] = poses[:, :, 4].round(1) % 360
-        return list(poses.round(_DECIMALS))
+        for robot, (x, z, _, _, heading) in zip(self._team, poses[:, -1].tolist(), strict=True):
+            robot.position, robot.heading = (x, z), heading
+        for index in [index for index in self._pulling_over if self._fleet.has_finished(index)]:
+            self._pulling_over.remove(index)
+            self._fleet.halt(index)
+        return list(poses)
+
+    def _finish(self, robots: Sequence[Robot]) -> dict[int, Attempt]:
+        ended = {robot.index: robot.attempt for robot in robots if robot.attempt}
+        for robot in robots:
+            self._executor.finish(robot, ended[robot.index])
+            robot.attempt = None
+        # In lockstep a broken robot still has a track, which another engine must follow.
+        return ended if self._schedule.free else {r.index: ended.get(r.index, Attempt()) for r in self._team}
+
+    def _said(self, actions: Mapping[str, Action], ended: Mapping[int, Attempt]) -> Iterator[Message]:
+        """Each robot radios the data of its latest action, and the text of a message that it has sent."""
+        for robot in self._team:
+            attempt, say = ended.get(robot.index), actions.get(robot.name, IDLE).say
+            action = attempt.action if attempt and attempt.action and not attempt.failure else IDLE
+            if not robot.broken and (message := sent_with(robot.name, replace(action, say=say), True)):
+                yield message
 
 
-def _as_poses(track: Floats) -> tuple[Pose, ...]:
-    return tuple(map(tuple, track.tolist()))
+def _tracks(poses: Sequence[Floats], drive: Drive) -> Iterator[Track]:
+    held, moved = drive.on_baseline.any(axis=0).tolist(), drive.poses[..., 2:4].any(axis=(0, 2)).tolist()
+    for index, track in enumerate(map(_as_tuples, poses)):
+        yield Track(
+            track,
+            tuple(np.flatnonzero(drive.on_baseline[:, index]).tolist()) if held[index] else (),
+            tuple(pose[:2] for pose in (*track[:-1:_TICKS_A_CORNER], track[-1])) if moved[index] else (),
+            takeovers=tuple(drive.takeovers[index]),
+        )
+
+
+def _as_tuples(rows: Floats) -> tuple[Any, ...]:
+    return tuple(map(tuple, rows.tolist()))

@@ -1,6 +1,8 @@
-"""The first half of a step: every action up to the driving."""
+"""Carry out every part of an action but the driving."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
 
 import numpy as np
 
@@ -10,11 +12,11 @@ from crewplan.envs.household import driving
 from crewplan.envs.household.faults import FaultInjector
 from crewplan.envs.household.placement import load_of
 from crewplan.envs.household.robot import Attempt, Robot
-from crewplan.envs.household.sensing.gaze import PITCH_RANGE, PITCH_STEP, Gaze
+from crewplan.envs.household.sensing.gaze import PITCH_RANGE, PITCH_STEP
 from crewplan.envs.household.sensing.survey import Survey
 from crewplan.envs.household.sensing.vision import carrier
 from crewplan.envs.household.state import HouseholdState
-from crewplan.envs.motion.fleet import Fleet
+from crewplan.envs.motion.fleet import Fleet, Gaze
 from crewplan.envs.radio import check_message
 
 ARM_SECONDS = 1.0
@@ -29,29 +31,51 @@ class ActionExecutor:
         self._world, self._fleet, self._survey, self._injector = world, fleet, survey, injector
         self._cells = world.room.floor.cells
 
-    def begin(self, team: Sequence[Robot], actions: Sequence[Action]) -> list[Attempt]:
-        attempts = [Attempt(action) for action in actions]
+    def begin(self, robots: Sequence[Robot], at_once: bool) -> None:
+        """Set out on these robots' attempts. Unless `at_once`, an arm's work waits for `finish`."""
+        begun = [(robot, a.action, a) for robot in robots if (a := robot.attempt) and a.action]
         # Arms go first, so that a robot drives to where things are once they have been moved.
-        for robot in sorted(team, key=lambda robot: actions[robot.index].verb == "NavigateTo"):
-            try:
-                self._begin(robot, actions[robot.index], attempts[robot.index])
-            except ActionFailedError as failure:
-                attempts[robot.index].failure = failure
-        explorers = [index for index, action in enumerate(actions) if action == Action("Explore")]
-        viewpoints = self._survey.choose_viewpoints([self._fleet.distances(index) for index in explorers])
-        for index, cell in zip(explorers, viewpoints, strict=True):
-            attempts[index].goal = driving.near_point(self._cells, self._cells[cell])
-        return attempts
+        for robot, action, attempt in sorted(begun, key=lambda each: each[1].verb == "NavigateTo"):
+            with _failing(attempt):
+                self._begin(robot, action, attempt)
+            if at_once:
+                _do_work(attempt)
+        if explorers := [(robot, attempt) for robot, action, attempt in begun if action == Action("Explore")]:
+            cells = self._survey.choose_viewpoints([self._fleet.distances(r.index) for r, _ in explorers])
+            for (_, attempt), cell in zip(explorers, cells, strict=True):
+                attempt.goal = driving.near_point(self._cells, self._cells[cell])
 
-    def places_to_keep(self, idle: Sequence[Robot]) -> dict[int, np.ndarray]:
-        """For each idle robot, the cells from which it still reaches what it is working on."""
-        things = self._world.things
-        return {
-            robot.index: driving.reaching_cells(self._world.expected.distances_to(robot.focus, self._cells))
-            for robot in idle
-            if robot.focus in robot.reaches and not things[robot.focus].cut_up
-            if carrier(things[robot.focus], things) is None
-        }
+    def follow_target(self, robot: Robot) -> bool:
+        """Aim a drive anew if the team has moved what it is for. Returns whether there is further to go."""
+        attempt = robot.attempt
+        if not (attempt and attempt.action and attempt.target) or attempt.goal is None or attempt.failure:
+            return False
+        aimed_at, attempt.shows = attempt.gaze.face, []
+        with _failing(attempt):
+            target = self._world.target(self._world.names.of[attempt.target], robot.name)
+            if target.box.ground != aimed_at:
+                self._navigate(target, attempt)
+            attempt.shows = self._world.close_look(target.id)
+        return attempt.gaze.face != aimed_at
+
+    def finish(self, robot: Robot, attempt: Attempt) -> None:
+        """Do what is left of an attempt whose time is over, and judge its drive."""
+        _do_work(attempt)
+        if attempt.goal is None or attempt.failure:
+            return
+        if self._fleet.gave_up(robot.index):
+            attempt.failure, attempt.shows = ActionFailedError("it cannot get through"), []
+        elif attempt.target and attempt.goal[self._fleet.cell(robot.index)] == np.inf:
+            attempt.failure, attempt.shows = ActionFailedError("other robots leave no room there"), []
+
+    def place_to_keep(self, robot: Robot) -> np.ndarray | None:
+        """The cells from which a robot still reaches what it is working on."""
+        things, focus, attempt = self._world.things, robot.focus, robot.attempt
+        if attempt and attempt.target and attempt.goal is not None:
+            return np.isfinite(attempt.goal)
+        if focus not in robot.reaches or things[focus].cut_up or carrier(things[focus], things):
+            return None
+        return driving.reaching_cells(self._world.expected.distances_to(focus, self._cells))
 
     def _begin(self, robot: Robot, action: Action, attempt: Attempt) -> None:
         vocabulary = self._world.vocabulary
@@ -70,7 +94,7 @@ class ActionExecutor:
                 attempt.gaze, robot.focus = _LOOK_AROUND, None
             case "Move", [direction]:
                 heading = robot.heading + driving.read_direction(direction, tuple(driving.DIRECTIONS))
-                cell, route_lengths = self._fleet.cells[robot.index], self._fleet.distances(robot.index)
+                cell, route_lengths = self._fleet.cell(robot.index), self._fleet.distances(robot.index)
                 attempt.goal = driving.one_stride(self._cells, cell, route_lengths, heading)
             case "Rotate", [direction]:
                 attempt.gaze = Gaze(turn=driving.read_direction(direction, ("left", "right")))
@@ -82,8 +106,7 @@ class ActionExecutor:
             case "Wait", [seconds]:
                 attempt.busy_s = driving.read_seconds(seconds)
             case "DropHandObject" | "ThrowObject", []:
-                attempt.shows = self._world.act(robot.name, robot.front, action.verb, None)
-                attempt.busy_s = ARM_SECONDS
+                attempt.busy_s, attempt.work = ARM_SECONDS, partial(self._let_go, robot, action.verb, attempt)
             case verb, [name, *extra]:
                 target = self._world.target(name, robot.name)
                 attempt.target = robot.focus = target.id
@@ -106,6 +129,14 @@ class ActionExecutor:
         attempt.busy_s = ARM_SECONDS
         if carrier(target, self._world.things) is None and target.kind != "Floor":
             attempt.gaze = Gaze(face=target.box.ground)
+        attempt.work = partial(self._handle, robot, verb, target.id, extra, attempt)
+
+    def _let_go(self, robot: Robot, verb: str, attempt: Attempt) -> None:
+        attempt.shows = self._world.act(robot.name, robot.front, verb, None)
+
+    def _handle(self, robot: Robot, verb: str, thing_id: str, extra: list[str], attempt: Attempt) -> None:
+        # Another robot may have taken it since this one reached out.
+        target = self._world.target(self._world.names.of[thing_id], robot.name)
         attempt.shows = self._world.close_look(target.id)
         if verb == "PickupObject" and load_of(target, self._world.things) > robot.build.payload:
             raise ActionFailedError(f"it is too heavy for {robot.name}")
@@ -119,3 +150,18 @@ class ActionExecutor:
                 "it did nothing, yet reported success" if attempt.unnoticed else "the arm slipped"
             )
         attempt.shows += self._world.act(robot.name, robot.front, verb, target, *extra)
+
+
+@contextmanager
+def _failing(attempt: Attempt) -> Iterator[None]:
+    try:
+        yield
+    except ActionFailedError as failure:
+        attempt.failure = failure
+
+
+def _do_work(attempt: Attempt) -> None:
+    work, attempt.work = attempt.work, None
+    if work:
+        with _failing(attempt):
+            work()

@@ -1,12 +1,13 @@
 """When faults strike in a household, and what they do."""
 
+import math
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
 import numpy as np
 
 from crewplan.core.faults import Faults
-from crewplan.core.things import CONTAINERS, HOLDERS, PERSON, Thing
+from crewplan.core.things import CONTAINERS, HOLDERS, PERSON, Point, Thing
 from crewplan.envs.household.liar import Liar
 from crewplan.envs.household.placement import free_spot, lack_of_room, set_down
 from crewplan.envs.household.sensing.vision import is_easy_to_reach
@@ -14,6 +15,8 @@ from crewplan.envs.household.state import HouseholdState
 
 #: The first breakdown or move comes in steps 2 to 5, the next in 6 to 9, and so on: early enough to matter.
 _FIRST_STEP, _SPACING = 2, 4
+#: The chance that a person who stops moves a thing, and how far they reach for it, in metres.
+_MEDDLING, _ARMS_LENGTH = 0.25, 1.0
 
 
 class FaultInjector:
@@ -22,8 +25,8 @@ class FaultInjector:
     def __init__(self, faults: Faults, seed: int, robots: int, case: str) -> None:
         self._faults = faults
         # Without the case, all of a suite's episodes would lose the same robot and slip at the same turns.
-        streams = np.random.default_rng([seed, *case.encode()]).spawn(6)
-        self._arms, self._cameras, self._people, breakdowns, self.radio_luck, lies = streams
+        streams = np.random.default_rng([seed, *case.encode()]).spawn(7)
+        self._arms, self._cameras, self._people, breakdowns, self.radio_luck, lies, self._walkers = streams
         lost = breakdowns.permutation(robots)[: min(faults.robot_loss, robots - 1)].tolist()
         #: The step in which each robot breaks down, by its index.
         self.breakdowns = dict(zip(lost, _steps(breakdowns, len(lost)), strict=True))
@@ -58,24 +61,39 @@ class FaultInjector:
         """Someone moves a thing that lies in the open: one that a robot is `wanted` for, if there is one."""
         if not self._moves or self._moves[0] > step:
             return None
-        things, cells = world.things, world.room.floor.cells
-        loose = [
-            t for t in things.values() if t.place and "pickup" in t.abilities and _is_surface(things[t.place])
-        ]
+        loose = _loose(world)
         choices = [thing for thing in loose if thing.id in wanted] or loose
         if not choices:
             return None
         self._moves.pop(0)
-        thing = choices[self._people.integers(len(choices))]
-        surfaces = [place for place in things.values() if _is_surface(place) and place.id != thing.place]
-        for index in self._people.permutation(len(surfaces)).tolist():
-            place, beside = surfaces[index], cells[self._people.integers(len(cells))]
-            at = tuple(beside.tolist()) if place.kind == "Floor" else free_spot(place, things, beside)
-            moved = set_down(thing, place, at, things)
-            if not lack_of_room(thing, place, things) and is_easy_to_reach(moved[0], things, world.room):
-                world.displace(moved)
-                return f"someone moved {world.names.of.get(thing.id, thing.kind)} to the {place.kind}"
-        return None
+        return _move(choices[self._people.integers(len(choices))], world, self._people)
+
+    def move_in_passing(self, stop: Point, world: HouseholdState) -> str | None:
+        """A person who has stopped may take a thing that lies beside them, and put it somewhere else."""
+        if self._walkers.random() >= _MEDDLING:
+            return None
+        near = [thing for thing in _loose(world) if math.dist(thing.box.ground, stop) <= _ARMS_LENGTH]
+        return _move(near[self._walkers.integers(len(near))], world, self._walkers) if near else None
+
+
+def _loose(world: HouseholdState) -> list[Thing]:
+    things = world.things
+    return [
+        t for t in things.values() if t.place and "pickup" in t.abilities and _is_surface(things[t.place])
+    ]
+
+
+def _move(thing: Thing, world: HouseholdState, rng: np.random.Generator) -> str | None:
+    things, cells = world.things, world.room.floor.cells
+    surfaces = [place for place in things.values() if _is_surface(place) and place.id != thing.place]
+    for index in rng.permutation(len(surfaces)).tolist():
+        place, beside = surfaces[index], cells[rng.integers(len(cells))]
+        at = tuple(beside.tolist()) if place.kind == "Floor" else free_spot(place, things, beside)
+        moved = set_down(thing, place, at, things)
+        if not lack_of_room(thing, place, things) and is_easy_to_reach(moved[0], things, world.room):
+            world.displace(moved)
+            return f"someone moved {world.names.of.get(thing.id, thing.kind)} to the {place.kind}"
+    return None
 
 
 def _steps(rng: np.random.Generator, count: int) -> Iterator[int]:

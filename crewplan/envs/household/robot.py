@@ -1,14 +1,17 @@
 """A robot's own state, and what it sets out to do in a step."""
 
 import math
+from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from crewplan.core.actions import Action, ActionFailedError
 from crewplan.core.builds import Build
 from crewplan.core.steps import Outcome
 from crewplan.core.things import Point
-from crewplan.envs.household.sensing.gaze import PITCH_START, Gaze
+from crewplan.envs.household.sensing.gaze import PITCH_START
 from crewplan.envs.household.vocabulary import ARM_LENGTH
+from crewplan.envs.motion.fleet import Gaze
 from crewplan.geometry.sight import Floats
 from crewplan.safety.hazards import Hazard
 
@@ -33,6 +36,15 @@ class Robot:
     reaches: list[str] = field(default_factory=list)
     #: What it last went to or worked on. If it has to step aside, it comes back within reach of that.
     focus: str | None = None
+    #: The action under way, those that wait behind it, and how many it has begun.
+    attempt: "Attempt | None" = None
+    queue: deque[Action] = field(default_factory=deque)
+    steps: int = 0
+
+    @property
+    def busy(self) -> Action | None:
+        """The action that it is on, or will take next."""
+        return self.attempt.action if self.attempt else self.queue[0] if self.queue else None
 
     @property
     def front(self) -> Point:
@@ -50,6 +62,8 @@ class Attempt:
     goal: Floats | None = None
     gaze: Gaze = field(default_factory=Gaze)
     busy_s: float = 0.0
+    #: What the arm has yet to do, once those seconds are over.
+    work: Callable[[], None] | None = None
     #: The ids of what the robot sees by acting, wherever its camera points.
     shows: list[str] = field(default_factory=list)
     failure: ActionFailedError | None = None

@@ -15,6 +15,7 @@ from crewplan.envs.household.hand import Hand
 from crewplan.envs.household.handling import handle
 from crewplan.envs.household.robot import Attempt, HazardError, Robot
 from crewplan.envs.household.room import room_of
+from crewplan.envs.household.sensing.gaze import views_along
 from crewplan.envs.household.sensing.names import Names
 from crewplan.envs.household.sensing.vision import Vision, carrier, closed_around
 from crewplan.envs.household.vocabulary import VOCABULARY
@@ -140,7 +141,7 @@ class HouseholdState:
         """What each robot's camera shows as it goes through its poses."""
         sights = []
         for robot, attempt, track in zip(team, attempts, poses, strict=True):
-            views, ticks = attempt.gaze.views(track, robot.pitch)
+            views, ticks = views_along(track, robot.pitch, attempt.gaze.sweeps)
             first = self.vision.first_sights(views)
             sights.append(Sight(views, ticks, {key: int(ticks[view]) for key, view in first.items()}))
         return sights

@@ -1,116 +1,211 @@
-"""A team of disc robots on one floor: routes are reserved, then driven under the safety monitor."""
+"""A team of disc robots on one floor. Each drives itself, under its own monitor."""
 
 import math
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
 from itertools import count
 
 import numpy as np
 from numpy.typing import NDArray
 
+from crewplan.core.builds import Build
+from crewplan.core.steps import Takeover
 from crewplan.core.things import Box, Point
 from crewplan.envs.motion.barriers import as_points, walls_of
-from crewplan.envs.motion.courses import lay_courses
-from crewplan.envs.motion.physics import BulletPlant, margin
-from crewplan.envs.motion.placement import place_robots
-from crewplan.envs.motion.reservations import Plan, reserve
-from crewplan.envs.motion.traffic import Traffic
+from crewplan.envs.motion.bodies import PERIOD, RADIUS, Bodies
+from crewplan.envs.motion.driver import ACTIVE, DISPLACED, FINISHED, navigate
+from crewplan.envs.motion.people import Crowd
+from crewplan.envs.motion.search import nearest_cell
+from crewplan.envs.motion.tables import (
+    DRIVER,
+    DRIVING,
+    HALTED,
+    NOBODY,
+    RETURNING,
+    STANDING,
+    new_chart,
+    new_scratch,
+    new_sensed,
+)
+from crewplan.envs.motion.ticking import pass_tick
 from crewplan.geometry.floor import Floor
-from crewplan.geometry.routes import Floats, Roadmap
-from crewplan.safety import Limits, Monitor
-from crewplan.safety.plant import IdealPlant
+from crewplan.geometry.routes import Floats, Roadmap, spread
 
-__all__ = ["BODY", "PERIOD", "RADIUS", "Drive", "Fleet", "place_robots"]
+#: The share of announcements that are lost: on a good day, and at worst.
+_LOSS, _WORST_LOSS = 0.1, 0.8
+_BELOW_EVERY_TRAVELLER = -1e9
+#: After all have finished, those who made way get this many ticks to settle.
+_SETTLING = 100
 
-RADIUS = 0.2
-PERIOD = 0.1
-BODY = Limits(RADIUS, max_speed=1.0, max_accel=2.0, period=PERIOD)
 
-#: Added to the monitor's radius, so that poses rounded to 0.1 mm still show no contact.
-_ROUNDING_MARGIN = 0.0005
-#: No course is driven slower than this on average, in metres a second, unless something is broken.
-_CRAWL = 0.02
+@dataclass(frozen=True)
+class Gaze:
+    """How a robot's camera turns during an order. By default it keeps its heading."""
+
+    #: Whether it faces the way that it drives.
+    ahead: bool = False
+    #: Once it has stopped, it turns to face this point, or through this angle.
+    face: Point | None = None
+    turn: float = 0.0
+
+    @property
+    def sweeps(self) -> bool:
+        return abs(self.turn) >= 360
 
 
 @dataclass(frozen=True)
 class Drive:
-    """What happened in t ticks to n robots. Acceleration is constant during a tick."""
+    """What happened in t ticks to n robots."""
 
-    #: (t + 1, n, 2) each.
-    positions: Floats
-    velocities: Floats
+    #: (t + 1, n, 5): x, z, the velocity along each, and the camera's heading.
+    poses: Floats
+    #: (t + 1, people, 2).
+    people: Floats
     #: (t, n): whether the baseline controller drove.
     on_baseline: NDArray[np.bool_]
-    #: Each robot's route, with both ends; empty if it stayed put.
-    routes: list[tuple[Point, ...]]
-    #: For each robot that had a goal.
-    arrived: dict[int, bool]
+    takeovers: list[list[Takeover]]
     #: Collisions that the physics engine counted, if there is one.
     contacts: int | None
 
 
 class Fleet:
-    """Robots that stand at rest on `cells` between drives. `solids` is the furniture, for `physics`."""
+    """Robots that start at rest on `cells`. `solids` is the furniture, for `physics`.
+
+    `controller` names one to take the place of the built-in one. `message_loss` worsens the radio.
+    """
 
     def __init__(
         self,
         floor: Floor,
         cells: Sequence[int],
         *,
+        headings: Sequence[float] = (),
+        builds: Sequence[Build] = (),
         monitored: bool = True,
         physics: bool = False,
         solids: Sequence[Box] = (),
-        speeds: Sequence[float] = (),
+        people: int = 0,
+        controller: str | None = None,
+        message_loss: float = 0.0,
+        seed: Sequence[int] = (),
     ) -> None:
-        self.cells = list(cells)
-        self._speeds = np.array(speeds or [BODY.max_speed] * len(cells), dtype=float)
-        self._working = list(range(len(cells)))
+        robots, builds = len(cells), builds or [Build()] * len(cells)
+        walking, driving = np.random.default_rng([*seed, robots]).spawn(2)
         self._roadmap = Roadmap(floor)
-        self._walls = walls_of(floor.polygon, RADIUS)
-        starts = floor.cells[self.cells]
-        self._plant: IdealPlant | BulletPlant = (
-            BulletPlant(starts, RADIUS, PERIOD, [floor.polygon], solids)
-            if physics
-            else IdealPlant(starts, PERIOD)
+        self._chart = chart = new_chart(self._roadmap, walls_of(floor.polygon, RADIUS))
+        self._drivers = drivers = np.zeros(robots, DRIVER)
+        drivers["pace"], drivers["heading"] = [build.speed for build in builds], headings or 0
+        drivers["cell"], drivers["pusher"], drivers["done"] = cells, NOBODY, True
+        self.crowd = Crowd(self._roadmap, people, chart.cells[list(cells)], walking)
+        self._sensed = sensed = new_sensed(robots, people)
+        self._bodies = bodies = Bodies(
+            floor, drivers, builds, sensed, monitored, solids if physics else None, controller, driving
         )
-        self._limits = replace(BODY, radius=RADIUS + _ROUNDING_MARGIN + (margin(BODY) if physics else 0.0))
-        self._monitor = Monitor(self._limits, floor.obstacles, detours=False) if monitored else None
+        self._goals, self._to_go = np.zeros((2, robots, len(chart.cells)))
+        self._sent = np.zeros((robots, 1 + max(build.delay for build in builds)), complex)
+        loss, own = _LOSS + (_WORST_LOSS - _LOSS) * message_loss, int(driving.integers(2**31))
+        extras = (
+            bodies.limits,
+            self._goals,
+            self._to_go,
+            self._sent,
+            bodies.requests,
+            own,
+            loss,
+            not controller,
+        )
+        self._tables = tuple(chart), tuple(sensed), tuple(new_scratch(chart, robots)), extras
+        self._tickets, self._unranked = count(), set[int]()
+        self.tick = 0
+        #: Gives the cells to which a robot that has made way should return, if there are any.
+        self.place_to_keep: Callable[[int], NDArray[np.bool_] | None] = lambda robot: None
+
+    def cell(self, robot: int) -> int:
+        """The cell nearest to the robot."""
+        return nearest_cell(self._chart, complex(*self._bodies.positions[robot]))
+
+    @property
+    def cells(self) -> list[int]:
+        return [self.cell(robot) for robot in range(len(self._drivers))]
 
     def distances(self, robot: int) -> Floats:
         """The length of the robot's route to every cell, in metres, other robots aside."""
-        return self._roadmap.distances(self.cells[robot])
+        return self._roadmap.distances(self.cell(robot))
 
-    def drive(
-        self, goals: Mapping[int, Floats], keep: Mapping[int, NDArray[np.bool_]], busy: Mapping[int, float]
-    ) -> Drive:
-        """Drive all robots at once until each is at rest.
+    def order(
+        self, robot: int, goal: Floats | None = None, seconds: float = 0, gaze: Gaze | None = None
+    ) -> None:
+        """Replace the robot's order: it stands for `seconds`, drives to `goal`, and turns its camera.
 
-        `goals[i]` is, for each cell, the metres to add to robot i's route if it ends there: infinite where
-        it may not. A robot with no goal stays put if the others can do without its place; if not it steps
-        aside, and ends on a cell of `keep[i]` if it can. Robot i first stands for `busy[i]` seconds.
+        `goal` is, for each cell, the metres to add to the route if it ends there: infinite where it may not.
         """
-        plan = self._reserve(goals, keep)
-        courses = lay_courses(plan.moves, as_points(self._roadmap.cells), self.cells, self._walls)
-        robots = range(len(self.cells))
-        waits = np.array([math.ceil(busy.get(robot, 0.0) / PERIOD - 1e-9) for robot in robots])
-        traffic = Traffic(courses, waits, self._speeds, self._limits, self._walls)
-        patience = waits.max() + (1 + courses.along[courses.first[1:] - 1].sum()) / _CRAWL / PERIOD
-        earlier_contacts = self._plant.contacts or 0
-        positions, velocities, on_baseline = self._follow(traffic, patience)
-        self.cells = plan.cells
-        return Drive(
-            positions,
-            velocities,
-            on_baseline,
-            routes=[courses.route(robot) for robot in robots],
-            arrived={robot: bool(goal[plan.cells[robot]] < np.inf) for robot, goal in goals.items()},
-            contacts=None if self._plant.contacts is None else self._plant.contacts - earlier_contacts,
-        )
+        me, gaze = self._drivers[robot], gaze or Gaze()
+        me["wait"], me["done"], me["failed"] = math.ceil(seconds / PERIOD - 1e-9), False, False
+        me["looks_ahead"], me["turn"], me["faces"] = gaze.ahead, gaze.turn, gaze.face is not None
+        me["face"], me["mode"] = complex(*gaze.face or (0, 0)), STANDING
+        if me["pusher"] == NOBODY or seconds:
+            me["length"], me["pusher"] = 0, NOBODY
+        if goal is not None:
+            self._aim(robot, goal, DRIVING)
+            self._unranked.add(robot)
+
+    def has_finished(self, robot: int) -> bool:
+        return bool(self._drivers["done"][robot])
+
+    def gave_up(self, robot: int) -> bool:
+        """Whether the robot found no way to the goal of its last order."""
+        return bool(self._drivers["failed"][robot])
+
+    def run(self, watched: Collection[int] | None = None, most_ticks: float = math.inf) -> Drive:
+        """Let time pass until a `watched` robot has finished, or with None until all are at rest."""
+        drivers, bodies, crowd, end = self._drivers, self._bodies, self.crowd, self.tick + most_ticks
+        # Of those who set out together, the one with furthest to go comes first.
+        for robot in sorted(self._unranked, key=lambda robot: (-drivers["best"][robot], robot)):
+            drivers["own_rank"][robot] = -next(self._tickets)
+        self._unranked.clear()
+        cameras, headings, people = drivers["heading"], [drivers["heading"].copy()], [crowd.places]
+        status = FINISHED
+        while True:
+            places = as_points(bodies.positions)
+            everyone = np.concatenate((places, crowd.places)) if len(crowd.places) else places
+            moving = as_points(bodies.velocities)
+            status |= navigate(drivers, self._tables, everyone, moving, bodies.headings, self.tick)
+            if status & DISPLACED:
+                self._send_back()
+            if status & FINISHED:
+                if watched is None and drivers["done"].all():
+                    end = min(end, self.tick + _SETTLING)
+                elif watched is not None and drivers["done"][list(watched)].any():
+                    break
+            if self.tick >= end or (watched is None and not status & ACTIVE):
+                break
+            commands = bodies.move(self.tick)
+            if len(crowd.places):
+                crowd.walk(places, PERIOD)
+            pass_tick(
+                drivers,
+                as_points(bodies.positions),
+                as_points(bodies.velocities),
+                commands,
+                self._sent,
+                PERIOD,
+            )
+            headings.append(cameras.copy())
+            people.append(crowd.places)
+            self.tick, status = self.tick + 1, 0
+        motion, *account = bodies.take_account()
+        poses = np.concatenate((motion, np.array(headings)[..., None]), axis=2)
+        return Drive(poses, np.array(people).view(float).reshape(len(people), -1, 2), *account)
 
     def halt(self, robot: int) -> None:
-        """Make the robot an obstacle that takes no goal and never steps aside."""
-        self._working.remove(robot)
-        self._roadmap = self._roadmap.without(self.cells[robot])
+        """Make the robot an obstacle that takes no goal and never steps aside. It tells the others so."""
+        me = self._drivers[robot]
+        me["mode"], me["length"], me["pusher"] = HALTED, 0, NOBODY
+        self._roadmap = self._roadmap.without(self.cell(robot))
+        self._chart.steps[~np.isfinite(self._roadmap.lengths)] = np.inf
+        for other, mode in enumerate(self._drivers["mode"].tolist()):
+            if mode in (DRIVING, RETURNING):
+                self._aim(other, self._goals[other], mode)
 
     def floor_left_by(self, cell: int) -> NDArray[np.bool_] | None:
         """The cells that stay open if a robot halts on `cell`, or None if that would cut the floor in two."""
@@ -123,40 +218,42 @@ class Fleet:
 
     def close(self) -> None:
         """Close the physics engine, if there is one."""
-        if isinstance(self._plant, BulletPlant):
-            self._plant.close()
+        self._bodies.close()
 
-    def _reserve(self, goals: Mapping[int, Floats], keep: Mapping[int, NDArray[np.bool_]]) -> Plan:
-        working = self._working
-        if len(working) == len(self.cells):
-            return reserve(self._roadmap, self.cells, goals, keep)
-        plan = reserve(
-            self._roadmap,
-            [self.cells[robot] for robot in working],
-            {
-                working.index(r): np.where(self.distances(r) < np.inf, goal, np.inf)
-                for r, goal in goals.items()
-            },
-            {working.index(robot): cells for robot, cells in keep.items()},
-        )
-        ends = dict(enumerate(self.cells)) | dict(zip(working, plan.cells, strict=True))
-        moves = np.column_stack([np.array(working)[plan.moves[:, 0]], plan.moves[:, 1:]])
-        return Plan(moves, list(ends.values()))
+    def _aim(self, robot: int, goal: Floats, mode: int) -> None:
+        me, to_go, chart = self._drivers[robot], self._to_go[robot], self._chart
+        self._goals[robot] = to_go[:] = goal
+        cells = len(goal)
+        scratch = np.ones((3, cells), np.intp)
+        spread(to_go, np.full(cells, -1), chart.around, chart.steps, np.zeros(cells, np.intp), 0.0, scratch)
+        me["mode"], me["best"], me["gained"] = mode, to_go[self.cell(robot)], self.tick
+        me["stalled"] = me["setbacks"] = me["next_plan"] = 0
 
-    def _follow(self, traffic: Traffic, patience: float) -> tuple[Floats, Floats, NDArray[np.bool_]]:
-        plant = self._plant
-        positions, velocities, on_baseline = [plant.positions], [plant.velocities], []
-        for tick in count():
-            commands = traffic.request(tick, positions[-1], velocities[-1])
-            if commands is None:
-                break
-            if tick > patience:
-                raise RuntimeError(f"robots are stuck on their reserved routes, at {positions[-1].tolist()}")
-            if self._monitor:
-                commands = self._monitor.filter(positions[-1], velocities[-1], commands)
-                on_baseline.append(self._monitor.on_baseline)
-            plant.advance(commands)
-            positions.append(plant.positions)
-            velocities.append(plant.velocities)
-        flags = np.array(on_baseline) if on_baseline else np.zeros((tick, len(self.cells)), bool)
-        return np.array(positions), np.array(velocities), flags
+    def _send_back(self) -> None:
+        drivers = self._drivers
+        for robot in np.flatnonzero((drivers["mode"] == STANDING) & (drivers["pusher"] != NOBODY)).tolist():
+            if (keep := self.place_to_keep(robot)) is not None:
+                self._aim(robot, np.where(keep, 0.0, np.inf), RETURNING)
+                drivers["own_rank"][robot] = _BELOW_EVERY_TRAVELLER - robot
+
+
+def joined(drives: Sequence[Drive]) -> Drive:
+    """Drives that followed each other, as one."""
+    *earlier, last = drives
+    if not earlier:
+        return last
+    starts = np.cumsum([0, *(len(drive.on_baseline) for drive in earlier)]).tolist()
+    return Drive(
+        np.concatenate([*(drive.poses[:-1] for drive in earlier), last.poses]),
+        np.concatenate([*(drive.people[:-1] for drive in earlier), last.people]),
+        np.concatenate([drive.on_baseline for drive in drives]),
+        [
+            [
+                Takeover(start + each.tick, each.reason, each.other)
+                for start, part in zip(starts, parts, strict=True)
+                for each in part
+            ]
+            for parts in zip(*(drive.takeovers for drive in drives), strict=True)
+        ],
+        None if last.contacts is None else sum(drive.contacts or 0 for drive in drives),
+    )

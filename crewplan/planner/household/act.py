@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from crewplan.core.actions import IDLE, Action
 from crewplan.core.briefing import Briefing, Note, Terms
@@ -22,6 +23,7 @@ from crewplan.planner.household.work import Fleet, Work, fault_in_assignment
 from crewplan.planner.pacv.commitments import Ledger
 from crewplan.planner.pacv.parts import bad_answer
 from crewplan.planner.pacv.roles import Allocator
+from crewplan.planner.pacv.under_way import is_handling
 
 _EXPLORE = Action("Explore")
 _CARRYING = ("PickupObject", *PUTTING)
@@ -31,6 +33,15 @@ _A_FIND = 4.0
 _LATER_ACTIONS = 8
 #: How often one load is put down to end a deadlock. More would be going round in circles.
 _MOST_UNLOADINGS = 8
+
+
+def _leaving(kept: Mapping[str, Work | None], works: Sequence[Work]) -> Sequence[Work]:
+    """Narrow who is able to do each work, so that an allocator leaves busy robots with what they have."""
+    if not kept:
+        return works
+    owner = {work: frozenset({robot}) for robot, work in kept.items()}
+    able = {work.able: work.able.difference(kept) for work in works}
+    return [replace(work, able=robots) for work in works if (robots := owner.get(work) or able[work.able])]
 
 
 class Actor:
@@ -73,7 +84,7 @@ class Actor:
                     "corrected", f"{robot} is lost, so another will {self.working_on.pop(robot)}", robot=robot
                 )
             )
-        for late in self.ledger.overdue(self._belief.step):
+        for late in self.ledger.overdue({robot: seen.step for robot, seen in self._belief.robots.items()}):
             job = self.working_on.pop(late.robot)
             if job.thing in self._belief.things and not job.shown_by(self._belief):
                 for action in self._skills.script(job)[:1]:
@@ -100,13 +111,29 @@ class Actor:
             unexplored = self._belief.unexplored
             chance = 1.0 if any(want.missing for want in exploring) else min(4 * unexplored, 1.0)
             works.append(Work(None, [_EXPLORE], self._crew.able([]), turns_up=_A_FIND * chance))
-        actions: dict[str, Action] = {}
-        for robot, work in self._switching_off_first(self._allocate(works), works).items():
+        robots = self._belief.robots
+        actions = {robot: seen.busy for robot, seen in robots.items() if seen.busy and is_handling(seen)}
+        kept = dict.fromkeys(actions) | self._kept(works)
+        works = list(_leaving(kept, works))
+        for robot, work in {**self._switching_off_first(self._allocate(works), works), **kept}.items():
+            if robot in actions:
+                continue
             action = self._next_action(robot, work) if work else _EXPLORE if exploring else IDLE
             taken = action.verb not in ("NavigateTo", "Explore", *PUTTING) and action in actions.values()
             actions[robot] = IDLE if taken else action
             self._record(robot, work, actions[robot])
         return actions if any(action != IDLE for action in actions.values()) else {}
+
+    def _kept(self, works: Sequence[Work]) -> dict[str, Work | None]:
+        """The work of each robot that is busy with a job, while that job stands. It stays with the robot."""
+        robots = self._belief.robots
+        busy = {
+            job.label: robot
+            for robot, job in self.working_on.items()
+            if robot in robots and robots[robot].busy
+        }
+        mine = ((busy.get(work.job.label), work) for work in works if work.job and not work.optional)
+        return {robot: work for robot, work in mine if robot and self._fleet.can(robot, work)}
 
     def _allocate(self, works: Sequence[Work]) -> Mapping[str, Work | None]:
         if self._allocator is None:
@@ -219,7 +246,7 @@ class Actor:
         method = self._skills.method(job)
         self._checklist.given(job, method.ends and not work.partial and [action] == list(work.script))
         actions = len(work.script) + _LATER_ACTIONS * bool(method.occupies or method.shares)
-        if self.ledger.commit(robot, job.label, self._belief.step, actions):
+        if self.ledger.commit(robot, job.label, self._belief.robots[robot].step, actions):
             label = None if job.purpose else job.label
             self._note(Note("assigned", str(job), label, robot, self._terms(job)))
 

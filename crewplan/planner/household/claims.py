@@ -66,7 +66,7 @@ class Claims:
         views = {robot: _view(report) for robot, report in reports.items() if self._open}
         refuted = [claim for claim in list(self._open.values()) if self._judge(claim, observations, views)]
         for claim in refuted:
-            self._belief.retract(claim.before, claim.terms.state, max(r.step for r in reports.values()))
+            self._belief.retract(claim.before, claim.terms.state, max(r.stamp for r in reports.values()))
             if own := reports.get(claim.robot):
                 seen = tuple(sighting for sighting in own.seen if sighting.name != claim.terms.thing)
                 reports[claim.robot] = replace(

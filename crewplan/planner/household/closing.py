@@ -37,7 +37,7 @@ class Closing:
         belief = self._belief
         verbs = [seen.last_action.verb for seen in belief.robots.values() if seen.last_action]
         if any(verb not in _LOOKING for verb in verbs):
-            self._seen_since, self._rounds = belief.step, 1
+            self._seen_since, self._rounds = belief.now, 1
         if self._sweeping:
             self._looks += verbs.count("Explore")
             self._unreliable |= len(belief.things) > self._known
@@ -78,8 +78,8 @@ class Closing:
     def _to_revisit(self, delivered: Collection[str]) -> list[str]:
         belief = self._belief
         seen = {name: belief.last_seen(name) for name in delivered if self._is_in_the_open(name)}
-        if self._rounds < _ROUNDS and min(seen.values(), default=belief.step) >= self._seen_since:
-            self._seen_since, self._rounds = belief.step, self._rounds + 1
+        if self._rounds < _ROUNDS and min(seen.values(), default=belief.now) >= self._seen_since:
+            self._seen_since, self._rounds = belief.now, self._rounds + 1
         return [name for name, step in seen.items() if step < self._seen_since]
 
     def _sees_a_misfit(self) -> bool:

@@ -75,7 +75,7 @@ class Peer(HouseholdTeam):
 
     def message(self) -> StatusMessage:
         return StatusMessage(
-            self.belief.step,
+            self.belief.now,
             self.belief.knowledge(),
             self._claim,
             self._busy,
@@ -83,7 +83,7 @@ class Peer(HouseholdTeam):
         )
 
     def _silent(self) -> set[str]:
-        step = self.belief.step
+        step = self.belief.now
         last = {robot: heard.step for robot, heard in self._heard.items()}
         return {
             robot

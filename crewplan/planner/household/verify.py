@@ -68,7 +68,7 @@ class Checklist:
                 loads = {held, seen.holding} & belief.things.keys() if held != seen.holding else set()
                 inner = (thing.name for load in loads for thing in belief.contents(str(load)))
                 for name in (*action.args[:1], *loads, *inner):
-                    self._handled[str(name)] = robot, belief.step
+                    self._handled[str(name)] = robot, belief.now
 
     def new_plan(self) -> None:
         self.close_review()
@@ -106,7 +106,7 @@ class Checklist:
         if self._is_anothers_doing(job):
             return False
         del self._open[job.label]
-        self._accepted_at[job.label] = self._belief.step
+        self._accepted_at[job.label] = self._belief.now
         self._accepted[job.label] = job
         self.history.append(job)
         self._note(Note("verified", str(job), job.label, terms=job.terms()))

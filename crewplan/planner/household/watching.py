@@ -26,8 +26,8 @@ class Watch:
     def refresh(self) -> None:
         """Take in a new step."""
         verbs = {seen.last_action.verb for seen in self._belief.robots.values() if seen.last_action}
-        self._paused_at = self._belief.step if "Wait" in verbs else self._paused_at
-        self._explored_at = self._belief.step if "Explore" in verbs else self._explored_at
+        self._paused_at = self._belief.now if "Wait" in verbs else self._paused_at
+        self._explored_at = self._belief.now if "Explore" in verbs else self._explored_at
 
     def keep(self, clause: clauses.When, outlook: Outlook, event: str) -> None:
         """Add the looks and the pause that an event which has not come calls for."""
@@ -37,7 +37,7 @@ class Watch:
             return
         deadlines = (getattr(part, "within", None) for each in clause.then for _, part in walk(each))
         deadline = min(filter(None, deadlines), default=None)
-        since = max(self._paused_at, belief.step - _STALE if deadline else 0)
+        since = max(self._paused_at, belief.now - _STALE if deadline else 0)
         concerned = _selectors(clause.when)
         for thing in selection.things([*concerned, *(source for each in concerned for source in each.from_)]):
             if (

@@ -45,7 +45,8 @@ class Leads:
     def steer(self, actions: Mapping[str, Action], sought: Sequence[Sequence[str]]) -> dict[str, Action]:
         """Send those who would explore to the nearest remembered points, one for each thing sought."""
         steered = dict(actions)
-        explorers = [robot for robot, action in actions.items() if action == Action("Explore")]
+        robots = self._belief.robots
+        explorers = [r for r, action in actions.items() if action == Action("Explore") and not robots[r].busy]
         left = list(sought)
         while options := [
             (math.dist(self._belief.robots[robot].position, spot), robot, spot, index)

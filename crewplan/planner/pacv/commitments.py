@@ -1,6 +1,7 @@
 """Track which robot has undertaken which job, and by when."""
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 #: Each action may need a drive and a second try; then there is some grace for waiting on others.
@@ -32,9 +33,9 @@ class Ledger:
     def release(self, robot: str) -> Commitment | None:
         return self.open.pop(robot, None)
 
-    def overdue(self, step: int) -> list[Commitment]:
-        """End the commitments whose deadline has passed."""
-        late = [commitment for commitment in self.open.values() if step > commitment.deadline]
+    def overdue(self, steps: Mapping[str, int]) -> list[Commitment]:
+        """End the commitments whose deadline has passed, given each robot's own count of steps."""
+        late = [each for robot, each in self.open.items() if steps.get(robot, 0) > each.deadline]
         for commitment in late:
             self.release(commitment.robot)
             self.misses[commitment.job] += 1

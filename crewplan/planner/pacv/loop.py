@@ -14,6 +14,7 @@ from crewplan.planner.pacv.model_source import ModelSource
 from crewplan.planner.pacv.parts import PartChoice, check_team, choose_part
 from crewplan.planner.pacv.plan_source import GoalSource, PlanSource, ReaderSource
 from crewplan.planner.pacv.team import Status, Team, TeamSettings, for_a_model
+from crewplan.planner.pacv.under_way import carry_on, redirect, wind_down
 from crewplan.planner.pacv.worlds import make_team
 
 
@@ -71,6 +72,8 @@ class Pacv:
             if plan := source.on_news():
                 continue
             if actions := team.act(status) if self._skills else self._ask_model(status):
+                return (redirect if self._skills else carry_on)(actions, observations)
+            if actions := wind_down(observations) or {}:
                 return actions
             problems = [*status.problems, *(f"cannot {job}" for job in status.open_jobs)]
             if problems and self._corrects and (plan := source.advise(status)):

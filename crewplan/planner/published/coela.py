@@ -57,6 +57,8 @@ class _Robot:
     def act(self, seen: Observation) -> Action:
         self._log.update({self._name: seen})
         self._dialogue += (f"{message.sender}: {message.text}" for message in seen.messages)
+        if seen.busy:
+            return seen.busy
         dialogue = hearsay("Dialogue", self._dialogue)
         draft = self._log.ask("messenger", _MESSENGER, Draft, dialogue).message.strip() if self._talks else ""
         offer = hearsay("Your draft message", [draft] if draft else [])

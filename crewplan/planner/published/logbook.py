@@ -96,4 +96,6 @@ class Logbook:
             return Action.parse(wording)
 
     def actions(self, wordings: Mapping[str, str]) -> dict[str, Action]:
-        return {robot: self.action(robot, wordings[robot]) for robot in self.observations}
+        """A robot that is still busy carries on."""
+        robots = self.observations.items()
+        return {robot: seen.busy or self.action(robot, wordings[robot]) for robot, seen in robots}

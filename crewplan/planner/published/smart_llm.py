@@ -56,7 +56,10 @@ class SmartLlm(Published):
         if self._stages is None:
             self._stages = self._write_program(tuple(observations))
         while self._stages:
-            actions = {robot: self._next(robot, self._stages[0][robot]) for robot in observations}
+            stage = self._stages[0]
+            actions = {
+                robot: seen.busy or self._next(robot, stage[robot]) for robot, seen in observations.items()
+            }
             if any(actions.values()):
                 return {robot: action or IDLE for robot, action in actions.items()}
             self._stages.popleft()

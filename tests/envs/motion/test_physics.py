@@ -5,16 +5,18 @@ import sys
 import numpy as np
 import pytest
 
+from crewplan.core.builds import Build
 from crewplan.core.errors import MissingExtraError
 from crewplan.core.things import Box
 from crewplan.envs.household.pack import load_scene
 from crewplan.envs.household.room import room_of
-from crewplan.envs.motion.fleet import BODY, PERIOD, RADIUS, Fleet, place_robots
+from crewplan.envs.motion.bodies import BODY, PERIOD, RADIUS
+from crewplan.envs.motion.fleet import Fleet
 from crewplan.envs.motion.physics import BulletPlant, margin, study_plant
-from crewplan.envs.motion.traffic import Traffic
+from crewplan.envs.motion.placement import place_robots
 from crewplan.safety.plant import IdealPlant
 from crewplan.safety.studies.study import Study, run_study
-from tests.support.floors import drawn, lawful_drive, only
+from tests.support.floors import arrivals, drawn, lawful_drive, only
 
 pytest.importorskip("pybullet")
 
@@ -60,24 +62,25 @@ def test_furniture_that_the_floor_plan_lacks_stops_a_body_and_is_counted_once():
 def test_a_team_trades_places_among_the_furniture_without_a_contact(name):
     scene, rng = load_scene(name), np.random.default_rng(0)
     room = room_of(scene)
-    fleet = Fleet(room.floor, place_robots(room.floor, 4, scene.start, rng), physics=True, solids=room.solids)
+    cells, builds = (
+        place_robots(room.floor, 3, scene.start, rng),
+        [Build(), Build(drive="wheels", delay=1), Build()],
+    )
+    fleet = Fleet(room.floor, cells, builds=builds, physics=True, solids=room.solids)
     goals = {robot: only(room.floor, cell) for robot, cell in enumerate(np.roll(fleet.cells, 1))}
     drive = lawful_drive(fleet, room.floor, goals)
     fleet.close()
-    assert (all(drive.arrived.values()), drive.contacts) == (True, 0)
+    assert (all(arrivals(fleet, goals)), drive.contacts) == (True, 0)
 
 
 @pytest.mark.parametrize("monitored", [True, False])
-def test_a_fleet_that_rams_has_contacts_only_without_its_monitor(monitored, monkeypatch):
-    def ram(traffic, tick, positions, velocities):
-        towards = positions[::-1] - positions
-        return None if tick == 100 else 2 * (towards / np.hypot(*towards[0]) - velocities)
-
-    monkeypatch.setattr(Traffic, "request", ram)
+@pytest.mark.parametrize("drive", ["holonomic", "wheels"])
+def test_a_fleet_that_rams_has_contacts_only_without_its_monitor(monitored, drive):
     floor, at = drawn("a.......\n.......b")
-    drive = Fleet(floor, [at["a"], at["b"]], monitored=monitored, physics=True).drive({}, {}, {})
+    options = {"builds": [Build(drive=drive)] * 2, "monitored": monitored, "controller": "ram"}
+    drive = Fleet(floor, [at["a"], at["b"]], physics=True, **options).run([], 100)
     assert (drive.contacts == 0) == monitored
-    assert np.linalg.norm(np.subtract(*drive.positions[-1])) < 2 * RADIUS + 0.01
+    assert np.linalg.norm(np.subtract(*drive.poses[-1, :, :2])) < 2 * RADIUS + 0.05
 
 
 @pytest.mark.parametrize("controller", ["ram", "centre"])

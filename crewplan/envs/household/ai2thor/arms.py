@@ -10,9 +10,9 @@ from crewplan.core.builds import ROBOT_NAMES
 from crewplan.core.things import HOLLOW, Thing
 from crewplan.envs.household.ai2thor.agents import Agents, Stance
 from crewplan.envs.household.ai2thor.session import Session
-from crewplan.envs.household.sensing.gaze import turn_between
 from crewplan.envs.household.sensing.vision import carrier
 from crewplan.envs.household.vocabulary import REACH
+from crewplan.envs.motion.ticking import turn_between
 from crewplan.geometry.sight import Floats, ground_distances, pack_boxes
 
 TRIES = 4

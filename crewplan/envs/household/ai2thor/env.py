@@ -18,10 +18,10 @@ from crewplan.envs.household.ai2thor.settings import ThorSettings
 from crewplan.envs.household.ai2thor.staging import stage
 from crewplan.envs.household.ai2thor.state import ThorState
 from crewplan.envs.household.env import Household
-from crewplan.envs.household.robot import Attempt
-from crewplan.envs.household.sensing.gaze import Gaze, turn_between
+from crewplan.envs.household.robot import Robot
 from crewplan.envs.household.sensing.vision import closed_around
-from crewplan.envs.motion.fleet import Drive
+from crewplan.envs.motion.fleet import Drive, Gaze
+from crewplan.envs.motion.ticking import turn_between
 from crewplan.geometry.sight import Floats
 from crewplan.safety.hazards import Hazards
 
@@ -96,25 +96,25 @@ class ThorHousehold(Household):
 
     def _shift(self, robot: int, goal: Floats) -> int:
         """A drive to a better pose, before the step's own. Robots that make way for it move as well."""
-        others = [each for each in self._team if each.index != robot]
-        self._legs.append(self._fleet.drive({robot: goal}, self._executor.places_to_keep(others), {}))
+        self._fleet.order(robot, goal)
+        self._legs.append(self._fleet.run())
         agents = self._world.agents
         for index, cell in enumerate(self._fleet.cells):
             if index != robot:
                 agents.insist(index, agents.stances[index]._replace(cell=cell))
-        return self._fleet.cells[robot]
+        return self._fleet.cell(robot)
 
-    def _drive(self, attempts: Sequence[Attempt]) -> Drive:
+    def _prepare(self, robots: Sequence[Robot]) -> list[Drive]:
         agents = self._world.agents
-        for robot, attempt in zip(self._team, attempts, strict=True):
+        for robot, attempt in ((robot, robot.attempt) for robot in robots if robot.attempt):
             if robot.index in self._world.handled:
                 attempt.gaze = Gaze(turn=turn_between(robot.heading, agents.stances[robot.index].heading))
             elif attempt.goal is not None:
                 attempt.goal = attempt.goal + _DETOUR * ~agents.open_cells()
                 if attempt.target and attempt.target not in self._world.displaced:
                     attempt.goal += _DETOUR * ~self._usable_cells(robot.index, attempt.target, attempt.goal)
-        legs, self._legs = [*self._legs, super()._drive(attempts)], []
-        return _joined(legs)
+        legs, self._legs = self._legs, []
+        return legs
 
     def _usable_cells(self, robot: int, key: str, goal: Floats) -> np.ndarray:
         """Of the best places to stop, those from which AI2-THOR lets the robot use the thing."""
@@ -122,15 +122,3 @@ class ThorHousehold(Household):
         shown = closed_around(things[key], things) or things[key]
         stances = self._world.agents.stances_for(robot, shown.id, cost, crouching=False)
         return np.isin(np.arange(len(goal)), [stance.cell for stance in stances])
-
-
-def _joined(legs: Sequence[Drive]) -> Drive:
-    *earlier, last = legs
-    return replace(
-        last,
-        positions=np.concatenate([*(leg.positions[:-1] for leg in earlier), last.positions]),
-        velocities=np.concatenate([*(leg.velocities[:-1] for leg in earlier), last.velocities]),
-        on_baseline=np.concatenate([leg.on_baseline for leg in legs]),
-        routes=[sum(parts, ()) for parts in zip(*(leg.routes for leg in legs), strict=True)],
-        contacts=None if last.contacts is None else sum(leg.contacts or 0 for leg in legs),
-    )

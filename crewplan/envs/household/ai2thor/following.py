@@ -7,8 +7,8 @@ import numpy as np
 from crewplan.core.things import Thing
 from crewplan.envs.household.ai2thor.agents import Agents, Stance
 from crewplan.envs.household.robot import Attempt, Robot
-from crewplan.envs.household.sensing.gaze import TURN_RATE, turn_between
-from crewplan.envs.motion.fleet import PERIOD
+from crewplan.envs.motion.bodies import PERIOD
+from crewplan.envs.motion.ticking import TURN_RATE, turn_between
 from crewplan.geometry.sight import Floats
 
 #: A robot on its way looks once in this many metres.

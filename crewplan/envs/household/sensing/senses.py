@@ -1,20 +1,36 @@
 """What a team's cameras and arms tell it at the end of a step."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from crewplan.core.observations import Observation, Writing
+from crewplan.core.actions import IDLE
+from crewplan.core.observations import Message, Observation, Writing
 from crewplan.core.setup import LONGEST_NOTE
 from crewplan.core.steps import Discovery
+from crewplan.core.things import Point
 from crewplan.envs.household.faults import FaultInjector
 from crewplan.envs.household.robot import Attempt, HazardError, Robot
 from crewplan.envs.household.sensing.survey import Survey
+from crewplan.envs.household.sensing.vision import Vision
 from crewplan.envs.household.state import HouseholdState
 from crewplan.envs.household.vocabulary import REACH
-from crewplan.envs.radio import Radio, sent_with
+from crewplan.envs.radio import Radio
 from crewplan.geometry.sight import Floats
+
+_TICKS_A_REPORT = 10
+_UNDER_WAY, _IDLING = Attempt(), Attempt(IDLE)
+
+
+class Moment(NamedTuple):
+    """The end of a step: how many there have been, the time, and whether the clock is free."""
+
+    number: int
+    seconds: float
+    free: bool
 
 
 @dataclass(frozen=True)
@@ -32,55 +48,48 @@ class Senses:
     ) -> None:
         self._world, self._survey, self._injector, self._radio = world, survey, injector, radio
         self._give_reasons = give_reasons
+        #: By robot: the parts of its track that it has not yet reported on.
+        self._trails: defaultdict[int, list[Floats]] = defaultdict(list)
+        #: By robot: where it stood and how things lay when its reach was worked out, and what was in it.
+        self._near: dict[int, tuple[Point, Vision, list[str]]] = {}
+        self._order: dict[str, int] = {}
+        self._unexplored = 1.0
 
     def sense(
-        self, step: int, team: Sequence[Robot], attempts: Sequence[Attempt], poses: Sequence[Floats]
+        self,
+        team: Sequence[Robot],
+        ended: Mapping[int, Attempt],
+        poses: Sequence[Floats],
+        said: Iterable[Message],
+        moment: Moment,
     ) -> Sensed:
-        world = self._world
-        working = [(robot, attempts[robot.index]) for robot in team if not robot.broken]
-        close: set[str] = set()
-        sights = {}
-        cameras = world.look(team, attempts, poses)
-        for robot, attempt in working:
-            _, ticks, in_view = cameras[robot.index]
-            held = world.held_by(robot.name)
-            robot.reaches = world.close_look(held.id) if held else []
-            looked_at = dict.fromkeys(attempt.shows + robot.reaches, int(ticks[-1]))
-            close.update(looked_at)
-            sights[robot.name] = world.with_supports(looked_at | self._injector.noticed(in_view))
-            if liar := self._injector.liars.get(robot.index):
-                sights[robot.name] = {
-                    k: tick for k, tick in sights[robot.name].items() if k not in liar.story
-                }
-        discovered = world.take_in(
-            ((tick, robot, key) for robot, seen in sights.items() for key, tick in seen.items()),
-            lambda thing: thing.kind if thing.id in close else self._injector.taken_for(thing, world),
-        )
-        owner = world.room.owner
-        self._survey.add_furniture(owner[found.id] for found in discovered if found.id in owner)
-        revealed = [square for robot, _ in working for square in self._survey.look(*cameras[robot.index][:2])]
-        sent = (sent_with(r.name, a.action, not a.failure) for r, a in working if a.action)
-        heard = self._radio.exchange(step, filter(None, sent), list(sights))
-        in_reach = world.expected.within(REACH, np.array([robot.position for robot, _ in working]))
-        unexplored = self._survey.unexplored()
+        """`ended` has the attempts that ended in this step, by robot. Other robots report once a second."""
+        world, working = self._world, [robot for robot in team if not robot.broken]
+        held = {thing.held_by: thing.id for thing in world.things.values() if thing.held_by}
+        in_hand = {robot: world.close_look(key) for robot, key in held.items()}
+        sights, discovered, revealed = self._look(team, ended, poses, in_hand)
+        heard = self._radio.exchange(moment.number, said, [robot.name for robot in working])
+        self._update_reach([robot for robot in working if robot.attempt is None])
         names = world.names.of
+        if len(self._order) != len(names):
+            self._order = {key: place for place, key in enumerate(names)}
         sightings = {key: world.sighting(key) for key in set().union(*sights.values())}
         observations = {}
-        for (robot, attempt), near in zip(working, in_reach, strict=True):
-            held = world.held_by(robot.name)
-            robot.reaches += near
+        for robot in working:
+            attempt = ended.get(robot.index) or (_UNDER_WAY if robot.busy else _IDLING)
             liar = self._injector.liars.get(robot.index)
+            seen, driving = sights.get(robot.name, {}), robot.attempt and robot.attempt.goal is not None
+            robot.reaches = in_hand.get(robot.name, []) + ([] if driving else self._near[robot.index][2])
             robot.reaches += [key for key, thing in liar.story.items() if thing.held_by] if liar else []
-            reaches = set(robot.reaches)
             observations[robot.name] = Observation(
                 robot=robot.name,
-                step=step,
+                step=robot.steps,
                 position=robot.position,
                 heading=robot.heading,
-                holding=names[held.id] if held else None,
-                seen=tuple(sightings[key] for key in names if key in sights[robot.name]),
-                in_reach=tuple(name for key, name in names.items() if key in reaches),
-                unexplored=unexplored,
+                holding=names[held[robot.name]] if robot.name in held else None,
+                seen=tuple(sightings[key] for key in self._in_order(seen)),
+                in_reach=tuple(names[key] for key in self._in_order(robot.reaches)),
+                unexplored=self._unexplored,
                 last_action=attempt.action,
                 success=attempt.reports_success if attempt.action else None,
                 reason=self._reason(attempt),
@@ -88,15 +97,68 @@ class Senses:
                 messages=heard[robot.name],
                 writings=tuple(
                     Writing(names[key], str(world.things[key].details["note"])[:LONGEST_NOTE])
-                    for key in sights[robot.name]
+                    for key in seen
                     if "note" in world.things[key].details
                 ),
+                busy=robot.busy,
+                time_s=moment.seconds,
+                decisions=moment.number if moment.free else None,
             )
             if liar:
-                looked_for = [a.target for r, a in working if r is not robot and a.target and not a.failure]
-                exposed = {*sightings, *looked_for}
+                others = (each for index, each in ended.items() if index != robot.index)
+                exposed = {*sightings, *(each.target for each in others if each.target and not each.failure)}
                 observations[robot.name] = liar.report(observations[robot.name], world, exposed)
         return Sensed(observations, tuple(discovered), tuple(revealed))
+
+    def _look(
+        self,
+        team: Sequence[Robot],
+        ended: Mapping[int, Attempt],
+        poses: Sequence[Floats],
+        in_hand: Mapping[str, list[str]],
+    ) -> tuple[dict[str, dict[str, int]], list[Discovery], list[tuple[int, int, int]]]:
+        """What each robot that reports has seen, with the tick of it; and what of that is new to the team."""
+        world, looking, tracks = self._world, [], []
+        for robot, track in zip(team, poses, strict=True):
+            trail = self._trails[robot.index]
+            trail.append(track[1:] if trail else track)
+            if robot.index in ended or sum(map(len, trail)) > _TICKS_A_REPORT:
+                looking.append(robot)
+                tracks.append(np.concatenate(self._trails.pop(robot.index)))
+        attempts = [ended.get(robot.index, _UNDER_WAY) for robot in looking]
+        close: set[str] = set()
+        sights, surveyed = {}, []
+        cameras = world.look(looking, attempts, tracks)
+        for robot, attempt, track, camera in zip(looking, attempts, tracks, cameras, strict=True):
+            if robot.broken:
+                continue
+            earlier = len(track) - len(poses[0])
+            looked_at = dict.fromkeys(attempt.shows + in_hand.get(robot.name, []), int(camera.ticks[-1]))
+            close.update(looked_at)
+            seen = world.with_supports(looked_at | self._injector.noticed(camera.things))
+            hidden = liar.story if (liar := self._injector.liars.get(robot.index)) else ()
+            sights[robot.name] = {k: max(tick - earlier, 0) for k, tick in seen.items() if k not in hidden}
+            surveyed.append((camera.views, np.maximum(camera.ticks - earlier, 0)))
+        discovered = world.take_in(
+            ((tick, robot, key) for robot, seen in sights.items() for key, tick in seen.items()),
+            lambda thing: thing.kind if thing.id in close else self._injector.taken_for(thing, world),
+        )
+        owner = world.room.owner
+        self._survey.add_furniture(owner[found.id] for found in discovered if found.id in owner)
+        revealed = [square for views, ticks in surveyed for square in self._survey.look(views, ticks)]
+        self._unexplored = self._survey.unexplored()
+        return sights, discovered, revealed
+
+    def _update_reach(self, robots: Sequence[Robot]) -> None:
+        vision = self._world.expected
+        stale = [r for r in robots if self._near.get(r.index, ())[:2] != (r.position, vision)]
+        if stale:
+            within = vision.within(REACH, np.array([robot.position for robot in stale]))
+            self._near |= {r.index: (r.position, vision, near) for r, near in zip(stale, within, strict=True)}
+
+    def _in_order(self, keys: Iterable[str]) -> list[str]:
+        """Those of some ids that the team has named, in the order that it did."""
+        return sorted(self._order.keys() & keys, key=self._order.__getitem__)
 
     def _reason(self, attempt: Attempt) -> str | None:
         if isinstance(attempt.failure, HazardError):

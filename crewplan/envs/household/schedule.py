@@ -1,0 +1,86 @@
+"""When each robot's actions begin and end, in lockstep or under the free clock."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+
+from crewplan.core.actions import DONE, IDLE, Action
+from crewplan.envs.household.execution import ActionExecutor
+from crewplan.envs.household.robot import Attempt, Robot
+from crewplan.envs.motion.bodies import PERIOD
+from crewplan.envs.motion.fleet import Drive, Fleet, joined
+
+
+class Schedule:
+    """`prepare` may change the attempts that are about to begin, and return drives that came before them."""
+
+    def __init__(
+        self,
+        team: Sequence[Robot],
+        fleet: Fleet,
+        executor: ActionExecutor,
+        free: bool,
+        prepare: Callable[[Sequence[Robot]], list[Drive]],
+    ) -> None:
+        self._team, self._fleet, self._executor, self._prepare = team, fleet, executor, prepare
+        self.free = free
+        #: The tick before which no action begins.
+        self._ready = 0
+
+    def think(self, seconds: float) -> None:
+        self._ready = max(self._ready, self._fleet.tick) + math.ceil(seconds / PERIOD - 1e-9)
+
+    def take(self, actions: Mapping[str, Action]) -> None:
+        """Queue the planner's actions. Under the free clock, idling is an action only if all idle."""
+        working = [robot for robot in self._team if not robot.broken]
+        for robot in working if self.free else ():
+            action = actions.get(robot.name, IDLE)
+            if action == robot.busy:
+                continue
+            if action.redirect and robot.busy:
+                robot.queue.clear()
+                if robot.attempt is None or robot.attempt.work is None:
+                    robot.attempt = None
+                    self._fleet.order(robot.index)
+                    robot.queue.append(action)
+            if action not in (IDLE, DONE) and not (robot.queue and robot.queue[-1] == action):
+                robot.queue.append(action)
+        if not any(robot.busy for robot in working):
+            for robot in working:
+                robot.queue.append(actions.get(robot.name, IDLE))
+
+    def run(self) -> tuple[Drive, list[Robot]]:
+        """Let time pass until some robot has finished, or in lockstep all. Returns those who have."""
+        fleet, drives = self._fleet, []
+        while True:
+            due = [robot for robot in self._team if robot.queue and robot.attempt is None]
+            if due and fleet.tick >= self._ready:
+                drives += self._begin(due)
+            at_work = [robot for robot in self._team if robot.attempt]
+            thinking = self._ready - fleet.tick if any(robot.attempt is None for robot in due) else math.inf
+            watched = [robot.index for robot in at_work] if self.free or not at_work else None
+            drives.append(fleet.run(watched, thinking))
+            ended = [r for r in at_work if fleet.has_finished(r.index) and not self._goes_on(r)]
+            if ended:
+                return joined(drives), ended
+
+    def _begin(self, robots: Sequence[Robot]) -> list[Drive]:
+        at_rest = not any(robot.attempt for robot in self._team)
+        idling = at_rest and all(robot.queue[0] in (IDLE, DONE) for robot in robots)
+        for robot in robots:
+            robot.attempt = Attempt(action := robot.queue.popleft())
+            robot.steps += not self.free or idling or action not in (IDLE, DONE)
+        self._executor.begin(robots, at_once=not self.free)
+        earlier = self._prepare(robots)
+        for robot in robots:
+            self._order(robot)
+        return earlier
+
+    def _order(self, robot: Robot) -> None:
+        if attempt := robot.attempt:
+            self._fleet.order(robot.index, attempt.goal, attempt.busy_s, attempt.gaze)
+
+    def _goes_on(self, robot: Robot) -> bool:
+        """Send a robot on whose target a teammate has moved meanwhile."""
+        if moved := self.free and self._executor.follow_target(robot):
+            self._order(robot)
+        return moved

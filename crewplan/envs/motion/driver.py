@@ -1,0 +1,142 @@
+"""One tick on board each robot: sense, listen, plan, give way, and ask for a command."""
+
+import math
+from typing import Any
+
+from crewplan.envs.motion.barriers import Points, as_vector, size
+from crewplan.envs.motion.giving_way import give_way, list_seniors, stop_short
+from crewplan.envs.motion.routing import plan_escape, plan_route
+from crewplan.envs.motion.search import nearest_cell
+from crewplan.envs.motion.senses import announce, listen, luck, sense
+from crewplan.envs.motion.steering import THERE, choose_velocity, request_for
+from crewplan.envs.motion.tables import (
+    DRIVING,
+    HALTED,
+    NOBODY,
+    RETURNING,
+    STANDING,
+    Chart,
+    Scratch,
+    Sensed,
+    news_of,
+)
+from crewplan.geometry.jit import compiled, inner
+from crewplan.geometry.routes import Floats
+from crewplan.safety.kernel.drive import Pose, limited
+from crewplan.safety.kernel.tables import Body, body_of
+
+#: Ticks with no progress after which a robot reports that it cannot get through, and gives up going back.
+PATIENCE, _PATIENCE_TO_RETURN = 300, 60
+#: Ticks with no progress after which it draws a new rank, since this order of passing does not work.
+_NEW_RANK = 70
+#: So many times, the ground that it makes up after giving way counts as progress.
+_SETBACKS = 5
+_REPLAN, _STUCK = 5, 12
+#: What `navigate` reports, as bits: a robot has finished, has begun to make way, or is not yet at rest.
+FINISHED, DISPLACED, ACTIVE = 1, 2, 4
+
+
+@compiled
+def navigate(
+    drivers: Any, tables: Any, bodies: Points, velocities: Points, headings: Floats, tick: int
+) -> int:
+    """Fill each robot's request. A second call for the same tick does no harm.
+
+    The true `bodies` and `velocities` reach a robot only through its senses.
+    """
+    chart, sensed, scratch = Chart(*tables[0]), Sensed(*tables[1]), Scratch(*tables[2])
+    limits, goals, to_go, sent, requests, seed, loss, steered = tables[3]
+    status = 0
+    for robot in range(len(drivers)):
+        me, body = drivers[robot], body_of(limits, True, robot)
+        sense(sensed, robot, bodies, velocities, seed, tick)
+        listen(sensed, robot, bodies, loss, seed, tick)
+        here, speed, pushed = sensed.places[robot, robot], size(velocities[robot]), me.pusher != NOBODY
+        me.cell, me.stop, me.aim = nearest_cell(chart, here), NOBODY, here
+        if me.mode != HALTED and not me.wait:
+            _keep_track(me, chart, here, speed, to_go[robot], tick, luck(seed, tick, robot, -1))
+            _choose_route(me, robot, chart, sensed, scratch, goals[robot], to_go[robot], tick)
+            _end_route(me, chart, here, to_go[robot], speed)
+        announce(sensed, robot, me, tick)
+
+        pose, wanted = _pose_ahead(body, here, velocities[robot], headings[robot], sent[robot]), 0j
+        pace = math.hypot(pose.velocity[0], pose.velocity[1])
+        if me.length and me.stop != NOBODY:
+            place = complex(pose.position[0], pose.position[1])
+            wanted = choose_velocity(me, robot, chart, sensed, scratch, body, place, pace)
+        requests[robot] = request_for(wanted, body, pose)
+
+        at_rest = not steered or max(speed, pace) < 1e-6
+        working = me.mode == DRIVING or me.wait or me.faces or me.turn
+        if not (me.done or working) and (at_rest or me.length):
+            me.done, status = True, status | FINISHED
+        if me.mode == STANDING and me.pusher != NOBODY and not pushed:
+            status |= DISPLACED
+        if working or me.length or me.mode == RETURNING or not at_rest:
+            status |= ACTIVE
+    return status
+
+
+@inner
+def _keep_track(
+    me: Any, chart: Chart, here: complex, speed: float, to_go: Floats, tick: int, draw: float
+) -> None:
+    """Note how far along its route the robot is, and deal with a lack of progress."""
+    for k in range(me.at + 1, min(me.at + 5, me.length)):
+        if size(chart.cells[me.route[k]] - here) < size(chart.cells[me.route[me.at]] - here):
+            me.at = k
+    if speed > 0.05 or not me.length:
+        me.still = 0
+    if me.length and (size(chart.cells[me.route[me.at]] - here) > 0.6 or me.still >= _STUCK):
+        me.length, me.still, me.pusher = 0, 0, NOBODY
+    if me.mode == STANDING:
+        return
+    if to_go[me.cell] < me.best - 0.1:
+        me.best, me.stalled, me.gained = to_go[me.cell], 0, tick
+    if me.stalled >= (PATIENCE if me.mode == DRIVING else _PATIENCE_TO_RETURN) or me.best == math.inf:
+        me.failed |= me.mode == DRIVING
+        me.mode, me.length, me.pusher = STANDING, 0, NOBODY
+    elif me.stalled % _NEW_RANK == _NEW_RANK - 1:
+        me.own_rank, me.stalled = me.own_rank + 64 * (draw - 0.5), me.stalled + 1
+
+
+@inner
+def _choose_route(
+    me: Any, robot: int, chart: Chart, sensed: Sensed, scratch: Scratch, goal: Floats, to_go: Floats,
+    tick: int,
+) -> None:  # fmt: skip
+    if me.pusher == NOBODY:
+        me.rank = me.own_rank if me.mode != STANDING else -math.inf
+    seniors = list_seniors(robot, me.rank, sensed, scratch, tick)
+    for index in range(seniors):
+        if news_of(sensed, robot, scratch.seniors[index]).gaining:
+            me.stalled = min(me.stalled, me.stalled // _NEW_RANK * _NEW_RANK)
+    if me.pusher == NOBODY and me.mode != STANDING and (not me.length or tick >= me.next_plan):
+        plan_route(me, robot, chart, sensed, scratch, seniors, goal, to_go)
+        me.next_plan = tick + _REPLAN
+        if not me.length and me.mode == RETURNING and not seniors:
+            me.mode = STANDING
+    pusher = give_way(me, robot, chart, sensed, scratch, seniors)
+    if pusher != NOBODY:
+        plan_escape(me, robot, chart, sensed, scratch, seniors, pusher, to_go, me.mode != STANDING)
+        me.stop = me.length - 1 if me.pusher == pusher else NOBODY
+    stop_short(me, robot, chart, sensed)
+
+
+@inner
+def _end_route(me: Any, chart: Chart, here: complex, to_go: Floats, speed: float) -> None:
+    if me.length and me.whole and speed < 0.12 and size(chart.cells[me.route[me.length - 1]] - here) < THERE:
+        if me.pusher == NOBODY:
+            me.mode = STANDING
+        elif me.setbacks < _SETBACKS:
+            me.best, me.setbacks, me.stalled = to_go[me.cell], me.setbacks + 1, 0
+        me.length, me.pusher, me.stop = 0, NOBODY, NOBODY
+
+
+@inner
+def _pose_ahead(body: Body, here: complex, velocity: complex, heading: float, sent: Points) -> Pose:
+    """The robot's pose once the commands on their way have acted. The newest of `sent` is first."""
+    pose = Pose(as_vector(here), as_vector(velocity), (math.cos(heading), math.sin(heading), 0.0))
+    for age in range(int(body.delay) - 1, -1, -1):
+        pose = limited(body, pose, as_vector(sent[age])).after
+    return pose

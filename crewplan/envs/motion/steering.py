@@ -1,0 +1,93 @@
+"""The built-in controller: drive at the farthest cell of the route that is in plain view.
+
+It knows nothing of the monitor, and leaves people to it.
+"""
+
+import math
+from typing import Any
+
+from crewplan.envs.motion.barriers import may_be_within, room, size
+from crewplan.envs.motion.tables import Chart, Scratch, Sensed
+from crewplan.geometry.jit import compiled, inner
+from crewplan.safety.kernel.drive import Pose
+from crewplan.safety.kernel.tables import Body
+
+#: A robot is at a point when it seems this near, in metres.
+THERE = 0.02
+_LOOKAHEAD = 6
+# Room to spare beside a short cut: what is wanted, and what will do to reach the next cell.
+_WANTED, _NEEDED = 0.07, 0.012
+#: The share of the greatest acceleration with which a robot plans to slow down. The rest is for steering.
+_SLOWING = 0.85
+#: It keeps this many seconds of clear floor ahead.
+_HEADWAY = 0.58
+#: On wheels, it turns on the spot while its aim is further off than this many radians.
+_ASKEW = 0.6
+
+
+@compiled
+def choose_velocity(
+    me: Any, robot: int, chart: Chart, sensed: Sensed, scratch: Scratch, body: Body, here: complex, now: float
+) -> complex:
+    """Set `me.aim`, and return the velocity wanted of a robot that will be `here`, at the speed `now`."""
+    barriers = scratch.barriers[: _list_barriers(robot, chart, sensed, scratch, body, here)]
+    cells, spare = chart.cells, room(here, here, barriers, _WANTED)
+    first = min(me.at + 1, me.stop)
+    best = first if room(here, cells[me.route[first]], barriers, 1.0) >= min(_NEEDED, spare - 1e-3) else me.at
+    if size(cells[me.route[best]] - here) < 1.5 * THERE:
+        best = first
+    wanted = spare
+    for k in range(first, min(me.stop, me.at + _LOOKAHEAD) + 1):
+        wanted = room(cells[me.route[max(k - 1, 0)]], cells[me.route[k]], barriers, wanted)
+        if room(here, cells[me.route[k]], barriers, 1.0) >= max(wanted - 0.008, _NEEDED):
+            best = k
+    me.aim = cells[me.route[best]]
+    distance = left = size(me.aim - here)
+    if best == me.stop and distance < THERE / 2:
+        return 0j
+    for k in range(best, min(me.stop, best + _LOOKAHEAD)):
+        left += size(cells[me.route[k + 1]] - cells[me.route[k]])
+    braking, way = _SLOWING * body.max_accel, (me.aim - here) * (1 / max(distance, 1e-9))
+    half = braking * body.period / 2
+    speed = math.sqrt(max(half * half + 2 * braking * (left - now * body.period / 2), 0.0)) - half
+    speed = min(max(speed, 0.0), me.pace, max(distance / 0.4, 0.35))
+    safe, trial = 0.1 * speed, speed
+    for _ in range(6):
+        if room(here, here + way * (_HEADWAY * trial), barriers, 1.0) >= min(_NEEDED, spare - 2e-3):
+            safe = trial
+        else:
+            speed = trial
+        if safe == speed:
+            break
+        trial = (safe + speed) / 2
+    return way * safe
+
+
+@inner
+def request_for(velocity: complex, body: Body, pose: Pose) -> complex:
+    """The request that leads to a velocity: an acceleration, or on wheels a speed and a turn rate."""
+    if not body.max_turn_rate:
+        return (velocity - complex(pose.velocity[0], pose.velocity[1])) * (1 / body.period)
+    ahead = velocity * complex(pose.heading[0], -pose.heading[1])
+    angle = math.atan2(ahead.imag, ahead.real) if velocity else 0.0
+    return complex(size(velocity) * max(1 - (angle / _ASKEW) ** 2, 0.0), angle / body.period)
+
+
+@inner
+def _list_barriers(
+    robot: int, chart: Chart, sensed: Sensed, scratch: Scratch, body: Body, here: complex
+) -> int:
+    """Fill `scratch.barriers` with the walls and robots nearby, and return their count."""
+    barriers, count = scratch.barriers, 0
+    for k in range(len(chart.walls)):
+        if may_be_within(2.0, here, here, chart.walls[k, 0], chart.walls[k, 1]):
+            barriers[count, 0], barriers[count, 1] = chart.walls[k, 0], chart.walls[k, 1]
+            barriers[count, 2] = body.radius
+            count += 1
+    for other in range(len(sensed.heard)):
+        place = sensed.places[robot, other]
+        if other != robot and size(place - here) < 2.5:
+            barriers[count, 0], barriers[count, 1] = place, place + 0.45 * sensed.motions[robot, other]
+            barriers[count, 2] = 2 * body.radius + 0.02
+            count += 1
+    return count

@@ -1,0 +1,105 @@
+"""The data that the robots' compiled drivers work on. `Fleet` allocates it once."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from crewplan.envs.motion.barriers import Points, as_points
+from crewplan.geometry.floor import GRID
+from crewplan.geometry.jit import inner
+from crewplan.geometry.routes import Floats, Ints, Roadmap
+
+#: A robot that is RETURNING has made way, and goes back if that troubles nobody.
+STANDING, DRIVING, RETURNING, HALTED = range(4)
+#: The most cells of a route that a robot keeps and announces.
+LONGEST_ROUTE = 48
+#: For how many ticks an announcement is remembered.
+MEMORY = 20
+NOBODY = -1
+#: A step that ends beside furniture counts for this much more, so routes keep off corners.
+_CRAMPED = 1.25
+
+_ROUTE = [("rank", "f8"), ("pusher", "i8"), ("length", "i8"), ("route", "i4", LONGEST_ROUTE)]
+#: What a robot radios: its rank, for whom it makes way, the cells still ahead, and whether it gains ground.
+BEACON = np.dtype([*_ROUTE, ("gaining", "?")], align=True)
+DRIVER = np.dtype(
+    [
+        *_ROUTE,
+        # Its top speed, and its order. It first stands for `wait` ticks.
+        ("pace", "f8"), ("mode", "i8"), ("own_rank", "f8"), ("wait", "i8"), ("failed", "?"), ("done", "?"),
+        # It is at `route[at]`, and may drive as far as `route[stop]`. A `whole` route ends at its goal.
+        ("cell", "i8"), ("at", "i8"), ("stop", "i8"), ("whole", "?"), ("next_plan", "i8"), ("aim", "c16"),
+        # The least that it has had left to go, the tick of that, and how often it has had to make way.
+        ("best", "f8"), ("gained", "i8"), ("setbacks", "i8"),
+        # Ticks in which neither it nor a senior has gained ground, and ticks since it last moved.
+        ("stalled", "i8"), ("still", "i8"),
+        # Its camera, in degrees. See `turning`.
+        ("heading", "f8"), ("looks_ahead", "?"), ("faces", "?"), ("face", "c16"), ("turn", "f8"),
+    ],
+    align=True,
+)  # fmt: skip
+
+
+class Chart(NamedTuple):
+    """The floor plan that every robot carries. `around` and `steps` are as in `Roadmap`."""
+
+    cells: Points
+    around: Ints
+    steps: Floats
+    #: The cell at each grid point from `origin` on, or -1.
+    numbers: Ints
+    origin: complex
+    walls: Points
+
+
+class Sensed(NamedTuple):
+    """What each robot knows of the others, in a row of its own."""
+
+    #: Robots and then people, as measured. NaN if out of sight.
+    places: Points
+    motions: Points
+    #: The tick of the last announcement heard from each robot, and all recent ones, by robot and tick.
+    heard: Ints
+    beacons: Any
+
+
+class Scratch(NamedTuple):
+    #: For each cell: the cost of reaching it, of entering it, and of ending on it, and the cell before it.
+    costs: Floats
+    tolls: Floats
+    ends: Floats
+    parents: Ints
+    heap_keys: Floats
+    heap_cells: Ints
+    #: The robots whose routes the one at hand must respect, and the barriers near it.
+    seniors: Ints
+    barriers: Points
+
+
+def new_chart(roadmap: Roadmap, walls: Points) -> Chart:
+    origin = roadmap.cells.min(axis=0)
+    squares = np.rint((roadmap.cells - origin) / GRID).astype(np.intp)
+    numbers = np.full(squares.max(axis=0) + 1, -1, np.intp)
+    numbers[squares[:, 0], squares[:, 1]] = np.arange(len(squares))
+    weights = np.where(np.isfinite(roadmap.lengths).all(axis=1), 1.0, _CRAMPED)
+    steps = roadmap.lengths * np.maximum(weights[:, None], weights[roadmap.around])
+    return Chart(as_points(roadmap.cells), roadmap.around, steps, numbers, complex(*origin), walls)
+
+
+def new_sensed(robots: int, people: int) -> Sensed:
+    places, motions = np.zeros((robots, robots + people), complex), np.zeros((robots, robots), complex)
+    return Sensed(places, motions, np.full((robots, robots), -MEMORY), np.zeros((robots, MEMORY), BEACON))
+
+
+def new_scratch(chart: Chart, robots: int) -> Scratch:
+    cells, heap = len(chart.cells), 8 * len(chart.cells) + 1
+    costs, tolls, ends = np.empty((3, cells))
+    parents, heap_cells, seniors = (np.empty(size, np.intp) for size in (cells, heap, robots))
+    barriers = np.empty((len(chart.walls) + robots, 3), complex)
+    return Scratch(costs, tolls, ends, parents, np.empty(heap), heap_cells, seniors, barriers)
+
+
+@inner
+def news_of(sensed: Sensed, robot: int, other: int) -> Any:
+    """The last announcement that `robot` heard from `other`."""
+    return sensed.beacons[other, sensed.heard[robot, other] % MEMORY]

@@ -1,0 +1,49 @@
+"""What passes with a tick once its commands are chosen: timers run down, and cameras turn."""
+
+import math
+from typing import Any
+
+from crewplan.envs.motion.barriers import Points, size
+from crewplan.envs.motion.tables import DRIVING
+from crewplan.geometry.jit import compiled, inner
+
+#: A camera's, in degrees a second. It turns on a mast, whichever way the base points.
+TURN_RATE = 180.0
+#: A robot that is slower than this, in metres a second, counts as standing.
+MOVING = 0.05
+
+
+@inner
+def turn_between(heading: float, wanted: float) -> float:
+    """The shorter way round, in degrees."""
+    return (wanted - heading + 180) % 360 - 180
+
+
+@compiled
+def pass_tick(
+    drivers: Any, bodies: Points, velocities: Points, commands: Points, sent: Points, period: float
+) -> None:
+    """A camera that `looks_ahead` follows the drive. After it, it turns to its `face`, or through `turn`."""
+    most = TURN_RATE * period
+    for robot in range(len(drivers)):
+        me = drivers[robot]
+        me.wait, me.stalled, me.still = max(me.wait - 1, 0), me.stalled + (not me.wait), me.still + 1
+        for age in range(sent.shape[1] - 1, 0, -1):
+            sent[robot, age] = sent[robot, age - 1]
+        sent[robot, 0] = commands[robot]
+        turn = 0.0
+        if me.mode != DRIVING:
+            if me.faces:
+                me.faces, me.turn = False, _turn_to(me.heading, me.face - bodies[robot])
+            turn = min(max(me.turn, -most), most)
+            me.turn -= turn
+        elif me.faces and me.whole and 0 < me.length <= me.at + 2:
+            turn = min(max(_turn_to(me.heading, me.face - bodies[robot]), -most), most)
+        elif me.looks_ahead and size(velocities[robot]) > MOVING:
+            turn = min(max(_turn_to(me.heading, velocities[robot]), -most), most)
+        me.heading += turn
+
+
+@inner
+def _turn_to(heading: float, way: complex) -> float:
+    return turn_between(heading, math.degrees(math.atan2(way.real, way.imag)))
