@@ -22,8 +22,9 @@ Floats = NDArray[np.float64]
 
 #: In metres: how far an arm reaches, and how close a robot parks to a thing where it can.
 _REACH, _PARKING = 1.45, 0.6
-#: A way through a barred room must be this much longer, for a drive to be trusted to shun it.
-_MARGIN = 0.3
+#: A drive is trusted to shun a barred room if the way through is longer by this factor and these metres.
+#: Distances on the grid are a little off, and robots swerve round each other.
+_FACTOR, _MARGIN = 1.15, 0.5
 #: A look round shows the floor within this distance, in the same room.
 _SIGHT = 2.0
 _SHORTEST_LEG = 1.0
@@ -87,14 +88,14 @@ class Fence:
             if self._belief.carrier(thing.name):
                 return action
             stands = self._stands_for(thing)
-            if (clean + stands).min() + _MARGIN < (crossing + stands).min():
+            if (_FACTOR * clean + stands).min() + _MARGIN < (crossing + stands).min():
                 return action
             if not np.isfinite((clean + stands).min()):
                 return IDLE
             goal = int((clean + stands).argmin())
         else:
             return action
-        while clean[goal] + _MARGIN >= crossing[goal] and clean[goal] > _SHORTEST_LEG:
+        while _FACTOR * clean[goal] + _MARGIN >= crossing[goal] and clean[goal] > _SHORTEST_LEG:
             goal = int(previous[goal])
         return Action("Explore", tuple(f"{each:g}" for each in self._floor.cells[goal]))
 

@@ -71,7 +71,9 @@ class Finder:
         self.deferred: set[str] = set()
 
     def refresh(self) -> None:
-        looks = sum(seen.last_action == Action("Explore") for seen in self._belief.robots.values())
+        taken = (seen.last_action for seen in self._belief.robots.values() if seen.last_action)
+        # A robot that is barred from a room is given each of its viewpoints.
+        looks = sum(each.verb == "Explore" and (self._bans.are_personal or not each.args) for each in taken)
         self._looks_for_mislaid = self._looks_for_mislaid + looks if self._belief.missing else 0
         if self._looked_round and not self._belief.missing:
             self._second_looks += looks
