@@ -30,7 +30,7 @@ OPPOSITE: Mapping[State, State] = {
 }  # fmt: skip
 
 #: The states that a thing cannot be brought back from. What is poured out is gone.
-FOR_GOOD = frozenset({"boiled", "broken", "cooked", "empty", "sliced"})
+FOR_GOOD = frozenset({"boiled", "broken", "cooked", "dropped", "empty", "sliced", "thrown", "wet"})
 
 #: The kind of the pieces that slicing leaves.
 PIECES_OF: Mapping[str, str] = {
