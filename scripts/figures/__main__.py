@@ -17,6 +17,7 @@ _STUDIES_IN = {
     "speed": ("speed",),
     "big_runs": ("workers", "sweep", "kills"),
     "suites": ("map-thor", "faults", "decentralised", "houses", "sar", "sar-hard"),
+    "outside": ("experts", "alfred", "safe-agent-bench"),
     "scripted": ("scripted", "slow-model"),
     "decisions": ("decisions",),
     "memory": ("memory",),

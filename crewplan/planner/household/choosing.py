@@ -6,6 +6,7 @@ from statistics import fmean
 
 from crewplan.core.actions import Action
 from crewplan.core.observations import Sighting
+from crewplan.core.things import HOLDERS
 from crewplan.geometry.relations import between, to_box
 from crewplan.planner.belief import Belief, is_shut
 from crewplan.planner.household.correct import Failures
@@ -94,6 +95,8 @@ class Chooser:
         holds_some = bool(matcher.lying_on(cargo, [place.name]))
         if holds_some and matcher.groups[subtask.what].sources and not matcher.exact:
             return 5 * _DECISIVE  # not back to where they are taken from
+        if place.kind in HOLDERS and matcher.groups[subtask.what].count != 1:
+            return 5 * _DECISIVE  # it takes one thing
         gaps = [between(thing.box, place.box) for thing in cargo]
         return is_shut(place) + (fmean(gaps) / 2 if gaps else 0) - 4 * holds_some
 

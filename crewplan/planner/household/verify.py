@@ -91,6 +91,8 @@ class Checklist:
     def accepts(self, job: Job, early: bool = False) -> bool:
         """Whether the job is done. One that is `early` has yet to have its turn, so it is not."""
         self._reviewed.add(job.label)
+        if self._has_a_new_place(job):
+            self.reopen(job, "another place has been chosen")
         if job.label in self._accepted:
             if self._trusting or self._stands(self._accepted[job.label]):
                 return True
@@ -111,6 +113,13 @@ class Checklist:
         self.history.append(job)
         self._note(Note("verified", str(job), job.label, terms=job.terms()))
         return True
+
+    def _has_a_new_place(self, job: Job) -> bool:
+        """Whether a finished put must follow the things that it goes with, as its place had no room."""
+        done = self._accepted.get(job.label)
+        if not (done and job.do == "put" and job.lasts == "end" and job.places and done.places):
+            return False
+        return set(job.places).isdisjoint(done.places) and not job.shown_by(self._belief)
 
     def keeps_being_undone(self, job: Job) -> bool:
         return self._undone[job.label] > _REDOS * (4 if self._belief.mishaps or job.do != "put" else 1)
