@@ -86,9 +86,9 @@ class Decider:
     def _say(self, text: str) -> None:
         self._note(Note("report", text))
 
-    def _at_start(self, clause: Clause, outlook: Outlook) -> bool | None:
+    def _at_start(self, clause: Clause, outlook: Outlook, sure: bool = False) -> bool | None:
         holds = self._truth.holds(clause, self._belief.first)
-        return None if _asks(self._inquiry.to_settle(clause, holds), outlook) else holds
+        return None if _asks(self._inquiry.to_settle(clause, holds, sure), outlook) else holds
 
     def _choose(self, clause: clauses.Either, key: Path, outlook: Outlook) -> bool:
         """Prefer an option that holds already, and then the one with the fewest objects yet to be found."""
@@ -113,7 +113,7 @@ class Decider:
     def _answer(self, question: clauses.Question, outlook: Outlook) -> str | None:
         first = self._belief.first
         if isinstance(question, clauses.Whether):
-            if (holds := self._at_start(question.whether, outlook)) is None:
+            if (holds := self._at_start(question.whether, outlook, sure=True)) is None:
                 return None
             statement = self._words.statement(question.whether)
             return (
@@ -123,7 +123,11 @@ class Decider:
         subject = question.how_many if isinstance(question, clauses.HowMany) else question.where
         things, words = self._truth.fitting([subject], first, {}), self._words.thing(subject)
         enough = things and not counting
-        want = self._inquiry.to_compare([subject]) if enough else self._inquiry.to_count(subject, sure=True)
+        want = (
+            self._inquiry.to_compare([subject])
+            if enough
+            else self._inquiry.to_count(subject, sure=True, every=True)
+        )
         if _asks(want, outlook):
             return None
         unopened = (

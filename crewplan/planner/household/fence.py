@@ -4,7 +4,7 @@ into legs that do not."""
 from collections import defaultdict
 from collections.abc import Mapping
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 import shapely
@@ -17,6 +17,9 @@ from crewplan.core.things import Point, RoomKind
 from crewplan.geometry.floor import Floor
 from crewplan.geometry.relations import footprint
 from crewplan.planner.belief import Belief
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 Floats = NDArray[np.float64]
 
@@ -37,7 +40,7 @@ class Fence:
         self._briefing, self._belief = briefing, belief
         self._barred: defaultdict[str, frozenset[RoomKind]] = defaultdict(frozenset)
         self._ways: dict[tuple[frozenset[RoomKind], int], tuple[Floats, Floats, NDArray[np.int32]]] = {}
-        self._graphs: dict[frozenset[RoomKind], Any] = {}
+        self._graphs: dict[frozenset[RoomKind], csr_array[np.float64]] = {}
         self._stands: dict[object, Floats] = {}
 
     def bar(self, room: RoomKind, robot: str | None) -> None:
@@ -120,12 +123,12 @@ class Fence:
         if key not in self._ways:
             if barred not in self._graphs:
                 self._graphs[barred] = self._graph(barred)
-            distances, previous = dijkstra(self._graphs[barred], indices=key[1], return_predecessors=True)
-            clean, crossing = np.split(distances, 2)
-            self._ways[key] = clean, crossing, previous
+            distances, previous = dijkstra(self._graphs[barred], indices=[key[1]], return_predecessors=True)
+            clean, crossing = np.split(distances[0], 2)
+            self._ways[key] = clean, crossing, previous[0]
         return self._ways[key]
 
-    def _graph(self, barred: frozenset[RoomKind]) -> Any:
+    def _graph(self, barred: frozenset[RoomKind]) -> "csr_array[np.float64]":
         """Lay the floor out twice. To enter a barred room, or its threshold, is to go over to the copy."""
         from scipy.sparse import coo_array
 
@@ -160,7 +163,8 @@ class Fence:
 
     def _rooms_at(self, points: Floats) -> NDArray[np.intp]:
         outlines = [shapely.Polygon(area.outline) for area in self._briefing.rooms]
-        return np.argmin([shapely.distance(outline, shapely.points(points)) for outline in outlines], axis=0)
+        away = [shapely.distance(outline, shapely.points(points)) for outline in outlines]
+        return np.asarray(np.argmin(away, axis=0))
 
     @cached_property
     def _floor(self) -> Floor:

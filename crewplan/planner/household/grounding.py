@@ -184,24 +184,19 @@ class Grounding:
         rivals = self.matcher.rivals[group.id]
         earlier = [key for key in rivals if self._pick_order(key) < self._pick_order(group.id)]
         taken = {name for key in earlier for name in self.find(key).names}
-        # A whole that is cut can be in two places, and serves everyone's need for slices.
         things = [thing for thing in things if thing.name not in taken or self._can_share(group, thing)]
         begun = {name for key in rivals for name in self._kept[key]} - self._kept[group.id]
         others = [thing for thing in things if thing.name not in begun]
         return others if len(others) >= count else things
 
     def _can_share(self, group: Group, thing: Sighting) -> bool:
+        """Slices can be in two places. So can a last object, if one place turns out to be in the other."""
         if group.label:
             return False
-        return len(self._belief.pieces(thing.name)) > 1 or (
-            self._belief.looked_round and self._is_last(group)
-        )
-
-    def _is_last(self, group: Group) -> bool:
-        """Whether no other object is left to find, so that a clash may yet prove to be none."""
-        return len(self.matcher.matches(group.id)) == 1 and not self._finder.for_named(
-            self.matcher.kinds[group.id], group.likely
-        )
+        if len(self._belief.pieces(thing.name)) > 1:
+            return True
+        is_only = len(self.matcher.matches(group.id)) == 1
+        return is_only and not self._finder.for_named(self.matcher.kinds[group.id], group.likely)
 
     def _pick_order(self, group_id: int) -> tuple[bool, int, int]:
         return self.matcher.groups[group_id].count != "all", len(self.matcher.matches(group_id)), group_id

@@ -44,7 +44,7 @@ class Inquiry:
             return self._finder.within(kinds, list(names))
         return self._finder.for_named(self._selection.kinds(sources), ())
 
-    def to_settle(self, clause: Clause, holds: bool) -> Want | None:
+    def to_settle(self, clause: Clause, holds: bool, sure: bool = False) -> Want | None:
         """`holds` is whether it is true of what has been seen. One example can prove it, and none cannot."""
         parts = [part for _, part in walk(clause)]
         selectors = [selector for part in parts for _, selector in selectors_of(part)]
@@ -53,10 +53,13 @@ class Inquiry:
             return want
         if holds and not sweeping:
             return None
-        return next((want for part in parts for want in self._to_see(part) if want), None)
+        return next((want for part in parts for want in self._to_see(part, sure) if want), None)
 
-    def to_count(self, selector: Selector, sure: bool = False) -> Want | None:
-        """See every object that a selector picks out. To be `sure`, look in every closed place."""
+    def to_count(self, selector: Selector, sure: bool = False, every: bool = False) -> Want | None:
+        """See what a selector picks out in the open, and in its usual closed places.
+
+        To be `sure`, look everywhere before taking it that there is none; for `every` one, do so in any case.
+        """
         selector = self._selection.described(selector)
         kinds, seen = self._kinds(selector), len(self._selection.picked(selector))
         if seen == self._selection.objects_named([selector]):
@@ -64,24 +67,26 @@ class Inquiry:
         if selector.from_:
             return self.to_see_within(kinds, selector.from_)
         want = self.to_compare([selector]) or self._finder.for_all(kinds, selector.likely)
+        if sure and self._finder.hurried and self._belief.looked_round:
+            return None  # An answer with a caveat is better than none.
         if want or self._finder.hurried:
             return want
         if not self._belief.of_kinds(kinds) and (sure or self._exact):
             return self._finder.for_named(kinds, selector.likely)
-        return self._finder.for_all(kinds, (), only=tuple(CONTAINERS)) if sure else None
+        return self._finder.for_all(kinds, (), only=tuple(CONTAINERS)) if every else None
 
     def could_hide(self, selector: Selector) -> bool:
         """Whether a closed place could hold an object that the selector picks out."""
         return not selector.from_ and self._finder.is_portable(self._kinds(selector))
 
-    def _to_see(self, part: object) -> Iterator[Want | None]:
+    def _to_see(self, part: object, sure: bool) -> Iterator[Want | None]:
         match part:
             case clauses.Clear():
                 yield self.to_see_within(self._every_kind, [part.clear])
             case clauses.Put(relation="in" | "inside" | "on_top") if part.count != "all":
                 yield from (self.to_see_within(self._kinds(each), part.places) for each in part.subjects)
             case clauses.BaseClause():
-                yield from (self.to_count(selector) for _, selector in selectors_of(part))
+                yield from (self.to_count(selector, sure) for _, selector in selectors_of(part))
 
     def _kinds(self, selector: Selector) -> tuple[str, ...]:
         return self._selection.kinds([selector]) or self._every_kind

@@ -1,6 +1,7 @@
 """The jobs of one subtask: one for each of its objects, each of them done, ready, waiting or impossible."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from crewplan.core.actions import Action
 from crewplan.core.observations import Sighting
@@ -47,6 +48,8 @@ class JobMaker:
         self._caveats = Caveats(grounding, finder, belief)
         #: Doors that were seen to, and have been moved again since. Nothing waits for them a second time.
         self.doors_to_redo: list[Job] = []
+        #: The effects of the links of orders, each with whether it is done.
+        self._links: dict[Job, bool] = {}
 
     def take_up(self, number: int, subtask: Subtask, must_wait: bool, followed: list[str]) -> list[Job]:
         """Return the subtask's open jobs. `followed` are the labels of open jobs that it must follow."""
@@ -64,6 +67,8 @@ class JobMaker:
         for name, thing in ((n, each) for n in what.names for each in self._worked_on(number, subtask, n)):
             places = self._destinations.for_thing(subtask, thing)
             job = self._job(f"{number}:{thing.name}", subtask, thing, places, using)
+            if self._repeats_a_link(job):
+                continue
             clashing = earlier.clashing(job)
             waits = must_wait or thing.name in expecting or bool(clashing)
             guesses = [*self._caveats.guesses(subtask.what, [name])]
@@ -75,6 +80,8 @@ class JobMaker:
             unplaced = job.do == "hold" and subtask.to is not None and not job.places
             is_done = checklist.accepts(job, early=waits or unplaced)
             self._crew.reserve(job, is_done)
+            if job.lasts == "turn" and job.do in ("put", "make"):
+                self._links[replace(job, label="", lasts="end")] = is_done
             for guess in guesses if is_done or not doubt else ():
                 checklist.report(guess, "assumed")
             if is_done and subtask.lasts != "end":
@@ -115,6 +122,13 @@ class JobMaker:
                 self._checklist.report(f'"all" leaves out what is shut away, as {cause}', "assumed")
             else:
                 yield f"cannot look in {name}: {cause}"
+
+    def _repeats_a_link(self, job: Job) -> bool:
+        """Whether a link of an order sees to the same effect, and nothing has undone that."""
+        if not self._links or self._checklist.knows(job):
+            return False
+        is_done = self._links.get(replace(job, label=""))
+        return is_done is not None and (not is_done or job.shown_by(self._belief))
 
     def _job(self, label: str, subtask: Subtask, thing: Sighting, places: Found, using: Found) -> Job:
         if subtask.do == "leave":

@@ -81,6 +81,9 @@ class Checklist:
         if last_action:
             self._claimed.add(job.label)
 
+    def knows(self, job: Job) -> bool:
+        return job.label in self._open or job.label in self._accepted
+
     def accepted(self, label: str) -> Job | None:
         return self._accepted.get(label)
 

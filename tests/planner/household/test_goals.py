@@ -178,7 +178,7 @@ def test_any_planner_is_told_the_goal_with_no_position_in_it(tmp_path):
 
 
 def test_a_table_says_that_the_goal_was_told(command, tmp_path):
-    only = "--tasks", "groceries", "--scenes", "FloorPlan1", "--out", tmp_path / "run"
+    only = "--task", "groceries", "--scene", "FloorPlan1", "--out", tmp_path / "run"
     assert "pacv is told the goal" in command("bench", "map-thor", "--tell", "goal", *only).out
 
 
