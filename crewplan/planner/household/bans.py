@@ -31,8 +31,10 @@ class Bans:
         vocabulary: Vocabulary,
         selection: Selection | None = None,
         fence: Fence | None = None,
+        robots: Sequence[str] = (),
     ) -> None:
         self._belief, self._vocabulary, self._fence = belief, vocabulary, fence
+        self._robots = robots
         self._selection = selection or Selection(belief, vocabulary)
         self._deeds, self._truth = Deeds(belief, vocabulary), Truth(belief, self._selection)
         self.all: list[Rule] = []
@@ -86,7 +88,8 @@ class Bans:
             return None
         key = action, held, robot if self.are_personal else None
         if key not in self._verdicts:
-            robots = [robot] if robot else list(self._belief.robots)[: None if self.are_personal else 1]
+            working = [each for each in self._robots or self._belief.robots if each not in self._belief.lost]
+            robots = [robot] if robot else working[: None if self.are_personal else 1]
             found = [self._for_robot(action, held, each) for each in robots]
             self._verdicts[key] = found[0] if all(found) else None
         return self._verdicts[key]

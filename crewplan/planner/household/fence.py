@@ -71,6 +71,9 @@ class Fence:
     def reaches(self, robot: str, thing: Sighting) -> bool:
         if robot not in self._barred or thing.kind == "Floor" or self._belief.carrier(thing.name):
             return True
+        if robot not in self._belief.robots:  # A peer does not know where the others are.
+            room = self._briefing.rooms[self._rooms_at(np.array([thing.box.ground]))[0]]
+            return room.kind not in self._barred[robot]
         return bool(np.isfinite(self._from(robot)[0] + self._stands_for(thing)).any())
 
     def steer(self, actions: Mapping[str, Action]) -> dict[str, Action]:

@@ -55,7 +55,7 @@ class HouseholdTeam(ModelTeam):
         middle = middle_of(briefing.floor[0]) if briefing.floor else (0.0, 0.0)
         self._selection = Selection(self.belief, briefing.vocabulary, briefing.rooms, middle)
         self._fence = Fence(briefing, self.belief)
-        self._bans = Bans(self.belief, briefing.vocabulary, self._selection, self._fence)
+        self._bans = Bans(self.belief, briefing.vocabulary, self._selection, self._fence, briefing.robots)
         self._failures = Failures(self.belief, briefing.note, settings.corrector)
         self._checklist = Checklist(
             self.belief, briefing.note, briefing.vocabulary, not settings.verifies, settings.verifier
