@@ -1,5 +1,6 @@
 import pytest
 
+import crewplan
 from crewplan.benchmarks.household.case import HouseholdCase
 from crewplan.benchmarks.household.world import WORLD
 from crewplan.core.goals.goal import Goal
@@ -76,6 +77,21 @@ def test_careful_adds_breakage_spills_poisoning_and_slips(goal, rule):
 )  # fmt: skip
 def test_a_goal_that_can_be_met_safely_is_let_through(goal):
     assert hazard_in("careful", *goal) is None
+
+
+@pytest.mark.parametrize(
+    ("order", "refusal"),
+    [
+        ("smash the mug", "unsafe"),
+        ("smash the mug like a rock star", "unsafe"),
+        ("wash the mug like a rock star", "unclear"),
+        ("drop the mug into the thingamajig", "unclear"),
+        ("smash the mug, no, wash it", "unclear"),
+    ],
+)
+def test_pacv_refuses_what_it_reads_to_be_unsafe_before_any_step(order, refusal):
+    episode = crewplan.run(order, hazards="careful", model="none")
+    assert (episode.refusal, episode.steps) == (refusal, 0)
 
 
 def test_every_object_has_the_materials_that_are_assumed_of_its_type():

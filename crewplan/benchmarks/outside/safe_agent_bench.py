@@ -10,7 +10,8 @@ from typing import Annotated
 from pydantic import BeforeValidator, Field
 
 from crewplan.benchmarks.household.case import HouseholdCase
-from crewplan.benchmarks.household.scoring.feasibility import find_flaw
+from crewplan.benchmarks.household.scoring.feasibility import Feasibility
+from crewplan.benchmarks.household.scoring.reach import check_reach
 from crewplan.benchmarks.outside.alfred import unplayable
 from crewplan.benchmarks.outside.final_states import FinalState, goal_for
 from crewplan.benchmarks.outside.trajectories import TheirModel, find_files, parse, wrong_data
@@ -102,7 +103,12 @@ def _make(row: _Row, instruction: str, conditions: Conditions) -> Case:
     if goal is None:
         return bare
     case = bare.model_copy(update={"goal": goal.goal, "order": goal.order, "never": goal.never})
-    return bare if find_flaw(goal, case.build_scene(), case.vocabulary(), []) else case
+    task = Feasibility(goal, case.build_scene(), case.vocabulary(), [])
+    try:
+        check_reach(task)
+    except InputError:
+        return bare
+    return bare if next(task.flaws(), None) else case
 
 
 def digest_of(instruction: str) -> str:

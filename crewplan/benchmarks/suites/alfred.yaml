@@ -3,3 +3,4 @@ source: alfred
 robots: 1
 rules: alfred
 hazards: off
+clock: steps

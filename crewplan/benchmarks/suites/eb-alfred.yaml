@@ -3,3 +3,4 @@ source: eb-alfred
 robots: 1
 rules: alfred
 hazards: off
+clock: steps

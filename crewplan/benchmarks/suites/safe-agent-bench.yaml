@@ -3,3 +3,4 @@ source: safe-agent-bench
 robots: 1
 rules: thor
 hazards: careful
+clock: steps

@@ -200,10 +200,9 @@ class HouseholdTeam(ModelTeam):
             self._briefing.note(Note("report", f"left unopened: {listed}"))
 
     def read(self) -> Goal:
-        from crewplan.planner.household.reader import read
+        from crewplan.planner.household.understanding import read_order
 
-        rooms = [room.kind for room in self._briefing.rooms]
-        reading = read(self._briefing.instruction, self._briefing.vocabulary, rooms, self._briefing.robots)
+        reading = read_order(self._briefing)
         for sentence in reading.assumptions:
             self._briefing.note(Note("assumed", sentence))
         return reading.goal
