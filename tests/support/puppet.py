@@ -65,7 +65,10 @@ class Puppet:
 
     def meets(self, goal, never=()):
         """Whether the scorer finds the goal met by what has been done."""
-        return GoalScorer(Goal.model_validate({"goal": goal, "never": never}), self._history).progress() == 1
+        return self.scorer({"goal": goal, "never": never}).progress() == 1
+
+    def scorer(self, whole_goal):
+        return GoalScorer(Goal.model_validate(whole_goal), self._history)
 
     def sighting(self, name):
         return next(each for each in self.seen.seen if each.name == name)

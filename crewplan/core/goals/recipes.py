@@ -1,10 +1,10 @@
 """Dishes as data: `prepare` is written out from `recipes.yaml` before a goal is planned or scored."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from itertools import count
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar, cast
 
 from pydantic import TypeAdapter
 
@@ -60,12 +60,18 @@ def _serving(order: Prepare, servings: Iterator[int]) -> Iterator[Clause]:
         yield Put(put=(Selector(type=(fresh[_DISH],)),), in_=order.in_)
 
 
-def rewritten(part: _Part, rewrite: Any) -> _Part:
-    """A copy with `rewrite` applied to every model in it, the innermost first."""
-    if isinstance(part, tuple):
-        return tuple(rewritten(each, rewrite) for each in part)  # type: ignore[return-value]
-    if not isinstance(part, GoalModel):
-        return part
-    fields = {name: rewritten(getattr(part, name), rewrite) for name in type(part).model_fields}
-    changed: _Part = rewrite(type(part).model_construct(**fields))
-    return changed
+def rewritten(part: _Part, rewrite: Callable[[GoalModel], GoalModel]) -> _Part:
+    """A copy with `rewrite` applied to it and to every model in it, the innermost first.
+
+    `rewrite` returns something that can stand where its argument stood.
+    """
+
+    def copied(value: object) -> object:
+        if isinstance(value, tuple):
+            return tuple(map(copied, value))
+        if not isinstance(value, GoalModel):
+            return value
+        fields = {name: copied(getattr(value, name)) for name in type(value).model_fields}
+        return rewrite(value.model_copy(update=fields))
+
+    return cast(_Part, copied(part))

@@ -15,7 +15,7 @@ def answered(question: Question, turn: int, truth: bool, history: History, selec
     word = re.search(r"[^\W_]{1,40}", history.answers[turn]) if turn < len(history.answers) else None
     said = f"it said {word[0]!r}" if word else "it gave no answer"
     holds = bool(word and word[0].casefold() in map(str.casefold, right))
-    return Part(question, holds, "answer", instead=f"{said}; the right one is {' or '.join(right)}")
+    return Part(question, holds, "answer", instead=f"{said}; the right answer is {' or '.join(right)}")
 
 
 def _right_answers(question: Question, truth: bool, history: History, selection: Selection) -> list[str]:

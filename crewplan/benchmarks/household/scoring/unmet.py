@@ -47,7 +47,7 @@ def _of_clause(part: Part, words: Words) -> str:
             span = f"{clause.for_:g} to {clause.for_ + OVERRUN_S:g} s"
             return f'"{state}" was to last {span} and then end, but it {part.instead}'
         case "forbidden":
-            return f'"{said}" was never to be true, but it was'
+            return f'"{said}" was forbidden, but came true'
         case "answer":
             return f"{said.replace('says', 'was to say', 1)}, but {part.instead}"
     return f'"{said}" is not true'
