@@ -19,6 +19,7 @@ Fault = tuple[Path, InputError]
 MOST_LABELS = 100
 MOST_CLAUSES = 300
 MOST_DEPTH = 8
+MOST_SELECTORS = 1000
 _PICKING = ("began", "material", "from_", "room", "near", "which", "except_")
 
 
@@ -49,7 +50,13 @@ def faults_in(
 
 
 def _of_size(goal: Goal) -> Fault | None:
-    for count, (path, _) in enumerate(goal.walk(), 1):
+    selectors = 0
+    for count, (path, part) in enumerate(goal.walk(), 1):
+        selectors += sum(1 for _, top in selectors_of(part) for _ in top.walk())
+        if selectors > MOST_SELECTORS:
+            return path[:1], InputError(
+                f"has more than the limit of {MOST_SELECTORS:,} names. Split the task"
+            )
         if count > MOST_CLAUSES:
             return path[:1], InputError(f"has more than the limit of {MOST_CLAUSES} clauses. Split the task")
         if sum(isinstance(key, str) for key in path) > MOST_DEPTH:

@@ -38,6 +38,7 @@ def nested(depth):
         ([{"how_many": "Mug", "within": 9}], {}, "goal[0].within", "takes no within"),
         ([MUG], {"never": [{"what": {"type": "Pan", "was": "hot"}}]}, "never[0].what", "Use began"),
         ([MUG] * 301, {}, "goal:", "limit of 300 clauses"),
+        ([MUG | {"put": ["Mug"] * 1000}], {}, "goal:", "limit of 1,000 names"),
         ([nested(9)], {}, "goal[0]:", "deeper than the limit of 8"),
         ([{"prepare": "sandwich", "count": 8}] * 3, {}, "goal:", "limit of 100 labels"),
         ([{"put": [{"as": each} for each in "abcd"], "in": "Fridge"}], {}, "goal:", "too many objects"),
