@@ -1,6 +1,7 @@
 """One writer for each kind of clause. Each takes what it needs from a draft, and returns its clauses."""
 
 from crewplan.core.things import CONTAINERS, HOLLOW
+from crewplan.envs.household.person import person_in
 from crewplan.geometry.relations import room_at
 from crewplan.planner.household.lexicon import usual_places
 from tests.support.random_goals.draft import CUPBOARDS, MEANS, SURFACES, NoFitError
@@ -280,6 +281,10 @@ def closed_room(d):
     if any(key in str(d.goal) for key in ("how_many", "'all'", "exists", "which", "clear")):
         raise NoFitError
     used = _rooms_of(d, *d.needed() - {"Floor"}) | d.shared
+    if "bring" in str(d.goal):
+        used.add(room_at(person_in(d.scene).box.ground, d.scene.rooms))
+    if any(change.get("to") == "Floor" for change in d.setup):  # That is at the start.
+        used.add(room_at(d.scene.start, d.scene.rooms))
     return [{"enter": d.choose(kind for kind in d.dead_ends() if kind not in used)}]
 
 

@@ -43,7 +43,7 @@ def robots_near(marks: Sequence[Thing], moment: Moment) -> set[str]:
 
     def distance(robot: str, mark: Thing) -> float:
         carrier = [mark, *supports(mark, moment.things)][-1].held_by
-        if carrier in moment.tracks:
+        if carrier and carrier in moment.tracks:
             return math.dist(moment.position(robot), moment.position(carrier))
         return min(to_box(moment.position(robot), box) for box in mark.shape)
 
