@@ -34,6 +34,8 @@ class Trial:
     progress: Callable[[Mapping[str, Thing]], float]
     #: Is told of each step before `progress` is asked, for a goal that depends on what has happened.
     update: Callable[[StepReport], None] = lambda report: None
+    #: Is told of the start, for a goal that depends on where the robots were.
+    begin: Callable[[StepReport], None] = lambda report: None
 
 
 class TeamEnv(ParallelEnv):  # type: ignore[misc]
@@ -84,7 +86,9 @@ class TeamEnv(ParallelEnv):  # type: ignore[misc]
         self._known, self._observations, self._steps = Known(self._slots), {}, 0
         self._things = {thing.id: thing for thing in self._trial.env.scene.things}
         self._seen: set[str] = set()
-        return self._take_in(*self._trial.env.start())
+        observations, report = self._trial.env.start()
+        self._trial.begin(report)
+        return self._take_in(observations, report)
 
     def step(self, actions: Mapping[str, object]) -> tuple[ByAgent, ByAgent, ByAgent, ByAgent, ByAgent]:
         """An action is a number, an `Action` or its text. A robot that is left out idles."""

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Sequence
+from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,7 +13,7 @@ from crewplan.core.files import check_arguments
 from crewplan.episodes.conditions import Conditions
 from crewplan.episodes.registry import open_environment, world_of
 from crewplan.episodes.settings import EpisodeSettings
-from crewplan.episodes.world import Scored
+from crewplan.episodes.world import Listening, Scored
 
 if TYPE_CHECKING:
     from crewplan.adapters.pettingzoo.parallel import TeamEnv
@@ -54,6 +55,7 @@ def parallel_env(
         scorer = world.scorer(settings.case, env.scene) if isinstance(world, Scored) else None
         if scorer is None:
             raise InputError(f"the task {case.task} has no goal that its world can give a reward for")
-        return Trial(env, case.instruction, case.max_steps, lambda things: scorer.progress(), scorer.update)
+        trial = Trial(env, case.instruction, case.max_steps, lambda things: scorer.progress(), scorer.update)
+        return replace(trial, begin=scorer.begin) if isinstance(scorer, Listening) else trial
 
     return TeamEnv(draw, max_objects, render_mode)

@@ -181,7 +181,7 @@ def _check_goal(case: HouseholdCase, scene: Scene, robots: int) -> None:
     for _, part in goal.walk():
         if (robot := getattr(part, "by", None)) and robot not in ROBOT_NAMES[:robots]:
             raise InputError(f"the goal names {robot}, who is not in a team of {robots}. Use more robots")
-    task = Feasibility(goal, scene, case.vocabulary(), case.things_to_come(scene))
+    task = Feasibility(goal, scene, case.vocabulary(), case.things_to_come(scene), case.is_timed())
     if scene.rooms and not case.turn and (flaw := next(task.flaws(), None)):
         raise InputError(f"in {scene.name}, {flaw[1]}")
     check_reach(task)

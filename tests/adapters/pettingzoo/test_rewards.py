@@ -6,7 +6,7 @@ import random
 import pytest
 
 import crewplan
-from crewplan.benchmarks.household import scorer
+from crewplan.benchmarks.household.scoring.effects import Effects
 
 OPEN = {kind: {"make": kind, "state": "open"} for kind in ("Fridge", "Microwave")}
 DARK = {"make": "LightSwitch", "state": "off"}
@@ -58,8 +58,8 @@ def test_the_return_is_what_bench_scores_less_what_held_at_the_start(tmp_path, t
 
 
 def test_a_late_step_is_scored_with_no_more_work_than_an_early_one(tmp_path, monkeypatch):
-    calls, goal_parts = [], scorer.goal_parts
-    monkeypatch.setattr(scorer, "goal_parts", lambda *given: calls.append(1) or goal_parts(*given))
+    calls, findings = [], Effects.findings
+    monkeypatch.setattr(Effects, "findings", lambda *given: calls.append(1) or findings(*given))
     env = crewplan.parallel_env(write_suite(tmp_path, "never"), robots=1)
     env.reset(seed=0)
     for action in [*["Explore"] * 4, "NavigateTo(Fridge_1)"]:
@@ -70,3 +70,10 @@ def test_a_late_step_is_scored_with_no_more_work_than_an_early_one(tmp_path, mon
         env.step({"Alice": action})
         work.append(len(calls))
     assert work[-1] == max(work[1:]) == work[1] > 0
+
+
+def test_the_scorer_is_told_where_the_robots_start(tmp_path, monkeypatch):
+    goal = [{"if": {"visit": "Floor"}, "then": [DARK, {"visit": "Floor"}], "else": OPEN["Fridge"]}]
+    monkeypatch.setitem(TASKS, "start", {"goal": goal})
+    env = crewplan.parallel_env(write_suite(tmp_path, "start"), robots=1)
+    assert env.reset(seed=0)[1]["Alice"]["progress"] == 0.5
