@@ -20,6 +20,9 @@ _GRAZE = 0.04
 #: A point inside a box (a drawer in a dresser, a mug in a sink) shows through this much of it.
 _BURIED = 0.5
 _SKIN = 0.05
+_SECTORS = 128
+#: A point that is this far beyond a wall is not one that shows through it.
+_WELL_BEHIND = 0.7
 
 
 def pack_boxes(boxes: Iterable[Box]) -> Floats:
@@ -50,8 +53,17 @@ def _clip(start: float, end: float, half: float, enter: float, leave: float) -> 
 @cached
 def _clear(x: float, z: float, point: Floats, boxes: Floats, owners: Ints, own: int, support: int) -> bool:
     length = math.sqrt((point[0] - x) ** 2 + (point[1] - EYE_HEIGHT) ** 2 + (point[2] - z) ** 2)
+    middle_x, middle_z, half_x, half_z = (
+        (point[0] + x) / 2,
+        (point[2] + z) / 2,
+        abs(point[0] - x) / 2,
+        abs(point[2] - z) / 2,
+    )
     for index in range(len(boxes)):
         box = boxes[index]
+        size = box[3] + box[5]
+        if (abs(box[0] - middle_x) > half_x + size) | (abs(box[2] - middle_z) > half_z + size):
+            continue
         height = point[1] - box[1]
         enter, leave = _clip(EYE_HEIGHT - box[1], height, box[4], 0.0, 1.0)
         if enter >= leave or owners[index] == own or owners[index] == support:
@@ -73,28 +85,78 @@ def first_views(views: Floats, points: Floats, exempt: Ints, boxes: Floats, owne
     A view is x, z, heading and downward pitch, in degrees. A NaN angle stands for a full sweep.
     `exempt` has two owners for each point, whose boxes do not hide it.
     """
-    first = np.full(len(points), -1, np.int64)
-    cos_half = math.cos(math.radians(HALF_VIEW))
+    first, left = np.full(len(points), -1, np.int64), np.arange(len(points))
+    xs, zs, count = points[:, 0].copy(), points[:, 2].copy(), len(points)
+    tan_half, horizon = math.tan(math.radians(HALF_VIEW)), np.full(_SECTORS, np.inf)
+    walls = _walls(points, exempt, boxes, owners)
     for index in range(len(views)):
         x, z, heading, pitch = views[index, 0], views[index, 1], views[index, 2], views[index, 3]
         ahead_x, ahead_z = math.sin(math.radians(heading)), math.cos(math.radians(heading))
-        for at in range(len(points)):
-            if first[at] >= 0:
+        if len(walls) and not (index and x == views[index - 1, 0] and z == views[index - 1, 1]):
+            _find_horizon(x, z, walls, horizon)
+        slot = count
+        while slot:
+            slot -= 1
+            dx, dz = xs[slot] - x, zs[slot] - z
+            squared = dx * dx + dz * dz
+            # The tests of an angle are false if it is NaN.
+            aside = (dx * ahead_x + dz * ahead_z) * tan_half < abs(dx * ahead_z - dz * ahead_x)
+            if aside or squared > horizon[int(_sector(dx, dz)) % _SECTORS]:
                 continue
+            at = left[slot]
             point = points[at]
-            dx, dz = point[0] - x, point[2] - z
-            away = math.sqrt(dx * dx + dz * dz)
-            # Both tests are false for a NaN angle.
-            if dx * ahead_x + dz * ahead_z < away * cos_half:
-                continue
-            if (
-                pitch == pitch
-                and abs(math.degrees(math.atan2(EYE_HEIGHT - point[1], away)) - pitch) > HALF_VIEW
-            ):
+            if abs(math.degrees(math.atan2(EYE_HEIGHT - point[1], math.sqrt(squared))) - pitch) > HALF_VIEW:
                 continue
             if _clear(x, z, point, boxes, owners, exempt[at, 0], exempt[at, 1]):
-                first[at] = index
+                first[at], count = index, count - 1
+                xs[slot], zs[slot], left[slot] = xs[count], zs[count], left[count]
     return first
+
+
+@njit(inline="always")
+def _sector(dx: float, dz: float) -> float:
+    """A number from 0 to `_SECTORS` that grows with a direction's angle, and needs no trigonometry."""
+    share = dx / (abs(dx) + abs(dz) + 1e-12)
+    return _SECTORS / 4 * (1 - share if dz >= 0 else 3 + share)
+
+
+@cached
+def _walls(points: Floats, exempt: Ints, boxes: Floats, owners: Ints) -> Floats:
+    """The middle lines (x, z, x, z) of the boxes that are tall enough to hide any point behind them."""
+    lines, count = np.empty((len(boxes), 4)), 0
+    low, high = (points[:, 1].min(), max(points[:, 1].max(), EYE_HEIGHT)) if len(points) else (0.0, 0.0)
+    tried, hides = -2, False
+    for index in range(len(boxes)):
+        box = boxes[index]
+        if box[1] - box[4] <= low + _GRAZE and box[1] + box[4] >= high and box[5] > box[3] > _GRAZE / 2:
+            if owners[index] != tried:
+                tried, hides = owners[index], not (exempt == owners[index]).any()
+            dx, dz = box[7] * (box[5] - box[3]), box[6] * (box[5] - box[3])
+            lines[count, 0], lines[count, 1] = box[0] - dx, box[2] - dz
+            lines[count, 2], lines[count, 3] = box[0] + dx, box[2] + dz
+            count += hides
+    return lines[:count]
+
+
+@cached
+def _find_horizon(x: float, z: float, walls: Floats, horizon: Floats) -> None:
+    """For each sector round a place, find the squared distance past which a wall surely hides all."""
+    horizon[:] = np.inf
+    for wall in range(len(walls)):
+        ax, az, bx, bz = walls[wall, 0] - x, walls[wall, 1] - z, walls[wall, 2] - x, walls[wall, 3] - z
+        if ax * bz < az * bx:
+            ax, az, bx, bz = bx, bz, ax, az
+        start, end, before = _sector(ax, az), _sector(bx, bz), 0.0
+        first = math.ceil(start)
+        for edge in range(first, int(end + _SECTORS * (end < start)) + 1 if ax * bz - az * bx > 1e-6 else 0):
+            quarter = edge % _SECTORS * (4 / _SECTORS)
+            dx = 1 - quarter if quarter <= 2 else quarter - 3
+            dz = (1 - abs(dx)) * (1 if quarter <= 2 else -1)
+            reach = (ax * bz - az * bx) / (dx * (bz - az) - dz * (bx - ax)) * math.sqrt(dx * dx + dz * dz)
+            if edge > first:
+                sector = (edge - 1) % _SECTORS
+                horizon[sector] = min(horizon[sector], (max(reach, before) + _WELL_BEHIND) ** 2)
+            before = reach
 
 
 @cached
@@ -107,6 +169,31 @@ def sight_lines(eyes: Floats, points: Floats, exempt: Ints, boxes: Floats, owner
                 eyes[row, 0], eyes[row, 1], points[at], boxes, owners, exempt[at, 0], exempt[at, 1]
             )
     return clear
+
+
+@cached
+def reach_distances(
+    places: Floats, reach: float, shapes: Floats, shape_starts: Ints, points: Floats, point_starts: Ints,
+    exempt: Ints, boxes: Floats, owners: Ints,
+) -> Floats:  # fmt: skip
+    """The distance from each place (rows) to each thing: infinite past `reach`, or with no sight line.
+
+    Thing i has the `shapes` from `shape_starts[i]` up to the next start, and likewise its `points`.
+    """
+    distances = np.full((len(places), len(shape_starts) - 1), np.inf)
+    for row in range(len(places)):
+        x, z = places[row, 0], places[row, 1]
+        for thing in range(len(shape_starts) - 1):
+            least = np.inf
+            for part in range(shape_starts[thing], shape_starts[thing + 1]):
+                u, v = _local(shapes[part], x, z)
+                u, v = max(abs(u) - shapes[part, 3], 0.0), max(abs(v) - shapes[part, 5], 0.0)
+                least = min(least, math.sqrt(u * u + v * v))
+            for at in range(point_starts[thing], point_starts[thing + 1] if least <= reach else 0):
+                if _clear(x, z, points[at], boxes, owners, exempt[at, 0], exempt[at, 1]):
+                    distances[row, thing] = least
+                    break
+    return distances
 
 
 def to_box_frames(places: Floats, boxes: Floats) -> tuple[Floats, Floats]:

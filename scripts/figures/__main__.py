@@ -28,7 +28,7 @@ _STUDIES_IN = {
     "pages": ("pages",),
     "monitor": ("hostile", "hostile-mixed", "progress", "passing"),
     "monitor_speed": ("monitor-speed", "wheels-speed"),
-    "motion": ("motion", "bullet"),
+    "motion": ("motion", "clocks", "guarded", "bullet"),
     "liar": ("liar",),
     "logic": ("checker", "checker-growth"),
     "missions": ("aborts", "random-missions", "optimum", "replanning"),

@@ -14,7 +14,7 @@ from crewplan.envs.motion.bodies import BODY, PERIOD, RADIUS
 from crewplan.envs.motion.fleet import Fleet
 from crewplan.envs.motion.placement import capacity, place_robots
 from crewplan.geometry.clearance import measure_clearance
-from scripts.figures.lab import CREWPLAN, Lab, Rows, cost_of, solved
+from scripts.figures.lab import CREWPLAN, Lab, Rows, cost_of, mean, solved
 
 REACH = 1.5
 _STUDIES = [*product(("swap", "rovers"), ("ram", "usual")), ("flocking", "usual"), ("yard", "usual")]
@@ -99,3 +99,49 @@ def bullet(lab: Lab) -> Rows:
         # With physics, an episode's collisions count Bullet's contacts too.
         lab.expect(not (contacts := sum(each.collisions for each in results)), f"no contact with {robots}")
         yield f"`map-thor`, {robots} robots, {solved(results)} solved | {contacts} | not run"
+
+
+def _play(lab: Lab, suite: str, **options) -> list:
+    quick = {"seeds": 1, "sample": 1, "jobs": 1}
+    return list(crewplan.bench(suite, model="none", **options | lab.size({"jobs": 1}, quick)))
+
+
+def clocks(lab: Lab) -> Rows:
+    yield "Suite | Robots | Clock | Solved | Steps | Simulated seconds | Takeovers | Collisions"
+    rows = [("map-thor", robots, clock) for robots in range(1, 6) for clock in ("steps", "free")]
+    rows += [("houses", 2, "free"), ("houses", 8, "free")]
+    seconds = {}
+    for row in lab.size(rows, rows[3:4]):
+        suite, robots, clock = row
+        results = _play(lab, suite, robots=robots, clock=clock, seeds=3 if suite == "houses" else 1)
+        seconds[row], collisions = mean(results, "sim_time_s"), sum(each.collisions for each in results)
+        lab.expect(mean(results, "success") >= 0.99 and not collisions, f"0.99 and no collision: {row}")
+        yield (
+            f"`{suite}` | {robots} | `{clock}` | {solved(results)} | {mean(results, 'steps'):.1f} "
+            f"| {seconds[row]:.1f} | {mean(results, 'takeovers'):.1f} | {collisions}"
+        )
+    if not lab.quick:
+        lab.expect(seconds["map-thor", 2, "free"] <= 0.75 * seconds["map-thor", 2, "steps"], "25% sooner")
+        lab.expect(seconds["houses", 8, "free"] <= 259 / 2, "130 s in a house with 8 robots")
+        lab.expect(seconds["houses", 2, "free"] >= 3 * seconds["houses", 8, "free"], "3x sooner with 8")
+
+
+def guarded(lab: Lab) -> Rows:
+    yield "Three robots, and | Monitor | Solved | Takeovers | Collisions | Episodes with one"
+    cases = [
+        ("a person, `steps`", {"people": 1}),
+        ("a person, `free`", {"people": 1, "clock": "free"}),
+        ("`--controller ram`", {"controller": "ram", "sample": 12}),
+    ]
+    for (name, options), monitor in product(lab.size(cases, cases[:1]), (True, False)):
+        results = _play(lab, "map-thor", robots=3, monitor=monitor, **options)
+        struck = sum(each.collisions > 0 for each in results)
+        if monitor:
+            lab.expect(not struck, f"no collision with {name}")
+            lab.expect("controller" in options or mean(results, "success") >= 0.95, f"0.95 with {name}")
+        else:
+            lab.expect(struck > len(results) / 2 * ("controller" in options), f"collisions with {name}")
+        yield (
+            f"{name} | {'on' if monitor else 'off'} | {solved(results)} | {mean(results, 'takeovers'):.1f} "
+            f"| {sum(each.collisions for each in results)} | {struck}"
+        )

@@ -49,6 +49,7 @@ class HouseholdState:
         self.names = Names(scene.name, vocabulary.kinds)
         self._hazards = hazards
         self._vision: Vision | None = None
+        self._expected: tuple[Vision, dict[str, Thing], Vision] | None = None
         #: Things that someone has moved, as the team last saw them.
         self.displaced: dict[str, Thing] = {}
         self._progress: Progress = {}
@@ -63,7 +64,12 @@ class HouseholdState:
     @property
     def expected(self) -> Vision:
         """Sight lines to where the team thinks that things are. Routes use them, to give nothing away."""
-        return Vision(self.room, self.things | self.displaced, self.vision) if self.displaced else self.vision
+        if not self.displaced:
+            return self.vision
+        if self._expected is None or self._expected[:2] != (self.vision, self.displaced):
+            expected = Vision(self.room, self.things | self.displaced, self.vision)
+            self._expected = self.vision, dict(self.displaced), expected
+        return self._expected[2]
 
     def update(self, things: dict[str, Thing]) -> None:
         self.things = dict(things)
@@ -168,7 +174,11 @@ class HouseholdState:
     ) -> list[Discovery]:
         """Given (tick, robot, id) for every sight, name what is new or was mistaken for another type."""
         found = {}
-        for tick, robot, thing_id in sorted(sights, key=lambda sight: sight[0]):
+        things, kinds = self.things, self.names.kinds
+        news = (
+            each for each in sights if each[2] in self.displaced or kinds.get(each[2]) != things[each[2]].kind
+        )
+        for tick, robot, thing_id in sorted(news, key=lambda sight: sight[0]):
             self.displaced.pop(thing_id, None)
             thing, known_as = self.things[thing_id], self.names.kinds.get(thing_id)
             if known_as != thing.kind and thing_id not in found:
@@ -181,8 +191,9 @@ class HouseholdState:
         """Add to the sights whatever each seen thing lies on."""
         shown = dict(sights)
         for thing_id, tick in sights.items():
-            for support in supports(self.things[thing_id], self.things):
-                shown[support.id] = min(tick, shown.get(support.id, tick))
+            place = self.things[thing_id].place
+            while place is not None and shown.get(place, tick + 1) > tick:
+                shown[place], place = tick, self.things[place].place
         return shown
 
     def sighting(self, thing_id: str) -> Sighting:

@@ -22,6 +22,8 @@ class Names:
         self._counts: Counter[str] = Counter()
         self._ids: dict[str, str] = {}
         self._opaque: dict[str, str] = {}
+        #: The latest sighting of each thing, with the state that it was made from.
+        self._sightings: dict[str, tuple[Thing, Sighting]] = {}
         self.of: dict[str, str] = {}
         #: The type that each thing is taken for.
         self.kinds: dict[str, str] = {}
@@ -34,12 +36,25 @@ class Names:
         self._ids[name.casefold()] = thing.id
         self._opaque[thing.id] = opaque_id(self._scene, thing.id)
         self.kinds[thing.id] = kind
+        self._sightings.pop(thing.id, None)
         return name
 
     def id_of(self, name: str) -> str | None:
         return self._ids.get(name.casefold())
 
     def sighting(self, thing: Thing) -> Sighting:
+        then, seen = self._sightings.get(thing.id, (None, None))
+        if (
+            seen is None
+            or then is not thing
+            or thing.cut_from
+            or thing.controls
+            or seen.place != self.of.get(thing.place or "")
+        ):
+            self._sightings[thing.id] = _, seen = thing, self._describe(thing)
+        return seen
+
+    def _describe(self, thing: Thing) -> Sighting:
         return Sighting(
             name=self.of[thing.id],
             id=self._opaque[thing.id],

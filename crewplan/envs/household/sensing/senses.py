@@ -21,7 +21,8 @@ from crewplan.envs.household.vocabulary import REACH
 from crewplan.envs.radio import Radio
 from crewplan.geometry.sight import Floats
 
-_TICKS_A_REPORT = 10
+#: Between actions' ends a robot reports this often: on the move, and standing.
+_TICKS_A_REPORT, _TICKS_IF_STILL = 10, 40
 _UNDER_WAY, _IDLING = Attempt(), Attempt(IDLE)
 
 
@@ -63,7 +64,7 @@ class Senses:
         said: Iterable[Message],
         moment: Moment,
     ) -> Sensed:
-        """`ended` has the attempts that ended in this step, by robot. Other robots report once a second."""
+        """`ended` has the attempts that ended in this step, by robot. The others report less often."""
         world, working = self._world, [robot for robot in team if not robot.broken]
         held = {thing.held_by: thing.id for thing in world.things.values() if thing.held_by}
         in_hand = {robot: world.close_look(key) for robot, key in held.items()}
@@ -122,7 +123,8 @@ class Senses:
         for robot, track in zip(team, poses, strict=True):
             trail = self._trails[robot.index]
             trail.append(track[1:] if trail else track)
-            if robot.index in ended or sum(map(len, trail)) > _TICKS_A_REPORT:
+            due = _TICKS_A_REPORT if trail[0][0].tolist() != track[-1].tolist() else _TICKS_IF_STILL
+            if robot.index in ended or sum(map(len, trail)) > due:
                 looking.append(robot)
                 tracks.append(np.concatenate(self._trails.pop(robot.index)))
         attempts = [ended.get(robot.index, _UNDER_WAY) for robot in looking]

@@ -51,6 +51,7 @@ class Lookouts:
         self.exempt = np.full((len(self.points), 2), -1, dtype=np.int64)
         self._rooms = shapely.STRtree([shapely.Polygon(ring) for ring in rooms or [outline]])
         self.room_of_point, room_of_cell = self.rooms_at(self.points[:, ::2]), self.rooms_at(cells)
+        self.probes_in = [np.flatnonzero(self.room_of_point == each) for each in range(len(self._rooms))]
         inside = shapely.contains_xy(room, self.points[:, ::2])
         self._parts: list[tuple[slice, Ints]] = []
         viewpoints: list[int] = []
@@ -124,15 +125,17 @@ class Survey:
     def look(self, views: Floats, ticks: Ints) -> list[tuple[int, int, int]]:
         """Take in a robot's views. Returns the squares first looked at, each with its tick."""
         room, columns = self._lookouts, len(self._lookouts.squares) * len(_HEIGHTS)
-        dark = np.logical_and.reduce(self._unseen[:columns].reshape(-1, len(_HEIGHTS)), axis=1)
-        here = np.isin(room.room_of_point, room.rooms_at(views[:, :2]))
-        probes = np.flatnonzero(self._unseen & self._counted & here)
+        here = np.concatenate([room.probes_in[number] for number in {*room.rooms_at(views[:, :2]).tolist()}])
+        probes = np.sort(here[self._unseen[here] & self._counted[here]])
         solids, owners = room.solids[self._solids], room.owners[self._solids]
         first = first_views(views, room.points[probes], room.exempt[probes], solids, owners)
-        self._unseen[probes[first >= 0]] = False
+        if not (first >= 0).any():
+            return []
         lit = (first >= 0) & (probes < columns)
         squares, at = np.unique(probes[lit] // len(_HEIGHTS), return_index=True)
-        rows = np.column_stack((room.squares[squares], ticks[first[lit][at]]))[dark[squares]]
+        dark = self._unseen[:columns].reshape(-1, len(_HEIGHTS))[squares].all(axis=1)
+        self._unseen[probes[first >= 0]] = False
+        rows = np.column_stack((room.squares[squares], ticks[first[lit][at]]))[dark]
         return [(i, j, tick) for i, j, tick in rows.tolist()]
 
     def unexplored(self) -> float:

@@ -1,12 +1,11 @@
 """Which things a robot can see, and which it can reach."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import compress, product
+from itertools import accumulate, product
 
 import numpy as np
-from numpy.typing import NDArray
 
 from crewplan.core.things import CONTAINERS, Box, Thing, hosts, supports
 from crewplan.envs.household.room import Room
@@ -15,10 +14,9 @@ from crewplan.geometry.sight import (
     Floats,
     Ints,
     first_views,
-    ground_distances,
     pack_boxes,
     points_on,
-    sight_lines,
+    reach_distances,
 )
 
 _SMALL = 0.3
@@ -45,6 +43,9 @@ class _Marks:
     exempt: Ints
     boxes: Floats
 
+    def lies_as(self, other: "_Marks | None") -> bool:
+        return other is not None and self.boxes is other.boxes and self.exempt is other.exempt
+
 
 class Vision:
     """Sight lines to the things of a room, as they stand. What a robot carries is left out.
@@ -54,41 +55,39 @@ class Vision:
 
     def __init__(self, room: Room, things: Mapping[str, Thing], earlier: "Vision | None" = None) -> None:
         self._room, self.things = room, things
-        self._marks: dict[str, _Marks] = {}
-        self._exposed: dict[str, bool] = {}
-        stale = _affected(earlier.things if earlier else {}, things)
-        for key, thing in things.items():
-            if earlier and key not in stale and key in earlier._marks:
-                self._marks[key], self._exposed[key] = earlier._marks[key], earlier._exposed[key]
-            elif not thing.cut_up and carrier(thing, things) is None:
+        self._marks: dict[str, _Marks] = dict(earlier._marks) if earlier else {}
+        self._hidden: set[str] = set(earlier._hidden) if earlier else set()
+        moved = False
+        for key in _affected(earlier.things if earlier else {}, things):
+            thing, before = things.get(key), self._marks.get(key)
+            if thing is None or thing.cut_up or carrier(thing, things):
+                self._marks.pop(key, None)
+            else:
                 self._marks[key] = self._marks_of(thing, things)
-                self._exposed[key] = closed_around(thing, things) is None
-        self._all = _Batch(list(self._marks.values()))
+                (self._hidden.add if closed_around(thing, things) else self._hidden.discard)(key)
+            moved = moved or key not in self._marks or not self._marks[key].lies_as(before)
+        self._all: _Batch = earlier._all if earlier and not moved else _Batch(self._marks, things)
 
     def first_sights(self, views: Floats) -> dict[str, int]:
         """The ids of the things in view, each with the index of the first view that shows it."""
         batch = self._all
         first = first_views(views, batch.points, batch.exempt, self._room.packed, self._room.owners)
-        earliest = np.minimum.reduceat(np.where(first < 0, len(views), first), batch.point_starts).tolist()
-        sights = zip(self._marks, earliest, self._exposed.values(), strict=True)
-        return {id_: view for id_, view, exposed in sights if exposed and view < len(views)}
+        earliest = np.minimum.reduceat(np.where(first < 0, len(views), first), batch.point_starts[:-1])
+        shown = np.flatnonzero(earliest < len(views))
+        sights = zip(batch.ids[shown].tolist(), earliest[shown].tolist(), strict=True)
+        return {id_: view for id_, view in sights if id_ not in self._hidden}
 
     def distances_to(self, thing_id: str, places: Floats) -> Floats:
         """From each place to the thing: infinite where it is out of reach or something stands in the way."""
-        marks, distances = self._marks[thing_id], np.full(len(places), np.inf)
-        near = ground_distances(places, marks.boxes).min(axis=1) <= REACH
-        distances[near] = self._distances(_Batch([marks]), places[near])[:, 0]
-        return distances
+        return self._distances(_Batch(self._marks, [thing_id]), REACH, places)[:, 0]
 
     def within(self, reach: float, places: Floats) -> list[list[str]]:
         """For each place, the ids of the things in reach, or that would be with their container open."""
-        near: NDArray[np.bool_] = self._distances(self._all, places) <= reach
-        return [list(compress(self._marks, row)) for row in near.tolist()]
+        return [self._all.ids[row].tolist() for row in self._distances(self._all, reach, places) <= reach]
 
-    def _distances(self, batch: "_Batch", places: Floats) -> Floats:
-        clear = sight_lines(places, batch.points, batch.exempt, self._room.packed, self._room.owners)
-        away = np.minimum.reduceat(ground_distances(places, batch.boxes), batch.box_starts, axis=1)
-        return np.where(np.logical_or.reduceat(clear, batch.point_starts, axis=1), away, np.inf)
+    def _distances(self, batch: "_Batch", reach: float, places: Floats) -> Floats:
+        marks = batch.boxes, batch.box_starts, batch.points, batch.point_starts, batch.exempt
+        return reach_distances(places, reach, *marks, self._room.packed, self._room.owners)
 
     def _marks_of(self, thing: Thing, things: Mapping[str, Thing]) -> _Marks:
         # What is in a drawer, a fridge or a basin shows whenever that does, and is open.
@@ -110,6 +109,7 @@ def is_easy_to_reach(thing: Thing, things: Mapping[str, Thing], room: Room) -> b
 def _affected(before: Mapping[str, Thing], after: Mapping[str, Thing]) -> set[str]:
     """The ids of what has changed, and of all that is in or on that."""
     affected = latest = {key for key, thing in after.items() if before.get(key) is not thing}
+    affected |= before.keys() - after.keys()
     while latest := {key for key, thing in after.items() if thing.place in latest} - affected:
         affected |= latest
     return affected
@@ -126,9 +126,12 @@ def _marks(shown: tuple[Box, ...], shape: tuple[Box, ...], own: int, support: in
 class _Batch:
     """The marks of several things, end to end."""
 
-    def __init__(self, marks: Sequence[_Marks]) -> None:
-        self.points = np.concatenate([mark.points for mark in marks])
+    def __init__(self, known: Mapping[str, _Marks], order: Iterable[str]) -> None:
+        ids = [key for key in order if key in known]
+        marks = [known[key] for key in ids]
+        points, boxes = [mark.points for mark in marks], [mark.boxes for mark in marks]
+        self.ids = np.array(ids, dtype=object)
+        self.points, self.boxes = np.concatenate(points), np.concatenate(boxes)
         self.exempt = np.concatenate([mark.exempt for mark in marks])
-        self.boxes = np.concatenate([mark.boxes for mark in marks])
-        self.point_starts = np.cumsum([0, *(len(mark.points) for mark in marks[:-1])])
-        self.box_starts = np.cumsum([0, *(len(mark.boxes) for mark in marks[:-1])])
+        self.point_starts = np.array([0, *accumulate(map(len, points))])
+        self.box_starts = np.array([0, *accumulate(map(len, boxes))])
