@@ -1,9 +1,9 @@
-"""Choosing the appliance that heats, cooks or chills a thing."""
+"""Choosing the appliance that heats, cooks, chills, washes or fills a thing."""
 
 from functools import lru_cache
 
 from crewplan.core.briefing import Treatment, Vocabulary
-from crewplan.core.things import BASINS, HOLDERS, PIECES_OF, WHOLE_OF, Box, State, Thing
+from crewplan.core.things import BASINS, HOLDERS, Box, State, Thing
 from crewplan.planner.household.bans import Bans, Rule
 from crewplan.safety.hazards import Hazards
 
@@ -49,19 +49,6 @@ def is_unsafe_in(appliance: str, kind: str, materials: frozenset[str]) -> bool:
     host = Thing("host", appliance, _ANYWHERE, states=frozenset({"on"}))
     thing = Thing("thing", kind, _ANYWHERE, place=host.id, materials=materials)
     return Hazards.load().check({}, {host.id: host, thing.id: thing}) is not None
-
-
-def appliances_for(state: State | None, kind: str) -> tuple[str, ...]:
-    """Return the types of appliance that safely bring a type of thing into a state, the handiest first."""
-    if state not in BY_APPLIANCE:
-        return ()
-    if state == "cold":
-        return ("Fridge",)
-    if kind in HOLDERS["Toaster"]:  # a microwave does not toast
-        return "Toaster", "StoveBurner"
-    if kind in HOLDERS["StoveBurner"] or kind == "Egg":  # a whole egg bursts in a microwave
-        return ("StoveBurner",)
-    return ("Microwave", "StoveBurner") if kind in PIECES_OF or kind in WHOLE_OF else ("Microwave",)
 
 
 def needs_pan(appliance: str, kind: str) -> bool:

@@ -1,5 +1,6 @@
 """Jobs that no plan asks for: searching closed places, and leaving the room as it was found."""
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 
 from crewplan.core.observations import Sighting
@@ -13,9 +14,11 @@ from crewplan.planner.household.skills import Skills
 _LEFT_AS_FOUND = frozenset({"open", "toggle"})
 #: What can burn or flood, and so is switched off again unless the user wants it on.
 UNSAFE_LEFT_ON = ("CoffeeMachine", "Faucet", "Microwave", "ShowerHead", "StoveKnob", "Toaster")
+#: With this many doors of one type to try for each robot, a lone fridge or safe is a better bet than each.
+_MANY_DOORS = 6
 
 
-def search_jobs(outlook: Outlook, belief: Belief) -> list[Job]:
+def search_jobs(outlook: Outlook, belief: Belief, skills: Skills, short_of_time: bool) -> list[Job]:
     """Containers to open. For a missing thing, the handiest one for each robot: any may be the last."""
     names: list[str] = []
     for want in outlook.wants:
@@ -23,13 +26,26 @@ def search_jobs(outlook: Outlook, belief: Belief) -> list[Job]:
         if not want.missing:
             names += left
             continue
+        if short_of_time and len(left) >= _MANY_DOORS * len(belief.robots):
+            left = [name for name in _lone_containers(belief, skills) if name not in names] or left
         for robot in list(belief.robots.values())[: len(left)]:
             handiest = min(
                 left, key=lambda n: (n not in robot.in_reach, to_box(robot.position, belief.things[n].box))
             )
             left.remove(handiest)
             names.append(handiest)
-    return [Job(f"search:{name}", "make", name, "open", purpose="search") for name in names]
+    return [_looking_in(name) for name in names]
+
+
+def _looking_in(name: str) -> Job:
+    return Job(f"search:{name}", "make", name, "open", purpose="search")
+
+
+def _lone_containers(belief: Belief, skills: Skills) -> list[str]:
+    """Return the unopened containers that are the only ones of their type, and can be opened."""
+    counts = Counter(thing.kind for thing in belief.of_kinds(CONTAINERS))
+    lone = (thing.name for thing in belief.unopened() if counts[thing.kind] == 1)
+    return [name for name in lone if not skills.is_barred(_looking_in(name))]
 
 
 def tidying_jobs(outlook: Outlook, belief: Belief, skills: Skills, finished: Sequence[Job]) -> list[Job]:

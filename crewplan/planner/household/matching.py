@@ -26,6 +26,7 @@ class Matcher:
         exact: bool,
     ) -> None:
         self.selection, self.bans, self.exact, self.groups = selection, bans, exact, program.groups
+        self.vocabulary = vocabulary
         self._belief, self._witnesses, self._opposites = belief, decided.witnesses, vocabulary.states
         self.subtasks = [subtask for subtask in program.subtasks if subtask.is_work]
         #: The work on each group's objects.

@@ -2,7 +2,7 @@
 
 from crewplan.core.errors import RefusalError
 from crewplan.core.goals.words import Words
-from crewplan.planner.household.appliances import appliances_for, ban_on_using
+from crewplan.planner.household.appliances import ban_on_using, ways_to_treat
 from crewplan.planner.household.matching import Matcher
 from crewplan.planner.household.rules import Rule
 from crewplan.planner.household.subtasks import Subtask
@@ -10,7 +10,9 @@ from crewplan.planner.household.subtasks import Subtask
 
 def refuse_if_banned(matcher: Matcher) -> None:
     def ban_on(subtask: Subtask, kind: str) -> Rule | None:
-        ways = [ban_on_using(each, kind, matcher.bans) for each in appliances_for(subtask.state, kind)]
+        state, vocabulary = subtask.state, matcher.vocabulary
+        treated = ways_to_treat(vocabulary, state, kind) if state and not vocabulary.verb_for(state) else []
+        ways = [ban_on_using(appliance, kind, matcher.bans) for _, appliance in treated]
         return matcher.ban_on(subtask, kind) or (ways[0] if ways and all(ways) else None)
 
     for subtask in matcher.subtasks:

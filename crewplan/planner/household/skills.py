@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from crewplan.core.actions import Action
 from crewplan.core.briefing import Vocabulary
+from crewplan.core.goals.clauses import Relation
 from crewplan.core.observations import Sighting
 from crewplan.planner.belief import Belief
 from crewplan.planner.household.appliances import ban_on_using
@@ -66,6 +67,11 @@ class Skills:
             ban_on_using(method.appliance, things[job.thing].kind, self._bans) if method.appliance else None
         )
 
+    def is_barred(self, job: Job) -> bool:
+        """Whether a ban, a missing skill or a dead end stands in the way of the job's next actions."""
+        method = self.method(job)
+        return bool(self._hands.obstacle(method.actions, method.load))
+
     def lack(self, job: Job) -> str | None:
         """Say why the job cannot be done. While it has `unseen_means`, finding one may yet help."""
         return self.method(job).lack
@@ -85,7 +91,8 @@ class Skills:
         if home and nearby and holder and (home.name not in holder.in_reach or self._is_shut_away(home)):
             home = None
         place = home or self._placing.spare_place(thing)
-        return Job(f"tidy:{name}", "put", name, places=(place.name,), purpose="tidy")
+        relation: Relation = "on_top" if home and self._belief.first[name].on_top else "in"
+        return Job(f"tidy:{name}", "put", name, places=(place.name,), purpose="tidy", relation=relation)
 
     def _is_shut_away(self, place: Sighting) -> bool:
         return "closed" in place.states or bool(self._hands.uncover(place))

@@ -41,6 +41,8 @@ from crewplan.planner.prompts import Part
 
 #: Steps kept in hand, per open job, when deciding whether there is time for more than the work itself.
 _STEPS_A_JOB = 4
+#: The steps that a job may yet turn out to take, with a knife to fetch or an appliance to run.
+_STEPS_A_LONG_JOB = 12
 
 
 class HouseholdTeam(ModelTeam):
@@ -178,18 +180,18 @@ class HouseholdTeam(ModelTeam):
 
     def jobs(self, outlook: Outlook) -> list[Job]:
         """List the jobs that can be worked on now, with the chores that there is time for."""
-        searching = search_jobs(outlook, self.belief)
         tidying = tidying_jobs(outlook, self.belief, self._skills, self._standing())
-        if outlook.pressed:
-            tidying = [job for job in tidying if job.state != "closed"]
         robots = len(self.belief.robots)
         spare = (self._briefing.max_steps - self.belief.step - _STEPS_A_JOB) * robots
         spare -= _STEPS_A_JOB * len(outlook.open_jobs)
         hunting = any(want.missing and want.containers for want in outlook.wants)
-        if hunting and spare < 2.5 * len(self.belief.unopened()):
-            # Short of time, finding the thing comes before shutting doors.
+        short_of_time = hunting and spare < 2.5 * len(self.belief.unopened())
+        searching = search_jobs(outlook, self.belief, self._skills, short_of_time)
+        unfinished = outlook.open_jobs or any(want.missing for want in outlook.wants)
+        if outlook.pressed or short_of_time or (unfinished and spare < _STEPS_A_LONG_JOB):
+            # Finding things and doing the work come before shutting doors.
             tidying = [job for job in tidying if job.state != "closed"]
-        elif not hunting and spare < 2 * len(tidying) + 3:
+        if not hunting and spare < 2 * len(tidying) + 3:
             searching = []
         return self._claims.screen([*outlook.ready, *searching, *tidying], self._skills)
 

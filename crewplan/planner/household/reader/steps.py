@@ -5,7 +5,7 @@ from typing import Literal
 
 from crewplan.core.goals.clauses import Relation
 from crewplan.core.things import ABILITY_FOR, PIECES_OF, WET, WHOLE_OF, Ability, RoomKind, State, ability_for
-from crewplan.planner.household.appliances import appliances_for
+from crewplan.planner.household.appliances import ways_to_treat
 from crewplan.planner.household.reader.referents import PREPARED, SWITCHES, Referent, Referents, cannot
 from crewplan.planner.household.reader.refusals import refusal
 from crewplan.planner.household.reader.syntax import Clause, Noun
@@ -126,7 +126,8 @@ class Steps:
                     found.append(thing)
                     continue
                 thing = self._slice_of(thing) if state == "cooked" else thing
-                if clause.means and any(appliances_for(state, k)[:1] != (clause.means,) for k in thing.kinds):
+                ways = (ways_to_treat(self._lexicon.vocabulary, state, kind)[:1] for kind in thing.kinds)
+                if clause.means and any([host for _, host in way] != [clause.means] for way in ways):
                     raise refusal("means", clause.text)
                 if state == "empty" and self._lexicon.is_carrier(thing.kinds):
                     self._assumptions.append(f'Took "{clause.text}" to be about liquid, not things in it.')

@@ -97,7 +97,7 @@ def _plural(noun: str) -> str:
 
 class Lexicon:
     def __init__(self, vocabulary: Vocabulary) -> None:
-        self.kinds = vocabulary.kinds
+        self.vocabulary, self.kinds = vocabulary, vocabulary.kinds
         self.nouns = load_nouns(tuple(vocabulary.kinds))
 
     def able(self, kinds: Iterable[str], ability: Ability | None) -> list[str]:
