@@ -162,7 +162,8 @@ class Belief:
         return self.knows_all or self.unexplored == 0
 
     def was_ever(self, name: str, state: State) -> bool:
-        return (name, state) in self._last_in
+        # A false claim is struck out, but that does not undo what was seen at first.
+        return (name, state) in self._last_in or (name in self.first and state in self.first[name].states)
 
     def was_since_seeing(self, name: str, state: State, other: str) -> bool:
         """Whether an object has been in a state since `other` was last seen."""
