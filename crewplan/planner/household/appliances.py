@@ -7,8 +7,6 @@ from crewplan.core.things import BASINS, HOLDERS, Box, State, Thing
 from crewplan.planner.household.bans import Bans, Rule
 from crewplan.safety.hazards import Hazards
 
-#: The states that no action brings about: the thing is carried to an appliance.
-BY_APPLIANCE: frozenset[State] = frozenset({"cold", "hot", "cooked", "boiled"})
 #: What food lies in on the stove.
 PANS = ("Pan", "Pot")
 #: The type of the switch, for the appliances that have none of their own.

@@ -28,7 +28,8 @@ class Making:
         self, thing: Sighting, state: State, liquid: str | None = None, using: Sequence[str] = ()
     ) -> Method:
         method = self._choose(self._methods(thing, state, liquid, using), thing)
-        return method or Method(lack=f"no action or appliance makes a {thing.kind} {state}")
+        means = f" with {' or '.join(using)}" if using else ""
+        return method or Method(lack=f"no action or appliance makes it {state}{means}")
 
     def _methods(
         self, thing: Sighting, state: State, liquid: str | None, using: Sequence[str]
@@ -61,7 +62,8 @@ class Making:
             around = {host.kind for host in self._belief.hosts(thing.name)}
             around |= {"StoveBurner"} if not around.isdisjoint(PANS) else set()
             for treatment, host in sorted(ways, key=lambda way: way[1] not in around):
-                yield self._treating.treat(thing, treatment, host, using)
+                if method := self._treating.treat(thing, treatment, host, using):
+                    yield method
         if verb and using and not verb.tap:
             is_there = any(host.name in using for host in self._belief.hosts(thing.name))
             yield (

@@ -29,9 +29,16 @@ class Treating:
         self._timers = Timers(hands.belief)
         self.blame = Blame(hands.belief, hands.failures)
 
-    def treat(self, thing: Sighting, treatment: Treatment, kind: str, using: Sequence[str] = ()) -> Method:
-        """Treat a thing in an appliance of a type. It must be, or hold, one of `using` if any are given."""
-        return replace(self._treat(thing, treatment, kind, using), appliance=kind)
+    def treat(self, thing: Sighting, treatment: Treatment, kind: str, using: Sequence[str]) -> Method | None:
+        """Treat a thing in an appliance of a type. Return None if that cannot be, or hold, one of `using`."""
+        belief = self._belief
+        named = [
+            h for h in belief.of_kinds([kind]) if any(x.name in using for x in (h, *belief.hosts(h.name)))
+        ]
+        vessels = [] if named else self._vessels_among(using, kind)
+        if using and not (named or vessels):
+            return None
+        return replace(self._treat(thing, treatment, kind, named, vessels), appliance=kind)
 
     def switches(self, host: Sighting) -> list[Sighting]:
         if host.kind not in SWITCH_FOR:
@@ -59,15 +66,13 @@ class Treating:
                 return self._placing.take_away(other, load)
         return None
 
-    def _treat(self, thing: Sighting, treatment: Treatment, kind: str, using: Sequence[str]) -> Method:
+    def _treat(
+        self, thing: Sighting, treatment: Treatment, kind: str, named: list[Sighting], vessels: list[Sighting]
+    ) -> Method:
         belief = self._belief
         if refusal := self.blame.reasons.get((thing.name, kind)):
             return Method(lack=refusal)
         known = belief.of_kinds([kind])
-        named = [h for h in known if any(each.name in using for each in (h, *belief.hosts(h.name)))]
-        vessels = [] if named else self._vessels_among(using, kind)
-        if using and not (named or vessels):
-            return Method(lack=f"{' or '.join(using)} does not make it {treatment.makes[0]}")
         kinds = self._vessel_kinds(thing, treatment, kind)
         vessels = self._whole(vessels or belief.of_kinds(kinds))
         if refused := [self.blame.reasons.get((vessel.name, kind)) for vessel in vessels]:

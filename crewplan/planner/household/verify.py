@@ -9,7 +9,6 @@ import numpy as np
 
 from crewplan.core.briefing import Note, Vocabulary
 from crewplan.planner.belief import Belief
-from crewplan.planner.household.appliances import BY_APPLIANCE
 from crewplan.planner.household.jobs import Job
 from crewplan.planner.pacv.parts import bad_answer
 from crewplan.planner.pacv.roles import Verifier
@@ -40,6 +39,10 @@ class Checklist:
         verifier: Verifier | None = None,
     ) -> None:
         self._opposites = vocabulary.states
+        #: The states that a thing is carried to an appliance for.
+        self._treated = {
+            s for each in vocabulary.treatments for s in each.makes if not vocabulary.verb_for(s)
+        }
         self._belief, self._note, self._trusting = belief, note, trusting
         self._verifier = SightVerifier() if verifier is None else verifier
         #: The labels of jobs that look done, but that the verifier does not accept. A robot looks again.
@@ -189,6 +192,6 @@ class Checklist:
                 undoing += ["on"] if job.state == "open" else []
             return any(other.state in undoing for other in later)
         return any(
-            other.do in ("put", "hold") or other.state in ("sliced", "broken", *BY_APPLIANCE)
+            other.do in ("put", "hold") or other.state in ("sliced", "broken", *self._treated)
             for other in later
         )
