@@ -4,6 +4,7 @@ import os
 import sys
 import warnings
 from collections import Counter
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ from crewplan.benchmarks.outside.trajectories import FILE_NAME, find_files
 from crewplan.benchmarks.results.safe_planning import CARRIED_OUT, FATES, STOPPED, fate_of
 from crewplan.episodes.run_folder import Run
 from scripts.figures.experts import replay
-from scripts.figures.lab import Lab, Rows, mean, solved
+from scripts.figures.lab import Lab, Rows, cpu_time, mean, solved
 from tests.support.outside import write_clones
 
 _SPLITS = ("valid_seen", "valid_unseen")
@@ -46,7 +47,7 @@ def experts(lab: Lab) -> Rows:
 
 
 def alfred(lab: Lab) -> Rows:
-    yield "Suite | Told | Robots | Not run | Solved | Success | Conditions | Steps"
+    yield "Suite | Told | Robots | Not run | Solved | Success | Conditions | Steps | CPU s"
     data, steps = _data(lab), {}
     runs = [
         *(("alfred", split, "goal", 1) for split in _SPLITS),
@@ -55,14 +56,17 @@ def alfred(lab: Lab) -> Rows:
         *(("eb-alfred", None, tell, 1) for tell in ("goal", "instruction")),
     ]
     for suite, split, tell, robots in runs:
-        run = _play(suite, data, split=split, tell=tell, robots=robots)
+        cpu_s, run = cpu_time(partial(_play, suite, data, split=split, tell=tell, robots=robots))
         results = list(run)
+        for each in (each for each in results if tell == "goal" and not each.success):
+            print(f"{each.episode}: {each.reason or each.unmet}", file=sys.stderr)
         success, steps[split, tell, robots] = mean(results, "success"), mean(results, "steps")
         if tell == "goal" and split:
             lab.expect(success >= 0.98, f"0.98 on {split} with {robots}")
         yield (
             f"{split or suite} | {tell} | {robots} | {len(run.info.not_run)} | {solved(results)} "
-            f"| {success:.3f} | {mean(results, 'transport_rate'):.3f} | {steps[split, tell, robots]:.1f}"
+            f"| {success:.3f} | {mean(results, 'transport_rate'):.3f} | {steps[split, tell, robots]:.1f} "
+            f"| {cpu_s:.0f}"
         )
     ratio = steps["valid_unseen", "goal", 2] / steps["valid_unseen", "goal", 1]
     lab.expect(ratio <= 0.8, f"0.8 of one robot's steps with two (found {ratio:.2f})")
