@@ -73,9 +73,9 @@ def _ways(clauses: Sequence[Clause]) -> Iterator[list[_Stage]]:
 
 def _ways_of(clause: Clause) -> Iterator[list[_Stage]]:
     match clause:
-        case Put(in_=places) | Put(inside=places) | Put(on_top=places) if len(places) > 1:
+        case Put() if len(clause.places) > 1:
             key = {"in": "in_"}.get(clause.relation, clause.relation)
-            for place in places:
+            for place in clause.places:
                 yield from _ways_of(clause.model_copy(update={key: (place,)}))
         case Make(using=means) if len(means) > 1:
             for each in means:

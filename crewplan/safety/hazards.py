@@ -1,5 +1,6 @@
 """Rules that refuse an action for the state that it would bring about. See docs/hazards.md."""
 
+import os
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -7,7 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 from crewplan.core.briefing import Vocabulary
-from crewplan.core.errors import InputError, as_listed
+from crewplan.core.errors import InputError, UnknownNameError, as_listed
 from crewplan.core.files import Document
 from crewplan.core.things import MATERIALS, State, Thing, hosts, supports
 from crewplan.safety.hazard_file import HazardFile, RuleEntry, Selector
@@ -144,6 +145,8 @@ def _with_load(carried: Thing, things: Mapping[str, Thing]) -> list[Thing]:
 
 
 def _read(path: Path) -> tuple[Document, HazardFile]:
+    if not (path.suffix or os.path.exists(path)):  # noqa: PTH110 (Path.exists raises for a long name)
+        raise UnknownNameError("set or file of hazard rules", str(path), ("standard", "careful"))
     document = Document.read(path)
     return document, document.parse(HazardFile)
 

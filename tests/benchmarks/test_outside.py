@@ -195,3 +195,19 @@ def test_real_experts_plans_meet_their_goals_here(shared_data, tmp_path):
         members = (each for each in archive if each.isfile() and "/valid_seen/" in each.name)
         archive.extractall(tmp_path, [next(members) for _ in range(20)], filter="data")
     assert sum(replay(file).success for file in tmp_path.rglob("traj_data.json")) >= 18
+
+
+def test_things_that_go_together_are_not_split_over_a_holder_and_another_place(tmp_path):
+    task = {
+        "id": "rolls",
+        "instruction": "Put two rolls in one place",
+        "setup": [
+            {"remove": "ToiletPaper"},
+            *({"add": "ToiletPaper", "to": to} for to in ("ToiletPaperHanger", "Floor")),
+        ],
+        "goal": [{"put": "ToiletPaper", "in": ["Toilet", "ToiletPaperHanger"], "count": 2, "together": True}],
+        "scenes": ["FloorPlan413"],
+    }
+    (suite := tmp_path / "rolls.json").write_text(json.dumps({"tasks": [task]}))
+    (result,) = crewplan.bench(suite, tell="goal", robots=1, **QUICK)
+    assert (result.success, result.failed_actions) == (True, 0)
