@@ -41,7 +41,11 @@ class Tools:
         hands, basins = self._hands, self._belief.of_kinds(BASINS)
         taps = [(tap, basin) for basin in basins for tap in self._treating.switches(basin)]
         if not taps:
-            return self._treating.find_switch(basins) if basins else Method(unseen=BASINS)
+            return (
+                self._treating.find_switch(basins)
+                if basins
+                else Method(unseen=BASINS, lack="no tap was found")
+            )
 
         def start(tap: Sighting) -> list[Action]:
             return [] if "on" in tap.states else hands.make(tap, "on")
@@ -83,9 +87,8 @@ class Tools:
             else:
                 return self._pour(vessel, target, first)
         sources = tuple(kind for kind in kinds if self._can_supply(kind, liquid))
-        if failed or sources:
-            return (failed or Method(unseen=sources)).as_a_means()
-        return Method(unseen=tuple(kinds), lack=f"no {liquid} was found")
+        searching = Method(unseen=sources or tuple(kinds), lack=f"nothing to pour {liquid} from was found")
+        return failed.as_a_means() if failed else searching
 
     def _pour(self, vessel: Sighting, target: Sighting, first: Method) -> Method:
         if not (first.ends and first.load == vessel.name):

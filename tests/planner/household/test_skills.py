@@ -2,7 +2,9 @@
 
 import pytest
 
+import crewplan
 from tests.support.episodes import actions, make, of_kind, places, play, put
+from tests.support.planned import following
 
 DIRTY_PLATE = [{"set": "Plate", "to": "dirty"}]
 EMPTY = [{"set": kind, "to": "empty"} for kind in ("Cup", "Mug", "HousePlant")]
@@ -132,3 +134,13 @@ def test_a_banned_knife_is_passed_over_for_another(tmp_path):
 def test_washing_slicing_and_boiling_survive_faults(tmp_path, scene, faults):
     goal = [make("Plate", "clean"), make("Tomato", "sliced"), make("Potato", "boiled")]
     solved(tmp_path, goal, DIRTY_PLATE, robots=2, scene=scene, faults=faults, team=[{"vouched": False}])
+
+
+@pytest.mark.parametrize(
+    ("scene", "reason"),
+    [("FloorPlan201", "no tap was found"), ("FloorPlan202", "nothing to pour water from")],
+)
+def test_a_plant_that_cannot_be_watered_is_given_up_with_the_reason(scene, reason):
+    goal = {"order": [make("HousePlant", "empty"), make("HousePlant", "filled")]}
+    episode = crewplan.run("as planned", scene, planner=following(goal), rules="real", max_steps=120)
+    assert (episode.status, reason in episode.reason) == ("gave_up", True), episode.reason
