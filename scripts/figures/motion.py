@@ -131,7 +131,7 @@ def guarded(lab: Lab) -> Rows:
     cases = [
         ("a person, `steps`", {"people": 1}),
         ("a person, `free`", {"people": 1, "clock": "free"}),
-        ("`--controller ram`", {"controller": "ram", "sample": 12}),
+        ("`--controller ram`", {"controller": "ram", "sample": 10}),
     ]
     for (name, options), monitor in product(lab.size(cases, cases[:1]), (True, False)):
         results = _play(lab, "map-thor", robots=3, monitor=monitor, **options)
