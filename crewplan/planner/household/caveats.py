@@ -31,7 +31,7 @@ class Caveats:
     def guesses(self, group_id: int, names: Sequence[str]) -> Iterator[str]:
         """Say how these objects, chosen for a group, are the best match but not quite what was said."""
         matcher, group = self._matcher, self._matcher.groups[group_id]
-        if matcher.exact:
+        if group_id not in matcher.loose:
             return
         for room in dict.fromkeys(each.room for selector in group.selectors for each in selector.walk()):
             alike = sum(area.kind == room for area in self._selection.rooms)

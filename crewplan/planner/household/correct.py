@@ -174,6 +174,8 @@ class Failures:
 
     def handicap(self, robot: str, action: Action) -> int:
         """Steps to add to a robot's estimate, so that work which it keeps failing goes to another."""
+        if not self._failures:
+            return 0
         drive = drive_for(action)
         tries = self._failures[action, None] + self._failures[drive, None]
         culprits = self._last_to_fail.get(action), self._last_to_fail.get(drive)

@@ -37,6 +37,7 @@ class Destinations:
         self._belief, self._grounding, self._failures = belief, grounding, failures
         self._matcher = grounding.matcher
         self._taken: defaultdict[Path, set[str]] = defaultdict(set)
+        self._suitable: dict[tuple[tuple[str, ...], str, str], tuple[str, ...]] = {}
 
     def for_thing(self, subtask: Subtask, thing: Sighting) -> Found:
         if subtask.room:
@@ -65,14 +66,18 @@ class Destinations:
 
     def _receptacles(self, subtask: Subtask, thing: Sighting, places: Sequence[str]) -> tuple[str, ...]:
         """Put a sink's basin for the sink, and prefer places that suit the thing and need not be clear."""
-        things = self._belief.things
-        basins = {t.place: t for t in self._belief.of_kinds(("SinkBasin", "BathtubBasin")) if t.place}
-        found = [basins.get(name, things[name]) for name in places]
-        clear = [s.off for s in self._matcher.subtasks if s.off is not None and s.lasts == "end"]
-        barred = {name for group in clear for name in self._grounding.find(group).names}
-        suitable = [p for p in found if _suits(p, thing, subtask.relation) and p.name not in barred]
-        held_in = [name for name in places if lies(thing.name, subtask.relation, [name], things)]
-        return tuple(dict.fromkeys([*(place.name for place in suitable or found), *held_in]))
+        key = tuple(places), thing.kind, subtask.relation
+        if key not in self._suitable:
+            basins = {t.place: t for t in self._belief.of_kinds(("SinkBasin", "BathtubBasin")) if t.place}
+            found = [basins.get(name) or self._belief.things[name] for name in places]
+            clear = [s.off for s in self._matcher.subtasks if s.off is not None and s.lasts == "end"]
+            barred = {name for group in clear for name in self._grounding.find(group).names}
+            suitable = [p for p in found if _suits(p, thing, subtask.relation) and p.name not in barred]
+            self._suitable[key] = tuple(place.name for place in suitable or found)
+        if (chosen := self._suitable[key]) == key[0]:
+            return chosen
+        is_in = (name for name in places if lies(thing.name, subtask.relation, [name], self._belief.things))
+        return tuple(dict.fromkeys([*chosen, *is_in]))
 
     def _of_its_own(self, subtask: Subtask, thing: Sighting, places: Sequence[str]) -> tuple[str, ...]:
         assert subtask.apart is not None

@@ -122,9 +122,13 @@ class Grounding:
             each for each in matcher.subtasks if each.to and not sources.isdisjoint(matcher.names(each.to))
         )
         brought = {name for each in puts for name in matcher.names(each.what)}
-        alike, strays = matcher.wherever_from(group.id), self._lying[group.id]
-        strays.update(thing.name for thing in alike if thing.place in sources and thing.name not in brought)
-        return [*things, *(thing for thing in alike if thing.name in strays and thing not in things)]
+        strays, matched = self._lying[group.id], set(_names(things))
+        there = {name for name, thing in self._belief.things.items() if thing.place in sources}
+        if not (others := (strays | there - brought) - matched):
+            return things
+        alike = [thing for thing in matcher.wherever_from(group.id) if thing.name in others]
+        strays.update(_names(alike))
+        return [*things, *alike]
 
     def _find_lying(self, group: Group, source: Found) -> Found:
         """Find what lies, or lay, directly in or on some surfaces. What it holds goes with it."""

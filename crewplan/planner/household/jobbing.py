@@ -1,7 +1,6 @@
 """The jobs of one subtask: one for each of its objects, each of them done, ready, waiting or impossible."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from crewplan.core.actions import Action
 from crewplan.core.observations import Sighting
@@ -48,8 +47,8 @@ class JobMaker:
         self._caveats = Caveats(grounding, finder, belief)
         #: Doors that were seen to, and have been moved again since. Nothing waits for them a second time.
         self.doors_to_redo: list[Job] = []
-        #: The effects of the links of orders, each with whether it is done.
-        self._links: dict[Job, bool] = {}
+        #: The labels of the jobs of orders, by effect and object.
+        self._links: dict[tuple[object, str], str] = {}
 
     def take_up(self, number: int, subtask: Subtask, must_wait: bool, followed: list[str]) -> list[Job]:
         """Return the subtask's open jobs. `followed` are the labels of open jobs that it must follow."""
@@ -64,11 +63,19 @@ class JobMaker:
         using = Found(()) if subtask.using is None else self._sought(subtask.using)
         if subtask.using is not None and not using.names:
             return []
+        is_settled, effect = self._cannot_change(subtask), subtask.effect
         for name, thing in ((n, each) for n in what.names for each in self._worked_on(number, subtask, n)):
-            places = self._destinations.for_thing(subtask, thing)
-            job = self._job(f"{number}:{thing.name}", subtask, thing, places, using)
-            if self._repeats_a_link(job):
+            label = f"{number}:{thing.name}"
+            if subtask.lasts == "turn" and subtask.do in ("put", "make"):
+                self._links[effect, thing.name] = label
+            elif subtask.lasts == "end" and self._repeats_a_link(
+                label, self._links.get((effect, thing.name))
+            ):
                 continue
+            if is_settled and (done := checklist.accepted(label)) and checklist.accepts(done):
+                continue
+            places = self._destinations.for_thing(subtask, thing)
+            job = self._job(label, subtask, thing, places, using)
             clashing = earlier.clashing(job)
             waits = must_wait or thing.name in expecting or bool(clashing)
             guesses = [*self._caveats.guesses(subtask.what, [name])]
@@ -77,11 +84,11 @@ class JobMaker:
                 guesses += self._caveats.guesses(subtask.to, self._grounding.find(subtask.to).names[:1])
             elif subtask.relation == "away" and improves_on(job, checklist.accepted(job.label), self._belief):
                 checklist.reopen(job, "a better place has come to light")
+            if self._has_lost_its_place(job):
+                checklist.reopen(job, "another place has been chosen")
             unplaced = job.do == "hold" and subtask.to is not None and not job.places
             is_done = checklist.accepts(job, early=waits or unplaced)
             self._crew.reserve(job, is_done)
-            if job.lasts == "turn" and job.do in ("put", "make"):
-                self._links[replace(job, label="", lasts="end")] = is_done
             for guess in guesses if is_done or not doubt else ():
                 checklist.report(guess, "assumed")
             if is_done and subtask.lasts != "end":
@@ -123,12 +130,23 @@ class JobMaker:
             else:
                 yield f"cannot look in {name}: {cause}"
 
-    def _repeats_a_link(self, job: Job) -> bool:
-        """Whether a link of an order sees to the same effect, and nothing has undone that."""
-        if not self._links or self._checklist.knows(job):
+    def _cannot_change(self, subtask: Subtask) -> bool:
+        """Whether a finished job of the subtask need only be checked, and not be worked out again."""
+        any_place = subtask.to is not None and self._matcher.groups[subtask.to].count == "any"
+        plain = not (subtask.robot or subtask.apart)
+        return plain and (subtask.do == "make" or (subtask.do == "put" and any_place))
+
+    def _has_lost_its_place(self, job: Job) -> bool:
+        """Whether a thing was delivered to the one place for it, which has since given way to another."""
+        done = self._checklist.accepted(job.label) if self._matcher.exact and job.lasts == "end" else None
+        return bool(done and job.places and done.places != job.places and not job.shown_by(self._belief))
+
+    def _repeats_a_link(self, label: str, link: str | None) -> bool:
+        """Whether the job of an order sees to the same effect, and nothing has undone that."""
+        if link is None or self._checklist.knows(label):
             return False
-        is_done = self._links.get(replace(job, label=""))
-        return is_done is not None and (not is_done or job.shown_by(self._belief))
+        done = self._checklist.accepted(link)
+        return done is None or done.shown_by(self._belief)
 
     def _job(self, label: str, subtask: Subtask, thing: Sighting, places: Found, using: Found) -> Job:
         if subtask.do == "leave":

@@ -32,9 +32,16 @@ class Matcher:
         #: The work on each group's objects.
         self.work = {key: [each for each in self.subtasks if each.what == key] for key in self.groups}
         self._matches: dict[int, list[Sighting]] = {}
+        self._from_anywhere = {
+            key: [each.model_copy(update={"from_": ()}) for each in group.selectors]
+            for key, group in self.groups.items()
+            if group.sources
+        }
         self._needs = {key: self._abilities_needed(key) for key in self.groups}
         #: The types that each group may have, the likeliest first.
         self.kinds = {key: self._kinds(group, vocabulary) for key, group in self.groups.items()}
+        #: The groups for which a choice of objects can be a guess.
+        self.loose = set() if exact else {key for key, group in self.groups.items() if self._is_loose(group)}
         self._spared = {key: self._exceptions(key) for key in self.groups}
         #: For each group, those whose objects it should not share.
         self.rivals = {
@@ -54,12 +61,12 @@ class Matcher:
 
     def wherever_from(self, group_id: int) -> list[Sighting]:
         """Return what would match, had the goal not said what it lies on."""
-        selectors = (each.model_copy(update={"from_": ()}) for each in self.groups[group_id].selectors)
-        return [thing for thing in self.selection.things(selectors) if self._is_able(group_id, thing)]
+        things = self.selection.things(self._from_anywhere[group_id])
+        return [thing for thing in things if self._is_able(group_id, thing)]
 
     def fixed(self, group_id: int) -> list[Sighting]:
         """Return what cannot be lifted, and would match but for an ability."""
-        described = self._described(self.groups[group_id])
+        described = self.selection.things(self.groups[group_id].selectors)
         return [t for t in described if "pickup" not in t.abilities and not self._is_able(group_id, t)]
 
     def names(self, group_id: int) -> tuple[str, ...]:
@@ -80,6 +87,11 @@ class Matcher:
         """Return those that began in or on one of the places."""
         return [t for t in things if any(s.name in places for s in self._belief.first_supports(t.name))]
 
+    def _is_loose(self, group: Group) -> bool:
+        if group.on is not None or any(each.room for selector in group.selectors for each in selector.walk()):
+            return True
+        return group.count != "all" and bool(group.sources or self.kinds[group.id][1:])
+
     def _described(self, group: Group) -> list[Sighting]:
         things = self.selection.things(group.selectors)
         if witnesses := self._witnesses.get(group.label or ""):
@@ -88,10 +100,12 @@ class Matcher:
         return [thing for thing in things if not is_of(thing, spared)] if spared else things
 
     def _is_able(self, group_id: int, thing: Sighting) -> bool:
+        if self._needs[group_id] <= thing.abilities:
+            return True
         lacking = self._needs[group_id] - thing.abilities
-        if lacking and "sliced" in thing.states:
+        if "sliced" in thing.states:
             lacking -= {"slice", "pickup"}
-        if lacking and thing.kind in SWITCHED:
+        if thing.kind in SWITCHED:
             lacking -= {"toggle", "receptacle"}  # A sink takes things in its basin.
         return not lacking
 

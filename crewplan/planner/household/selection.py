@@ -1,6 +1,6 @@
 """Which of the objects seen so far a selector picks out. First sightings stand for the start."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from crewplan.core.briefing import Vocabulary
 from crewplan.core.goals.goal import Labels
@@ -24,6 +24,8 @@ class Selection:
         #: The object that the team has chosen for each label.
         self.bound: Mapping[str, Sequence[str]] = {}
         self._picked: dict[Selector, list[Sighting]] = {}
+        #: For a list of names: the types to go through, those that are named, and the objects that are.
+        self._parsed: dict[tuple[str, ...], tuple[set[str], set[str], set[str]]] = {}
 
     def adopt(self, labels: Labels) -> None:
         """Take in a new goal."""
@@ -48,19 +50,14 @@ class Selection:
     def are_types(self, selectors: Iterable[Selector]) -> bool:
         """Whether the selectors name types and nothing more."""
         return all(
-            each.type
-            and all(map(self.is_type, each.type))
-            and not self.labels.of(each)
-            and not (each.state or each.was or each.began or each.material or each.room or each.which)
-            and not (each.from_ or each.near or each.except_)
+            _only_names(each) and all(map(self.is_type, each.type)) and not self.labels.of(each)
             for each in selectors
         )
 
     def objects_named(self, selectors: Sequence[Selector]) -> int | None:
         """Return how many objects the selectors name, if they do nothing but name objects."""
         names = {name for each in selectors for name in each.type}
-        plain = all(each.type and each == Selector(type=each.type) for each in selectors)
-        return len(names) if plain and not any(map(self.is_type, names)) else None
+        return None if any(map(self.is_type, names)) or not all(map(_only_names, selectors)) else len(names)
 
     def things(self, selectors: Iterable[Selector]) -> list[Sighting]:
         return list({thing.name: thing for each in selectors for thing in self.picked(each)}.values())
@@ -93,7 +90,9 @@ class Selection:
         return min((between(box, first[mark].box) for mark in self.names(marks) - {thing.name}), default=None)
 
     def _kind_of(self, name: str) -> str:
-        kind = name.partition("|")[0] if "|" in name or self.is_type(name) else name.rpartition("_")[0]
+        if kind := self._spelling.get(name.casefold()):
+            return kind
+        kind = name.partition("|")[0] if "|" in name else name.rpartition("_")[0]
         return self._spelling.get(kind.casefold(), kind)
 
     def _pick(self, selector: Selector) -> list[Sighting]:
@@ -110,12 +109,17 @@ class Selection:
     def _named(self, selector: Selector) -> list[Sighting]:
         if not selector.type:
             return [thing for thing in self._belief.things.values() if thing.cut_from is None]
-        kinds = self.kinds([selector])
-        types = [self._kind_of(name) for name in selector.type if self.is_type(name)]
-        objects = {name.rpartition("|")[2].casefold() for name in selector.type if not self.is_type(name)}
+        if (parsed := self._parsed.get(selector.type)) is None:
+            kinds = self.kinds([selector])
+            parsed = self._parsed[selector.type] = (
+                {*kinds, *(PIECES_OF[kind] for kind in kinds if kind in PIECES_OF)},
+                {self._kind_of(name) for name in selector.type if self.is_type(name)},
+                {name.rpartition("|")[2].casefold() for name in selector.type if not self.is_type(name)},
+            )
+        sought, types, objects = parsed
         return [
             thing
-            for thing in self._belief.of_kinds([*kinds, *(PIECES_OF[k] for k in kinds if k in PIECES_OF)])
+            for thing in self._belief.of_kinds(sought)
             if is_of(thing, types) or thing.id in objects or thing.name.casefold() in objects
         ]
 
@@ -128,18 +132,29 @@ class Selection:
             things = [thing for thing in things if self.room_of(self.began(thing)) == selector.room]
         if selector.from_:
             sources, supports = self.names(selector.from_), self._belief.first_supports
-            things = [t for t in things if any(s.name in sources for s in supports(self.began(t).name))]
-        if selector.except_:
+            placed = (thing for thing in things if self.began(thing).place)
+            things = [t for t in placed if any(s.name in sources for s in supports(self.began(t).name))]
+        if selector.except_ and things:
             spared = self.names(selector.except_)
             things = [thing for thing in things if spared.isdisjoint((thing.name, thing.cut_from))]
         return things
 
 
-def is_of(thing: Sighting, kinds: Sequence[str]) -> bool:
+def _only_names(selector: Selector) -> bool:
+    states = selector.state or selector.was or selector.began
+    others = selector.from_ or selector.near or selector.except_
+    return bool(selector.type) and not (
+        states or others or selector.material or selector.room or selector.which
+    )
+
+
+def is_of(thing: Sighting, kinds: Collection[str]) -> bool:
     """Pieces stand for their whole if it was cut before anyone saw it."""
     return thing.kind in kinds or (thing.cut_from is None and WHOLE_OF.get(thing.kind) in kinds)
 
 
 def is_relative(selector: Selector) -> bool:
     """Whether an object that fits may cease to once another is seen, as with "the largest"."""
-    return any(each.which or each.near for each in selector.walk())
+    return bool(selector.which or selector.near) or any(
+        map(is_relative, (*selector.from_, *selector.except_))
+    )

@@ -75,6 +75,12 @@ class Subtask:
     choices: tuple[Path, ...] = ()
 
     @property
+    def effect(self) -> tuple[object, ...]:
+        """What it does to each object, whenever that is."""
+        where = self.to, self.relation, self.room, self.apart, self.off
+        return self.do, where, self.state, self.liquid, self.using, self.robot
+
+    @property
     def is_work(self) -> bool:
         return self.do not in ("wait", "decide")
 

@@ -69,7 +69,8 @@ class Checklist:
             self._holding[robot] = seen.holding
             if action and seen.success and action.verb != "NavigateTo":
                 loads = {held, seen.holding} & belief.things.keys() if held != seen.holding else set()
-                inner = (thing.name for load in loads for thing in belief.contents(str(load)))
+                vessels = (load for load in loads if "receptacle" in belief.things[str(load)].abilities)
+                inner = (thing.name for load in vessels for thing in belief.contents(str(load)))
                 for name in (*action.args[:1], *loads, *inner):
                     self._handled[str(name)] = robot, belief.now
 
@@ -84,8 +85,8 @@ class Checklist:
         if last_action:
             self._claimed.add(job.label)
 
-    def knows(self, job: Job) -> bool:
-        return job.label in self._open or job.label in self._accepted
+    def knows(self, label: str) -> bool:
+        return label in self._open or label in self._accepted
 
     def accepted(self, label: str) -> Job | None:
         return self._accepted.get(label)
