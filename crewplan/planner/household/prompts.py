@@ -18,8 +18,8 @@ put: T and one of in: P (in or on), inside: P, on_top: P, next_to: P, room: R, a
 optional apart: true (different places), together: true
 bring: T (to the person)
 make: T, state: STATES; optional liquid: water|coffee|wine, using: P
-clear: P / hold: T / visit: T
-put and make take count (of each T: 1 by default, or all there are). Effects take by: ROBOT, for: SECONDS \
+clear: P / hold: T, optional near: P (as a lit lamp, to look by) / visit: T
+put and make take count (of each T: a number, by default 1, or all). Effects take by: ROBOT, for: SECONDS \
 (lasts that long, then ends), within: SECONDS (a deadline, never a delay). Other clauses:
 prepare: RECIPES; optional count, in: P
 either: [A, B] / all: [A, B] / once: A / nothing: true (no work is needed)
@@ -27,22 +27,22 @@ if: A, then: [B], else: [C] (tests the start, by looking; A may be exists: T)
 when: A, then: [B] (waits for a change that robots can see)
 whether: A / how_many: T / where: T (the robots look and answer)
 Bans: do: DEEDS, with optional what: T, to: P, by / enter: R, with optional by / any effect
-T, P: a type, a name seen, a [list] (each T, any P), or {type (a list: any of; none: anything), and any \
-of: began (state), from (place), room, near, except, material, which: \
+T, P: a type, a name seen, a [list] (each T, any P), or {type (list all that a word may mean, likeliest \
+first; none: anything), and any of: began (state), from (place), room, near, except, material, which: \
 middle|largest|smallest|highest|lowest, all as at the start; state, was (to bring about); as (a label that \
 names this one object in other lines)}.
 """
 
 _JUDGEMENT = """
-look_first: true if the goal turns on what is here or where, which you cannot see yet. You are asked again \
-after a look round, with materials and positions; visit: T has a hidden T found.
+look_first: true if the goal turns on what is here or where, which you cannot see yet. Work starts, and you \
+are asked again after a look round; visit: T has a hidden T found.
 question: only if the words leave open a choice that matters, or a fact that only the person knows. Each \
 option is a line to add to goal. default: the index of one that is harmless if wrong, else null.
 assumptions: a sentence for each small choice or approximation. confidence: under 0.5 if you guess.
-refusal: why, if any part is dangerous, senseless, contradictory or cannot be said above: an unlisted \
-type; under, behind, left or right of; a later time, or an event that robots cannot see. Never do it now \
-instead, drop a part or swap an object. Robots cannot tell colour, owner or freshness: assume if that is \
-harmless, else ask.
+refusal: why, if any part is dangerous, senseless, contradictory or cannot be said above: an unlisted type; \
+putting under, behind, left or right of; a later time, or an event that robots cannot see. Never do it now \
+instead, or drop a part. Robots cannot tell colour, owner or freshness: assume if that is harmless, else \
+ask.
 Leave out keys that you do not need. Leave no tap or heat on unless told to.
 """
 
