@@ -116,7 +116,8 @@ def test_a_full_place_is_a_dead_end_that_is_reported(tmp_path):
 
 
 def test_a_hazard_is_not_tried_twice():
-    episode = crewplan.run("put the fork in the microwave and turn the microwave on")
+    # Only some vases are of metal, so the goal alone does not show the hazard.
+    episode = crewplan.run("put a vase in the microwave and turn the microwave on", "FloorPlan18")
     assert (episode.status, episode.failed_actions) == ("gave_up", 1)
     assert "hazard rule" in episode.reason
 
