@@ -24,8 +24,8 @@ async function show() {
     if (entries.length === 0) {
       leave = overview.mount(main, link);
     } else {
-      const records = await Promise.all(entries.map((entry) => loadRecord(entry.replay)));
-      const replay = await player(records, back);
+      const loaded = await Promise.all(entries.map((entry) => loadRecord(entry.replay)));
+      const replay = await player(loaded, back);
       if (thisVisit !== visit) return;
       leave = replay.mount(main, link);
     }

@@ -14,7 +14,7 @@ export async function loadRecord(key) {
     );
   }
   if (!record?.result || !record.start?.tracks || !record.steps) throw new Error("its record is damaged.");
-  return record;
+  return { record, explanation: globalThis.explanations?.[key] };
 }
 
 function loadScript(key) {

@@ -1,10 +1,11 @@
 // The bar of playback controls, and their keys.
 import { button, choice, html, set, setText, svg } from "common/dom.js";
-import { hasAddress, readLink, writeLink } from "common/link.js";
+import { hasAddress, writeLink } from "common/link.js";
 import { themeButton } from "common/theme.js";
 import { seconds } from "common/words.js";
 
 const SPEEDS = ["0.25", "0.5", "1", "2", "4", "8"];
+const TYPED = "select, [type=search]";
 const ICONS = {
   play: "M4 2l10 6-10 6z",
   pause: "M3 2h4v12H3zM9 2h4v12H9z",
@@ -12,10 +13,19 @@ const ICONS = {
   next: "M11 3h2v10h-2zM3 3v10l7.5-5z",
 };
 
+let clicked = null;
+addEventListener("click", (event) => {
+  clicked = event.detail ? event.target.closest("button") : null;
+});
+addEventListener("focusout", () => {
+  clicked = null;
+});
+
 const icon = (d) =>
   svg("svg", { viewBox: "0 0 16 16", class: "icon", "aria-hidden": true }, svg("path", { d }));
 
-export function controls(clock, episode, back) {
+/** `link()` gives the address of what shows, and `marks` are the moments to flag on the time bar. */
+export function controls(clock, episode, { back, link, marks }) {
   const control = (name, label, key, act) =>
     button(icon(ICONS[name]), act, { class: name, "aria-label": label, title: `${label} (${key})` });
   const play = control("play", "Play", "space", () => clock.toggle());
@@ -47,13 +57,10 @@ export function controls(clock, episode, back) {
     clock.speed = Number(speed.value);
   }
 
-  function link() {
-    const { step, time } = episode.moment(clock.at);
-    const parts = readLink();
-    parts.set("step", step.number);
-    parts.set("t", Number(time.toFixed(2)));
-    return parts;
-  }
+  const flags = marks.map(({ kind, text, at }) => {
+    const style = `left: ${(100 * at) / (clock.duration || 1)}%`;
+    return button("", () => clock.jump(at), { class: `flag ${kind}`, style, title: text, tabindex: -1 });
+  });
 
   const keys = {
     " ": () => clock.toggle(),
@@ -68,10 +75,13 @@ export function controls(clock, episode, back) {
   };
 
   function onKey(event) {
-    const ownsKey = event.key === " " ? "select, summary, button" : "select, pre";
+    // Space presses a button that the keyboard has reached, but not one that was only clicked.
+    const isClicked = event.target === clicked;
+    const ownsKey = event.key === " " && !isClicked ? `${TYPED}, summary, button` : `${TYPED}, pre`;
     if (!keys[event.key] || event.ctrlKey || event.metaKey || event.altKey || event.target.matches?.(ownsKey))
       return;
     event.preventDefault();
+    if (isClicked) event.target.blur();
     keys[event.key]();
   }
 
@@ -94,10 +104,10 @@ export function controls(clock, episode, back) {
     play,
     control("next", "Next step", "→", () => clock.next()),
     speed,
-    scrubber,
+    html("div", { class: "scrubber" }, scrubber, html("div", {}, flags)),
     readout,
     hasAddress && copy,
     themeButton(),
   );
-  return { element, onKey, link };
+  return { element, onKey };
 }

@@ -1,48 +1,67 @@
-// A record, arranged to answer "how did things stand at this moment?".
+// A record, arranged to answer "how did things stand at this moment?". It can grow a step at a time.
 //
 // The clock counts seconds of film. They are the simulator's seconds, except that a step which took no time
 // gets a short span, so that it can be seen and chosen. Step 0 is the start; a step includes its own end.
 import { hue } from "common/palette.js";
+import { Names } from "replay/names.js";
 
 const INSTANT = 0.4;
 const SLACK = 1e-6;
 
 export class Episode {
-  constructor(record) {
+  steps = [];
+  duration = 0;
+  names = new Names();
+  /** By "i,j": when a square was first looked at. */
+  revealed = new Map();
+  /** The ids of what robots act on. */
+  targets = new Set();
+  #states = new Map();
+
+  /** `explanation` is what crewplan.viewer.explanation found, where there is one. */
+  constructor(record, explanation) {
     this.record = record;
+    this.parts = explanation?.parts ?? [];
+    this.falseBeliefs = explanation?.false_beliefs ?? [];
     this.robots = team(Object.keys(record.start.tracks));
-    this.steps = [];
-    /** By id: the name that the team gave a thing, and when. */
-    this.sightings = new Map();
-    /** By "i,j": when a square was first looked at. */
-    this.revealed = new Map();
-    let [end, time] = [0, 0];
-    for (const { report, notes } of [{ report: record.start, notes: [] }, ...record.steps]) {
-      const number = this.steps.length;
-      const ticks = Math.max(...Object.values(report.tracks).map((track) => track.poses.length)) - 1;
-      const start = end;
-      end += ticks * record.period || (number && INSTANT);
-      this.steps.push({ ...report, number, notes, ticks, start, end, time });
-      time += ticks * record.period;
-      const when = (tick) => start + Math.max(tick * record.period, number && 2 * SLACK);
-      for (const { id, name, tick } of report.discovered) this.sightings.set(id, { name, at: when(tick) });
-      for (const [i, j, tick] of report.revealed) this.revealed.set(`${i},${j}`, when(tick));
-    }
-    this.duration = end;
+    for (const step of [{ report: record.start, notes: [] }, ...record.steps]) this.extend(step);
   }
 
-  /** The step, the tick within it (a fraction), and the simulator's time. */
+  /** Take in one more step of the record. */
+  extend({ report, notes }) {
+    const { period } = this.record;
+    const [number, start, last] = [this.steps.length, this.duration, this.steps.at(-1)];
+    const ticks = Math.max(...Object.values(report.tracks).map((track) => track.poses.length)) - 1;
+    this.duration += ticks * period || (number && INSTANT);
+    const time = last ? last.time + last.ticks * period : 0;
+    const step = { under_way: {}, people: [], ...report, number, notes, ticks, start, time };
+    this.steps.push(Object.assign(step, { end: this.duration }));
+    for (const found of report.discovered) this.names.add(found, number, this.during(step, found.tick));
+    for (const [i, j, tick] of report.revealed) this.revealed.set(`${i},${j}`, this.during(step, tick));
+    for (const { target } of Object.values(report.outcomes)) this.targets.add(target);
+  }
+
+  /** The film time of a tick of a step. */
+  during(step, tick) {
+    return step.start + Math.max(tick * this.record.period, step.number && 2 * SLACK);
+  }
+
+  /** Under the free clock, an action may span steps, and its effect comes at its end. */
+  get isFree() {
+    return this.record.result?.clock === "free";
+  }
+
+  /**
+   * The step, the tick within it (a fraction), and the simulator's time. `ended` is the last step that has
+   * run its course, and `shown` the last whose effects have come about.
+   */
   moment(film) {
     const at = Math.min(film, this.duration) + SLACK / 2;
     const step = this.steps.find((each) => film <= each.end + SLACK) ?? this.steps.at(-1);
     const tick = Math.min(Math.max((film - step.start) / this.record.period, 0), step.ticks);
-    return {
-      at,
-      step,
-      tick,
-      time: step.time + tick * this.record.period,
-      over: film >= this.duration - SLACK,
-    };
+    const ended = tick < step.ticks - 0.5 ? this.steps[step.number - 1] : step;
+    const [time, over] = [step.time + tick * this.record.period, film >= this.duration - SLACK];
+    return { at, step, tick, time, over, ended, shown: this.isFree ? ended : step };
   }
 
   /** The film time of a link's step and simulator time. Either may be NaN. A step alone means its end. */
@@ -75,29 +94,33 @@ export class Episode {
 
   /** Every thing by id, with the changes of `step` made. */
   things(step) {
-    if (this.cached?.step !== step) {
-      const changes = this.steps.slice(0, step.number + 1).flatMap((each) => each.changed);
-      const things = new Map([...this.record.scene.things, ...changes].map((thing) => [thing.id, thing]));
-      this.cached = { step, things };
-    }
-    return this.cached.things;
-  }
-
-  isSeen(thing, moment) {
-    return this.sightings.get(thing.id)?.at <= moment.at;
-  }
-
-  nameOf(thing) {
-    return this.sightings.get(thing.id)?.name ?? thing.kind;
-  }
-
-  /** A robot that has broken down acts no more, so it has no outcome. */
-  isBroken(robot, step) {
-    return step.number > 0 && !step.outcomes[robot.name];
+    return this.#state(step).things;
   }
 
   heldBy(robot, step) {
-    return [...this.things(step).values()].find((thing) => thing.held_by === robot.name);
+    return this.#state(step).held.get(robot.name);
+  }
+
+  #state({ number }) {
+    if (!this.#states.has(number)) {
+      // A frame asks about two steps at most, and a long talk has too many to keep.
+      if (this.#states.size > 3) this.#states.clear();
+      const changes = this.steps.slice(0, number + 1).flatMap((each) => each.changed);
+      const things = new Map([...this.record.scene.things, ...changes].map((thing) => [thing.id, thing]));
+      const held = new Map([...things.values()].map((thing) => [thing.held_by, thing]));
+      this.#states.set(number, { things, held });
+    }
+    return this.#states.get(number);
+  }
+
+  /** What a robot is doing in a step, in the words that it was given. */
+  action(robot, step) {
+    return step.outcomes[robot.name]?.action ?? step.under_way[robot.name];
+  }
+
+  /** A robot that has broken down acts no more. */
+  isBroken(robot, step) {
+    return step.number > 0 && !this.action(robot, step);
   }
 }
 

@@ -1,6 +1,6 @@
 // Writes names on the picture so that none covers another, or a robot.
 //
-// A label is { text, point, radius, rank, room?, faint? }, in pixels. Rank 1 matters to the task, 2 is a
+// A label is { text, point, radius, rank, room?, faint?, isArea? }, in pixels. Rank 1 matters to the task, 2 is a
 // landmark and 3 is the rest. One with `room` (width, height) is written on its subject where it can be.
 // One with no text only keeps its spot clear.
 import { svg } from "common/dom.js";
@@ -9,14 +9,15 @@ import { prepared, written } from "replay/plates.js";
 
 const SIDES = 8;
 
-/** `reserved` boxes are never written on; `walls` are avoided where there is a choice. */
-export function labels(view, detail, reserved, walls) {
-  const element = svg("g", { class: "labels" });
+/** `walls` are avoided where there is a choice. */
+export function labels(view, detail, walls) {
+  const [still, moving] = [svg("g"), svg("g")];
+  const element = svg("g", { class: "labels" }, still, moving);
   const sides = new Map();
-  let [wanted, settled] = [null, []];
+  let [wanted, settled, shown] = [null, [], []];
 
   /** The world's labels keep their places for as long as the world stands still. */
-  function settle() {
+  function settle(reserved) {
     const size = ({ room, radius }) => (room ? room[0] * room[1] : radius ** 2);
     const footprint = ({ point, room, radius }) =>
       boxAround(point, ...(room ?? [2 * radius]).map((side) => side - 3));
@@ -32,7 +33,7 @@ export function labels(view, detail, reserved, walls) {
         label.room
           ? size(other) < size(label)
           : label.rank === 2 && !overlap(footprint(other), boxAround(label.point, 0));
-      const others = wanted.filter((other) => other.room && other.rank < 3 && misleads(other));
+      const others = wanted.filter((other) => other.room && !other.isArea && other.rank < 3 && misleads(other));
       const clutter = [...walls, ...others.map(footprint)];
       const choices = [
         [...clutter, ...dots.map(footprint)],
@@ -67,14 +68,15 @@ export function labels(view, detail, reserved, walls) {
     return written(label, box);
   }
 
-  function update(worldLabels, robotLabels) {
+  /** `reserved` boxes are never written on. */
+  function update(worldLabels, robotLabels, reserved) {
     if (worldLabels !== wanted) {
       wanted = worldLabels;
-      settled = settle();
+      settled = settle(reserved);
     }
     const taken = [...reserved, ...robotLabels.map(({ point, radius }) => boxAround(point, 2 * radius - 4))];
     const isClear = ({ box }) => !taken.some((other) => overlap(other, box));
-    const tags = robotLabels.map((robot, index) => tag(robot, index, taken, settled.filter(isClear)));
+    const tags = robotLabels.map((robot, index) => robot.text && tag(robot, index, taken, settled.filter(isClear)));
     const [kept, covered] = [settled.filter(isClear), settled.filter((label) => !isClear(label))];
     taken.push(...kept.map(({ box }) => box));
     const moved = covered.map((label) => {
@@ -82,8 +84,14 @@ export function labels(view, detail, reserved, walls) {
       if (box) taken.push(box);
       return box && written(label, box);
     });
-    const all = [...kept.map(({ drawn }) => drawn), ...moved, ...tags].filter(Boolean);
-    element.replaceChildren(...all.map(({ leader }) => leader), ...all.map(({ plate }) => plate));
+    if (kept.length !== shown.length || kept.some((label, index) => label !== shown[index])) {
+      shown = kept;
+      write(still, kept.map(({ drawn }) => drawn));
+    }
+    write(moving, [...moved, ...tags].filter(Boolean));
   }
   return { element, update };
 }
+
+const write = (group, all) =>
+  group.replaceChildren(...all.map(({ leader }) => leader), ...all.map(({ plate }) => plate));

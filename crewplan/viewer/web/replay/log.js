@@ -1,77 +1,94 @@
-// Failures with their corrections, verifications and model calls. What is yet to come is greyed.
-import { button, card, html, set } from "common/dom.js";
+// What happened, in order, by kind, robot or words. What is yet to come is greyed.
+import { button, choice, html } from "common/dom.js";
+import { searchBox, searchFor } from "common/search.js";
 import { capitalised, counted, outcome } from "common/words.js";
 import { badge } from "replay/badge.js";
-import { opening } from "replay/episode.js";
-import { eventsOf, hasHappened } from "replay/story.js";
+import { hasHappened } from "replay/story.js";
 
 const TONES = {
-  failed: "bad",
-  fault: "bad",
-  forced: "warn",
-  dropped: "bad",
-  verified: "good",
-  confirmed: "good",
-  refuted: "bad",
-  reopened: "warn",
-  corrected: "warn",
-  model: "busy",
+  bad: ["failed", "fault", "dropped", "refuted", "untrue", "unmet", "broken"],
+  warn: ["forced", "reopened", "corrected", "mistaken", "takeover", "assumed"],
+  good: ["verified", "confirmed"],
+  busy: ["model", "asked", "answer"],
 };
 const FILTERS = {
-  All: () => true,
-  Failures: ({ kind }) => ["failed", "fault", "forced", "corrected", "dropped"].includes(kind),
-  Checks: ({ kind }) => ["verified", "reopened", "claimed", "confirmed", "refuted"].includes(kind),
-  Model: ({ kind }) => kind === "model",
+  Failures: ["failed", "fault", "forced", "corrected", "dropped", "unmet", "broken", "untrue"],
+  Checks: ["verified", "reopened", "claimed", "confirmed", "refuted", "untrue"],
+  Mistakes: ["mistaken", "renamed", "untrue"],
+  Takeovers: ["takeover"],
+  "Questions and assumptions": ["asked", "answer", "assumed"],
+  Model: ["model"],
 };
 
-export function log(episode, clock) {
-  const events = [...eventsOf(episode), { kind: "ending", step: Infinity }];
+export function log(episode, clock, story) {
+  const events = [...story, { kind: "ending", at: episode.duration }];
   const rows = events.map((event) => row(event, episode, clock));
   const list = html("ol", { tabindex: 0 }, rows);
-  const tabs = Object.entries(FILTERS).map(([name, passes], index) =>
-    button(
-      `${name} ${events.filter(passes).length}`,
-      ({ target }) => {
-        for (const tab of tabs) set(tab, { "aria-pressed": `${tab === target}` });
-        for (const [position, event] of events.entries()) rows[position].hidden = !passes(event);
-      },
-      { "aria-pressed": `${index === 0}` },
-    ),
-  );
-  let shown;
+  const count = (kinds) => events.filter(({ kind }) => kinds.includes(kind)).length;
+  const offered = Object.entries(FILTERS).filter(([, kinds]) => count(kinds));
+  const options = offered.map(([name, kinds]) => [name, `${name} (${count(kinds)})`]);
+  const kind = choice("Show", [["", `All (${events.length})`], ...options], filter);
+  const search = searchBox("Filter the log", "Filter", filter);
+  const note = html("p", { class: "muted", role: "status", hidden: true });
+  let [shown, robot] = [-1, null];
 
-  function update(moment) {
-    const count = events.filter((event) => hasHappened(event, moment)).length;
-    if (count === shown) return;
-    shown = count;
-    for (const [index, each] of rows.entries()) each.classList.toggle("future", index >= count);
-    const latest = rows.slice(0, count).findLast((each) => !each.hidden);
+  function filter() {
+    const [hasWords, namesRobot] = [searchFor(search.value), searchFor(robot ?? "")];
+    for (const [index, event] of events.entries()) {
+      const text = `${event.kind} ${event.robot ?? ""} ${rows[index].lastChild.textContent}`;
+      const ofKind = FILTERS[kind.value]?.includes(event.kind) ?? true;
+      rows[index].hidden = !(ofKind && hasWords(text) && namesRobot(text));
+    }
+    const left = counted(rows.filter((each) => !each.hidden).length, "row");
+    note.textContent = robot ? `${left} about ${robot}` : left;
+    note.hidden = !robot && !search.value;
+    scroll();
+  }
+
+  function scroll() {
+    const latest = rows.slice(0, shown).findLast((each) => !each.hidden);
     list.scrollTop = latest ? latest.offsetTop + latest.offsetHeight - 0.75 * list.clientHeight : 0;
   }
-  return { element: card("log", "What happened", html("div", { class: "tools" }, tabs), list), update };
+
+  function update(moment) {
+    const known = events.filter((event) => hasHappened(event, moment)).length;
+    if (known === shown) return;
+    shown = known;
+    for (const [index, each] of rows.entries()) each.classList.toggle("future", index >= known);
+    scroll();
+  }
+
+  function select(name) {
+    robot = name;
+    filter();
+  }
+
+  function only(name) {
+    kind.value = name;
+    filter();
+  }
+  const tools = html("div", { class: "tools" }, kind, search);
+  return { element: html("div", { class: "log" }, note, list), tools, update, select, only };
 }
 
 function row(event, episode, clock) {
-  const step = episode.steps[event.step];
-  const seek = () => clock.jump(step ? opening(step) : episode.duration);
   const end = event.kind === "ending" && outcome(episode.record.result);
+  const tone = end.tone ?? Object.keys(TONES).find((name) => TONES[name].includes(event.kind)) ?? "plain";
+  // A check is filed under the robot whose word it tests, but is told of the witness.
+  const isNamed = ["confirmed", "refuted"].includes(event.kind) || event.text?.startsWith(`${event.robot} `);
+  const who = event.robot && !isNamed && [badge(episode, event.robot), " "];
   return html(
     "li",
     { "data-kind": event.kind },
-    button(step ? `Step ${step.number}` : "End", seek, { class: "when" }),
-    html("span", { class: `pill ${end.tone ?? TONES[event.kind] ?? "plain"}` }, end.words ?? event.kind),
-    html(
-      "div",
-      { class: "text" },
-      event.robot && [badge(episode, event.robot), " "],
-      account(event, episode),
-    ),
+    button(end ? "End" : `Step ${event.step}`, () => clock.jump(event.at), { class: "when" }),
+    html("span", { class: `pill ${tone}` }, end.words ?? event.kind),
+    html("div", { class: "text", dir: "auto" }, who, account(event, episode)),
   );
 }
 
 function account(event, { record }) {
   if (event.kind === "model") return exchange(event.call);
-  if (event.kind === "ending") return ending(record);
+  if (event.kind === "ending") return ending(record.result);
   if (event.kind !== "failed") return event.text;
   const { action, reason } = event.outcome;
   const corrections = event.corrections.map((text) =>
@@ -80,26 +97,8 @@ function account(event, { record }) {
   return [html("code", {}, action), reason && `: ${reason}`, corrections];
 }
 
-function ending({ result, settings }) {
-  const verdict = result.success === false ? ", but the goal was not met" : "";
-  const nested = (part) => (Object(part) === part ? `{${clause(part)}}` : part);
-  const clause = (parts) =>
-    Object(parts) === parts
-      ? Object.entries(parts)
-          .filter(([, value]) => value && value !== 1)
-          .map(([key, value]) => `${key}: ${[value].flat().map(nested).join(", ")}`)
-          .join(" · ")
-      : String(parts);
-  const listed = (key, title) =>
-    [settings.case?.[key] ?? []]
-      .flat()
-      .map((parts, index) => html("p", {}, title(index + 1), " ", html("code", {}, clause(parts))));
-  return [
-    capitalised(result.reason ?? `the team said that it was done${verdict}`),
-    listed("goal", () => "Goal"),
-    listed("order", (place) => `In order, ${place}.`),
-    listed("never", () => "Never"),
-  ];
+export function ending({ reason, success }) {
+  return capitalised(reason ?? `the team said that it was done${success === false ? ", but it was not" : ""}`);
 }
 
 function exchange(call) {

@@ -10,10 +10,11 @@ const LOOKS = [
   { name: "landmark", size: 11, weight: 400, padding: 1, height: 14, reach: [2, 9, 18] },
   { name: "minor", size: 10, weight: 400, padding: 1, height: 12, reach: [2, 9] },
 ];
-const LONGEST = 44;
+const AREA = { name: "area", size: 12, weight: 700, padding: 2, height: 15, reach: [] };
+const LONGEST = 60;
 
 export function prepared(label) {
-  const look = LOOKS[label.rank];
+  const look = label.isArea ? AREA : LOOKS[label.rank];
   const text = shortened(label.text, LONGEST);
   const size = { width: textWidth(text, look.size, look.weight) + 2 * look.padding, height: look.height };
   const around = beside(

@@ -1,41 +1,55 @@
 // One episode, or several side by side, under one clock.
 import { html } from "common/dom.js";
-import { writeLink } from "common/link.js";
+import { readLink, writeLink } from "common/link.js";
 import { Clock } from "replay/clock.js";
+import { column } from "replay/column.js";
 import { controls } from "replay/controls.js";
+import { drawingFor } from "replay/drawings.js";
 import { Episode } from "replay/episode.js";
-import { heading } from "replay/heading.js";
-import { log } from "replay/log.js";
-import { stage } from "replay/stage.js";
-import { subtasks } from "replay/subtasks.js";
-import { timeline } from "replay/timeline.js";
+import { marksOf } from "replay/verdict.js";
 
 const LINK_DELAY_MS = 150;
 
-export async function player(records, back) {
-  const episodes = records.map((record) => new Episode(record));
-  const drawings = await Promise.all(records.map((record) => drawingFor(record.result.env)));
+/** `loaded` has a { record, explanation } for each episode. */
+export async function player(loaded, back) {
+  const episodes = loaded.map(({ record, explanation }) => new Episode(record, explanation));
+  const drawings = await Promise.all(episodes.map(({ record }) => drawingFor(record.result.env)));
   const longest = episodes.reduce((one, other) => (other.duration > one.duration ? other : one));
   const clock = new Clock(episodes.flatMap(({ steps }) => steps.map(({ end }) => end)).sort((a, b) => a - b));
-  const bar = controls(clock, longest, back);
-  const columns = episodes.map((episode, index) => column(episode, drawings[index], clock));
+  const bar = controls(clock, longest, { back, link, marks: episodes.flatMap(marksOf) });
+  const columns = episodes.map((episode, index) => column(episode, drawings[index], clock, relink));
+  let [pending, mounted] = [0, false];
 
-  function mount(main, link) {
-    const number = (name) => Number.parseFloat(link.get(name));
+  function link() {
+    const { step, time } = longest.moment(clock.at);
+    const parts = readLink();
+    parts.set("step", step.number);
+    parts.set("t", Number(time.toFixed(2)));
+    parts.delete("view");
+    const views = columns.map((each) => each.view());
+    for (const view of views.some(Boolean) ? views : []) parts.append("view", view);
+    return parts;
+  }
+
+  /** Browsers limit how often the address may change, so it waits for things to rest. */
+  function relink() {
+    clearTimeout(pending);
+    if (mounted) pending = setTimeout(() => writeLink(link()), LINK_DELAY_MS);
+  }
+
+  function mount(main, parts) {
+    const number = (name) => Number.parseFloat(parts.get(name));
     const layout = episodes.length > 1 ? "together" : "alone";
-    main.replaceChildren(
-      html("div", { class: `player ${layout}` }, html("div", { class: "episodes" }, columns), bar.element),
-    );
+    const all = html("div", { class: "episodes" }, columns.map((each) => each.element));
+    main.replaceChildren(html("div", { class: `player ${layout}` }, all, bar.element));
     scrollTo(0, 0);
     clock.jump(longest.find(number("step"), number("t")));
-    let pending;
-    // Browsers limit how often the address may change, so it waits for the playhead to rest.
-    clock.follow(() => {
-      clearTimeout(pending);
-      pending = setTimeout(() => writeLink(bar.link()), LINK_DELAY_MS);
-    });
+    for (const [index, view] of parts.getAll("view").entries()) columns[index]?.restore(view);
+    mounted = true;
+    clock.follow(relink);
     addEventListener("keydown", bar.onKey);
     return () => {
+      mounted = false;
       clock.halt();
       clearTimeout(pending);
       removeEventListener("keydown", bar.onKey);
@@ -43,27 +57,3 @@ export async function player(records, back) {
   }
   return { mount };
 }
-
-function column(episode, drawing, clock) {
-  const parts = [stage(episode, drawing), timeline(episode, clock), subtasks(episode), log(episode, clock)];
-  clock.follow(() => {
-    const moment = episode.moment(clock.at);
-    for (const part of parts) part.update(moment);
-  });
-  const [plan, ...panels] = parts.map((part) => part.element);
-  return html(
-    "article",
-    { class: "episode" },
-    heading(episode.record),
-    plan,
-    html("div", { class: "panels" }, panels),
-  );
-}
-
-const DRAWINGS = new Map([
-  ["household", "household"],
-  ["ai2thor", "household"],
-  ["rescue", "rescue"],
-  ["airspace", "airspace"],
-]);
-const drawingFor = (env) => import(`drawings/${DRAWINGS.get(env) ?? "plain"}/drawing.js`);

@@ -1,11 +1,14 @@
 // The robots: body, view, route, load, and a line to whatever each is working on.
 import { set, svg } from "common/dom.js";
+import { loadOf } from "replay/drawings.js";
 
 const LEAST_PIXELS = 9;
+/** In a larger team, only the robot that is followed shows its view, and only those with news their names. */
+const CROWD = 8;
 
-export function robots(episode, view, sight, stageId) {
+export function robots(episode, view, drawing, stageId) {
   const figures = episode.robots.map((robot, index) =>
-    figure(episode, robot, view, sight, `${stageId}-${index}`),
+    figure(episode, robot, view, drawing, `${stageId}-${index}`),
   );
   return {
     below: svg(
@@ -20,11 +23,12 @@ export function robots(episode, view, sight, stageId) {
       figures.map((each) => each.body),
     ),
     /** Returns each robot's label. */
-    update: (moment) => figures.map((each) => each.update(moment)),
+    update: (moment, selected) => figures.map((each) => each.update(moment, selected)),
   };
 }
 
-function figure(episode, robot, view, sight, id) {
+function figure(episode, robot, view, drawing, id) {
+  const { sight } = drawing;
   const radius = Math.max(episode.record.radius * view.scale, LEAST_PIXELS);
   const cone = wedge(sight.degrees, sight.metres * view.scale, id);
   const [route, trail, goal] = [
@@ -34,6 +38,7 @@ function figure(episode, robot, view, sight, id) {
   ];
   const reach = svg("path", { style: robot.hue });
   const halo = svg("circle", { class: "halo", r: radius + 6 });
+  const ring = svg("circle", { class: "followed", r: 1.45 * radius + 3 });
   const load = svg("circle", { class: "load", cy: -radius, r: Math.max(radius / 3, 4) });
   const nose = svg("path", {
     class: "body",
@@ -50,29 +55,36 @@ function figure(episode, robot, view, sight, id) {
     "g",
     { class: "robot", style: robot.hue, "data-robot": robot.name },
     halo,
+    ring,
     cross,
     turning,
     mark,
   );
 
-  function update(moment) {
+  const below = svg("g", { style: robot.hue }, cone, trail, route, goal);
+
+  function update(moment, selected) {
     const { step, tick } = moment;
     const { x, z, height, heading, onBaseline } = episode.pose(robot, moment);
     const { poses } = step.tracks[robot.name];
     const passed = Math.floor(tick) + 1;
     const [end, outcome] = [poses.at(-1), step.outcomes[robot.name]];
     const isAway = (pose) => Math.hypot(pose[0] - x, pose[1] - z) > episode.record.radius / 2;
-    const held = episode.heldBy(robot, step);
+    const held = loadOf(episode, drawing, robot, moment);
+    const isFollowed = selected === robot.name;
+    const standsOut = isFollowed || episode.robots.length <= CROWD;
     const target = !poses.some(isAway) && episode.things(step).get(outcome?.target);
     const failed = outcome?.success === false;
     const broken = episode.isBroken(robot, step);
     const [cx, cy] = view.at(...end);
     set(body, { transform: view.place(x, z) });
     set(turning, { transform: `rotate(${heading.toFixed(1)})` });
-    set(cone, { transform: view.place(x, z, heading), display: broken && "none" });
+    set(cone, { transform: view.place(x, z, heading), display: (broken || !standsOut) && "none" });
+    set(ring, { display: !isFollowed && "none" });
+    set(below, { opacity: selected && !isFollowed && 0.3 });
     set(cross, { display: !broken && "none" });
     set(halo, { display: !onBaseline && "none" });
-    set(load, { display: !held && "none" });
+    set(load, { display: !held && "none", class: `load ${held?.style ?? ""}` });
     set(trail, { d: view.line([...poses.slice(0, passed), [x, z]]) });
     set(route, { d: view.line([...poses.slice(passed).reverse(), [x, z]]) });
     set(goal, { cx, cy, display: !isAway(end) && "none" });
@@ -89,18 +101,19 @@ function figure(episode, robot, view, sight, id) {
     const aloft = height >= 0.5 && `${Math.round(height)} m`;
     const remarks = [
       aloft,
-      held && `holds ${episode.nameOf(held)}`,
+      held?.words,
+      onBaseline && "taken over",
       failed && "failed",
       broken && "broken down",
     ].filter(Boolean);
     return {
-      text: [robot.name, ...remarks].join(" · "),
+      text: (standsOut || onBaseline || failed || broken) && [robot.name, ...remarks].join(" · "),
       point: view.at(x, z),
       radius: 1.3 * radius + 3,
       style: robot.hue,
     };
   }
-  return { below: svg("g", { style: robot.hue }, cone, trail, route, goal), reach, body, update };
+  return { below, reach, body, update };
 }
 
 function wedge(degrees, length, id) {

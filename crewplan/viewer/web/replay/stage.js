@@ -1,22 +1,9 @@
-// The picture. An environment's drawing supplies the world; this adds the unseen, the robots and the names.
-//
-// A drawing is drawings/NAME/drawing.js, with any CSS beside it, and is listed in player.js. It exports:
-//   sight     { degrees, metres } of a robot's wedge
-//   cell      only for a grid, whose rows run down the page and are revealed by the cell: its side in metres
-//   allKnown  true where nothing is unseen, so that nothing is shaded
-//   legend    [shape, words] for each symbol, where a shape returns SVG about the origin
-//   draw(episode, view), which returns { ground, above, walls, update(moment) }: SVG under and over the
-//             shade, boxes for labels to avoid, and a function that redraws. That returns the labels (see
-//             labels.js), as the same array for as long as nothing changes
-
-import { data } from "common/data.js";
+// The plan in its frame, with its tools. It needs only an episode, which may still be growing.
 import { button, card, choice, html, set, setText, svg } from "common/dom.js";
 import { saveButton } from "common/picture.js";
-import { seconds } from "common/words.js";
-import { fog } from "replay/fog.js";
-import { labels } from "replay/labels.js";
-import { legend, scaleBar } from "replay/legend.js";
-import { robots } from "replay/robots.js";
+import { Camera, gestures } from "replay/camera.js";
+import { legend, symbolsOf } from "replay/legend.js";
+import { picture } from "replay/picture.js";
 import { View } from "replay/view.js";
 
 const DETAIL = [
@@ -24,58 +11,99 @@ const DETAIL = [
   ["2", "Task and furniture"],
   ["1", "Task alone"],
 ];
-const MOST_ZOOM = 8;
 const NARROW = 600;
 let stages = 0;
 
-function provenance({ episode, scene, planner, model, env }, { step, time }) {
-  const caption = [
-    `${scene}, step ${step.number}, ${seconds(time)}. Planner: ${planner}. Model: ${model}.`,
-    `Simulator: ${data.simulators[env]}.`,
-  ];
-  return { name: `${episode}.step${step.number}`, caption };
-}
-
-export function stage(episode, drawing) {
+/**
+ * Each option is a function: `onThing(thing, name)` hears of a click, `onSelect(robot)` of whom the view
+ * follows, and `onMove()` of a zoom or drag. `title(moment)` heads the plan, and `caption(moment)` gives a
+ * saved one its { name, caption }.
+ */
+export function stage(episode, drawing, { onThing, onSelect, onMove, title, caption } = {}) {
   const id = `stage${++stages}`;
   const { outline, name } = episode.record.scene;
-  const picture = svg("svg", { role: "img", "aria-label": `Plan of ${name}` });
-  const frame = html("div", { class: "frame" }, picture);
-  let [zoom, detail] = [1, innerWidth < NARROW ? 2 : 3];
-  let paint;
-  let latest;
+  const plan = svg("svg", { role: "img", "aria-label": `Plan of ${name}` });
+  const frame = html("div", { class: "frame" }, plan);
+  const camera = new Camera();
+  let [detail, selected] = [innerWidth < NARROW ? 2 : 3, null];
+  let [view, drawn, latest, pending] = [];
 
   function build() {
-    const [width, height] = [frame.offsetWidth * zoom, frame.offsetHeight * zoom];
-    if (!width) return;
-    const view = new View(outline, width, height, Boolean(drawing.cell));
-    const world = drawing.draw(episode, view);
-    const unseen = drawing.allKnown ? null : fog(episode, view, drawing.cell);
-    const team = robots(episode, view, drawing.sight, id);
-    const ruler = scaleBar(view);
-    const names = labels(view, detail, [ruler.box], world.walls);
-    set(picture, { width, height, viewBox: `0 0 ${width} ${height}` });
-    picture.replaceChildren(
-      svg("clipPath", { id }, svg("path", { d: view.rings([outline]) })),
-      world.ground,
-      svg("g", { "clip-path": `url(#${id})` }, unseen?.element, team.below),
-      world.above,
-      team.element,
-      names.element,
-      ruler.element,
-    );
-    paint = (moment) => {
-      unseen?.update(moment);
-      names.update(world.update(moment), team.update(moment));
-    };
-    paint(latest);
+    cancelAnimationFrame(pending);
+    pending = null;
+    const [width, height] = [frame.offsetWidth, frame.offsetHeight];
+    if (!width || !latest) return;
+    view = new View(outline, width * camera.zoom, height * camera.zoom, Boolean(drawing.cell));
+    drawn = picture(episode, drawing, view, id, detail);
+    set(plan, { width, height });
+    plan.replaceChildren(...drawn.layers);
+    frame.classList.toggle("zoomed", camera.zoom > 1);
+    paint();
   }
 
-  function zoomBy(factor) {
-    zoom = Math.min(Math.max(zoom * factor, 1), MOST_ZOOM);
-    frame.classList.toggle("zoomed", zoom > 1);
+  function centreOn(x, z) {
+    const [across, down] = view.at(x, z);
+    camera.aim([across / view.width, down / view.height]);
+  }
+
+  function paint() {
+    if (!drawn || pending) return;
+    if (selected) {
+      const { x, z } = episode.pose({ name: selected }, latest);
+      centreOn(x, z);
+    }
+    const window = camera.window(view);
+    set(plan, { viewBox: `${window.x} ${window.y} ${window.width} ${window.height}` });
+    drawn.paint(latest, window, selected);
+  }
+
+  function zoomBy(factor, about) {
+    camera.zoomBy(factor, about);
+    pending ??= requestAnimationFrame(build);
+    onMove?.();
+  }
+
+  function select(robot) {
+    selected = episode.robots.some((each) => each.name === robot) ? robot : null;
+    follow.value = selected ?? "";
+    paint();
+    onSelect?.(selected);
+  }
+
+  function onDrag(move) {
+    if (selected && camera.zoom > 1) select(null);
+    camera.aim(camera.centre.map((share, axis) => share - move[axis] / camera.zoom));
+    paint();
+    onMove?.();
+  }
+
+  function onClick(target) {
+    const { robot, thing: key } = target.closest("[data-robot], [data-thing]")?.dataset ?? {};
+    const thing = episode.things(latest.shown).get(key);
+    if (robot) select(robot === selected ? null : robot);
+    if (thing) onThing?.(thing, episode.names.isSeen(thing, latest) ? episode.names.of(thing, latest) : null);
+  }
+
+  /** Bring a thing into the frame, or the robot that has it. */
+  function show(key) {
+    const thing = episode.things(latest.shown).get(key);
+    if (!thing || !view || camera.zoom === 1) return;
+    select(thing.held_by);
+    centreOn(thing.box.centre[0], thing.box.centre[2]);
+    paint();
+  }
+
+  function update(moment) {
+    latest = moment;
+    setText(heading, title?.(moment) ?? name);
+    if (drawn) paint();
+    else build();
+  }
+
+  /** Go to a zoom and centre that `camera` once had. */
+  function restore(centre, zoom) {
+    camera.aim(centre, zoom);
     build();
-    frame.scrollTo(((zoom - 1) * frame.offsetWidth) / 2, ((zoom - 1) * frame.offsetHeight) / 2);
   }
 
   function setDetail(value) {
@@ -83,22 +111,22 @@ export function stage(episode, drawing) {
     build();
   }
 
-  function update(moment) {
-    latest = moment;
-    setText(element.querySelector("h2"), `${episode.record.result.planner}, step ${moment.step.number}`);
-    if (paint) paint(moment);
-    else build();
-  }
-
+  gestures(frame, { onDrag, onZoom: zoomBy, onClick });
   new ResizeObserver(build).observe(frame, { box: "border-box" });
+  const everyone = episode.robots.map((robot) => [robot.name, robot.name]);
+  const follow = choice("Follow", [["", "Follow…"], ...everyone], select);
+  const symbols = symbolsOf(episode, drawing);
+  const key = legend(symbols);
   const tools = html(
     "div",
     { class: "tools" },
+    follow,
     choice("Names", DETAIL, setDetail, `${detail}`),
     button("−", () => zoomBy(1 / 2), { "aria-label": "Zoom out" }),
     button("+", () => zoomBy(2), { "aria-label": "Zoom in" }),
-    saveButton(picture, () => provenance(episode.record.result, latest)),
+    saveButton(plan, () => ({ name, caption: [], ...caption?.(latest), symbols })),
   );
-  const element = card("stage", "From above", tools, frame, legend(drawing));
-  return { element, update };
+  const element = card("stage", "From above", tools, frame, key);
+  const heading = element.querySelector("h2");
+  return { element, update, select, show, restore, camera };
 }

@@ -1,24 +1,33 @@
 // A lane for each robot: what it does now, and every action that it took.
-import { card, html, set, setText } from "common/dom.js";
+import { button, card, html, set, setText } from "common/dom.js";
 import { seconds } from "common/words.js";
 import { badge } from "replay/badge.js";
-import { opening } from "replay/episode.js";
+import { loadOf } from "replay/drawings.js";
 import { separation } from "replay/separation.js";
+import { notesOf } from "replay/story.js";
 import { trust } from "replay/trust.js";
 
 const RESTING = /^(Idle|Done)\b/;
-const KEY = { driving: "drives", acting: "acts", failed: "fails", baseline: "baseline" };
+const KEY = {
+  "bar driving": "drives",
+  "bar acting": "acts",
+  "bar failed": "fails",
+  takeover: "taken over",
+  pledge: "commits",
+  "score confirmed": "word confirmed",
+  "score refuted": "refuted",
+};
 
-export function timeline(episode, clock) {
+/** `choose(robot)` hears of a click on a robot's name. */
+export function timeline(episode, drawing, clock, takeovers, choose) {
   const share = (time) => `${(100 * time) / (clock.duration || 1)}%`;
   const span = (start, end) => `left: ${share(start)}; width: ${share(end - start)}`;
-  const lanes = episode.robots.map((robot) => lane(episode, robot, span));
+  const shared = { episode, drawing, span, takeovers, choose, notes: notesOf(episode) };
+  const lanes = episode.robots.map((robot) => lane(robot, shared));
   if (episode.robots.length > 1) lanes.push(separation(episode, clock.duration));
-  const body = html(
-    "div",
-    { class: "lanes", tabindex: 0 },
-    lanes.map((each) => each.element),
-  );
+  const playhead = html("i", { class: "playhead" });
+  const all = lanes.map((each) => each.element);
+  const body = html("div", { class: "lanes", tabindex: 0 }, html("div", {}, all, playhead));
 
   function scrub(event) {
     const track = event.target.closest(".track");
@@ -30,68 +39,79 @@ export function timeline(episode, clock) {
   set(body, { onpointerdown: scrub, onpointermove: scrub });
 
   function update(moment) {
-    body.style.setProperty("--now", share(clock.at));
+    playhead.style.translate = share(clock.at);
     for (const each of lanes) each.update(moment);
   }
-  const key = Object.entries(KEY).map(([name, words]) =>
-    html("span", {}, html("i", { class: `bar ${name}` }), words),
-  );
-  if (body.querySelector(".pledge"))
-    key.push(html("span", {}, html("i", { class: "pledge kept" }), "commits"));
-  return { element: card("timeline", "Robots", html("div", { class: "key" }, key), body), update };
+
+  function select(robot) {
+    for (const each of all) each.classList.toggle("selected", each.dataset.robot === robot);
+    body.scrollTop = body.querySelector(".selected")?.offsetTop ?? body.scrollTop;
+  }
+
+  const key = Object.entries(KEY)
+    .filter(([name]) => body.getElementsByClassName(name).length)
+    .map(([name, words]) => html("span", {}, html("i", { class: name }), words));
+  return { element: card("timeline", "Robots", html("div", { class: "key" }, key), body), update, select };
 }
 
-function lane(episode, robot, span) {
+function lane(robot, { episode, drawing, span, takeovers, choose, notes }) {
   const { period } = episode.record;
-  const working = episode.steps.slice(1).filter((step) => !episode.isBroken(robot, step));
-  const bars = working.map((step) => {
-    const { poses, baseline } = step.tracks[robot.name];
-    const { action, success, reason } = step.outcomes[robot.name];
-    const drives = poses.some(
-      ([x, z]) => Math.hypot(x - poses[0][0], z - poses[0][1]) > episode.record.radius / 2,
-    );
-    const kind = success ? (drives ? "driving" : !RESTING.test(action) && "acting") : "failed";
-    const { time } = episode.moment(opening(step));
-    const title = `Step ${step.number}, ${seconds(time)}: ${action}${success ? "" : ` failed: ${reason}`}`;
-    return [
-      kind &&
-        html(
-          "i",
-          { class: `bar ${kind}`, style: span(step.start, step.end), title },
-          success && html("span", {}, action),
-        ),
-      runs(baseline).map(([first, after]) =>
-        html("i", {
-          class: "bar baseline",
-          style: span(step.start + first * period, step.start + after * period),
-        }),
-      ),
-    ];
+  const bars = actionsOf(episode, robot).map(({ first, last, drives, action, success, reason }) => {
+    const kind = success === false ? "failed" : drives ? "driving" : !RESTING.test(action) && "acting";
+    const title = `Step ${first.number}, ${seconds(first.time)}: ${action}${reason ? ` failed: ${reason}` : ""}`;
+    const words = kind !== "failed" && html("span", {}, action);
+    return kind && html("i", { class: `bar ${kind}`, style: span(first.start, last.end), title }, words);
   });
+  const spells = episode.steps.flatMap(({ tracks, start }) =>
+    runs(tracks[robot.name].baseline).map(([first, after]) =>
+      html("i", { class: "bar baseline", style: span(start + first * period, start + after * period) }),
+    ),
+  );
+  const flags = takeovers
+    .filter((event) => event.robot === robot.name)
+    .map(({ at, text }) => html("i", { class: "takeover", style: span(at, at), title: `${robot.name} ${text}` }));
   const [doing, holding] = [html("code"), html("span", { class: "muted" })];
   const failed = html("span", { class: "pill bad" });
-  const guarded = html("span", { class: "pill warn" }, "on baseline");
-  const word = trust(episode, robot, span);
+  const guarded = html("span", { class: "pill warn" }, "taken over");
+  const word = trust(episode, notes, robot, span);
 
   function update(moment) {
-    const outcome = moment.step.outcomes[robot.name];
-    const held = episode.heldBy(robot, moment.step);
-    setText(doing, outcome?.action ?? "");
-    setText(holding, held ? `holds ${episode.nameOf(held)}` : "");
     const broken = episode.isBroken(robot, moment.step);
+    setText(doing, episode.action(robot, moment.step) ?? "");
+    setText(holding, loadOf(episode, drawing, robot, moment)?.words ?? "");
     setText(failed, broken ? "broken down" : "failed");
-    failed.hidden = !broken && outcome?.success !== false;
-    guarded.hidden = !episode.pose(robot, moment).onBaseline;
+    set(failed, { hidden: !broken && moment.step.outcomes[robot.name]?.success !== false });
+    set(guarded, { hidden: !episode.pose(robot, moment).onBaseline });
     word?.update(moment);
   }
+  const name = button(badge(episode, robot.name), () => choose(robot.name), { title: `Follow ${robot.name}` });
   const element = html(
     "div",
     { class: "lane", style: robot.hue, "data-robot": robot.name },
-    html("div", { class: "now" }, badge(episode, robot.name), doing, failed, guarded, holding, word?.scores),
-    html("div", { class: "track" }, bars),
+    html("div", { class: "now" }, name, doing, failed, guarded, holding, word?.scores),
+    html("div", { class: "track" }, bars, spells, flags),
     word?.strip,
   );
   return { element, update };
+}
+
+/** Each action with its first and last step, which differ only under the free clock. */
+function actionsOf(episode, robot) {
+  const actions = [];
+  let open = null;
+  for (const step of episode.steps.slice(1).filter((each) => !episode.isBroken(robot, each))) {
+    const { poses } = step.tracks[robot.name];
+    const action = episode.action(robot, step);
+    if (open?.action !== action) {
+      open = { first: step, action, from: poses[0] };
+      actions.push(open);
+    }
+    const { from } = open;
+    open.drives ||= poses.some(([x, z]) => Math.hypot(x - from[0], z - from[1]) > episode.record.radius / 2);
+    Object.assign(open, { last: step }, step.outcomes[robot.name]);
+    if (step.outcomes[robot.name]) open = null;
+  }
+  return actions;
 }
 
 /** Ascending ticks as [first, one past the last] of each unbroken run. */

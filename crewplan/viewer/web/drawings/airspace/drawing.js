@@ -3,9 +3,12 @@ import { set, svg } from "common/dom.js";
 
 export const sight = { degrees: 0, metres: 0 };
 export const allKnown = true;
+export const eventsAtEnd = true;
 
 const patch = (name) => () => svg("rect", { class: name, x: -8, y: -6, width: 16, height: 12 });
 const pad = (x, y) => svg("rect", { class: "air-home", x: x - 5, y: y - 5, width: 10, height: 10 });
+
+const warning = (transform) => svg("path", { class: "air-abort", d: "M0-8l8 14h-16zM0-3v4m0 1.5v1.5", transform });
 
 export const legend = [
   [patch("air-survey"), "to survey"],
@@ -15,7 +18,13 @@ export const legend = [
   [() => svg("circle", { class: "air-target", r: 5 }), "to visit"],
   [() => svg("circle", { class: "air-target done", r: 5 }), "visited"],
   [() => pad(0, 0), "home"],
+  [() => warning(), "abort"],
 ];
+
+export function doers(episode, subtask, { ended }) {
+  const work = [...episode.things(ended).values()].filter(({ kind }) => kind === "Work");
+  return work.filter(({ details }) => details.task === subtask).map(({ details }) => details.drone);
+}
 
 export function draw(episode, view) {
   const all = (things, kind) => things.filter((thing) => thing.kind === kind);
@@ -54,8 +63,24 @@ export function draw(episode, view) {
     ...zones.map((zone) => label(zone.id, zone, 2, view)),
   ];
 
+  const aborts = all(changes, "Abort").map(({ box: { centre }, details: { drone, trouble, at_s } }) => ({
+    at_s,
+    mark: warning(view.place(centre[0], centre[2])),
+    text: `${drone}: ${trouble.replaceAll("_", " ")} at ${at_s} s`,
+    point: view.at(centre[0], centre[2]),
+    radius: 9,
+    rank: 1,
+  }));
+  const overlay = svg("g");
+  let shown = labels;
+
   function update(moment) {
     const { time } = moment;
+    const past = aborts.filter(({ at_s }) => at_s <= time + 1e-6);
+    if (past.length !== overlay.children.length) {
+      overlay.replaceChildren(...past.map(({ mark }) => mark));
+      shown = [...past, ...labels];
+    }
     for (const [index, { active_s: hours }] of zones.entries()) {
       closed[index].classList.toggle("open", hours !== null && (time < hours[0] || time > hours[1]));
     }
@@ -76,9 +101,9 @@ export function draw(episode, view) {
       const ahead = given?.moves.filter((move) => move.start_s + move.duration > time) ?? [];
       set(plans[index], { d: view.line([here(name), ...ahead.map((move) => move.end)]) });
     }
-    return labels;
+    return shown;
   }
-  return { ground, above: svg("g"), walls: [], update };
+  return { ground, above: svg("g"), overlay, walls: [], update };
 }
 
 /** A name stands beside its first point, or beside its area's northernmost corner. */

@@ -1,12 +1,14 @@
 // A room from above: floor, walls, furniture and loose objects.
 import { svg } from "common/dom.js";
 import { fixture, fixtureState, swing } from "drawings/household/furniture.js";
-import { namesOf } from "drawings/household/names.js";
+import { namesOf, roomNames } from "drawings/household/names.js";
 import { Room } from "drawings/household/room.js";
 
 import { boxAround } from "replay/placing.js";
 
 const WALL = 10;
+/** Each episode's room outlasts a zoom, as it is slow to work out. */
+const rooms = new WeakMap();
 
 export const sight = { degrees: 90, metres: 1.9 };
 
@@ -14,12 +16,14 @@ export const legend = [
   [() => svg("circle", { class: "item task", r: 5 }), "in the task"],
   [() => svg("circle", { class: "item", r: 3.5 }), "other"],
   [() => svg("circle", { class: "item unseen", r: 3.5 }), "not found"],
+  [() => svg("circle", { class: "item task unmet", r: 5 }), "unmet"],
   [() => svg("circle", { class: "glow", r: 6 }), "on"],
   [() => svg("path", { class: "door", d: "M-6 6V-6A12 12 0 0 1 6 6z" }), "open"],
 ];
 
 export function draw(episode, view) {
-  const room = new Room(episode);
+  if (!rooms.has(episode)) rooms.set(episode, new Room(episode));
+  const room = rooms.get(episode);
   const { outline, floor, things, walls = [] } = episode.record.scene;
   const partitions = walls.map(endsOf);
   const fixtures = things
@@ -35,26 +39,27 @@ export function draw(episode, view) {
     partitions.map((ends) => svg("path", { class: "wall", "stroke-width": WALL / 2, d: view.rings([ends]) })),
   );
   const above = svg("g");
-  let [shown, labels] = ["", []];
+  let [shown, labels, present, latest] = ["", [], [], null];
 
   function update(moment) {
-    const present = [...episode.things(moment.step).values()].filter((thing) =>
-      room.isPresent(thing, moment.step),
-    );
-    const seen = new Set(present.filter((thing) => episode.isSeen(thing, moment)));
-    const state = `${moment.step.number} ${seen.size}`;
+    const step = moment.shown;
+    if (step !== latest) present = [...episode.things(step).values()].filter((each) => room.isPresent(each, step));
+    latest = step;
+    const seen = new Set(present.filter((thing) => episode.names.isSeen(thing, moment)));
+    const state = `${step.number} ${seen.size} ${moment.over}`;
     if (state === shown) return labels;
     shown = state;
     const isPutAway = (thing) =>
-      !room.inTask(thing) && room.container(thing, moment.step)?.states.includes("closed");
+      !room.inTask(thing) && room.container(thing, step)?.states.includes("closed");
     const loose = present.filter((thing) => !room.isFixture(thing) && !isPutAway(thing));
     loose.sort((a, b) => room.inTask(a) - room.inTask(b));
     above.replaceChildren(
       ...present.flatMap((thing) => fixtureState(thing, room, view)),
-      ...loose.map((thing) => item(thing, room, view, seen.has(thing))),
+      ...loose.map((thing) => item(thing, room, view, seen.has(thing), moment)),
     );
     labels = [
-      ...namesOf(present, seen, room, view, moment.step),
+      ...namesOf(present, seen, room, view, moment),
+      ...roomNames(episode.record.scene, view),
       ...present.flatMap((thing) => swing(thing, room, view)),
     ];
     return labels;
@@ -76,9 +81,10 @@ function wallBoxes(outline, view) {
   });
 }
 
-function item(thing, room, view, seen) {
+function item(thing, room, view, seen, moment) {
   const [cx, cy] = view.at(thing.box.centre[0], thing.box.centre[2]);
-  const classes = ["item", room.inTask(thing) && "task", !seen && "unseen"].filter(Boolean).join(" ");
-  const title = svg("title", {}, [room.episode.nameOf(thing), ...thing.states].join(", "));
-  return svg("circle", { class: classes, cx, cy, r: room.dotRadius(thing) }, title);
+  const classes = ["item", room.inTask(thing) && "task", !seen && "unseen", room.isUnmet(thing, moment.shown) && "unmet"].filter(Boolean).join(" ");
+  const words = [room.episode.names.told(thing, moment), ...thing.states, room.whereabouts(thing, moment.shown)];
+  const title = svg("title", {}, words.filter(Boolean).join(", "));
+  return svg("circle", { class: classes, "data-thing": thing.id, cx, cy, r: room.dotRadius(thing) }, title);
 }

@@ -53,8 +53,8 @@ export function fixture(thing, room, view) {
   const overhead = thing.box.centre[1] - thing.box.size[1] / 2 > OVERHEAD ? " overhead" : "";
   return svg(
     "g",
-    { class: `fixture ${material}${overhead}` },
-    svg("title", {}, room.episode.nameOf(thing)),
+    { class: `fixture ${material}${overhead}`, "data-thing": thing.id },
+    svg("title", {}, room.episode.names.of(thing)),
     parts,
   );
 }

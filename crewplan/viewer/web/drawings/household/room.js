@@ -1,22 +1,21 @@
 // What the drawing needs to know about the things of a room.
+import { spaced } from "common/words.js";
 
 /** Set into larger furniture, and so drawn beneath it. */
 const BUILT_IN = new Set(["Cabinet", "Drawer", "Shelf"]);
 const SEATS = new Set(["Chair", "Stool"]);
 const CONTAINERS = new Set(["Box", "Cabinet", "Drawer", "Fridge", "LaundryHamper", "Microwave", "Safe"]);
+const HOLLOW = /Basin|Sink|Bathtub|GarbageCan|Bowl|Pot|Pan$|Mug|Cup|Toaster|CoffeeMachine/;
 const NEAR_WALL = 0.25;
 const SIDES = [0, 90, 180, 270];
 const PROBES = Array.from({ length: 14 }, (_, index) => 0.1 * (index + 1));
 
 export class Room {
+  #facings = new WeakMap();
+
   constructor(episode) {
     this.episode = episode;
-    const actions = episode.steps.flatMap((step) => Object.values(step.outcomes));
-    this.targets = new Set(actions.map((outcome) => outcome.target));
-    const goal = episode.record.settings.case?.goal ?? [];
-    const subjects = goal.flatMap((clause) => clause.put ?? clause.make ?? []);
-    const names = subjects.flatMap((each) => (typeof each === "string" ? each : (each.type ?? [])));
-    this.wanted = new Set(names.map((name) => name.toLowerCase()));
+    this.wanted = new Set(episode.parts.flatMap((part) => part.things));
   }
 
   isFixture = (thing) =>
@@ -26,10 +25,16 @@ export class Room {
 
   isSeat = (thing) => SEATS.has(thing.kind);
 
-  isWanted = (thing) => this.wanted.has(thing.kind.toLowerCase()) || this.wanted.has(thing.id.toLowerCase());
+  isWanted = (thing) => this.wanted.has(thing.id) || this.wanted.has(thing.cut_from);
 
-  /** Whether the goal names it, or a robot acts on it at some time. */
-  inTask = (thing) => this.targets.has(thing.id) || this.isWanted(thing);
+  /** Whether a part of the goal has failed, by this step, on its account. */
+  isUnmet = (thing, step) =>
+    this.episode.parts.some(
+      (part) => !part.holds && part.step <= step.number && [thing.id, thing.cut_from].includes(part.things[0] ?? ""),
+    );
+
+  /** Whether the goal needs it, or a robot acts on it, or on its whole, at some time. */
+  inTask = (thing) => this.episode.targets.has(thing.id) || this.episode.targets.has(thing.cut_from ?? thing.id) || this.isWanted(thing);
 
   dotRadius = (thing) => (this.inTask(thing) ? 5.5 : 3.5);
 
@@ -63,8 +68,21 @@ export class Room {
     return chain.slice(1).find((support, index) => CONTAINERS.has(support.kind) && !chain[index].on_top);
   }
 
+  /** In words: in a container, or else in or on what it rests on. Nothing for a fixture. */
+  whereabouts(thing, step) {
+    const container = this.container(thing, step);
+    const place = container ?? this.supports(thing, step)[0];
+    if (!place || this.isFixture(thing)) return null;
+    return `${container || (HOLLOW.test(place.kind) && !thing.on_top) ? "in" : "on"} ${spaced(place.kind)}`;
+  }
+
+  facing(box) {
+    if (!this.#facings.has(box)) this.#facings.set(box, this.#turned(box));
+    return this.#facings.get(box);
+  }
+
   /** A box turned to face its front: by preference a long side, near open floor and away from a wall. */
-  facing({ centre, size, yaw }) {
+  #turned({ centre, size, yaw }) {
     const { floor, outline } = this.episode.record.scene;
     const views = SIDES.map((side) => {
       const [width, depth] = side % 180 ? [size[2], size[0]] : [size[0], size[2]];

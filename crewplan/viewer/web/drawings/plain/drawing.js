@@ -29,12 +29,12 @@ export function draw(episode, view) {
     const [[x, , z], [width, height]] = [thing.box.centre, sides(thing)];
     const style = `plain-thing ${atStart.get(thing.id) === JSON.stringify(thing) ? "" : "changed"}`;
     const transform = view.place(x, z, thing.box.yaw);
-    return svg("rect", { class: style, x: -width / 2, y: -height / 2, width, height, rx: 2, transform });
+    return svg("rect", { class: style, "data-thing": thing.id, x: -width / 2, y: -height / 2, width, height, rx: 2, transform });
   }
 
   function update(moment) {
     // A step's changes are its result, so they show once the robots have got there.
-    const step = moment.tick < moment.step.ticks - 0.5 ? episode.steps[moment.step.number - 1] : moment.step;
+    const step = moment.ended;
     if (step === shown) return labels;
     shown = step;
     const present = [...episode.things(step).values()].filter(({ held_by }) => !held_by);

@@ -5,6 +5,7 @@ export const sight = { degrees: 360, metres: 4 };
 export const cell = 1;
 
 const LEVELS = ["out", "Low", "Medium", "High"];
+const FLAME = "M0-8c1 4 5 5 5 9a5 5 0 0 1-10 0c0-2 1-3 2-4 0 2 1 2 1 2 1-2 1-4 2-7z";
 const swatch = (style) => () => svg("rect", { class: style, x: -6, y: -6, width: 12, height: 12 });
 
 export const legend = [
@@ -23,6 +24,18 @@ const square = ([x, z]) => [
   [x - 0.5, z + 0.5],
 ];
 
+export function load(episode, robot, { ended }) {
+  const things = episode.things(ended);
+  const person = [...things.values()].find(({ place, details }) => !place && details.carriers?.includes(robot.name));
+  if (person) {
+    const others = person.details.carriers.filter((name) => name !== robot.name);
+    return { words: `carries ${person.id}${others.length ? ` with ${others.join(", ")}` : ""}`, style: "person" };
+  }
+  const supplies = Object.entries(things.get(`${robot.name} load`)?.details.supplies ?? {});
+  const words = `holds ${supplies.map(([supply, units]) => `${units} ${supply}`).join(" and ")}`;
+  return supplies.length ? { words, style: `site ${supplies[0][0]}` } : null;
+}
+
 export function draw(episode, view) {
   const { outline, floor, things } = episode.record.scene;
   const cells = (style, list) => svg("path", { class: style, d: view.rings(list.map(square)) });
@@ -34,7 +47,7 @@ export function draw(episode, view) {
     cells("fuel", fuel),
     svg("path", { class: "barrier", d: view.rings(floor.slice(1)) }),
   );
-  const above = svg("g");
+  const [above, overlay] = [svg("g"), svg("g")];
   const radius = Math.max(view.scale / 2, 5);
   const pointOf = ({ box }) => view.at(box.centre[0], box.centre[2]);
   let [shown, labels] = ["", []];
@@ -52,15 +65,24 @@ export function draw(episode, view) {
 
   function update(moment) {
     // A step's changes are its result, so they show once the robots have got there.
-    const step = moment.tick < moment.step.ticks - 0.5 ? episode.steps[moment.step.number - 1] : moment.step;
+    const step = moment.ended;
     const all = [...episode.things(step).values()];
-    const present = all.filter(({ kind, place, held_by }) => kind !== "Ground" && !place && !held_by);
-    const seen = new Set(present.filter((thing) => episode.isSeen(thing, moment)));
+    const present = all.filter(({ kind, place, held_by }) => !["Ground", "Load"].includes(kind) && !place && !held_by);
+    const seen = new Set(present.filter((thing) => episode.names.isSeen(thing, moment)));
     const state = `${step.number} ${seen.size}`;
     if (state === shown) return labels;
     shown = state;
     above.replaceChildren(
-      ...present.map((thing) => svg("g", { class: !seen.has(thing) && "unfound" }, shapeOf(thing))),
+      ...present.map((thing) => svg("g", { class: !seen.has(thing) && "unfound", "data-thing": thing.id }, shapeOf(thing))),
+    );
+    // A robot hides the cell that it stands on, so flames there are drawn again, round it.
+    const stands = Object.values(step.tracks).map(({ poses }) => poses.at(-1));
+    const flames = present.flatMap(({ details }) => details.burning ?? []);
+    const hidden = flames.filter(([x, z]) => stands.some((at) => Math.hypot(at[0] - x, at[1] - z) < 1.1));
+    overlay.replaceChildren(
+      ...hidden.map(([x, z, level]) =>
+        svg("path", { class: `blaze flame-${level}`, d: FLAME, transform: `${view.place(x, z)} translate(9 -7)` }),
+      ),
     );
     labels = present.map((thing) => ({
       text: [thing.id, remark(thing, all)].filter(Boolean).join(" · "),
@@ -71,7 +93,7 @@ export function draw(episode, view) {
     }));
     return labels;
   }
-  return { ground, above, walls: [], update };
+  return { ground, above, overlay, walls: [], update };
 }
 
 function remark({ id, kind, details }, all) {

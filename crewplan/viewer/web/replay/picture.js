@@ -1,0 +1,34 @@
+// The plan at one size. A world's drawing supplies the world; this adds the unseen, the team and the names.
+import { set, svg } from "common/dom.js";
+import { fog } from "replay/fog.js";
+import { labels } from "replay/labels.js";
+import { scaleBar } from "replay/legend.js";
+import { people } from "replay/people.js";
+import { robots } from "replay/robots.js";
+
+/** `id` is unique in the page, and `detail` is the last rank of label to write. */
+export function picture(episode, drawing, view, id, detail) {
+  const world = drawing.draw(episode, view);
+  const unseen = drawing.allKnown ? null : fog(episode, view, drawing.cell);
+  const team = robots(episode, view, drawing, id);
+  const walkers = people(view);
+  const names = labels(view, detail, world.walls);
+  const ruler = scaleBar(view);
+  const clipped = (...children) => svg("g", { "clip-path": `url(#${id})` }, children);
+  const layers = [
+    svg("clipPath", { id }, svg("path", { d: view.rings([episode.record.scene.outline]) })),
+    svg("g", { class: "still" }, world.ground, clipped(unseen?.element)),
+    svg("g", { class: "moving" }, clipped(team.below)),
+    svg("g", { class: "still" }, world.above),
+    svg("g", { class: "moving" }, walkers.element, team.element, world.overlay, names.element, ruler.element),
+  ];
+
+  /** `window` is the box that shows. */
+  function paint(moment, window, selected) {
+    unseen?.update(moment);
+    walkers.update(moment);
+    set(ruler.element, { transform: `translate(${window.x} ${window.y + window.height})` });
+    names.update(world.update(moment), team.update(moment, selected), [ruler.boxIn(window)]);
+  }
+  return { layers, paint };
+}
