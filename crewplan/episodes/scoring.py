@@ -7,6 +7,7 @@ from itertools import combinations
 from typing import Any
 
 from crewplan.core.actions import DONE, IDLE, Action
+from crewplan.core.briefing import Note
 from crewplan.core.files import check_data
 from crewplan.core.records import EpisodeRecord, ModelCall, Result
 from crewplan.core.steps import Outcome
@@ -14,7 +15,7 @@ from crewplan.core.things import Thing
 from crewplan.episodes.conditions import Conditions
 from crewplan.episodes.registry import world_of
 from crewplan.episodes.settings import Case, OwnCase
-from crewplan.episodes.world import DetailedScorer, Figures, Listening, Measured, Scored, World
+from crewplan.episodes.world import DetailedScorer, Figures, Listening, Measured, Scored, Scorer, World
 
 _NO_GOAL = dict.fromkeys(("success", "transport_rate", "coverage", "disturbed"))
 
@@ -40,7 +41,7 @@ def score_case(world: World[Any], case: Case, record: EpisodeRecord) -> Result:
     outcomes = [(robot, outcome) for step in record.steps for robot, outcome in step.report.outcomes.items()]
     shares = Counter(dict.fromkeys(record.start.tracks, 0))
     shares.update(robot for robot, outcome in outcomes if _is_work(outcome))
-    notes = [*(note for step in record.steps for note in step.notes), *record.closing_notes]
+    notes = _notes(record)
     figures: Figures = {
         "steps": (record.steps and record.steps[-1].report.steps_used) or len(record.steps),
         "failed_actions": sum(not outcome.success for _, outcome in outcomes),
@@ -53,12 +54,7 @@ def score_case(world: World[Any], case: Case, record: EpisodeRecord) -> Result:
         **model_use(record.model_calls),
         **(world.measure(case, record) if isinstance(world, Measured) else motion_between_steps(record)),
     }
-    if isinstance(world, Scored) and (scorer := world.scorer(case, record.scene)) is not None:
-        if isinstance(scorer, Listening):
-            scorer.begin(record.start)
-            scorer.hear(notes)
-        for step in record.steps:
-            scorer.update(step.report)
+    if (scorer := scorer_at_end(world, case, record)) is not None:
         progress = float(scorer.progress())
         figures |= {"success": progress == 1, "transport_rate": progress}
         figures |= scorer.figures() if isinstance(scorer, DetailedScorer) else {}
@@ -70,6 +66,22 @@ def score_case(world: World[Any], case: Case, record: EpisodeRecord) -> Result:
     figures["broken_rules"] += figures["blocked_actions"]
     unscored: Figures = _NO_GOAL | {"details": {}, "unmet": ()} if record.result.excused else {}
     return record.result.model_copy(update=figures | unscored)
+
+
+def scorer_at_end(world: World[Any], case: Case, record: EpisodeRecord) -> Scorer | None:
+    """The world's scorer, once it has followed the whole record. None where there is no goal."""
+    if not isinstance(world, Scored) or (scorer := world.scorer(case, record.scene)) is None:
+        return None
+    if isinstance(scorer, Listening):
+        scorer.begin(record.start)
+        scorer.hear(_notes(record))
+    for step in record.steps:
+        scorer.update(step.report)
+    return scorer
+
+
+def _notes(record: EpisodeRecord) -> list[Note]:
+    return [*(note for step in record.steps for note in step.notes), *record.closing_notes]
 
 
 def motion_between_steps(record: EpisodeRecord) -> Figures:

@@ -16,10 +16,14 @@ def document(title: str, data: object, scripts: Iterable[str] = ()) -> str:
         title=escape(title),
         style="\n".join(text for _, text in _sources("*.css")),
         modules=json.dumps({"imports": {name: _module(name, text) for name, text in _sources("*.js")}}),
-        # With no "<" left in it, no text can close the element that it stands in.
-        data=json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
+        data=embedded(data),
         scripts="".join(f"<script>{script}</script>\n" for script in scripts),
     )
+
+
+def embedded(data: object) -> str:
+    """JSON with no "<" left in it, so that no text can close the element that it stands in."""
+    return json.dumps(data, separators=(",", ":")).replace("<", "\\u003c")
 
 
 def _sources(pattern: str) -> Iterator[tuple[str, str]]:

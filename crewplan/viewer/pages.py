@@ -5,17 +5,22 @@ from collections.abc import Iterable
 from itertools import chain, count
 from pathlib import Path
 
+from pydantic_core import from_json
+
 from crewplan.core.errors import InputError
 from crewplan.core.files import locate
 from crewplan.core.outputs import check_replaceable, may_replace
 from crewplan.core.records import FORMAT_VERSION, EpisodeRecord, Result
 from crewplan.episodes.run_folder import EPISODES, Run, folder_meant, load_record, load_run, record_path
 from crewplan.viewer.document import document
-from crewplan.viewer.scripts import record_script, write_scripts
+from crewplan.viewer.explanation import explain
+from crewplan.viewer.scripts import KEY_LENGTH, record_script, remove_scripts, write_scripts
 
 PAGE_ENDINGS = (".html", ".htm")
 #: A report holds its replays up to this many bytes of records. Past it, they go in a folder beside it.
 INLINE_BYTES = 12_000_000
+#: A record's instruction comes after its result, within so many bytes.
+_HEAD_BYTES = 8192
 
 
 def replay_html(record: EpisodeRecord) -> str:
@@ -23,7 +28,7 @@ def replay_html(record: EpisodeRecord) -> str:
     return document(
         record.instruction,
         _facts([record.result]),
-        [record_script("episode", record.model_dump_json().encode())],
+        [record_script("episode", record.model_dump_json().encode(), explain(record))],
     )
 
 
@@ -96,37 +101,59 @@ def _default_page(paths: list[Path], replay: bool) -> Path:
     return folder / f"{first.stem}.html"
 
 
+def replays_folder(page: Path) -> Path:
+    """Where a large report keeps its replays."""
+    return page.with_name(f"{page.stem}_replays")
+
+
 def _report_html(runs: list[Run], page: Path) -> str:
     from crewplan.viewer.report import report_data
 
-    records: dict[str, Path] = {}
-    keys: list[str | None] = []
-    size = 0
     for run in runs:
         if not run:
             raise InputError(f"{run.folder} holds no results yet, so there is nothing to show")
-        for path in (record_path(Path(run.folder or ""), result) for result in run):
-            if not path.is_file():
-                keys.append(None)
-                continue
-            # The key changes with the record, so a script that exists is never out of date.
-            status = path.stat()
-            key = hashlib.sha256(
-                f"record {path.absolute()} {status.st_size} {status.st_mtime_ns}".encode()
-            ).hexdigest()[:20]
-            keys.append(key)
-            records[key] = path
-            size += status.st_size
-    report = report_data(runs, keys)
-    data = _facts([result for run in runs for result in run]) | {"report": report}
-    if size <= INLINE_BYTES:
-        return document(
-            report["title"], data, (record_script(key, path.read_bytes()) for key, path in records.items())
-        )
-    folder = page.with_name(f"{page.stem}_replays")
-    page.parent.mkdir(parents=True, exist_ok=True)
-    write_scripts(records, folder)
+    results = [result for run in runs for result in run]
+    paths = [record_path(Path(run.folder or ""), result) for run in runs for result in run]
+    keys = [_key(path) if path.is_file() else None for path in paths]
+    records = {key: (path, result) for key, path, result in zip(keys, paths, results, strict=True) if key}
+    inline = sum(path.stat().st_size for path, _ in records.values()) <= INLINE_BYTES
+
+    def script_of(key: str) -> str:
+        path, result = records[key]
+        # To judge thousands again is slow, and a success needs no explaining.
+        return record_script(key, path.read_bytes(), _explain(path) if inline or not result.success else None)
+
+    report = report_data(runs, keys, list(map(_instruction, paths)))
+    data, folder = _facts(results) | {"report": report}, replays_folder(page)
+    if inline:
+        remove_scripts(folder)
+        return document(report["title"], data, map(script_of, records))
+    write_scripts(records, script_of, folder)
     return document(report["title"], data | {"folder": folder.name})
+
+
+def _key(path: Path) -> str:
+    """It changes with the record, so that a script is never out of date, but not when a run is moved."""
+    status = path.stat()
+    identity = f"explained {path.name} {status.st_size} {status.st_mtime_ns}"
+    return hashlib.sha256(identity.encode()).hexdigest()[:KEY_LENGTH]
+
+
+def _explain(path: Path) -> object:
+    """None for a damaged record, whose replay says so."""
+    try:
+        return explain(_playable(load_record(path), path))
+    except InputError:
+        return None
+
+
+def _instruction(path: Path) -> str:
+    """Read it from the head of a record. Empty if that is gone or damaged."""
+    try:
+        with path.open("rb") as file:
+            return str(from_json(file.read(_HEAD_BYTES), allow_partial="trailing-strings")["instruction"])
+    except (OSError, ValueError, LookupError, TypeError):
+        return ""
 
 
 def _facts(results: list[Result]) -> dict[str, object]:

@@ -39,7 +39,7 @@ class Audit:
             ids |= {found.name: found.id for found in report.discovered}
             for note in noted:
                 if note.kind in _EVENTS:
-                    true = note.terms is not None and _borne_out(note.terms, things, ids)
+                    true = note.terms is not None and borne_out(note.terms, things, ids)
                     who = f" {note.robot}" if note.robot else ""
                     self._add(f"after step {step},{who} {note.kind}: {note.text}", self._follow(note, true))
         self._add("end", ["end"])
@@ -119,7 +119,7 @@ class Audit:
         return [*(f"needs:{earlier}" for earlier in terms.after), *["clash"] * bool(clash)]
 
 
-def _borne_out(terms: Terms, things: Things, ids: Mapping[str, str]) -> bool:
+def borne_out(terms: Terms, things: Things, ids: Mapping[str, str]) -> bool:
     if (thing := things.get(ids.get(terms.thing, ""))) is None:
         return False
     if terms.state:

@@ -31,6 +31,8 @@ PAIRED = ("success", "steps", "sim_time_s")
 class Row:
     label: str
     group: ResultGroup
+    #: The episodes that its figures are taken over.
+    results: list[Result]
     summary: Summary
     #: This row less the first, episode by episode. Empty for the first, or with no episodes in common.
     differences: dict[str, Estimate]
@@ -85,10 +87,13 @@ def compare(*runs: Run | Path | str) -> Comparison:
         Row(
             label,
             group,
+            results,
             summarise([*results, *(result for result in group.results if result.excused)]),
             {name: paired_difference(results, chosen[0], name) for name in PAIRED if index and shared},
         )
-        for index, (label, group, results) in enumerate(zip(_labels(groups), groups, chosen, strict=True))
+        for index, (label, group, results) in enumerate(
+            zip(group_labels(groups), groups, chosen, strict=True)
+        )
     ]
     return Comparison(rows, len(shared), [*_unlike_runs(loaded), *_unlike_episodes(rows, len(shared))])
 
@@ -102,7 +107,7 @@ def _is_made_for_its_team(result: Result) -> bool:
     return result.env == "rescue" and result.scene.startswith(GENERATED)
 
 
-def _labels(groups: Sequence[ResultGroup]) -> list[str]:
+def group_labels(groups: Sequence[ResultGroup]) -> list[str]:
     """Label each row with its planner, and whatever else tells it from the others."""
     parts = [[group.results[0].planner] for group in groups]
     for key, form in (("robots", "team of {}"), ("model", "model {}"), ("env", "{}")):
@@ -111,10 +116,19 @@ def _labels(groups: Sequence[ResultGroup]) -> list[str]:
                 [*part, form.format(group.identity[key])] for part, group in zip(parts, groups, strict=True)
             ]
     labels = [", ".join(part) for part in parts]
+    folders = [group.run.folder for group in groups]
     return [
-        f"{label} ({group.run.folder or index + 1})" if labels.count(label) > 1 else label
-        for index, (label, group) in enumerate(zip(labels, groups, strict=True))
+        f"{label} ({_short_name(folder, folders) or index + 1})" if labels.count(label) > 1 else label
+        for index, (label, folder) in enumerate(zip(labels, folders, strict=True))
     ]
+
+
+def _short_name(folder: Path | None, folders: Sequence[Path | None]) -> str:
+    """As little of a path's end as tells it from the others, since labels go into papers."""
+    parts = folder.parts if folder else ()
+    others = [other.parts for other in folders if other and other != folder]
+    endings = (parts[-length:] for length in range(1, len(parts) + 1))
+    return "/".join(next((end for end in endings if all(o[-len(end) :] != end for o in others)), parts))
 
 
 def _unlike_runs(runs: Sequence[Run]) -> Iterator[str]:

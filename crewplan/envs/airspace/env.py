@@ -10,8 +10,9 @@ from crewplan.core.briefing import Verb, Vocabulary
 from crewplan.core.missions import Abort, Mission
 from crewplan.core.observations import Observation
 from crewplan.core.steps import Outcome, StepReport, Track
+from crewplan.core.things import Thing
 from crewplan.envs.airspace.aircraft import Aircraft
-from crewplan.envs.airspace.scene import flight_thing, scene_of, work_thing
+from crewplan.envs.airspace.scene import abort_thing, flight_thing, scene_of, work_thing
 from crewplan.geometry.flights import ACCEL, Floats, Move, Work, shape_of
 from crewplan.safety import Limits, Monitor
 from crewplan.safety.plant import IdealPlant
@@ -69,10 +70,10 @@ class Airspace:
         self._now, self._steps = 0.0, 0
 
     def start(self) -> tuple[dict[str, Observation], StepReport]:
-        events = self._befall()
+        events, marks = self._befall()
         states = np.array([[self._plant.positions, self._plant.velocities]])
         tracks = self._tracks(states, np.zeros((0, len(self._fleet)), bool))
-        return self._observe([[] for _ in self._fleet], {}, {}), StepReport({}, tracks, events=events)
+        return self._observe([[] for _ in self._fleet], {}, {}), StepReport({}, tracks, marks, events=events)
 
     def step(self, actions: Mapping[str, Action]) -> tuple[dict[str, Observation], StepReport]:
         actions = {name: actions.get(name, IDLE) for name in self.robots}
@@ -94,9 +95,8 @@ class Airspace:
         self._now, self._steps = float(times[-1]), self._steps + 1
         outcomes = {name: Outcome(str(actions[name]), not fault, fault) for name, fault in faults.items()}
         changed += [work_thing(each) for own in work for each in own]
-        report = StepReport(
-            outcomes, self._tracks(states, on_baseline), tuple(changed), events=self._befall()
-        )
+        events, marks = self._befall()
+        report = StepReport(outcomes, self._tracks(states, on_baseline), (*changed, *marks), events=events)
         return self._observe(work, actions, outcomes), report
 
     def close(self) -> None: ...
@@ -130,13 +130,17 @@ class Airspace:
             states[tick + 1, 0], states[tick + 1, 1] = plant.positions, plant.velocities
         return states, on_baseline
 
-    def _befall(self) -> tuple[str, ...]:
-        events = []
+    def _befall(self) -> tuple[tuple[str, ...], tuple[Thing, ...]]:
+        """Start the aborts that are due. Returns each in words, and as a mark for the record."""
+        events, marks = [], []
         while self._aborts and self._aborts[0].at_s <= self._now:
             abort = self._aborts.pop(0)
-            self._fleet[self.robots.index(abort.drone)].trouble = abort.trouble
+            index = self.robots.index(abort.drone)
+            self._fleet[index].trouble = abort.trouble
+            x, z, _ = self._plant.positions[index].round(3).tolist()
+            marks.append(abort_thing(abort, (x, z), self._now))
             events.append(f"{abort.drone}: {abort.trouble.replace('_', ' ')} at {self._now:g} s")
-        return tuple(events)
+        return tuple(events), tuple(marks)
 
     def _tracks(self, states: Floats, on_baseline: np.ndarray) -> dict[str, Track]:
         tracks = {}

@@ -5,7 +5,7 @@ from dataclasses import asdict
 import numpy as np
 import shapely
 
-from crewplan.core.missions import Mission
+from crewplan.core.missions import Abort, Mission
 from crewplan.core.things import Box, Details, Point, Scene, Thing
 from crewplan.geometry.flights import Flight, Work, shape_of
 
@@ -40,6 +40,10 @@ def flight_thing(drone: str, flight: Flight, now: float) -> Thing:
 
 def work_thing(work: Work) -> Thing:
     return _thing(f"work {work.leg} {work.drone} {work.start_s:.2f}", WORK, work.end[:2], asdict(work))
+
+
+def abort_thing(abort: Abort, at: Point, now: float) -> Thing:
+    return _thing(f"abort {abort.drone} {now:g}", "Abort", at, asdict(abort) | {"at_s": now})
 
 
 def _thing(name: str, kind: str, at: Point, details: Details) -> Thing:

@@ -12,7 +12,7 @@ from crewplan.core.things import Scene, Thing
 from crewplan.envs.radio import sent_with
 from crewplan.envs.rescue.checks import check_team
 from crewplan.envs.rescue.layout import RescueLayout
-from crewplan.envs.rescue.senses import RescueSenses, as_thing, ground_of, in_words
+from crewplan.envs.rescue.senses import RescueSenses, as_thing, ground_of, in_words, load_of
 from crewplan.envs.rescue.travel import Compass
 from crewplan.envs.rescue.turns import Ending, Turns
 from crewplan.envs.rescue.world import Rescuer, RescueState
@@ -46,6 +46,7 @@ class Rescue:
         self.vocabulary = self._turns.vocabulary
         self.robots = tuple(robot.name for robot in world.team)
         self._headings = dict.fromkeys(self.robots, 0.0)
+        self._loads: dict[str, object] = dict.fromkeys(self.robots, ())
         self._owners = {each.name: each.name for each in world.objects}
         self._owners |= {region.name: fire.name for fire in world.fires for region in fire.regions}
         floor = world.grid.floor()
@@ -94,6 +95,10 @@ class Rescue:
                 changed.append(thing)
             if each not in world.hidden:
                 self._senses.refresh(each, thing)
+        for robot in world.team:
+            if (load := tuple(robot.supplies.items())) != self._loads[robot.name]:
+                self._loads[robot.name] = load
+                changed.append(load_of(robot))
         cells = world.coverage.cells
         return StepReport(
             outcomes,

@@ -7,7 +7,7 @@ from crewplan.core.observations import FlatDetails, Sighting
 from crewplan.core.things import Box, Thing
 from crewplan.envs.rescue.fire import LEVELS, Fire, Region
 from crewplan.envs.rescue.rules import SUPPLIES
-from crewplan.envs.rescue.world import Deposit, Object, Person, RescueState, Reservoir
+from crewplan.envs.rescue.world import Deposit, Object, Person, Rescuer, RescueState, Reservoir
 from crewplan.geometry.grid import Cell
 
 
@@ -36,6 +36,11 @@ def ground_of(fire: Fire) -> Thing:
     return Thing(
         f"{fire.name} ground", "Ground", _box(fire.cell), details={"cells": [*map(list, fire.cells)]}
     )
+
+
+def load_of(robot: Rescuer) -> Thing:
+    """The supplies that a robot holds, for the record alone."""
+    return Thing(f"{robot.name} load", "Load", _box(robot.cell), details={"supplies": dict(+robot.supplies)})
 
 
 def in_words(supplies: Counter[str]) -> list[str]:

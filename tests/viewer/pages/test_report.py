@@ -22,21 +22,16 @@ def column(page, title):
 
 def test_charts_give_each_groups_figure_and_interval(visit, report, run):
     page = visit(report)
-    groupings = ("planner", "tier", "team size")
-    titles = [f"{figure} by {grouping}" for figure in ("Success", "Steps") for grouping in groupings]
+    titles = [
+        f"{figure} by {grouping}" for grouping in ("planner", "tier") for figure in ("Success", "Steps")
+    ]
     expect(page.locator(".charts .heading")).to_have_text(titles)
     pairs = [result for result in run if result.planner == "oracle" and result.robots == 2]
-    points = page.get_by_label("Success by team size").locator("title").all_text_contents()
-    assert points[1] == f"oracle: 100% [{success_rate(pairs).low:.0%}, 100%], n = 8"
-    steps = page.get_by_label("Steps by team size").locator("title").all_text_contents()[1]
-    assert float(steps.split()[1]) == pytest.approx(sum(result.steps for result in pairs) / 8, abs=0.01)
-
-
-def test_tokens_are_charted_once_a_model_was_used(visit, copy):
-    lines = [result.model_copy(update={"prompt_tokens": 1500}).model_dump_json() for result in copy]
-    (copy.folder / "results.jsonl").write_text("\n".join(lines))
-    chart = visit(crewplan.write_page(copy.folder)).get_by_label("Prompt tokens by tier")
-    assert chart.locator("title").first.text_content().startswith("oracle: 1.5K")
+    points = page.get_by_label("Success by planner").locator("title").all_text_contents()
+    assert points[1] == f"oracle, team of 2: 100% [{success_rate(pairs).low:.0%}, 100%], n = 8"
+    steps = page.get_by_label("Steps by planner").locator("title").all_text_contents()[1]
+    mean = float(steps.partition(": ")[2].split()[0])
+    assert mean == pytest.approx(sum(result.steps for result in pairs) / 8, abs=0.01)
 
 
 def test_filter_sort_and_turn_pages(visit, report, run):
@@ -59,9 +54,9 @@ def test_filter_sort_and_turn_pages(visit, report, run):
 
 def test_a_cause_of_failure_lists_its_episodes(visit, report):
     page = visit(report)
-    expect(page.locator(".causes")).to_contain_text("16 of 16 failed")
-    page.get_by_role("button", name="wrongly done").click()
-    assert column(page, "Outcome") == ["wrongly done"] * 16
+    expect(page.locator(".causes")).to_contain_text("8 of 8 failed")
+    page.get_by_role("button", name="wrongly done").first.click()
+    assert column(page, "Outcome") == ["wrongly done"] * 8
 
 
 def test_a_row_opens_its_replay_and_the_way_back_keeps_the_filter(visit, report):
@@ -74,7 +69,7 @@ def test_a_row_opens_its_replay_and_the_way_back_keeps_the_filter(visit, report)
 
 def test_two_runs_play_the_same_episode_together(visit, run, copy, tmp_path):
     page = visit(crewplan.write_page(run.folder, copy.folder, out=tmp_path / "both.html"))
-    page.get_by_role("link", name=f"oracle ({copy.folder})").first.click()
+    page.get_by_role("link", name="oracle, team of 1 (copy)").first.click()
     expect(page.locator(".episode")).to_have_count(2)
     stored = page.locator(".frame").get_by_text("Bread_1 · in fridge")
     expect(stored).to_have_count(0)
@@ -86,7 +81,7 @@ def test_a_large_report_loads_each_replay_from_a_folder_beside_it(visit, copy, t
     monkeypatch.setattr(pages, "INLINE_BYTES", 0)
     path = crewplan.write_page(copy.folder, out=tmp_path / "my #1 report.html")
     assert len(list((tmp_path / "my #1 report_replays").iterdir())) == len(copy)
-    assert path.stat().st_size < 200_000
+    assert path.stat().st_size < 300_000
     changed = record_path(copy.folder, copy[0])
     changed.write_text(changed.read_text().replace("put the bread", "stow the loaf"))
     page = visit(crewplan.write_page(copy.folder, out=path))

@@ -42,7 +42,8 @@ function standalone(drawing, caption, symbols) {
   const painted = [...sheet.querySelectorAll("*")].map((element) => [element, paintOf(element)]);
   holder.remove();
   for (const [element, paint] of painted) {
-    if (paint.display === "none" && !element.matches("title, clipPath, radialGradient, stop")) element.remove();
+    if (paint.display === "none" && !element.matches("title, clipPath, radialGradient, stop"))
+      element.remove();
     set(element, { ...paint, style: null, display: null });
   }
   return new XMLSerializer().serializeToString(sheet);

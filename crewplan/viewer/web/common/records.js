@@ -5,7 +5,8 @@ import { html } from "common/dom.js";
 export async function loadRecord(key) {
   if (!key) throw new Error("its record is not in the run's folder.");
   if (!globalThis.records?.[key]) await loadScript(key);
-  const bytes = Uint8Array.from(atob(globalThis.records[key]), (character) => character.charCodeAt(0));
+  const [packed, explanation] = globalThis.records[key];
+  const bytes = Uint8Array.from(atob(packed), (character) => character.charCodeAt(0));
   const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
   const record = await new Response(stream).json().catch(() => null);
   if (record?.version > data.format) {
@@ -14,7 +15,7 @@ export async function loadRecord(key) {
     );
   }
   if (!record?.result || !record.start?.tracks || !record.steps) throw new Error("its record is damaged.");
-  return { record, explanation: globalThis.explanations?.[key] };
+  return { record, explanation };
 }
 
 function loadScript(key) {

@@ -7,7 +7,10 @@ export const searchBox = (label, placeholder, oninput) =>
 export function searchFor(query) {
   const patterns = query.split(/\s+/).map((word) => {
     const literal = word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-    return new RegExp(`${/^\d/.test(word) ? "(?<!\\d)" : ""}${literal}${/\d$/.test(word) ? "(?!\\d)" : ""}`, "i");
+    return new RegExp(
+      `${/^\d/.test(word) ? "(?<!\\d)" : ""}${literal}${/\d$/.test(word) ? "(?!\\d)" : ""}`,
+      "i",
+    );
   });
   return (text) => patterns.every((pattern) => pattern.test(text));
 }

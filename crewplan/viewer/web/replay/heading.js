@@ -9,7 +9,13 @@ export function heading({ instruction, result, scene }, takeovers, listTakeovers
   return html(
     "header",
     {},
-    html("h1", {}, html("span", { class: `pill ${tone}` }, capitalised(words)), " ", html("span", { dir: "auto" }, instruction)),
+    html(
+      "h1",
+      {},
+      html("span", { class: `pill ${tone}` }, capitalised(words)),
+      " ",
+      html("span", { dir: "auto" }, instruction),
+    ),
     html(
       "dl",
       { class: "facts" },

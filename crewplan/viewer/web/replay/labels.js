@@ -33,7 +33,9 @@ export function labels(view, detail, walls) {
         label.room
           ? size(other) < size(label)
           : label.rank === 2 && !overlap(footprint(other), boxAround(label.point, 0));
-      const others = wanted.filter((other) => other.room && !other.isArea && other.rank < 3 && misleads(other));
+      const others = wanted.filter(
+        (other) => other.room && !other.isArea && other.rank < 3 && misleads(other),
+      );
       const clutter = [...walls, ...others.map(footprint)];
       const choices = [
         [...clutter, ...dots.map(footprint)],
@@ -76,17 +78,24 @@ export function labels(view, detail, walls) {
     }
     const taken = [...reserved, ...robotLabels.map(({ point, radius }) => boxAround(point, 2 * radius - 4))];
     const isClear = ({ box }) => !taken.some((other) => overlap(other, box));
-    const tags = robotLabels.map((robot, index) => robot.text && tag(robot, index, taken, settled.filter(isClear)));
-    const [kept, covered] = [settled.filter(isClear), settled.filter((label) => !isClear(label))];
-    taken.push(...kept.map(({ box }) => box));
+    const tags = robotLabels.map(
+      (robot, index) => robot.text && tag(robot, index, taken, settled.filter(isClear)),
+    );
+    const covered = settled.filter((label) => label.rank === 1 && !isClear(label));
+    // What matters to the task gives way to a robot, and lesser names give way to that.
+    const firm = settled.filter((label) => label.rank === 1 && isClear(label)).map(({ box }) => box);
     const moved = covered.map((label) => {
-      const box = label.rank === 1 && firstFree(view, label.spots, [...taken, ...label.taskDots]);
+      const box = firstFree(view, label.spots, [...taken, ...firm, ...label.taskDots]);
       if (box) taken.push(box);
       return box && written(label, box);
     });
+    const kept = settled.filter(isClear);
     if (kept.length !== shown.length || kept.some((label, index) => label !== shown[index])) {
       shown = kept;
-      write(still, kept.map(({ drawn }) => drawn));
+      write(
+        still,
+        kept.map(({ drawn }) => drawn),
+      );
     }
     write(moving, [...moved, ...tags].filter(Boolean));
   }

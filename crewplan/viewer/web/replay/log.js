@@ -98,7 +98,9 @@ function account(event, { record }) {
 }
 
 export function ending({ reason, success }) {
-  return capitalised(reason ?? `the team said that it was done${success === false ? ", but it was not" : ""}`);
+  return capitalised(
+    reason ?? `the team said that it was done${success === false ? ", but it was not" : ""}`,
+  );
 }
 
 function exchange(call) {

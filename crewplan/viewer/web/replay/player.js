@@ -40,7 +40,11 @@ export async function player(loaded, back) {
   function mount(main, parts) {
     const number = (name) => Number.parseFloat(parts.get(name));
     const layout = episodes.length > 1 ? "together" : "alone";
-    const all = html("div", { class: "episodes" }, columns.map((each) => each.element));
+    const all = html(
+      "div",
+      { class: "episodes" },
+      columns.map((each) => each.element),
+    );
     main.replaceChildren(html("div", { class: `player ${layout}` }, all, bar.element));
     scrollTo(0, 0);
     clock.jump(longest.find(number("step"), number("t")));

@@ -35,7 +35,11 @@ export function notesOf(episode) {
 /** In the order that they came about. A failure carries the corrections that answered it. */
 export function eventsOf(episode, drawing) {
   const { steps, record, parts, falseBeliefs } = episode;
-  const calls = record.model_calls.map((call) => ({ kind: "model", ...choosing(episode, call.step + 1), call }));
+  const calls = record.model_calls.map((call) => ({
+    kind: "model",
+    ...choosing(episode, call.step + 1),
+    call,
+  }));
   const effect = episode.isFree ? endOf : startOf;
   const failures = steps.flatMap((step) =>
     Object.entries(step.outcomes)
@@ -50,7 +54,11 @@ export function eventsOf(episode, drawing) {
     if (answered.length === 0 && note.kind !== "planned") notes.push(note);
   }
   const befell = steps.flatMap((step) => [
-    ...(step.events ?? []).map((text) => ({ kind: "fault", text, ...(drawing.eventsAtEnd ? endOf : startOf)(step) })),
+    ...(step.events ?? []).map((text) => ({
+      kind: "fault",
+      text,
+      ...(drawing.eventsAtEnd ? endOf : startOf)(step),
+    })),
     ...(step.forced ?? []).map((text) => ({ kind: "forced", text, ...startOf(step) })),
   ]);
   const judged = (kind, { text, step }) => ({ kind, text, ...endOf(steps[step]) });

@@ -24,8 +24,13 @@ export function subtasks(episode, drawing) {
     shown = `${known.length} ${step}`;
     const tasks = standings(known);
     const verified = tasks.filter((task) => task.kind === "verified");
-    setText(tools, tasks.length ? `${verified.length} of ${tasks.length} verified by the team` : "none noted");
-    const untrue = episode.falseBeliefs.filter((each) => each.step <= step && step < (each.until ?? Infinity));
+    setText(
+      tools,
+      tasks.length ? `${verified.length} of ${tasks.length} verified by the team` : "none noted",
+    );
+    const untrue = episode.falseBeliefs.filter(
+      (each) => each.step <= step && step < (each.until ?? Infinity),
+    );
     list.replaceChildren(
       ...tasks.map(({ subtask, kind, text, robot }) => {
         const [words, tone] = STANDING[kind];
@@ -38,7 +43,11 @@ export function subtasks(episode, drawing) {
           html("span", { class: `pill ${wrong ? "plain" : tone}` }, words),
           html("span", { class: "text", dir: "auto" }, text),
           wrong && html("span", { class: "pill bad", title: wrong.text }, "untrue"),
-          html("span", { class: "doers" }, [...robots].map((name) => badge(episode, name))),
+          html(
+            "span",
+            { class: "doers" },
+            [...robots].map((name) => badge(episode, name)),
+          ),
         );
       }),
     );

@@ -69,7 +69,9 @@ function lane(robot, { episode, drawing, span, takeovers, choose, notes }) {
   );
   const flags = takeovers
     .filter((event) => event.robot === robot.name)
-    .map(({ at, text }) => html("i", { class: "takeover", style: span(at, at), title: `${robot.name} ${text}` }));
+    .map(({ at, text }) =>
+      html("i", { class: "takeover", style: span(at, at), title: `${robot.name} ${text}` }),
+    );
   const [doing, holding] = [html("code"), html("span", { class: "muted" })];
   const failed = html("span", { class: "pill bad" });
   const guarded = html("span", { class: "pill warn" }, "taken over");
@@ -84,7 +86,9 @@ function lane(robot, { episode, drawing, span, takeovers, choose, notes }) {
     set(guarded, { hidden: !episode.pose(robot, moment).onBaseline });
     word?.update(moment);
   }
-  const name = button(badge(episode, robot.name), () => choose(robot.name), { title: `Follow ${robot.name}` });
+  const name = button(badge(episode, robot.name), () => choose(robot.name), {
+    title: `Follow ${robot.name}`,
+  });
   const element = html(
     "div",
     { class: "lane", style: robot.hue, "data-robot": robot.name },

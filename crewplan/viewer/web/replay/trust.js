@@ -31,7 +31,11 @@ export function trust(episode, notes, robot, span) {
     const listed = [...latest].map(([skill, score]) => `${skill} ${score.toFixed(2)}`);
     setText(scores, listed.length ? `trust: ${listed.join(", ")}` : "");
   }
-  return { strip: html("div", { class: dots.length ? "pledges scored" : "pledges" }, commitments, dots), scores, update };
+  return {
+    strip: html("div", { class: dots.length ? "pledges scored" : "pledges" }, commitments, dots),
+    scores,
+    update,
+  };
 }
 
 const endsWork = (note, made) =>

@@ -43,11 +43,26 @@ export function verdict(episode, go) {
     html(
       "p",
       { class: "belief" },
-      html("span", { class: "text" }, html("b", {}, "The team believed "), thought.join(", and "), ". ", parted && `First wrong: ${parted.text}`),
-      button(`Step ${parted?.step ?? last}`, () => go(parted?.step ?? last, parted?.things[0]), { class: "when" }),
+      html(
+        "span",
+        { class: "text" },
+        html("b", {}, "The team believed "),
+        thought.join(", and "),
+        ". ",
+        parted && `First wrong: ${parted.text}`,
+      ),
+      button(`Step ${parted?.step ?? last}`, () => go(parted?.step ?? last, parted?.things[0]), {
+        class: "when",
+      }),
     );
   const list = truth.some(Boolean) && html("ol", { tabindex: 0 }, truth);
-  return card("verdict", "Verdict", html("span", { class: "muted" }, tally(result, met, parts)), list, belief);
+  return card(
+    "verdict",
+    "Verdict",
+    html("span", { class: "muted" }, tally(result, met, parts)),
+    list,
+    belief,
+  );
 }
 
 function tally({ excused, success }, met, parts) {

@@ -28,7 +28,7 @@ export function columnsFor(episodes, series) {
       value: task,
       show: (episode) =>
         episode.replay
-          ? html("a", { href: replayOf(episode) }, task(episode))
+          ? html("a", { href: replayOf(episode), title: episode.instruction }, task(episode))
           : `${task(episode)} (no record)`,
     },
     { title: "Scene", value: (episode) => episode.scene },

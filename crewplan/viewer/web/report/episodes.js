@@ -1,6 +1,7 @@
 // The list of episodes, a page at a time. Its filters and order are kept in the address.
 import { button, card, choice, html, set, setText } from "common/dom.js";
 import { writeLink } from "common/link.js";
+import { searchBox, searchFor } from "common/search.js";
 import { outcome } from "common/words.js";
 import { columnsFor } from "report/columns.js";
 
@@ -26,12 +27,7 @@ export function episodeTable(episodes, series) {
   };
   let state = {};
   const inputs = {
-    search: html("input", {
-      type: "search",
-      "aria-label": "Search",
-      placeholder: "Task, scene or reason",
-      oninput: () => change({ search: inputs.search.value }),
-    }),
+    search: searchBox("Search", "Planner, words, scene", () => change({ search: inputs.search.value })),
   };
   for (const [name, { all, value, words }] of Object.entries(filters)) {
     const values = [...new Set(episodes.map((episode) => `${value(episode)}`))].sort(order);
@@ -55,11 +51,20 @@ export function episodeTable(episodes, series) {
   }
 
   function matching() {
-    const words = (state.search ?? "").toLowerCase().split(/\s+/);
+    const hasWords = searchFor(state.search ?? "");
     const found = episodes.filter((episode) => {
-      const text = `${episode.episode} ${episode.task} ${episode.reason ?? ""}`.toLowerCase();
+      const { task, instruction, scene, tier, outcome, reason } = episode;
+      const text = [
+        series[episode.series].label,
+        task ?? episode.episode,
+        instruction,
+        scene,
+        tier,
+        outcome.words,
+        reason,
+      ].join(" ");
       const passes = ([name, { value }]) => !state[name] || `${value(episode)}` === state[name];
-      return Object.entries(filters).every(passes) && words.every((word) => text.includes(word));
+      return Object.entries(filters).every(passes) && hasWords(text);
     });
     const value = columns.find(({ title }) => title === state.sort)?.value;
     const compare = (a, b) => (typeof a === "number" && typeof b === "number" ? a - b : order(a, b));
@@ -92,7 +97,11 @@ export function episodeTable(episodes, series) {
     "list",
     "Episodes",
     html("div", { class: "tools" }, Object.values(inputs)),
-    html("div", { class: "scrolls" }, html("table", {}, html("thead", {}, html("tr", {}, headings)), body)),
+    html(
+      "div",
+      { class: "scrolls", style: `--rows: ${Math.min(episodes.length, PAGE)}` },
+      html("table", {}, html("thead", {}, html("tr", {}, headings)), body),
+    ),
     html("div", { class: "tools" }, tally, earlier, later),
   );
 

@@ -4,14 +4,21 @@ import { card, html } from "common/dom.js";
 import { themeButton } from "common/theme.js";
 import { counted } from "common/words.js";
 import { causes } from "report/causes.js";
-import { charts, drift } from "report/charts.js";
+import { charts } from "report/charts.js";
+import { drift } from "report/drift.js";
 import { episodeTable } from "report/episodes.js";
+import { findings, tierScores } from "report/findings.js";
 import { marker } from "report/marker.js";
 
-export function report({ title, notices, series, tables, tiers, columns, rows }) {
+export function report(content) {
+  const { title, notices, series, tables, tiers, instructions, columns, rows } = content;
   const episodes = rows.map((row) => Object.fromEntries(columns.map((name, index) => [name, row[index]])));
   // Planners in different runs may share a name, and so may their episodes.
-  for (const each of episodes) each.address = `${each.series + 1}/${each.episode}`;
+  for (const each of episodes)
+    Object.assign(each, {
+      address: `${each.series + 1}/${each.episode}`,
+      instruction: instructions[each.instruction],
+    });
   const list = episodeTable(episodes, series);
   const [headline, ...others] = tables;
   const element = html(
@@ -23,16 +30,17 @@ export function report({ title, notices, series, tables, tiers, columns, rows })
       html(
         "div",
         { class: "card-head" },
-        html("h1", {}, `${title} · ${counted(rows.length, "episode")}`),
+        html("h1", { dir: "auto" }, `${title} · ${counted(rows.length, "episode")}`),
         themeButton(),
       ),
       series.map(introduction),
       notices.map((notice) => html("p", { class: "notice" }, notice)),
     ),
     headline && [
-      figures(headline),
-      drift(title, series),
-      charts(title, series),
+      findings(content),
+      [headline, tierScores(content)].filter(Boolean).map(figures),
+      drift(content),
+      charts(content),
       causes(series, list.filterBy),
     ],
     list.element,

@@ -8,7 +8,8 @@ export const eventsAtEnd = true;
 const patch = (name) => () => svg("rect", { class: name, x: -8, y: -6, width: 16, height: 12 });
 const pad = (x, y) => svg("rect", { class: "air-home", x: x - 5, y: y - 5, width: 10, height: 10 });
 
-const warning = (transform) => svg("path", { class: "air-abort", d: "M0-8l8 14h-16zM0-3v4m0 1.5v1.5", transform });
+const warning = (transform) =>
+  svg("path", { class: "air-abort", d: "M0-8l8 14h-16zM0-3v4m0 1.5v1.5", transform });
 
 export const legend = [
   [patch("air-survey"), "to survey"],

@@ -43,7 +43,8 @@ export function draw(episode, view) {
 
   function update(moment) {
     const step = moment.shown;
-    if (step !== latest) present = [...episode.things(step).values()].filter((each) => room.isPresent(each, step));
+    if (step !== latest)
+      present = [...episode.things(step).values()].filter((each) => room.isPresent(each, step));
     latest = step;
     const seen = new Set(present.filter((thing) => episode.names.isSeen(thing, moment)));
     const state = `${step.number} ${seen.size} ${moment.over}`;
@@ -83,8 +84,19 @@ function wallBoxes(outline, view) {
 
 function item(thing, room, view, seen, moment) {
   const [cx, cy] = view.at(thing.box.centre[0], thing.box.centre[2]);
-  const classes = ["item", room.inTask(thing) && "task", !seen && "unseen", room.isUnmet(thing, moment.shown) && "unmet"].filter(Boolean).join(" ");
-  const words = [room.episode.names.told(thing, moment), ...thing.states, room.whereabouts(thing, moment.shown)];
+  const classes = [
+    "item",
+    room.inTask(thing) && "task",
+    !seen && "unseen",
+    room.isUnmet(thing, moment.shown) && "unmet",
+  ]
+    .filter(Boolean)
+    .join(" ");
+  const words = [
+    room.episode.names.told(thing, moment),
+    ...thing.states,
+    room.whereabouts(thing, moment.shown),
+  ];
   const title = svg("title", {}, words.filter(Boolean).join(", "));
   return svg("circle", { class: classes, "data-thing": thing.id, cx, cy, r: room.dotRadius(thing) }, title);
 }

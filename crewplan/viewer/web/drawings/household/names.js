@@ -6,7 +6,7 @@ const NEIGHBOURLY = 1.3;
 /** More of one kind than this in the task, and those that lie together share a label. */
 const CROWD = 4;
 /** Pixels to the metre below which loose things, and then furniture, go unnamed unless in the task. */
-const [CLOSE, FAR] = [50, 30];
+const [CLOSE, FAR] = [50, 42];
 const MINOR = /Knob|Holder|Hanger|Faucet|Curtain|Blinds|ShowerHead/;
 const ALWAYS_TOLD = new Set(["on", "open"]);
 
@@ -16,7 +16,10 @@ export function namesOf(present, seen, room, view, moment) {
   const inUse = new Set(Object.values(step.outcomes).map((outcome) => outcome.target));
   const inTask = present.filter(room.inTask);
   const isCrowded = (thing) => inTask.filter(({ kind }) => kind === thing.kind).length > CROWD;
-  const heaps = Map.groupBy(inTask.filter((thing) => thing.place && isCrowded(thing)), ({ kind, place }) => `${kind} ${place}`);
+  const heaps = Map.groupBy(
+    inTask.filter((thing) => thing.place && isCrowded(thing)),
+    ({ kind, place }) => `${kind} ${place}`,
+  );
   const area = ({ box }) => box.size[0] * box.size[2];
   const landmarks = [];
 
@@ -67,7 +70,14 @@ export function roomNames({ rooms = [] }, view) {
     const sides = [0, 1].map((axis) => corners.map((corner) => corner[axis]));
     const point = sides.map((all) => (Math.min(...all) + Math.max(...all)) / 2);
     const room = sides.map((all) => Math.max(...all) - Math.min(...all));
-    return { text: spaced(kind).replaceAll("_", " ").toUpperCase(), point, room, radius: 0, rank: 1, isArea: true };
+    return {
+      text: spaced(kind).replaceAll("_", " ").toUpperCase(),
+      point,
+      room,
+      radius: 0,
+      rank: 1,
+      isArea: true,
+    };
   });
 }
 

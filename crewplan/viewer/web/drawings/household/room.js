@@ -30,11 +30,15 @@ export class Room {
   /** Whether a part of the goal has failed, by this step, on its account. */
   isUnmet = (thing, step) =>
     this.episode.parts.some(
-      (part) => !part.holds && part.step <= step.number && [thing.id, thing.cut_from].includes(part.things[0] ?? ""),
+      (part) =>
+        !part.holds && part.step <= step.number && [thing.id, thing.cut_from].includes(part.things[0] ?? ""),
     );
 
   /** Whether the goal needs it, or a robot acts on it, or on its whole, at some time. */
-  inTask = (thing) => this.episode.targets.has(thing.id) || this.episode.targets.has(thing.cut_from ?? thing.id) || this.isWanted(thing);
+  inTask = (thing) =>
+    this.episode.targets.has(thing.id) ||
+    this.episode.targets.has(thing.cut_from ?? thing.id) ||
+    this.isWanted(thing);
 
   dotRadius = (thing) => (this.inTask(thing) ? 5.5 : 3.5);
 

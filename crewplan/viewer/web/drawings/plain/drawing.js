@@ -29,7 +29,16 @@ export function draw(episode, view) {
     const [[x, , z], [width, height]] = [thing.box.centre, sides(thing)];
     const style = `plain-thing ${atStart.get(thing.id) === JSON.stringify(thing) ? "" : "changed"}`;
     const transform = view.place(x, z, thing.box.yaw);
-    return svg("rect", { class: style, "data-thing": thing.id, x: -width / 2, y: -height / 2, width, height, rx: 2, transform });
+    return svg("rect", {
+      class: style,
+      "data-thing": thing.id,
+      x: -width / 2,
+      y: -height / 2,
+      width,
+      height,
+      rx: 2,
+      transform,
+    });
   }
 
   function update(moment) {

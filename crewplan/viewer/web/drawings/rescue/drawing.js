@@ -26,10 +26,15 @@ const square = ([x, z]) => [
 
 export function load(episode, robot, { ended }) {
   const things = episode.things(ended);
-  const person = [...things.values()].find(({ place, details }) => !place && details.carriers?.includes(robot.name));
+  const person = [...things.values()].find(
+    ({ place, details }) => !place && details.carriers?.includes(robot.name),
+  );
   if (person) {
     const others = person.details.carriers.filter((name) => name !== robot.name);
-    return { words: `carries ${person.id}${others.length ? ` with ${others.join(", ")}` : ""}`, style: "person" };
+    return {
+      words: `carries ${person.id}${others.length ? ` with ${others.join(", ")}` : ""}`,
+      style: "person",
+    };
   }
   const supplies = Object.entries(things.get(`${robot.name} load`)?.details.supplies ?? {});
   const words = `holds ${supplies.map(([supply, units]) => `${units} ${supply}`).join(" and ")}`;
@@ -67,13 +72,17 @@ export function draw(episode, view) {
     // A step's changes are its result, so they show once the robots have got there.
     const step = moment.ended;
     const all = [...episode.things(step).values()];
-    const present = all.filter(({ kind, place, held_by }) => !["Ground", "Load"].includes(kind) && !place && !held_by);
+    const present = all.filter(
+      ({ kind, place, held_by }) => !["Ground", "Load"].includes(kind) && !place && !held_by,
+    );
     const seen = new Set(present.filter((thing) => episode.names.isSeen(thing, moment)));
     const state = `${step.number} ${seen.size}`;
     if (state === shown) return labels;
     shown = state;
     above.replaceChildren(
-      ...present.map((thing) => svg("g", { class: !seen.has(thing) && "unfound", "data-thing": thing.id }, shapeOf(thing))),
+      ...present.map((thing) =>
+        svg("g", { class: !seen.has(thing) && "unfound", "data-thing": thing.id }, shapeOf(thing)),
+      ),
     );
     // A robot hides the cell that it stands on, so flames there are drawn again, round it.
     const stands = Object.values(step.tracks).map(({ poses }) => poses.at(-1));
@@ -81,7 +90,11 @@ export function draw(episode, view) {
     const hidden = flames.filter(([x, z]) => stands.some((at) => Math.hypot(at[0] - x, at[1] - z) < 1.1));
     overlay.replaceChildren(
       ...hidden.map(([x, z, level]) =>
-        svg("path", { class: `blaze flame-${level}`, d: FLAME, transform: `${view.place(x, z)} translate(9 -7)` }),
+        svg("path", {
+          class: `blaze flame-${level}`,
+          d: FLAME,
+          transform: `${view.place(x, z)} translate(9 -7)`,
+        }),
       ),
     );
     labels = present.map((thing) => ({
