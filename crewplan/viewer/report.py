@@ -79,7 +79,7 @@ def _describe(label: str, group: ResultGroup, charted: list[Result], stretch: in
     summary = summarise(group.results)
     return {
         "label": label,
-        **group.results[0].model_dump(include={"model", "env", "privileged", "memory"}),
+        **group.results[0].model_dump(include={"model", "env", "privileged", "tell", "memory"}),
         "episodes": len(group.results),
         "scored": summary.episodes,
         "failures": summary.failures,

@@ -49,7 +49,7 @@ def visit(browser):
     """Opens a file. The test fails on any console error, and on any request that is not for a file."""
     faults, contexts = [], []
 
-    def open_page(path, link="", width=1360, height=850, scheme="light", ready=True):
+    def open_page(path, link="", width=1280, height=720, scheme="light", ready=True):
         contexts.append(browser.new_context(viewport={"width": width, "height": height}, color_scheme=scheme))
         page = contexts[-1].new_page()
         page.set_default_timeout(_PATIENCE_MS)

@@ -9,7 +9,7 @@ from crewplan.core.actions import DONE, IDLE, Action
 from crewplan.core.briefing import Verb, Vocabulary
 from crewplan.core.missions import Abort, Mission
 from crewplan.core.observations import Observation
-from crewplan.core.steps import Outcome, StepReport, Track
+from crewplan.core.steps import Outcome, StepReport, Takeover, Track
 from crewplan.core.things import Thing
 from crewplan.envs.airspace.aircraft import Aircraft
 from crewplan.envs.airspace.scene import abort_thing, flight_thing, scene_of, work_thing
@@ -68,6 +68,7 @@ class Airspace:
         solid = (z for z in mission.zones if z.permanent and z.reaches(0) and z.reaches(mission.ceiling_m))
         self._monitor = Monitor(limits, [shape_of(zone.area) for zone in solid]) if monitored else None
         self._now, self._steps = 0.0, 0
+        self._takeovers: list[list[Takeover]] = [[] for _ in mission.fleet]
 
     def start(self) -> tuple[dict[str, Observation], StepReport]:
         events, marks = self._befall()
@@ -120,12 +121,16 @@ class Airspace:
         plant, states = self._plant, np.empty_like(course)
         on_baseline = np.zeros((len(course) - 1, len(self._fleet)), bool)
         states[0] = plant.positions, plant.velocities
+        self._takeovers = [[] for _ in self._fleet]
         wanted = course[1:, 1] + _GAIN * course[:-1, 0]
         for tick in range(len(course) - 1):
             accel = (wanted[tick] - _GAIN * plant.positions - plant.velocities) / self.period
             if self._monitor:
                 accel = self._monitor.filter(plant.positions, plant.velocities, accel)
                 on_baseline[tick] = self._monitor.on_baseline
+                for _, drone, reason, other in self._monitor.takeovers:
+                    name = self.robots[other] if reason == "robot" and other is not None else None
+                    self._takeovers[drone].append(Takeover(tick, reason, name))
             plant.advance(accel)
             states[tick + 1, 0], states[tick + 1, 1] = plant.positions, plant.velocities
         return states, on_baseline
@@ -155,6 +160,7 @@ class Airspace:
                 tuple(poses),
                 tuple(np.flatnonzero(on_baseline[:, index]).tolist()),
                 heights=tuple(zip(height.tolist(), climb.tolist(), strict=True)),
+                takeovers=tuple(self._takeovers[index]),
             )
         return tracks
 

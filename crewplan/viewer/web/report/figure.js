@@ -30,6 +30,9 @@ function provenance(title, series) {
     `${title}. Means with 95% intervals. Model: ${all(({ model }) => model)}.`,
     `Simulator: ${all(({ env }) => data.simulators[env])}.`,
     ...series.filter(({ privileged }) => privileged).map(({ label }) => `${label} ${data.privilege}.`),
+    ...series
+      .filter((each) => each.tell === "goal" && !each.privileged)
+      .map(({ label }) => `${label} ${data.told}.`),
     ...series.filter(({ memory }) => memory).map(({ label }) => `${label} ${data.remembers}.`),
   ];
 }
