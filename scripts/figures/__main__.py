@@ -25,7 +25,7 @@ _STUDIES_IN = {
     "shift": ("shift",),
     "rescue_step": ("rescue-step",),
     "thor": ("thor",),
-    "pages": ("pages",),
+    "pages": ("pages", "frame-rate"),
     "monitor": ("hostile", "hostile-mixed", "progress", "passing"),
     "monitor_speed": ("monitor-speed", "wheels-speed"),
     "motion": ("motion", "clocks", "guarded", "bullet"),

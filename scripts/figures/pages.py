@@ -1,4 +1,4 @@
-"""The size of crewplan's pages, and how long they take to write and to show.
+"""The size of crewplan's pages, and how long they take to write and to show, and how smoothly they play.
 
 The large report repeats one real run under further seeds.
 """
@@ -21,6 +21,19 @@ _PAINTED = """() => new Promise((resolve) => {
     ? requestAnimationFrame(() => setTimeout(() => resolve(performance.now() / 1000)))
     : setTimeout(check);
   check();
+})"""
+
+
+#: Each gap between frames, in seconds, while the replay plays for so many.
+_PLAYED = """(seconds) => new Promise((resolve) => {
+  const times = [];
+  const frame = (now) => {
+    times.push(now / 1000);
+    if (times.at(-1) - times[0] < seconds) return requestAnimationFrame(frame);
+    resolve(times.slice(1).map((time, index) => time - times[index]));
+  };
+  document.querySelector(".play").click();
+  requestAnimationFrame(frame);
 })"""
 
 
@@ -64,3 +77,29 @@ def pages(lab: Lab) -> Rows:
         yield measure(lab, browser, f"Largest of {len(records)}", records[-1], 1)
         yield measure(lab, browser, f"Report of {count:,}", large, 2)
         yield measure(lab, browser, "The same again", large, 2)
+
+
+def _cpu_time(browser: Browser) -> float:
+    """Of all the browser's processes, in seconds."""
+    processes = browser.new_browser_cdp_session().send("SystemInfo.getProcessInfo")["processInfo"]
+    return float(sum(process["cpuTime"] for process in processes))
+
+
+def frame_rate(lab: Lab) -> Rows:
+    yield "View | Frames a second | CPU a frame, ms"
+    robots, scene = lab.size((32, "House8-17"), (2, "FloorPlan201"))
+    words = "put all the books on the sofa"
+    episode = crewplan.run(words, scene, robots=robots, model="none", out=lab.folder / "house")
+    path, seconds = crewplan.write_page(lab.folder / "house"), min(lab.size(30, 0.5), episode.sim_time_s)
+    with sync_playwright() as playwright:
+        browser = launch(playwright) or sys.exit("Chromium is not on PATH")
+        for name, link in {"The whole house": "", "Following a robot at 4x zoom": "view=4_0_0_Alice"}.items():
+            page = browser.new_page(viewport={"width": 1280, "height": 720})
+            page.goto(f"{path.as_uri()}#{link}")
+            page.evaluate(_PAINTED)
+            before = _cpu_time(browser)
+            gaps = page.evaluate(_PLAYED, seconds)
+            spent = _cpu_time(browser) - before
+            page.close()
+            lab.expect((rate := len(gaps) / sum(gaps)) >= 30, f"30 frames a second: {name}")
+            yield f"{name} | {rate:.0f} | {1000 * spent / len(gaps):.0f}"

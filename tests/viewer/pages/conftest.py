@@ -85,3 +85,22 @@ def run(tmp_path_factory):
 @pytest.fixture(scope="session")
 def report(run):
     return crewplan.write_page(run.folder)
+
+
+@pytest.fixture(scope="session")
+def page_of(tmp_path_factory):
+    """Writes a record's replay."""
+
+    def write(record):
+        path = tmp_path_factory.mktemp("page") / "replay.html"
+        path.write_text(crewplan.replay_html(record), encoding="utf-8")
+        return path
+
+    return write
+
+
+@pytest.fixture(scope="session")
+def house(page_of):
+    """Twenty robots in eight rooms: the page, and its record."""
+    played = crewplan.run("put all the books on the sofa", "House8-17", robots=20).record
+    return page_of(played), played

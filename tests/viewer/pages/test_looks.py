@@ -69,3 +69,12 @@ def test_a_narrow_window_needs_no_sideways_scrolling(visit, request, which):
     assert page.evaluate("() => document.documentElement.scrollWidth") <= 340
     assert overlapping(page, ".card") == []
     assert page.locator(".frame > svg, figure > svg").first.bounding_box()["width"] > 250
+
+
+def test_no_name_is_cut_on_a_phone(visit, replay):
+    page = visit(replay, "step=4", width=390)
+    cut = (
+        "all => all.filter((each) => each.scrollWidth > each.clientWidth + 1).map((each) => each.textContent)"
+    )
+    assert page.locator(".now, .now > *").evaluate_all(cut) == []
+    assert page.locator(".now", has_text="holds Apple_1").count() == 1

@@ -215,3 +215,15 @@ def test_an_added_type_and_state_are_shown(visit, tmp_path):
     episode = crewplan.run("put the banana in the sink", extend=file)
     (path := tmp_path / "replay.html").write_text(crewplan.replay_html(episode.record), encoding="utf-8")
     expect(visit(path).locator("title", has_text="Banana_1, green")).to_have_count(1)
+
+
+def test_space_plays_after_a_click_but_presses_a_button_that_the_keyboard_reached(visit, replay):
+    page = visit(replay)
+    page.get_by_label("Next step").click()
+    page.keyboard.press(" ")
+    expect(page.get_by_label("Pause")).to_be_visible()
+    page.keyboard.press("Home")
+    page.get_by_label("Next step").focus()
+    page.keyboard.press(" ")
+    expect(page.locator(".readout")).to_contain_text("Step 1 of")
+    expect(page.get_by_label("Play", exact=True)).to_be_visible()

@@ -16,3 +16,7 @@ def test_the_replay_shows_commitments_and_trust_as_they_stood(visit, tmp_path):
     expect(page.locator(scores)).to_contain_text(f"{first.trust[0]} 0.")
     expect(page.locator(".pledges .score.refuted")).to_have_count(len(notes(record, "refuted")))
     expect(page.locator(".pledges .pledge.kept")).to_have_count(3)
+    expect(page.locator(".timeline .key")).to_contain_text("refuted")
+    # Three robots with their trust are the most that the lanes of a small team ask of the column.
+    assert page.locator(".log ol").bounding_box()["height"] > 140
+    expect(page.locator("[data-kind=ending]")).to_be_in_viewport(ratio=0.99)
