@@ -87,6 +87,8 @@ class StepReport:
     steps_used: int | None = None
     #: Under the free clock, the action of each robot that has not finished.
     under_way: Mapping[str, str] = field(default_factory=dict)
+    #: The robots that have broken down. Under the free clock, an idle one has no outcome either.
+    broken: tuple[str, ...] = ()
 
 
 class Environment(Protocol):

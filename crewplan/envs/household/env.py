@@ -157,6 +157,7 @@ class Household:
             time_s=self._moment().seconds,
             steps_used=max(robot.steps for robot in team) if free else None,
             under_way={robot.name: str(robot.attempt.action) for robot in team if robot.attempt},
+            broken=tuple(robot.name for robot in team if robot.broken),
         )
 
     def close(self) -> None:

@@ -19,7 +19,7 @@ def test_the_replay_follows_zones_work_and_heights(visit, tmp_path):
     page.keyboard.press("End")
     expect(page.locator(".frame .air-zone.open")).to_have_count(1)
     expect(page.locator(".frame .air-target.done")).to_have_count(4)
-    expect(page.locator(".subtasks")).to_contain_text("4 of 4 verified")
+    expect(page.locator(".story")).to_contain_text("4 of 4 verified")
     assert len(page.locator(".frame .air-swath").get_attribute("d")) > swept
 
 

@@ -83,7 +83,7 @@ def test_the_view_follows_a_chosen_robot_and_the_log_keeps_to_it(visit, house):
     for _ in record.steps:
         page.get_by_label("Next step").click()
         expect(body(page, robot)).to_be_in_viewport(ratio=0.99)
-        windows.add(page.locator(".frame > svg").get_attribute("viewBox"))
+        windows.add(page.locator(".frame > svg > .layer").get_attribute("transform"))
     assert len(windows) > 1
     rows = page.locator(".log li:visible").all_text_contents()
     assert rows
@@ -121,7 +121,7 @@ def test_people_takeovers_and_the_free_clock(visit, page_of):
     assert page.locator(".bar[title*=': NavigateTo']").count() == drives
     for _ in record.steps:
         page.keyboard.press("ArrowRight")
-        assert page.locator(".broken:visible").count() == 0
+        assert page.locator(".broken:visible").count() == 0  # An idle robot has no outcome either.
 
 
 def test_the_stage_alone_takes_a_growing_episode_and_tells_of_clicks(visit, replay, record):

@@ -22,7 +22,7 @@ export const saveButton = (drawing, describe) =>
   });
 
 function standalone(drawing, caption, symbols) {
-  const { x, y, width, height } = drawing.viewBox.baseVal;
+  const { width, height } = drawing.viewBox.baseVal;
   const key = keyOf(symbols, width, height);
   const lines = caption.flatMap((text) => wrapped(text, width - 2 * MARGIN, SIZE));
   const size = { width, height: key.bottom + LINE * (lines.length + 0.5) };
@@ -32,8 +32,8 @@ function standalone(drawing, caption, symbols) {
     "svg",
     { ...size, viewBox: `0 0 ${size.width} ${size.height}`, "font-size": copy.getAttribute("font-size") },
     svg("rect", { ...size, fill: "#fff" }),
-    svg("clipPath", { id: "window" }, svg("rect", { x, y, width, height })),
-    svg("g", { transform: `translate(${-x} ${-y})`, "clip-path": "url(#window)" }, [...copy.children]),
+    svg("clipPath", { id: "window" }, svg("rect", { width, height })),
+    svg("g", { "clip-path": "url(#window)" }, [...copy.children]),
     svg("g", { fill: "#333", "font-size": SIZE }, key.entries, lines.map(line)),
   );
   // Styles are read where the drawing stands, but in the light theme.

@@ -34,7 +34,7 @@ export class Episode {
     const ticks = Math.max(...Object.values(report.tracks).map((track) => track.poses.length)) - 1;
     this.duration += ticks * period || (number && INSTANT);
     const time = last ? last.time + last.ticks * period : 0;
-    const step = { under_way: {}, people: [], ...report, number, notes, ticks, start, time };
+    const step = { under_way: {}, people: [], broken: [], ...report, number, notes, ticks, start, time };
     this.steps.push(Object.assign(step, { end: this.duration }));
     for (const found of report.discovered) this.names.add(found, number, this.during(step, found.tick));
     for (const [i, j, tick] of report.revealed) this.revealed.set(`${i},${j}`, this.during(step, tick));
@@ -48,7 +48,7 @@ export class Episode {
 
   /** Under the free clock, an action may span steps, and its effect comes at its end. */
   get isFree() {
-    return this.record.result?.clock === "free";
+    return Number.isInteger(this.steps[1]?.steps_used);
   }
 
   /**
@@ -118,8 +118,9 @@ export class Episode {
     return step.outcomes[robot.name]?.action ?? step.under_way[robot.name];
   }
 
-  /** A robot that has broken down acts no more. */
+  /** Where all robots act in every step, one that does not has broken down. */
   isBroken(robot, step) {
+    if (this.isFree) return step.broken.includes(robot.name);
     return step.number > 0 && !this.action(robot, step);
   }
 }

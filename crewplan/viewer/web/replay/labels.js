@@ -11,7 +11,7 @@ const SIDES = 8;
 
 /** `walls` are avoided where there is a choice. */
 export function labels(view, detail, walls) {
-  const [still, moving] = [svg("g"), svg("g")];
+  const [still, moving] = [svg("g", { class: "layer" }), svg("g", { class: "layer" })];
   const element = svg("g", { class: "labels" }, still, moving);
   const sides = new Map();
   let [wanted, settled, shown] = [null, [], []];
@@ -73,14 +73,14 @@ export function labels(view, detail, walls) {
   /** `reserved` boxes are never written on. */
   function update(worldLabels, robotLabels, reserved) {
     if (worldLabels !== wanted) {
+      const differ = JSON.stringify(worldLabels) !== JSON.stringify(wanted);
       wanted = worldLabels;
-      settled = settle(reserved);
+      if (differ) settled = settle(reserved);
     }
     const taken = [...reserved, ...robotLabels.map(({ point, radius }) => boxAround(point, 2 * radius - 4))];
     const isClear = ({ box }) => !taken.some((other) => overlap(other, box));
-    const tags = robotLabels.map(
-      (robot, index) => robot.text && tag(robot, index, taken, settled.filter(isClear)),
-    );
+    const clear = settled.filter(isClear);
+    const tags = robotLabels.map((robot, index) => robot.text && tag(robot, index, taken, clear));
     const covered = settled.filter((label) => label.rank === 1 && !isClear(label));
     // What matters to the task gives way to a robot, and lesser names give way to that.
     const firm = settled.filter((label) => label.rank === 1 && isClear(label)).map(({ box }) => box);
@@ -89,7 +89,7 @@ export function labels(view, detail, walls) {
       if (box) taken.push(box);
       return box && written(label, box);
     });
-    const kept = settled.filter(isClear);
+    const kept = clear.filter(isClear);
     if (kept.length !== shown.length || kept.some((label, index) => label !== shown[index])) {
       shown = kept;
       write(

@@ -15,20 +15,24 @@ export function picture(episode, drawing, view, id, detail) {
   const names = labels(view, detail, world.walls);
   const ruler = scaleBar(view);
   const clipped = (...children) => svg("g", { "clip-path": `url(#${id})` }, children);
-  const layers = [
+  // The browser keeps each layer's pixels, so what stands still is not drawn again as robots or the view move.
+  const layer = (...children) => svg("g", { class: "layer" }, children);
+  const plan = layer(
     svg("clipPath", { id }, svg("path", { d: view.rings([episode.record.scene.outline]) })),
-    svg("g", { class: "still" }, world.ground, clipped(unseen?.element)),
-    svg("g", { class: "moving" }, clipped(team.below)),
-    svg("g", { class: "still" }, world.above),
-    svg("g", { class: "moving" }, walkers.element, team.element, world.overlay, names.element, ruler.element),
-  ];
+    world.ground,
+    layer(clipped(unseen?.element, team.below)),
+    layer(world.above),
+    layer(walkers.element, team.element, world.overlay),
+    names.element,
+  );
 
   /** `window` is the box that shows. */
   function paint(moment, window, selected) {
     unseen?.update(moment);
     walkers.update(moment);
-    set(ruler.element, { transform: `translate(${window.x} ${window.y + window.height})` });
+    set(plan, { transform: `translate(${-window.x} ${-window.y})` });
+    set(ruler.element, { transform: `translate(0 ${window.height})` });
     names.update(world.update(moment), team.update(moment, selected), [ruler.boxIn(window)]);
   }
-  return { layers, paint };
+  return { layers: [plan, ruler.element], paint };
 }

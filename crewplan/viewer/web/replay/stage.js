@@ -35,7 +35,7 @@ export function stage(episode, drawing, { onThing, onSelect, onMove, title, capt
     if (!width || !latest) return;
     view = new View(outline, width * camera.zoom, height * camera.zoom, Boolean(drawing.cell));
     drawn = picture(episode, drawing, view, id, detail);
-    set(plan, { width, height });
+    set(plan, { width, height, viewBox: `0 0 ${width} ${height}` });
     plan.replaceChildren(...drawn.layers);
     frame.classList.toggle("zoomed", camera.zoom > 1);
     paint();
@@ -52,9 +52,7 @@ export function stage(episode, drawing, { onThing, onSelect, onMove, title, capt
       const { x, z } = episode.pose({ name: selected }, latest);
       centreOn(x, z);
     }
-    const window = camera.window(view);
-    set(plan, { viewBox: `${window.x} ${window.y} ${window.width} ${window.height}` });
-    drawn.paint(latest, window, selected);
+    drawn.paint(latest, camera.window(view), selected);
   }
 
   function zoomBy(factor, about) {

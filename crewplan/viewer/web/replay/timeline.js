@@ -103,10 +103,10 @@ function lane(robot, { episode, drawing, span, takeovers, choose, notes }) {
 function actionsOf(episode, robot) {
   const actions = [];
   let open = null;
-  for (const step of episode.steps.slice(1).filter((each) => !episode.isBroken(robot, each))) {
+  for (const step of episode.steps.slice(1).filter((each) => episode.action(robot, each))) {
     const { poses } = step.tracks[robot.name];
     const action = episode.action(robot, step);
-    if (open?.action !== action) {
+    if (open?.action !== action || open.last.number < step.number - 1) {
       open = { first: step, action, from: poses[0] };
       actions.push(open);
     }

@@ -45,7 +45,7 @@ export function namesOf(present, seen, room, view, moment) {
         const states = thing.states.filter(
           (state) => isNews(state) || ALWAYS_TOLD.has(state) || (isSwitch && state === "off"),
         );
-        const remarks = [...states.sort(), where].filter(Boolean);
+        const remarks = [...(room.container(thing, step) ? [] : states.sort()), where].filter(Boolean);
         const name = seen.has(thing) ? episode.names.told(thing, moment) : thing.kind;
         return [{ ...place, rank: 1, text: [name, ...remarks].join(" · "), faint: !seen.has(thing) }];
       }
