@@ -114,6 +114,7 @@ def test_the_audit_finds_a_shared_appliance_and_a_broken_hand_off(command, tmp_p
     )
     assert "fail    AG !(trust_rises" in out
     monkeypatch.setattr(JobMaker, "_appliance_is_taken", lambda *_: False)
+    monkeypatch.setattr("crewplan.planner.household.act.held_back", lambda *_: set())
     order = "heat the potato and the apple", [make(["Potato", "Apple"], "hot")]
     assert (
         "fail    AG !clash"
