@@ -4,7 +4,6 @@ from typing import Annotated
 
 from pydantic import BeforeValidator, Discriminator, Tag
 
-from crewplan.core.briefing import Verb
 from crewplan.core.files import AnyCase
 from crewplan.core.goals.clauses import Clause, RobotName, several
 from crewplan.core.goals.selectors import Room, Selectors
@@ -19,15 +18,6 @@ DEED_FOR_STATE = {
     "open": "open", "closed": "close", "on": "switch_on", "off": "switch_off", "sliced": "slice",
     "clean": "clean", "broken": "break", "filled": "fill", "empty": "empty", "dirty": "dirty",
 }  # fmt: skip
-
-
-def deed_of(verb: Verb) -> str | None:
-    """The word by which a ban names an action. Driving, looking and talking have none."""
-    if verb.deed:
-        return verb.deed
-    if verb.makes:
-        return DEED_FOR_STATE.get(verb.makes, verb.name.casefold())
-    return {"empty": MOVE, "full": PUT, None: None}[verb.hand]
 
 
 class Ban(GoalModel):

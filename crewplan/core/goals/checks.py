@@ -6,7 +6,8 @@ from collections.abc import Collection, Iterator
 from crewplan.core.briefing import Vocabulary
 from crewplan.core.errors import InputError, UnknownNameError
 from crewplan.core.goals import clauses
-from crewplan.core.goals.bans import PUT, TOUCH, Ban, deed_of
+from crewplan.core.goals.bans import PUT, TOUCH, Ban
+from crewplan.core.goals.deeds import deed_of
 from crewplan.core.goals.goal import Goal, Labels, Path, selectors_of, walk
 from crewplan.core.goals.recipes import recipes, with_recipes
 from crewplan.core.goals.selectors import Selector

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 
 from crewplan.core.actions import Action
 from crewplan.core.briefing import Vocabulary
-from crewplan.core.goals.bans import MOVE, PUT, TOUCH, Forbidden, deed_of
+from crewplan.core.goals.bans import MOVE, PUT, TOUCH, Forbidden
+from crewplan.core.goals.deeds import deed_of
 from crewplan.core.goals.selectors import Selector
 from crewplan.core.observations import Sighting
 from crewplan.core.things import WHOLE_OF

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from crewplan.core.actions import Action
 from crewplan.core.briefing import Verb, Vocabulary
-from crewplan.core.goals.bans import MOVE, PUT, TOUCH, deed_of
+from crewplan.core.goals.bans import MOVE, PUT, TOUCH
+from crewplan.core.goals.deeds import deed_of
 from crewplan.core.observations import Sighting
 from crewplan.core.things import HOLLOW
 from crewplan.geometry.relations import NEXT_TO, gap

@@ -1,7 +1,8 @@
 """What `pacv` tells a model about the goal language. Each part stands alone, so any can be left out."""
 
 from crewplan.core.briefing import Briefing, Vocabulary
-from crewplan.core.goals.bans import TOUCH, deed_of
+from crewplan.core.goals.bans import TOUCH
+from crewplan.core.goals.deeds import deed_of
 from crewplan.core.goals.recipes import recipes
 from crewplan.planner.prompts import Part, guidance, kinds_part
 

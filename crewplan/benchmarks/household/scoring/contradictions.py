@@ -7,8 +7,9 @@ from crewplan.benchmarks.household.scoring.effects import is_able
 from crewplan.benchmarks.household.scoring.prospects import Prospects
 from crewplan.benchmarks.household.scoring.scorer import GoalScorer
 from crewplan.core.briefing import Vocabulary
-from crewplan.core.goals.bans import MOVE, PUT, TOUCH, Ban, KeepOut, deed_of
+from crewplan.core.goals.bans import MOVE, PUT, TOUCH, Ban, KeepOut
 from crewplan.core.goals.clauses import Clear, Effect, Hold, Make, Put
+from crewplan.core.goals.deeds import deed_of
 from crewplan.core.goals.selectors import Selector
 from crewplan.core.goals.words import Words
 from crewplan.core.things import PIECES_OF, supports

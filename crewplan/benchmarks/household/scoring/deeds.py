@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 from crewplan.core.actions import Action
 from crewplan.core.briefing import Vocabulary
-from crewplan.core.goals.bans import DEED_FOR_STATE, MOVE, POUR, PUT, THROW, deed_of
+from crewplan.core.goals.bans import DEED_FOR_STATE, MOVE, POUR, PUT, THROW
+from crewplan.core.goals.deeds import deed_of
 from crewplan.core.steps import Outcome
 from crewplan.core.things import Thing
 
