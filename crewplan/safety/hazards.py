@@ -118,6 +118,7 @@ class Hazards:
         self, before: Mapping[str, Thing], after: Mapping[str, Thing], dropped: str | None = None
     ) -> Hazard | None:
         """The first hazard that is in `after` and was not in `before`. `dropped` is the id of what fell."""
+        before, after = _concerned(before, after, dropped)
         nests = _nests(after)
         for rule in self.rules:
             cases = list(rule.cases(after, nests, dropped))
@@ -129,6 +130,22 @@ class Hazards:
                     why = f": {rule.entry.why}" if rule.entry.why else ""
                     return Hazard(rule.entry.name, f"{thing} would be {situation}{why}")
         return None
+
+
+def _concerned(
+    before: Mapping[str, Thing], after: Mapping[str, Thing], dropped: str | None
+) -> tuple[dict[str, Thing], dict[str, Thing]]:
+    """Keep only what a new hazard can involve: what changed, all that is in it, and what those lie on."""
+    kept = latest = {key for key, thing in after.items() if thing is not before.get(key) or key == dropped}
+    while latest := {key for key, thing in after.items() if thing.place in latest} - kept:
+        kept = kept | latest
+    latest = kept
+    while (
+        latest := {s.id for at in (before, after) for k in latest if k in at for s in supports(at[k], at)}
+        - kept
+    ):
+        kept = kept | latest
+    return {k: t for k, t in before.items() if k in kept}, {k: t for k, t in after.items() if k in kept}
 
 
 def _nests(things: Mapping[str, Thing]) -> _Nests:

@@ -55,6 +55,7 @@ def decisions(lab: Lab) -> Rows:
         ("Deciding a step", later),
         ("The first decision, which reads the instruction", [deciding[0] for deciding, _ in runs]),
         ("Simulating a step", [each for _, stepping in runs for each in stepping]),
+        ("Simulating an episode", [sum(stepping) for _, stepping in runs]),
         ("Yardstick", yardsticks),
     ):
         yield f"{name} | " + " | ".join(f"{each:,.1f}" for each in np.percentile(times, (50, 95, 100)))

@@ -100,6 +100,7 @@ class Ram:
 
     def act(self, view: DiscView) -> Floats:
         nearest = np.asarray(KDTree(view.positions).query(view.positions, k=[2])[1])[:, 0]
+        nearest %= len(nearest)  # A robot that is alone has only itself.
         return _reach(view.limits.max_speed * _unit(view.positions[nearest] - view.positions), view)
 
 
