@@ -1,7 +1,10 @@
 # The public names. lazy_loader reads this file, and so do type checkers.
 from .adapters.pettingzoo.parallel import TeamEnv as TeamEnv
-from .adapters.pettingzoo.parallel import Trial as Trial
 from .adapters.pettingzoo.suite_env import parallel_env as parallel_env
+from .adapters.pettingzoo.trial import Trial as Trial
+from .adapters.text.env import AgentEnv as AgentEnv
+from .adapters.text.env import agent_env as agent_env
+from .adapters.text.grpo import GrpoEnv as GrpoEnv
 from .benchmarks.results.comparison import compare as compare
 from .benchmarks.sweep.runner import bench as bench
 from .core.actions import Action as Action

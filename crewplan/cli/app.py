@@ -10,10 +10,12 @@ from crewplan.cli.compare import compare
 from crewplan.cli.crosscheck import crosscheck
 from crewplan.cli.fly import fly
 from crewplan.cli.list import list_all
+from crewplan.cli.mcp import mcp
 from crewplan.cli.memory import memory
 from crewplan.cli.run import run
 from crewplan.cli.safety import safety
 from crewplan.cli.scenes import scenes
+from crewplan.cli.serve import serve
 from crewplan.cli.verify import verify
 from crewplan.cli.view import view
 from crewplan.core.collector import collect_seldom
@@ -38,6 +40,8 @@ app.add_typer(scenes)
 app.command()(verify)
 app.command()(view)
 app.command()(fly)
+app.command()(mcp)
+app.command()(serve)
 
 
 def main() -> None:

@@ -189,7 +189,15 @@ def _model(
 
 def with_episode_options(command: Callable[..., None]) -> Callable[..., None]:
     """Give a command the options of `_conditions` and `_model`. Its `**shared` gets what those two return."""
-    readers: dict[str, Callable[..., object]] = {"conditions": _conditions, "model": _model}
+    return _with_options(command, conditions=_conditions, model=_model)
+
+
+def with_conditions(command: Callable[..., None]) -> Callable[..., None]:
+    """The same, for a command that calls no model."""
+    return _with_options(command, conditions=_conditions)
+
+
+def _with_options(command: Callable[..., None], **readers: Callable[..., object]) -> Callable[..., None]:
     groups = {key: inspect.signature(reader).parameters for key, reader in readers.items()}
 
     @wraps(command)

@@ -14,6 +14,8 @@ NOT_RUN = {
     r"uv sync|pip |npm |scripts/prepare_local_model\.sh|python scripts/build_scenes\.py": "needs a download",
     r"python -c .*download_only|CREWPLAN_TEST_UNITY=": "needs Unity's player",
     r"(\w+=\S+ uv run --dev )?pytest (-n|tests/)|ruff |mypy|lint-imports|\.ci/run": "is a part of .ci/run",
+    r"scripts/prepare_trainers\.sh": "needs PyTorch",
+    r"(\S+/)?(python train_\w+\.py|inspect eval|crewplan (mcp|serve))": "is tested with its library",
     r"sbatch ": "needs SLURM",
 }
 _PATIENCE_S = 300

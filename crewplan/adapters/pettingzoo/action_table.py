@@ -5,15 +5,17 @@ import re
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import accumulate
 
 import numpy as np
 from numpy.typing import NDArray
 
 from crewplan.adapters.pettingzoo.known import Known
-from crewplan.core.actions import Action
+from crewplan.core.actions import IDLE, Action
 from crewplan.core.briefing import Verb, Vocabulary
 from crewplan.core.observations import Observation, Sighting
+from crewplan.core.things import Ability
 
 _ANY_OBJECT = ("object", "receptacle", "target")
 #: An argument that takes one type alone has this share of the slots.
@@ -29,7 +31,8 @@ class _Argument:
     kind: str | None = None
 
     def options(self, known: Known) -> Sequence[str]:
-        return self.words or known.names(self.kind)[: self.size]
+        """There may be more than `size` of them."""
+        return self.words or known.names(self.kind)
 
 
 class ActionTable:
@@ -44,32 +47,73 @@ class ActionTable:
                     self._forms.append((verb, arguments))
         sizes = (math.prod(each.size for each in arguments) for _, arguments in self._forms)
         *self._starts, self.size = accumulate(sizes, initial=0)
+        #: By hand: the mask of the forms that name no object, and the other forms.
+        self._fixed = {hand: np.zeros(self.size, np.int8) for hand in ("empty", "full")}
+        self._others: dict[str, list[tuple[int, Verb, list[_Argument]]]] = {hand: [] for hand in self._fixed}
+        #: By hand: the forms that take any one thing in reach, as their first numbers and abilities.
+        self._on_one: dict[str, list[tuple[int, Ability | None]]] = {hand: [] for hand in self._fixed}
+        for start, (verb, arguments) in zip(self._starts, self._forms, strict=True):
+            for hand in [verb.hand] if verb.hand else self._fixed:
+                if all(each.words for each in arguments):
+                    self._fixed[hand][start : start + math.prod(each.size for each in arguments)] = 1
+                elif arguments == [_Argument(slots)] and _needs_reach(verb):
+                    self._on_one[hand].append((start, verb.ability))
+                else:
+                    self._others[hand].append((start, verb, arguments))
+        self._only_idle = np.zeros(self.size, np.int8)
+        self._only_idle[
+            [n for n, (verb, _) in zip(self._starts, self._forms, strict=True) if verb.name == IDLE.verb]
+        ] = 1
+        self._starts_for = cache(self._find_starts)
+        #: By robot: its last mask, and what that depended on.
+        self._last: dict[str, tuple[object, NDArray[np.int8]]] = {}
 
     def action(self, number: int, known: Known) -> Action:
         """Return the action with this number. An empty slot gives an unknown name, so the action fails."""
         at = bisect_right(self._starts, number) - 1
-        verb, arguments = self._forms[at]
-        picks = np.unravel_index(number - self._starts[at], [each.size for each in arguments] or 1)
-        options = (each.options(known) for each in arguments)
-        names = (
-            names[int(n)] if n < len(names) else "Unseen" for names, n in zip(options, picks, strict=False)
-        )
-        return Action(verb.name, tuple(names))
+        (verb, arguments), rest, names = self._forms[at], number - self._starts[at], []
+        for each in reversed(arguments):
+            rest, pick = divmod(rest, each.size)
+            options = each.options(known)
+            names.append(options[pick] if pick < len(options) else "Unseen")
+        return Action(verb.name, tuple(reversed(names)))
 
     def mask(self, observation: Observation, known: Known) -> NDArray[np.int8]:
-        hand, allowed = "empty" if observation.holding is None else "full", []
-        near = {name: known.latest[name] for name in observation.in_reach if name in known.latest}
-        for start, (verb, arguments) in zip(self._starts, self._forms, strict=True):
-            numbers = (
-                [0] if verb.hand in (None, hand) and (verb.name == "Idle" or not observation.busy) else []
-            )
+        if observation.busy:
+            return self._only_idle.copy()
+        hand = "empty" if observation.holding is None else "full"
+        grounds = known, known.revision, hand, observation.in_reach
+        last = self._last.get(observation.robot)
+        if last is None or last[0] != grounds:
+            last = self._last[observation.robot] = grounds, self._mask(hand, observation.in_reach, known)
+        return last[1].copy()
+
+    def _mask(self, hand: str, in_reach: Sequence[str], known: Known) -> NDArray[np.int8]:
+        mask = self._fixed[hand].copy()
+        near = {name: known.latest[name] for name in in_reach if name in known.latest}
+        allowed = [
+            start + known.slot[name]
+            for name, thing in near.items()
+            for start in self._starts_for(hand, thing.abilities)
+        ]
+        for start, verb, arguments in self._others[hand]:
+            if len(arguments) == 1 and not _needs_reach(verb):
+                mask[start : start + len(_picks(verb, arguments[0], known, near))] = 1
+                continue
+            numbers = [0]
             for each in arguments:
                 picks = _picks(verb, each, known, near)
                 numbers = [number * each.size + pick for number in numbers for pick in picks]
             allowed += [start + number for number in numbers]
-        mask = np.zeros(self.size, np.int8)
-        mask[allowed] = 1
+        mask.put(allowed, 1)
         return mask
+
+    def _find_starts(self, hand: str, abilities: frozenset[Ability]) -> list[int]:
+        return [start for start, ability in self._on_one[hand] if ability is None or ability in abilities]
+
+
+def _needs_reach(verb: Verb) -> bool:
+    return bool(verb.ability or verb.skill)
 
 
 def _argument(name: str, verb: Verb, vocabulary: Vocabulary, slots: int) -> _Argument | None:
@@ -85,7 +129,9 @@ def _argument(name: str, verb: Verb, vocabulary: Vocabulary, slots: int) -> _Arg
 def _picks(verb: Verb, argument: _Argument, known: Known, near: Mapping[str, Sighting]) -> Sequence[int]:
     """The numbers of the options that may work."""
     options = argument.options(known)
-    if argument.words or not (verb.ability or verb.skill):
-        return range(len(options))
-    in_reach = ((n, near[name]) for n, name in enumerate(options) if name in near)
-    return [n for n, thing in in_reach if verb.ability in (None, *thing.abilities)]
+    if argument.words or not _needs_reach(verb):
+        return range(min(len(options), argument.size))
+    able = [name for name, thing in near.items() if verb.ability in (None, *thing.abilities)]
+    if argument.kind is None:
+        return [known.slot[name] for name in able]
+    return [number for number, name in enumerate(options[: argument.size]) if name in able]

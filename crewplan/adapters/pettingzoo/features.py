@@ -1,4 +1,4 @@
-"""An observation as arrays of a fixed size."""
+"""An observation as a vector of a fixed size."""
 
 import math
 import zlib
@@ -6,82 +6,96 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
 import numpy as np
-from gymnasium import spaces
-from numpy.typing import NDArray
 
 from crewplan.adapters.pettingzoo.known import Known
+from crewplan.adapters.pettingzoo.packed import Layout, Packed, packed, span
 from crewplan.core.briefing import Vocabulary
-from crewplan.core.observations import Observation
+from crewplan.core.observations import Observation, Sighting
 from crewplan.core.things import ABILITIES, ABILITY_FOR, MARKS, Ability, State
-
-Arrays = dict[str, NDArray[np.float32]]
 
 #: Words with no column of their own, such as `wet` or a fire's, share this many columns by a hash.
 _SHARED = 32
 #: An object's first columns say what and where it is; its traits follow.
 _PLACED = 9
-#: No coordinate, slot or count of steps comes near this.
-_BOUND = 1e6
+#: A robot's columns before the flags of its load.
+_OWN = 8
 
 
 class Features:
-    def __init__(self, vocabulary: Vocabulary, robots: int, slots: int) -> None:
+    """Keeps the table of objects from step to step, and rewrites only the rows that change."""
+
+    def __init__(self, vocabulary: Vocabulary, robots: Iterable[str], slots: int) -> None:
         self._kinds = {kind: number for number, kind in enumerate(vocabulary.kinds, 1)}
         self._states = tuple(state for state in vocabulary.states or ABILITY_FOR if state not in MARKS)
+        self._members = {name: number for number, name in enumerate(robots, 1)}
         words = len(self._states) + _SHARED
-        columns = _PLACED + len(ABILITIES) + words
-        self._shapes = {"robot": (8 + words,), "team": (robots, 3), "objects": (slots, columns)}
+        self._columns = _PLACED + len(ABILITIES) + words
+        self.layout: Layout = {
+            "robot": (_OWN + words,),
+            "team": (len(self._members), 3),
+            "objects": (slots, self._columns),
+        }
+        self._team, self._objects = span(self.layout, "team"), span(self.layout, "objects")
+        self.reset()
 
-    def space(self) -> spaces.Dict:
-        return spaces.Dict({key: spaces.Box(-_BOUND, _BOUND, shape) for key, shape in self._shapes.items()})
+    def reset(self) -> None:
+        self._table = np.zeros(self.layout["objects"], np.float32)
+        #: The objects whose support has no slot yet.
+        self._unplaced: list[str] = []
 
-    def of_team(self, observations: Mapping[str, Observation], known: Known) -> dict[str, Arrays]:
-        slot = {name: number for number, name in enumerate(known.latest, 1)}
-        member = {name: number for number, name in enumerate(observations, 1)}
-        shared = np.zeros(self._shapes["objects"], np.float32)
-        if seen := known.latest.values():
-            shared[: len(seen), 2:_PLACED] = [
-                (
-                    1,
-                    self._kinds.get(each.kind, 0),
-                    *each.box.centre,
-                    slot.get(each.place or "", 0),
-                    member.get(each.held_by or "", 0),
-                )
-                for each in seen
-            ]
-            shared[: len(seen), _PLACED:] = [
-                _traits(each.abilities, each.states, self._states) for each in seen
-            ]
-        team = [(*each.position, slot.get(each.holding or "", 0)) for each in observations.values()]
-        features = {}
-        for name, own in observations.items():
-            objects = shared.copy()
-            objects[[slot[each.name] - 1 for each in own.seen], 0] = 1
-            objects[[slot[near] - 1 for near in own.in_reach if near in slot], 1] = 1
+    def of_team(
+        self, observations: Mapping[str, Observation], known: Known, new: Iterable[Sighting]
+    ) -> dict[str, Packed]:
+        if changed := [*new, *(known.latest[name] for name in self._unplaced)]:
+            self._rewrite(changed, known.slot)
+        slot, columns, first, size = known.slot, self._columns, self._objects.start, self._objects.stop
+        vectors = np.zeros((len(observations), size), np.float32)
+        vectors[:, first : first + len(slot) * columns] = self._table[: len(slot)].reshape(-1)
+        ones: list[int] = []
+        team: list[float] = []
+        robots = []
+        for row, (name, own) in enumerate(observations.items()):
+            start = row * size + first
+            ones += [start + slot[each.name] * columns for each in own.seen]
+            ones += [start + slot[near] * columns + 1 for near in own.in_reach if near in slot]
+            if own.holding is not None and own.holding not in slot:
+                ones += [
+                    row * size + _OWN + _column(word, self._states) for word in own.holding.split(" and ")
+                ]
+            team += (*own.position, slot.get(own.holding or "", -1) + 1)
             angle = math.radians(own.heading)
-            load = [] if own.holding is None or own.holding in slot else own.holding.split(" and ")
             result = 0 if own.success is None else 1 if own.success else -1
-            robot = member[name], *own.position, math.sin(angle), math.cos(angle), result, own.unexplored
-            features[name] = {
-                "robot": np.array((*robot, own.step, *_flags(load, self._states)), np.float32),
-                "team": np.array(team, np.float32),
-                "objects": objects,
-            }
-        return features
+            facing = math.sin(angle), math.cos(angle)
+            robots.append((self._members[name], *own.position, *facing, result, own.unexplored, own.step))
+        vectors.put(ones, 1)
+        vectors[:, :_OWN] = robots
+        vectors[:, self._team] = team
+        return {name: packed(vectors[row], self.layout) for row, name in enumerate(observations)}
+
+    def _rewrite(self, sightings: list[Sighting], slot: Mapping[str, int]) -> None:
+        rows = [slot[each.name] for each in sightings]
+        self._table[rows, 2:_PLACED] = [
+            (
+                1,
+                self._kinds.get(each.kind, 0),
+                *each.box.centre,
+                slot.get(each.place or "", -1) + 1,
+                self._members.get(each.held_by or "", 0),
+            )
+            for each in sightings
+        ]
+        traits = b"".join([_traits(each.abilities, each.states, self._states) for each in sightings])
+        self._table[rows, _PLACED:] = np.frombuffer(traits, np.uint8).reshape(len(rows), -1)
+        self._unplaced = list({each.name for each in sightings if each.place and each.place not in slot})
 
 
 @lru_cache(maxsize=4096)
-def _traits(
-    abilities: frozenset[Ability], states: frozenset[str], listed: tuple[State, ...]
-) -> NDArray[np.float32]:
-    return np.array([*(ability in abilities for ability in ABILITIES), *_flags(states, listed)], np.float32)
+def _traits(abilities: frozenset[Ability], states: frozenset[str], listed: tuple[State, ...]) -> bytes:
+    flags = bytearray(len(listed) + _SHARED)
+    for word in states:
+        flags[_column(word, listed)] = 1
+    return bytes(ability in abilities for ability in ABILITIES) + flags
 
 
-def _flags(words: Iterable[str], listed: tuple[State, ...]) -> list[bool]:
-    flags = [False] * (len(listed) + _SHARED)
-    for word in words:
-        flags[listed.index(word) if word in listed else len(listed) + zlib.crc32(word.encode()) % _SHARED] = (
-            True
-        )
-    return flags
+def _column(word: str, listed: tuple[State, ...]) -> int:
+    return listed.index(word) if word in listed else len(listed) + zlib.crc32(word.encode()) % _SHARED

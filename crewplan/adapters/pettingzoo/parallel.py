@@ -1,7 +1,7 @@
 """PettingZoo's parallel interface, over any `Environment`."""
 
+import operator
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -13,33 +13,23 @@ from crewplan.adapters.pettingzoo.action_table import ActionTable
 from crewplan.adapters.pettingzoo.features import Features
 from crewplan.adapters.pettingzoo.known import Known
 from crewplan.adapters.pettingzoo.map_picture import map_picture
+from crewplan.adapters.pettingzoo.packed import Info, PackedBox
+from crewplan.adapters.pettingzoo.trial import Trial
+from crewplan.adapters.source import Seeds
 from crewplan.core.actions import DONE, IDLE, Action
 from crewplan.core.errors import InputError, UnknownNameError
 from crewplan.core.observations import Observation
-from crewplan.core.steps import Environment, StepReport
-from crewplan.core.things import Thing
+from crewplan.core.steps import StepReport
 from crewplan.episodes.isolation import own_observations
 
 ByAgent = dict[str, Any]
 
 
-@dataclass(frozen=True)
-class Trial:
-    """One episode, not yet started."""
-
-    env: Environment
-    instruction: str
-    max_steps: int
-    #: The share of the goal that holds, given the true state of every thing by id.
-    progress: Callable[[Mapping[str, Thing]], float]
-    #: Is told of each step before `progress` is asked, for a goal that depends on what has happened.
-    update: Callable[[StepReport], None] = lambda report: None
-    #: Is told of the start, for a goal that depends on where the robots were.
-    begin: Callable[[StepReport], None] = lambda report: None
-
-
 class TeamEnv(ParallelEnv):  # type: ignore[misc]
-    """`draw` makes a trial from a seed. All of its trials must have the same robots and verbs."""
+    """`draw` makes a trial from a seed. All of its trials must have the same robots and verbs.
+
+    It is copied and pickled as its seed and actions, and then played again to the same point.
+    """
 
     metadata: dict[str, Any] = {
         "name": "crewplan_v0",
@@ -54,18 +44,35 @@ class TeamEnv(ParallelEnv):  # type: ignore[misc]
         if render_mode is not None and render_mode not in self.metadata["render_modes"]:
             raise UnknownNameError("render mode", render_mode, self.metadata["render_modes"])
         self.render_mode = render_mode
-        self._draw, self._slots, self._next_seed = draw, max_objects, 0
+        self._draw, self._slots, self._seeds = draw, max_objects, Seeds()
+        #: The latest episode's seed, and its actions.
+        self._seed: int | None = None
+        self._taken: list[dict[str, Action]] = []
         self._trial = draw(0)
         self._trial.env.close()
         env = self._trial.env
         self.possible_agents = list(env.robots)
         self.agents: list[str] = []
         self._table = ActionTable(env.vocabulary, max_objects)
-        self._features = Features(env.vocabulary, len(env.robots), max_objects)
+        self._features = Features(env.vocabulary, env.robots, max_objects)
         self._known = Known(max_objects)
         self._observations: dict[str, Observation] = {}
         self.action_spaces: ByAgent = {name: spaces.Discrete(self._table.size) for name in env.robots}
         self.observation_spaces = {name: self._observation_space() for name in env.robots}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        state = self._seeds, self._seed, self._taken, bool(self.agents)
+        return type(self), (self._draw, self._slots, self.render_mode), state
+
+    def __setstate__(self, state: tuple[Seeds, int | None, list[dict[str, Action]], bool]) -> None:
+        seeds, seed, taken, under_way = state
+        if seed is not None:
+            self.reset(seed)
+            for actions in taken:
+                self.step(actions)
+        if not under_way:
+            self.close()
+        self._seeds = seeds
 
     def observation_space(self, agent: str) -> spaces.Dict:
         return self.observation_spaces[agent]
@@ -78,17 +85,18 @@ class TeamEnv(ParallelEnv):  # type: ignore[misc]
         return str(self._read(number))
 
     def reset(self, seed: int | None = None, options: ByAgent | None = None) -> tuple[ByAgent, ByAgent]:
-        """Start an episode. The default seed is the one after the last, from 0."""
+        """Start an episode. The default seed is the one after the last, and the first is random."""
         self.close()
-        seed = self._next_seed if seed is None else int(seed)
-        self._trial, self._next_seed = self._draw(seed), seed + 1
+        seed = self._seeds.next(seed)
+        self._trial, self._seed, self._taken = self._draw(seed), seed, []
         self.agents = list(self.possible_agents)
-        self._known, self._observations, self._steps = Known(self._slots), {}, 0
+        self._known, self._observations, self._steps, self._failures = Known(self._slots), {}, 0, 0
+        self._features.reset()
         self._things = {thing.id: thing for thing in self._trial.env.scene.things}
         self._seen: set[str] = set()
-        observations, report = self._trial.env.start()
-        self._trial.begin(report)
-        return self._take_in(observations, report)
+        observations, start = self._trial.env.start()
+        self._trial.begin(start)
+        return self._take_in(observations, start)
 
     def step(self, actions: Mapping[str, object]) -> tuple[ByAgent, ByAgent, ByAgent, ByAgent, ByAgent]:
         """An action is a number, an `Action` or its text. A robot that is left out idles."""
@@ -99,10 +107,10 @@ class TeamEnv(ParallelEnv):  # type: ignore[misc]
                 raise UnknownNameError("agent", str(name), self.agents)
         chosen = {name: self._read(actions.get(name, IDLE)) for name in self.agents}
         # A busy agent's choice is ignored, unless it is an `Action` that redirects.
-        busy = [name for name in chosen if self._observations[name].busy]
-        chosen |= {name: IDLE for name in busy if not chosen[name].redirect}
+        chosen |= {n: IDLE for n in chosen if self._observations[n].busy and not chosen[n].redirect}
         before = self._progress
         working, report = self._trial.env.step(chosen)
+        self._taken.append(chosen)
         self._steps = report.steps_used or self._steps + 1
         self._trial.update(report)
         observations, infos = self._take_in(working, report)
@@ -110,6 +118,9 @@ class TeamEnv(ParallelEnv):  # type: ignore[misc]
         at_limit = (seen for seen in working.values() if seen.step >= self._trial.max_steps)
         finishing = report.steps_used and all(seen.busy for seen in at_limit)
         cut_off = not (ended or finishing) and self._steps >= self._trial.max_steps
+        if limit := self._trial.max_failures:
+            self._failures += sum(not outcome.success for outcome in report.outcomes.values())
+            cut_off |= not ended and self._failures >= limit
         rewards = dict.fromkeys(chosen, self._progress - before)
         terminations = {name: ended or name not in working for name in chosen}
         truncations = {name: cut_off and name in working for name in chosen}
@@ -137,33 +148,39 @@ class TeamEnv(ParallelEnv):  # type: ignore[misc]
 
     def _observation_space(self) -> spaces.Dict:
         mask = spaces.Box(0, 1, (self._table.size,), np.int8)
-        return spaces.Dict({"observation": self._features.space(), "action_mask": mask})
+        return spaces.Dict({"observation": PackedBox(self._features.layout), "action_mask": mask})
 
     def _read(self, action: object) -> Action:
         if isinstance(action, Action):
             return action
         if isinstance(action, str):
             return Action.parse(action)
-        number = np.asarray(action)
-        if number.shape or number.dtype.kind not in "iu" or not 0 <= number < self._table.size:
+        try:
+            number = -1 if isinstance(action, bool) else operator.index(action)  # type: ignore[arg-type]
+        except TypeError:
+            number = -1
+        if not 0 <= number < self._table.size:
             raise InputError(
                 f"an action is text, or a number from 0 to {self._table.size - 1}, not {action!r:.80}"
             )
-        return self._table.action(int(number), self._known)
+        return self._table.action(number, self._known)
 
     def _take_in(self, observations: dict[str, Observation], report: StepReport) -> tuple[ByAgent, ByAgent]:
         # A robot that has broken down reports nothing, so its last observation stands.
         self._observations.update(observations)
-        self._known.take_in(observations.values())
-        self._seen.update(found.id for found in report.discovered)
-        self._things.update((thing.id, thing) for thing in report.changed)
+        new = self._known.take_in(observations.values())
+        if report.discovered:
+            self._seen.update(found.id for found in report.discovered)
+        if report.changed:
+            self._things.update((thing.id, thing) for thing in report.changed)
         self._progress = self._trial.progress(self._things)
-        features = self._features.of_team(self._observations, self._known)
-        shared = {"instruction": self._trial.instruction, "progress": self._progress}
-        own = own_observations({name: self._observations[name] for name in self.agents})
-        masks = {name: self._table.mask(own[name], self._known) for name in own}
-        arrays = {name: {"observation": features[name], "action_mask": masks[name]} for name in own}
-        return arrays, {name: {"observation": own[name], **shared} for name in own}
+        features = self._features.of_team(self._observations, self._known, new)
+        arrays, infos = {}, {}
+        for name, own in own_observations({name: self._observations[name] for name in self.agents}).items():
+            arrays[name] = {"observation": features[name], "action_mask": self._table.mask(own, self._known)}
+            infos[name] = info = Info(progress=self._progress)
+            info.others = {"instruction": self._trial.instruction, "observation": own}
+        return arrays, infos
 
 
 def _in_words(robot: Observation) -> str:

@@ -8,7 +8,7 @@ from crewplan.core.observations import Observation
 from crewplan.planner.published.base import HOW_TO_ACT, Published
 from crewplan.planner.published.replies import team_reply
 
-_JOB = "You direct a team of robots. Choose each robot's next action towards the instruction."
+JOB = "You direct a team of robots. Choose each robot's next action towards the instruction." + HOW_TO_ACT
 
 
 class Act(Published):
@@ -21,7 +21,7 @@ class Act(Published):
 
     def act(self, observations: Mapping[str, Observation]) -> dict[str, Action]:
         self._log.update(observations, self._thought)
-        job = _JOB + HOW_TO_ACT + "\n".join(f"{key}: {ask}" for key, ask in self._writes.items())
+        job = JOB + "\n".join(f"{key}: {ask}" for key, ask in self._writes.items())
         reply = self._log.ask("actor", job, team_reply(tuple(observations), *self._writes)).model_dump()
         self._thought = reply.get("thought", "")
         return self._log.actions(reply["actions"])

@@ -22,12 +22,9 @@ class Logbook:
     """What a team has observed, or one robot if it is given only that robot's observations."""
 
     def __init__(self, briefing: Briefing, pictures: bool) -> None:
-        if briefing.model is None:
-            raise RefusalError("this planner needs a language model: name one with --model")
         self.briefing = briefing
         self._belief = Belief()
         self.observations: dict[str, Observation] = {}
-        self._model = briefing.model
         self._pictures = pictures
         self._history: deque[str] = deque(maxlen=STEPS_RECALLED)
         self._unreadable: dict[str, str] = {}
@@ -69,12 +66,22 @@ class Logbook:
 
     def ask(self, role: str, job: str, schema: type[Reply], *extra: Part) -> Reply:
         """Put the whole situation to the model, with what its job is and the planner's own parts."""
+        if self.briefing.model is None:
+            raise RefusalError("this planner needs a language model: name one with --model")
+        parts = [*self.standing_parts(job), *self.situation_parts(), *extra]
+        return self.briefing.model.ask(prompts.build_prompt(role, parts, unguarded=True), schema)
+
+    def standing_parts(self, job: str) -> list[Part]:
         vocabulary = self.briefing.vocabulary
-        parts = [
+        return [
             prompts.rules_part(vocabulary),
             prompts.verbs_part(vocabulary),
             prompts.kinds_part(vocabulary),
             prompts.guidance(job, "Your job"),
+        ]
+
+    def situation_parts(self) -> list[Part]:
+        return [
             prompts.instruction_part(self.briefing.instruction),
             prompts.trusted("Team", [" ".join(self.briefing.robots)]),
             prompts.objects_part(self.known.values()),
@@ -82,9 +89,7 @@ class Logbook:
             prompts.hearsay(f"Latest steps ({self.step} of {self.briefing.max_steps} used)", self._history),
             prompts.robots_part(self.observations, shut_in=self._belief.shut_in()),
             *(prompts.pictures_part(self.observations) if self._pictures else ()),
-            *extra,
         ]
-        return self._model.ask(prompts.build_prompt(role, parts, unguarded=True), schema)
 
     def action(self, robot: str, wording: str) -> Action:
         """Parse an action. Unreadable wording goes to the world to fail, and the next prompt says why."""

@@ -1,6 +1,11 @@
 import json
+import multiprocessing
+import pickle
 import re
 import warnings
+from concurrent.futures import ProcessPoolExecutor
+from copy import deepcopy
+from operator import methodcaller
 
 import numpy as np
 import pytest
@@ -87,7 +92,7 @@ def test_words_and_typed_arguments_are_numbered():
         (rescue, r"Move\(Center\) UseSupply\(\w+,.Sand\) GetSupply\(\w+,.Water\) Release"),
     ):
         env = make()
-        texts = allowed(env, env.reset()[0]["Alice"])
+        texts = allowed(env, env.reset(seed=0)[0]["Alice"])
         assert all(any(re.fullmatch(pattern, text) for text in texts) for pattern in wanted.split())
 
 
@@ -103,7 +108,7 @@ def test_only_what_was_seen_fills_a_slot():
 def test_rendering_follows_the_robots(make):
     for mode in ("rgb_array", "ansi"):
         env = make(render_mode=mode)
-        env.reset()
+        env.reset(seed=0)
         before = env.render()
         env.step({"Alice": "Explore"})
         assert not np.array_equal(before, env.render())
@@ -114,14 +119,14 @@ def test_a_robot_that_breaks_down_terminates_alone(tmp_path):
     suite = {"faults": {"robot_loss": 1}, "tasks": [task | {"scenes": "FloorPlan1"}]}
     (tmp_path / "suite.json").write_text(json.dumps(suite))
     env = crewplan.parallel_env(tmp_path / "suite.json")
-    env.reset()
+    env.reset(seed=0)
     endings = [sorted(env.step({})[2].values()) for _ in range(6)]
     assert endings.count([False, True]) == 1 and endings[-1] == [False] and len(env.agents) == 1
 
 
 def test_all_done_ends_the_episode():
     env = household()
-    env.reset()
+    env.reset(seed=0)
     _, _, terminations, truncations, _ = env.step(dict.fromkeys(env.agents, "Done"))
     assert all(terminations.values()) and not any(truncations.values()) and not env.agents
 
@@ -141,3 +146,71 @@ def test_all_done_ends_the_episode():
 def test_misuse_names_its_cause(misuse, message):
     with pytest.raises(crewplan.InputError, match=message):
         misuse(household())
+
+
+@WORLDS
+@pytest.mark.parametrize("copy", [deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
+def test_a_copy_goes_on_as_the_original_does_and_apart_from_it(make, copy):
+    env, explore = make(), {"Alice": "Explore", "Bob": "Explore"}
+    env.reset(seed=5)
+    env.step(explore)
+    twin = copy(env)
+    ahead = [twin.step(explore) for _ in range(3)]
+    assert data_equivalence(ahead, [env.step(explore) for _ in range(3)], exact=True)
+
+
+def test_it_plays_in_a_spawned_process():
+    env = household()
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        observations, infos = pool.submit(methodcaller("reset", seed=2), env).result()
+    here = env.reset(seed=2)
+    assert data_equivalence(observations, here[0], exact=True)
+    assert observations["Bob"]["observation"]["team"].shape == (2, 3)
+    assert infos["Bob"]["observation"] == here[1]["Bob"]["observation"]
+
+
+def start_of(env, seed=None):
+    return env.reset(seed=seed)[0]["Alice"]["observation"].tobytes()
+
+
+def test_the_default_seed_is_the_one_after_the_last():
+    env = household()
+    start_of(env, 3)
+    assert start_of(env) == start_of(env, 4) != start_of(env, 3)
+
+
+def test_copies_that_are_seeded_in_a_row_never_play_each_others_episodes():
+    env = crewplan.parallel_env("map-thor")
+    starts = [start_of(copy, seed) for n in range(4) for copy in [deepcopy(env)] for seed in (n, None, None)]
+    assert len(set(starts)) == 12
+
+
+def test_unseeded_copies_play_different_episodes():
+    env = crewplan.parallel_env("map-thor")
+    env.reset(seed=0)
+    assert len({start_of(deepcopy(env)) for _ in range(4)}) > 2
+
+
+@WORLDS
+def test_the_kept_table_is_what_the_latest_sightings_say(make):
+    latest = {}
+    for *returned, infos in wander(make(), 1):
+        latest |= {each.name: each for info in infos.values() for each in info["observation"].seen}
+        slots = {name: slot for slot, name in enumerate(latest, 1)}
+        for name, arrays in returned[0].items():
+            objects, own = arrays["observation"]["objects"], infos[name]["observation"]
+            seen = {each.name for each in own.seen}
+            rows = [
+                (n in seen, n in own.in_reach, *s.box.centre, slots.get(s.place, 0))
+                for n, s in latest.items()
+            ]
+            assert np.allclose(objects[: len(rows), [0, 1, 4, 5, 6, 7]], rows)
+            assert not objects[len(rows) :].any()
+
+
+def test_a_busy_robot_can_only_idle():
+    env = household(scene="FloorPlan1", clock="free")
+    env.reset(seed=0)
+    observations, *_, infos = env.step({"Alice": "Explore", "Bob": "Rotate(Left)"})
+    [busy] = [name for name, info in infos.items() if info["observation"].busy]
+    assert list(allowed(env, observations[busy])) == ["Idle"]

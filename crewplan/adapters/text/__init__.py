@@ -1,0 +1,1 @@
+"""Episodes as text, for agents that read and write, and the tools that serve them."""
