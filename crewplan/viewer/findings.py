@@ -15,7 +15,7 @@ def findings(comparison: Comparison) -> dict[str, Any] | None:
         return None
     if not comparison.shared:
         return {"scope": "They have no scored episode in common, so they cannot be compared.", "pairs": []}
-    ranked = sorted(enumerate(others, start=1), key=lambda each: -each[1].differences["success"].mean)
+    ranked = sorted(enumerate(others, start=1), key=lambda each: -abs(each[1].differences["success"].mean))
     pairs = [
         {
             "series": index,
@@ -28,8 +28,15 @@ def findings(comparison: Comparison) -> dict[str, Any] | None:
     ]
     return {
         "scope": f"Paired on {counted(comparison.shared, 'episode')}, with 95% intervals.",
+        "leader": _leader(comparison.rows) if len(others) > 1 else None,
         "pairs": pairs,
     }
+
+
+def _leader(rows: list[Row]) -> str:
+    rates = {row.label: row.summary.success.mean for row in rows if row.summary.success}
+    best = max(rates.values())
+    return f"The most successes, {best:.0%}: {'; '.join(label for label in rates if rates[label] == best)}."
 
 
 def _headline(row: Row, first: Row) -> str:

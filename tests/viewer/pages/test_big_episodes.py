@@ -1,6 +1,7 @@
 """A house with twenty robots can be read."""
 
 import math
+from itertools import groupby
 
 import pytest
 from playwright.sync_api import expect
@@ -54,7 +55,7 @@ def test_zoom_stays_at_the_pointer_a_drag_moves_the_plan_and_a_link_keeps_both(v
     page.mouse.move(x, y)
     for _ in range(2):
         zoom_in(page, lambda: page.mouse.wheel(0, -240))
-    assert math.dist(centre(body(page, "Alice")), (x, y)) < 25  # The plan's margin does not grow.
+    assert math.dist(centre(body(page, "Alice")), (x, y)) < 4
     before, (middle_x, middle_y) = centre(body(page, "Alice")), centre(page.locator(".frame"))
     move = math.copysign(40, middle_x - x), math.copysign(30, middle_y - y)
     page.mouse.down()
@@ -80,12 +81,12 @@ def test_the_view_follows_a_chosen_robot_and_the_log_keeps_to_it(visit, house):
     for _ in range(3):
         zoom_in(page, page.get_by_label("Zoom in").click)
     windows = set()
-    for _ in record.steps:
-        page.get_by_label("Next step").click()
+    for share in (0.2, 0.5, 0.9):
+        page.get_by_role("slider").click(position={"x": share * 600, "y": 8})
         expect(body(page, robot)).to_be_in_viewport(ratio=0.99)
-        windows.add(page.locator(".frame > svg > .layer").get_attribute("transform"))
+        windows.add(page.locator(".frame > svg > .plan").get_attribute("transform"))
     assert len(windows) > 1
-    rows = page.locator(".log li:visible").all_text_contents()
+    rows = page.locator(".log li:visible:not([data-kind=confirmed])").all_text_contents()
     assert rows
     assert all(robot in row for row in rows)
     page.get_by_label("Filter the log").fill("assigned")
@@ -115,13 +116,19 @@ def test_people_takeovers_and_the_free_clock(visit, page_of):
     assert page.locator(".frame .walker").count() == 2
     assert centre(page.locator(".frame .walker").first) != start
     # An action is one bar, however many of the record's steps it spans.
-    drives = sum(
-        o.action.startswith("NavigateTo") for step in record.steps for o in step.report.outcomes.values()
-    )
-    assert page.locator(".bar[title*=': NavigateTo']").count() == drives
-    for _ in record.steps:
-        page.keyboard.press("ArrowRight")
-        assert page.locator(".broken:visible").count() == 0  # An idle robot has no outcome either.
+    spans = {
+        robot: [
+            (getattr(report.outcomes.get(robot), "action", None) or report.under_way.get(robot))
+            for report in (step.report for step in record.steps)
+        ]
+        for robot in record.start.tracks
+    }
+    drives = [action for own in spans.values() for action, _ in groupby(own) if "NavigateTo" in str(action)]
+    assert page.locator(".bar[title*=': NavigateTo']").count() == len(drives) < sum(map(len, spans.values()))
+    idle = next(number for own in spans.values() for number, action in enumerate(own, 1) if action is None)
+    page.evaluate(f"location.hash = 'step={idle}'")
+    expect(page.locator(".readout")).to_contain_text(f"Step {idle} of")
+    assert page.locator(".broken:visible").count() == 0
 
 
 def test_the_stage_alone_takes_a_growing_episode_and_tells_of_clicks(visit, replay, record):

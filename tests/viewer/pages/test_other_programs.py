@@ -31,7 +31,7 @@ def test_the_pages_work_in_firefox(replay, report, tmp_path):
         )
 
         firefox.open(report)
-        assert "oracle, team of 1 succeeds more often than" in firefox.text(".findings")
+        assert "100%: oracle, team of 1; oracle, team of 2." in firefox.text(".findings")
         firefox.open(
             report, firefox.evaluate("[...document.querySelectorAll('.list td a')].at(-1).hash.slice(1)")
         )

@@ -7,7 +7,9 @@ from playwright.sync_api import expect
 import crewplan
 
 
-@pytest.mark.parametrize("archive", Path(__file__).parents[2].glob("stored/*.tar.xz"), ids=lambda p: p.name)
+@pytest.mark.parametrize(
+    "archive", sorted(Path(__file__).parents[2].glob("stored/*.tar.xz")), ids=lambda p: p.name
+)
 def test_a_released_versions_records_still_play(visit, archive, tmp_path):
     with tarfile.open(archive) as samples:
         samples.extractall(tmp_path, filter="data")

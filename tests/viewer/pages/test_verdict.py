@@ -30,12 +30,12 @@ TAKE, RUN_TAP, OPEN_UP = (
 FAILURES = {
     "wrong place": ({"goal": STORED}, [*TAKE, *at("SinkBasin", "PutObject"), "Idle"], "in SinkBasin_1", 7),
     "still held": ({"goal": STORED}, [*TAKE, "Idle"], "it is held by Alice", 5),
-    "undone": ({"goal": [TAP]}, [*RUN_TAP, "ToggleObjectOff(Faucet_1)", "Idle"], "right until then", 6),
+    "undone": ({"goal": [TAP]}, [*RUN_TAP, "ToggleObjectOff(Faucet_1)", "Idle"], "was undone", 6),
     "banned action": (
         {"goal": [TAP], "never": [{"do": "open", "what": "Fridge"}]},
         [*OPEN_UP, *RUN_TAP], "Alice did, with OpenObject(Fridge_1)", 5,
     ),
-    "banned state": ({"goal": [TAP], "never": [OPEN]}, [*OPEN_UP, *RUN_TAP], "was never to be true", 5),
+    "banned state": ({"goal": [TAP], "never": [OPEN]}, [*OPEN_UP, *RUN_TAP], "was forbidden", 5),
     "wrong order": ({"goal": [TAP, OPEN], "order": [TAP, OPEN]}, [*OPEN_UP, *RUN_TAP], "too soon", 5),
     "late": ({"goal": [TAP | {"within": 1}]}, [*RUN_TAP, "Idle"], "the deadline was 1 s", 5),
     "wrong robot": ({"goal": [TAP | {"by": "Bob"}]}, [*RUN_TAP, "Idle"], "last handled by Alice", 5),
@@ -66,29 +66,38 @@ def test_the_first_screen_names_what_is_unmet_and_links_to_its_step(visit, page_
     expect(logged).to_be_in_viewport()
 
 
+def of_faults(folder, task, scene, planner="pacv"):
+    run = crewplan.bench(
+        "faults", tasks=[task], scenes=[scene], planners=planner, robots=3, jobs=1, out=folder / "run"
+    )
+    return run.record(run[0])
+
+
 def cells(row):
     return row.locator("> *").all_text_contents()
 
 
 def test_belief_stands_apart_from_truth_and_the_moment_they_part_is_marked(visit, page_of, tmp_path):
-    goal, planner = [put(["Apple", "Tomato"], "SinkBasin")], "pacv[verifier=false]"
-    words, faults = "put the apple and tomato in the sink", {"faults": {"silent_failure": 1}}
-    record = play(tmp_path, words, goal, planner=planner, task=faults)
+    record = of_faults(tmp_path, "groceries-combined", "FloorPlan3", "pacv[verifier=false]")
     assert (record.result.status, record.result.success) == ("done", False)
+    left = [sentence.split()[0] for sentence in record.result.unmet]
     batches = [*(step.notes for step in record.steps), record.closing_notes]
-    first = next(step for step, notes in enumerate(batches) if any(n.kind == "verified" for n in notes))
+    claims = [f"put {name} in/on Fridge_1" for name in left]
+    first = next(
+        step for step, notes in enumerate(batches) for n in notes if n.kind == "verified" and n.text in claims
+    )
     page = visit(page_of(record))
-    expect(page.locator(".verdict")).to_contain_text("In truth, 0 of 2 parts of the goal met")
+    expect(page.locator(".verdict")).to_contain_text(f"In truth, {6 - len(left)} of 6 parts of the goal met")
     belief = page.locator(".belief")
     expect(belief).to_be_in_viewport(ratio=1)
-    expect(belief).to_contain_text(re.compile("2 of 2 subtasks done.*was verified, but not so"))
+    expect(belief).to_contain_text(re.compile("6 of 6 subtasks done.*was verified, but not so"))
     page.locator(".flag.untrue").first.click()
     expect(page.locator(".readout")).to_contain_text(f"Step {first} of")
     expect(belief.get_by_role("button")).to_have_text(f"Step {first}")
     page.keyboard.press("End")
     page.get_by_role("button", name="Team's view").click()
-    expect(page.locator(".subtasks .pill.bad:visible")).to_have_text(["untrue"] * 2)
-    expect(page.locator(".frame .item.unmet")).to_have_count(2)
+    expect(page.locator(".subtasks .pill.bad:visible")).to_have_text(["untrue"] * len(left))
+    expect(page.locator(".frame .item.unmet")).to_have_count(len(left))
 
 
 def test_a_success_lists_what_was_met_and_when_with_no_false_belief(visit, page_of, tmp_path):
@@ -105,12 +114,7 @@ def test_a_success_lists_what_was_met_and_when_with_no_false_belief(visit, page_
 
 
 def test_a_mistaken_sighting_keeps_the_name_in_use_and_says_what_it_was(visit, page_of, tmp_path):
-    record = play(
-        tmp_path,
-        "put all the forks and spoons in the sink",
-        [put("Fork", "SinkBasin")],
-        task={"faults": {"mistaken_sighting": 0.9}},
-    )
+    record = of_faults(tmp_path, "all-cards-remotes-mistaken_sighting", "FloorPlan203")
     kinds = {thing.id: thing.kind for thing in record.scene.things}
     reports = [record.start, *(step.report for step in record.steps)]
     wrong = [

@@ -11,7 +11,7 @@ const SIDES = 8;
 
 /** `walls` are avoided where there is a choice. */
 export function labels(view, detail, walls) {
-  const [still, moving] = [svg("g", { class: "layer" }), svg("g", { class: "layer" })];
+  const [still, moving] = [svg("g"), svg("g")];
   const element = svg("g", { class: "labels" }, still, moving);
   const sides = new Map();
   let [wanted, settled, shown] = [null, [], []];

@@ -33,11 +33,13 @@ export function log(episode, clock, story) {
   let [shown, robot] = [-1, null];
 
   function filter() {
-    const [hasWords, namesRobot] = [searchFor(search.value), searchFor(robot ?? "")];
+    const hasWords = searchFor(search.value);
+    const isAbout = (event) =>
+      !robot || event.robot === robot || event.text?.split(/[\s,:]+/).includes(robot);
     for (const [index, event] of events.entries()) {
       const text = `${event.kind} ${event.robot ?? ""} ${rows[index].lastChild.textContent}`;
       const ofKind = FILTERS[kind.value]?.includes(event.kind) ?? true;
-      rows[index].hidden = !(ofKind && hasWords(text) && namesRobot(text));
+      rows[index].hidden = !(ofKind && hasWords(text) && isAbout(event));
     }
     const left = counted(rows.filter((each) => !each.hidden).length, "row");
     note.textContent = robot ? `${left} about ${robot}` : left;

@@ -14,16 +14,13 @@ export function picture(episode, drawing, view, id, detail) {
   const walkers = people(view);
   const names = labels(view, detail, world.walls);
   const ruler = scaleBar(view);
-  const clipped = (...children) => svg("g", { "clip-path": `url(#${id})` }, children);
-  // The browser keeps each layer's pixels, so what stands still is not drawn again as robots or the view move.
-  const layer = (...children) => svg("g", { class: "layer" }, children);
-  const plan = layer(
+  const plan = svg(
+    "g",
+    { class: "plan" },
     svg("clipPath", { id }, svg("path", { d: view.rings([episode.record.scene.outline]) })),
     world.ground,
-    layer(clipped(unseen?.element, team.below)),
-    layer(world.above),
-    layer(walkers.element, team.element, world.overlay),
-    names.element,
+    svg("g", { "clip-path": `url(#${id})` }, unseen?.element, team.below),
+    [world.above, walkers.element, team.element, world.overlay, names.element],
   );
 
   /** `window` is the box that shows. */

@@ -33,7 +33,7 @@ export function stage(episode, drawing, { onThing, onSelect, onMove, title, capt
     pending = null;
     const [width, height] = [frame.offsetWidth, frame.offsetHeight];
     if (!width || !latest) return;
-    view = new View(outline, width * camera.zoom, height * camera.zoom, Boolean(drawing.cell));
+    view = new View(outline, width, height, Boolean(drawing.cell), camera.zoom);
     drawn = picture(episode, drawing, view, id, detail);
     set(plan, { width, height, viewBox: `0 0 ${width} ${height}` });
     plan.replaceChildren(...drawn.layers);

@@ -3,8 +3,8 @@
 const MARGIN = 26;
 
 export class View {
-  /** Centres the points in a picture of this size. */
-  constructor(points, width, height, rowsDown = false) {
+  /** Centres the points in a picture of `zoom` times this size. */
+  constructor(points, width, height, rowsDown, zoom) {
     this.up = rowsDown ? -1 : 1;
     const [xs, zs] = [0, 1].map((axis) => points.map((point) => point[axis]));
     this.bounds = {
@@ -14,9 +14,9 @@ export class View {
       far: Math.max(...zs),
     };
     const { left, right, near, far } = this.bounds;
-    this.width = width;
-    this.height = height;
-    this.scale = Math.min((width - 2 * MARGIN) / (right - left), (height - 2 * MARGIN) / (far - near));
+    this.width = width * zoom;
+    this.height = height * zoom;
+    this.scale = zoom * Math.min((width - 2 * MARGIN) / (right - left), (height - 2 * MARGIN) / (far - near));
     this.centre = [(left + right) / 2, (near + far) / 2];
   }
 

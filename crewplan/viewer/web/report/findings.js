@@ -13,7 +13,7 @@ const DIFFERENCES = {
 
 export function findings(report) {
   if (!report.findings) return null;
-  const { scope, pairs } = report.findings;
+  const { scope, leader, pairs } = report.findings;
   const sentences = pairs.map(({ series, headline, detail }) =>
     html("li", {}, marker(series), html("b", {}, headline), " ", html("span", { class: "muted" }, detail)),
   );
@@ -29,6 +29,7 @@ export function findings(report) {
     "findings",
     "Which is better",
     caption,
+    leader && html("p", {}, html("b", {}, leader)),
     html("ol", {}, sentences),
     html("div", { class: "grid" }, figures),
   );
