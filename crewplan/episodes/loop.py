@@ -34,6 +34,7 @@ from crewplan.episodes.planner_spec import PlannerSpec
 from crewplan.episodes.registry import blaming_world, goal_to_tell, open_environment, player_of, world_of
 from crewplan.episodes.scoring import score_case
 from crewplan.episodes.settings import EpisodeSettings
+from crewplan.episodes.thinking import thinking_time
 from crewplan.episodes.visits import HomeVisit
 from crewplan.episodes.world import HasHazards, HasTeam
 from crewplan.planner.llm.client import EpisodeModel, ModelClient
@@ -189,12 +190,8 @@ class EpisodeLoop:
         think, step = self.settings.conditions.think, len(self._steps)
         if not (think and isinstance(self._env, KeepsTime)):
             return 0.0
-        if not (calls := sum(call.step == step for call in self.model_calls)):
-            return 0.0
-        if think == "measured":
-            seconds = self._checkpoint.paid_once(f"thought {step + 1}", float, lambda: round(measured, 3))
-        else:
-            seconds = calls * think
+        calls = sum(call.step == step for call in self.model_calls)
+        seconds = thinking_time(think, calls, measured, step + 1, self._checkpoint)
         self._env.think(seconds)
         return seconds
 

@@ -52,24 +52,16 @@ class Roadmap:
         count = len(self.cells)
         costs = np.full(count, np.inf)
         costs[cell] = 0.0
-        blocked, scratch = np.zeros(count, np.intp), np.ones((3, count), np.intp)
-        spread(costs, np.full(count, -1), self.around, self.lengths, blocked, 0.0, scratch)
+        spread(costs, self.around, self.lengths, np.empty((2, count), np.intp))
         return costs
 
 
 @compiled
-def spread(
-    costs: Floats, parents: Ints, around: Ints, steps: Floats, blocked: Ints, toll: float, scratch: Ints
-) -> None:
-    """Lower `costs` in place to the cheapest way from any cell, avoiding those where `blocked` is not 0.
-
-    `parents` must come filled with -1, and gets the previous cell of each cell that was lowered.
-    Setting out costs `toll`. `scratch` has three rows as long as `costs`; the last is 0 for a cell from
-    which setting out is known to gain nothing.
-    """
+def spread(costs: Floats, around: Ints, steps: Floats, scratch: Ints) -> None:
+    """Lower `costs` in place to the cheapest way from any cell. `scratch` has two rows as long."""
     count = len(costs)
     # On a grid, a plain queue revisits few cells and is quicker than a heap.
-    queue, queued, promising = scratch[0], scratch[1], scratch[2]
+    queue, queued = scratch[0], scratch[1]
     head = waiting = 0
     for cell in range(count):
         queued[cell] = costs[cell] < np.inf
@@ -80,13 +72,10 @@ def spread(
         head = head + 1 if head + 1 < count else 0
         waiting -= 1
         queued[cell] = 0
-        if parents[cell] < 0 and not promising[cell]:
-            continue
-        so_far = costs[cell] + (toll if parents[cell] < 0 else 0.0)
         for way in range(8):
-            onward, cost = around[cell, way], so_far + steps[cell, way]
-            if cost < costs[onward] - 1e-9 and not blocked[onward]:
-                costs[onward], parents[onward] = cost, cell
+            onward, cost = around[cell, way], costs[cell] + steps[cell, way]
+            if cost < costs[onward] - 1e-9:
+                costs[onward] = cost
                 if not queued[onward]:
                     queued[onward] = 1
                     queue[(head + waiting) % count] = onward

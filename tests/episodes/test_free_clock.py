@@ -7,6 +7,8 @@ from crewplan import Action
 from crewplan.core.errors import InputError
 from crewplan.envs.household.env import Household
 from crewplan.envs.household.pack import load_scene
+from tests.support.model_server import serving
+from tests.support.scripted.model import answer_request
 
 ORDER = "put the apple, the tomato and the bread in the fridge"
 
@@ -115,3 +117,33 @@ def test_only_the_monitor_stops_a_robot_before_it_meets_a_person():
 def test_bad_conditions_are_refused(options, message):
     with pytest.raises(InputError, match=message):
         crewplan.run(ORDER, **options)
+
+
+@pytest.mark.parametrize("think", [3, "measured"])
+def test_model_calls_cost_time_and_a_resumed_episode_is_charged_the_same(think, tmp_path):
+    class Killer(crewplan.Watcher):
+        first = None
+
+        def stepped(self, number, report):
+            self.first = report
+            raise KeyboardInterrupt
+
+    with serving(answer_request, delay_s=0.01) as server:
+        options = {"model": server.settings(), "think": think, "out": tmp_path}
+        with pytest.raises(KeyboardInterrupt):
+            crewplan.run("put the egg on the counter", watcher=(killer := Killer()), **options)
+        episode = crewplan.run("put the egg on the counter", **options)
+    first = episode.record.steps[0]
+    assert first.report == killer.first
+    assert first.report.time_s >= first.thought_s > 0
+    calls = sum(call.step == 0 for call in episode.record.model_calls)
+    assert think == "measured" or first.thought_s == think * calls
+
+
+def test_a_users_controller_drives_and_a_lone_robot_may_ram(tmp_path):
+    (tmp_path / "mine.py").write_text(
+        "class Pull:\n    def act(self, view):\n"
+        "        return 4 * (view.goals - view.positions) - 4 * view.velocities\n"
+    )
+    assert crewplan.run(ORDER, controller=f"{tmp_path}/mine.py:Pull").status == "done"
+    assert crewplan.run(ORDER, robots=1, controller="ram", max_steps=2).status == "step_limit"

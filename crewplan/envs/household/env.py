@@ -219,7 +219,7 @@ class Household:
 
 
 def _tracks(poses: Sequence[Floats], drive: Drive) -> Iterator[Track]:
-    held, moved = drive.on_baseline.any(axis=0).tolist(), drive.poses[..., 2:4].any(axis=(0, 2)).tolist()
+    held, moved = drive.on_baseline.sum(axis=0).tolist(), abs(drive.poses[..., 2:4]).sum(axis=(0, 2)).tolist()
     for index, track in enumerate(map(_as_tuples, poses)):
         yield Track(
             track,

@@ -27,13 +27,6 @@ def walls_of(polygon: shapely.Polygon, reach: float) -> Points:
     return np.concatenate([np.c_[ring[:-1], ring[1:], np.full(len(ring) - 1, reach)] for ring in rings])
 
 
-def discs_at(centres: Points, reach: float) -> Points:
-    """A barrier for each point."""
-    discs = centres.repeat(3).reshape(-1, 3)
-    discs[:, 2] = reach
-    return discs
-
-
 @inner
 def room(a: complex, b: complex, barriers: Points, enough: float) -> float:
     """How far the segment from a to b stays beyond every barrier's reach, or `enough` if that is less."""

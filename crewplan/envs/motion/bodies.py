@@ -84,8 +84,11 @@ class Bodies:
             np.copyto(self.requests, asked, where=self._drivers["mode"] != HALTED)
         commands, on_baseline = self.requests.copy(), self._nobody
         if self._monitor and self._on_board:
-            senses = self._sensed.places, self._sensed.motions, self.headings
-            began, held = guard(*self._on_board, *senses, self.requests, *self._scratch, commands)
+            (team, state), (seen, people), sensed = self._on_board, self._scratch, self._sensed
+            began, held = guard(
+                team, state, sensed.places, sensed.motions, self.headings, self.requests, seen, people,
+                commands,
+            )  # fmt: skip
             on_baseline = self._monitor.on_baseline if held else on_baseline
             for _, robot, reason, other in self._monitor.takeovers if began else ():
                 name = ROBOT_NAMES[other] if reason == "robot" and other is not None else None

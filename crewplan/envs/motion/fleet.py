@@ -193,9 +193,10 @@ class Fleet:
             headings.append(cameras.copy())
             people.append(crowd.places)
             self.tick, status = self.tick + 1, 0
-        motion, *account = bodies.take_account()
+        motion, on_baseline, takeovers, contacts = bodies.take_account()
         poses = np.concatenate((motion, np.array(headings)[..., None]), axis=2)
-        return Drive(poses, np.array(people).view(float).reshape(len(people), -1, 2), *account)
+        walks = np.array(people).view(float).reshape(len(people), -1, 2)
+        return Drive(poses, walks, on_baseline, takeovers, contacts)
 
     def halt(self, robot: int) -> None:
         """Make the robot an obstacle that takes no goal and never steps aside. It tells the others so."""
@@ -223,9 +224,7 @@ class Fleet:
     def _aim(self, robot: int, goal: Floats, mode: int) -> None:
         me, to_go, chart = self._drivers[robot], self._to_go[robot], self._chart
         self._goals[robot] = to_go[:] = goal
-        cells = len(goal)
-        scratch = np.ones((3, cells), np.intp)
-        spread(to_go, np.full(cells, -1), chart.around, chart.steps, np.zeros(cells, np.intp), 0.0, scratch)
+        spread(to_go, chart.around, chart.steps, np.empty((2, len(goal)), np.intp))
         me["mode"], me["best"], me["gained"] = mode, to_go[self.cell(robot)], self.tick
         me["stalled"] = me["setbacks"] = me["next_plan"] = 0
 

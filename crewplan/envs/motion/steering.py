@@ -60,7 +60,7 @@ def choose_velocity(
         if safe == speed:
             break
         trial = (safe + speed) / 2
-    return way * safe
+    return complex(way * safe)
 
 
 @inner
