@@ -99,11 +99,14 @@ class TeamEnv(ParallelEnv):  # type: ignore[misc]
         return self._take_in(observations, start)
 
     def step(self, actions: Mapping[str, object]) -> tuple[ByAgent, ByAgent, ByAgent, ByAgent, ByAgent]:
-        """An action is a number, an `Action` or its text. A robot that is left out idles."""
+        """An action is a number, an `Action` or its text. A robot that is left out idles.
+
+        A broken robot's action is ignored, since TorchRL goes on sending one.
+        """
         if not self.agents:
             raise InputError("no episode is under way. Call reset() first")
         for name in actions:
-            if name not in self.agents:
+            if name not in self.action_spaces:
                 raise UnknownNameError("agent", str(name), self.agents)
         chosen = {name: self._read(actions.get(name, IDLE)) for name in self.agents}
         # A busy agent's choice is ignored, unless it is an `Action` that redirects.

@@ -149,7 +149,8 @@ class HouseholdState:
         for robot, attempt, track in zip(team, attempts, poses, strict=True):
             views, ticks = views_along(track, robot.pitch, attempt.gaze.sweeps)
             first = self.vision.first_sights(views)
-            sights.append(Sight(views, ticks, {key: int(ticks[view]) for key, view in first.items()}))
+            when = ticks.tolist()
+            sights.append(Sight(views, ticks, {key: when[view] for key, view in first.items()}))
         return sights
 
     def close_look(self, thing_id: str) -> list[str]:

@@ -31,7 +31,8 @@ class Bases:
     def send(self, commands: Floats) -> None:
         """Queue `commands`, and let a period pass."""
         self._sent.appendleft(commands)
-        due = np.array(self._sent)[self._delays, np.arange(len(commands))]
+        late = len(self._sent) > 1
+        due = np.array(self._sent)[self._delays, np.arange(len(commands))] if late else commands
         limits, accels = self._limits, due.copy()
         saturate(accels, self._plant.velocities, limits.max_speed, limits.max_accel, limits.period)
         if self.headings is None:

@@ -4,6 +4,7 @@ This rests on the floor plan and on furniture that the team has seen, so it give
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import reduce
 
 import numpy as np
 import shapely
@@ -50,8 +51,11 @@ class Lookouts:
         self.rests_on = np.repeat([walls, *owners[furniture]], [len(in_the_air), *map(len, tops)])
         self.exempt = np.full((len(self.points), 2), -1, dtype=np.int64)
         self._rooms = shapely.STRtree([shapely.Polygon(ring) for ring in rooms or [outline]])
+        shapes = self._rooms.geometries
+        self._rectangles = bool(shapely.equals(shapes, shapely.envelope(shapes)).all())
         self.room_of_point, room_of_cell = self.rooms_at(self.points[:, ::2]), self.rooms_at(cells)
-        self.probes_in = [np.flatnonzero(self.room_of_point == each) for each in range(len(self._rooms))]
+        #: For each room, which probes are in it.
+        self._in_room = self.room_of_point == np.arange(len(self._rooms))[:, None]
         inside = shapely.contains_xy(room, self.points[:, ::2])
         self._parts: list[tuple[slice, Ints]] = []
         viewpoints: list[int] = []
@@ -77,12 +81,21 @@ class Lookouts:
         for rows, hidden in self._shadows[owner]:
             shows[rows] &= ~hidden
 
+    def probes_around(self, places: Floats) -> NDArray[np.bool_]:
+        """Which probes are in the rooms of these places."""
+        rooms = {0} if len(self._rooms) == 1 else set(self.rooms_at(places).tolist())
+        return reduce(np.logical_or, (self._in_room[room] for room in rooms))
+
     def rooms_at(self, places: Floats) -> Ints:
         """Return the number of the room that each place is in, or nearest to."""
         if len(self._rooms) == 1:
             return np.zeros(len(places), dtype=np.int64)
-        numbers: Ints = self._rooms.query_nearest(shapely.points(places), all_matches=False)[1]
-        return numbers
+        points = shapely.points(places)
+        which, numbers = self._rooms.query(points)
+        # The rooms' boxes settle it, unless some place is in none of them, or in two.
+        if not np.array_equal(which, np.arange(len(places))) or not self._rectangles:
+            numbers = self._rooms.query_nearest(points, all_matches=False)[1]
+        return np.asarray(numbers)
 
     def _shadows_of(self, owner: int) -> Iterator[tuple[slice, Bits]]:
         solids, owners = self.solids[self.owners == owner], self.owners[self.owners == owner]
@@ -112,6 +125,11 @@ class Survey:
         self._unseen = np.ones(len(lookouts.points), dtype=bool)
         self._unswept = self._unseen.copy()
         self._visited = np.zeros(len(lookouts.cells), dtype=bool)
+        #: The solids that are known, and their owners.
+        self._in_the_way = lookouts.solids[self._solids], lookouts.owners[self._solids]
+        #: The runs of views that can show nothing more, until further furniture is known.
+        self._taken: set[bytes] = set()
+        self._unexplored: float | None = None
 
     def add_furniture(self, owners: Iterable[int]) -> None:
         """Take account of the bulk of furniture that the team has seen."""
@@ -121,33 +139,44 @@ class Survey:
             self._solids |= room.owners == owner
             self._counted |= room.rests_on == owner
             room.shade(self._shows, owner)
+            self._in_the_way = room.solids[self._solids], room.owners[self._solids]
+            self._taken, self._unexplored = set(), None
 
     def look(self, views: Floats, ticks: Ints) -> list[tuple[int, int, int]]:
         """Take in a robot's views. Returns the squares first looked at, each with its tick."""
-        room, columns = self._lookouts, len(self._lookouts.squares) * len(_HEIGHTS)
-        here = np.concatenate([room.probes_in[number] for number in {*room.rooms_at(views[:, :2]).tolist()}])
-        probes = np.sort(here[self._unseen[here] & self._counted[here]])
-        solids, owners = room.solids[self._solids], room.owners[self._solids]
-        first = first_views(views, room.points[probes], room.exempt[probes], solids, owners)
-        if not (first >= 0).any():
+        if (run := views.tobytes()) in self._taken:
             return []
-        lit = (first >= 0) & (probes < columns)
-        squares, at = np.unique(probes[lit] // len(_HEIGHTS), return_index=True)
-        dark = self._unseen[:columns].reshape(-1, len(_HEIGHTS))[squares].all(axis=1)
-        self._unseen[probes[first >= 0]] = False
-        rows = np.column_stack((room.squares[squares], ticks[first[lit][at]]))[dark]
-        return [(i, j, tick) for i, j, tick in rows.tolist()]
+        self._taken.add(run)
+        room, heights = self._lookouts, len(_HEIGHTS)
+        probes = (self._unseen & self._counted & room.probes_around(views[:, :2])).nonzero()[0]
+        first = first_views(views, room.points.take(probes, 0), room.exempt[: len(probes)], *self._in_the_way)
+        if not len(lit := probes[shown := first >= 0]):
+            return []
+        # A square is revealed by its lowest probe that is lit, unless any of its probes was lit before.
+        squares = lit[: lit.searchsorted(len(room.squares) * heights)] // heights
+        new = self._unseen[: len(room.squares) * heights].reshape(-1, heights)[squares].all(axis=1)
+        new[1:] &= squares[1:] != squares[:-1]
+        self._unseen[lit], self._unexplored = False, None
+        places, when = room.squares[squares[new]].T.tolist(), ticks[first[shown][: len(new)][new]].tolist()
+        return list(zip(*places, when, strict=True))
 
     def unexplored(self) -> float:
+        if self._unexplored is None:
+            self._unexplored = self._share_unseen()
+        return self._unexplored
+
+    def _share_unseen(self) -> float:
         if self._gains(self._unseen).max() < _WORTH_A_LOOK:
             return 0.0
         showable = self._unpacked(np.bitwise_or.reduce(self._shows)) & self._counted
-        return max(round(float((self._unseen & showable).sum() / showable.sum()), 3), 0.001)
+        return max(
+            round(float(np.count_nonzero(self._unseen & showable) / np.count_nonzero(showable)), 3), 0.001
+        )
 
     def choose_viewpoints(self, distances: list[Floats]) -> list[int]:
         """Choose a cell for each explorer, given its route lengths, so that together they see the most."""
         chosen: list[int] = []
-        unseen = self._unseen.copy()
+        unseen, self._unexplored = self._unseen.copy(), None
         for route_lengths in distances:
             if self._visited.all():
                 self._visited[:] = False
