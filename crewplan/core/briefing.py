@@ -212,6 +212,8 @@ class Briefing:
     hazard_in: Callable[[Any], str | None] = lambda goal: None
     #: Puts a question to the person, where there is one. The episode notes it as `asked`.
     ask: Ask | None = None
+    #: The simulated second by which the team must have said `Done`, if there is one.
+    deadline_s: float | None = None
 
 
 @runtime_checkable

@@ -114,6 +114,8 @@ class Observation:
     time_s: float = 0.0
     #: Under the free clock, how often the planner has acted.
     decisions: int | None = None
+    #: The name of the load that it has hold of for another robot, after `HelpCarry`.
+    helping: str | None = None
 
     @property
     def stamp(self) -> int:

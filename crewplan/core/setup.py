@@ -51,6 +51,8 @@ class AddThing(Timed):
     #: The centre of its box, as x, y and z, and how far it is turned.
     pose: tuple[_Metres, _Metres, _Metres] | None = None
     yaw: _Degrees = 0.0
+    #: In kilograms, in place of its type's usual mass.
+    mass: float | None = Field(None, gt=0, le=2000)
 
     @property
     def is_person(self) -> bool:

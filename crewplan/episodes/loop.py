@@ -23,6 +23,7 @@ from crewplan.core.records import EpisodeRecord, ModelCall, Result, Status, Step
 from crewplan.core.steps import KeepsTime, StepReport
 from crewplan.core.text import printable
 from crewplan.core.time_limit import check_time_limit
+from crewplan.core.timing import OVERTIME
 from crewplan.episodes.asking import Questions
 from crewplan.episodes.checkpoint import Checkpoint
 from crewplan.episodes.endings import all_done, out_of_steps
@@ -180,6 +181,8 @@ class EpisodeLoop:
             self._limits.update(step)
             if self._limits.succeeded():
                 return
+            if case.timing and report.time_s and report.time_s > OVERTIME * case.timing.deadline_s:
+                raise _EndingError("step_limit", "the team had not finished in twice the time allowed")
             if self._limits.failed_too_often():
                 raise _EndingError(
                     "step_limit", f"{case.max_failures} actions had failed, which is the limit"
@@ -215,6 +218,7 @@ class EpisodeLoop:
             if isinstance(world, HasHazards)
             else Briefing.hazard_in,
             goal=self._goal,
+            deadline_s=self.settings.case.timing and self.settings.case.timing.deadline_s,
             builds=deal_builds(self._env.robots, self.settings.case.builds()),
         )
 

@@ -62,6 +62,13 @@ def score_case(world: World[Any], case: Case, record: EpisodeRecord) -> Result:
         asked = [note.question for note in notes if note.question]
         figures["needed_questions"] = sum(case.person.needed(asked))
         figures["sim_time_s"] = round(figures["sim_time_s"] + case.person.seconds * len(asked), 6)
+    if case.timing and figures["success"] is not None:
+        details = case.timing.details(figures["sim_time_s"], figures["success"])
+        figures["details"] = figures.get("details", {}) | details
+        if case.person:
+            figures["details"]["hidden_facts"] = float(len(case.person.knows))
+        if (late := figures["sim_time_s"] - case.timing.deadline_s) > 0:
+            figures |= {"success": False, "unmet": (*figures.get("unmet", ()), f"It ended {late:.1f} s late")}
     figures["blocked_actions"] = sum(outcome.hazard for _, outcome in outcomes)
     figures["broken_rules"] += figures["blocked_actions"]
     unscored: Figures = _NO_GOAL | {"details": {}, "unmet": ()} if record.result.excused else {}

@@ -14,6 +14,7 @@ from crewplan.core.builds import ROBOT_NAMES, Build
 from crewplan.core.errors import InputError
 from crewplan.core.files import FileModel
 from crewplan.core.questions import Person
+from crewplan.core.timing import Timing
 from crewplan.episodes.conditions import Conditions
 
 DEFAULT_SCENE = "default"
@@ -54,6 +55,9 @@ class Case(FileModel):
     turn: Turn | None = None
     #: Answers the team's questions.
     person: Person | None = None
+    timing: Timing | None = None
+    #: The size of the team that it is made for, which takes the place of the run's.
+    robots: TeamSize | None = None
 
     def scene_for(self, seed: int) -> str:
         """The name of the scene that an episode with this seed plays."""
@@ -65,7 +69,7 @@ class Case(FileModel):
 
     def fleet_size(self) -> int | None:
         """How many robots the case brings with it, if it does."""
-        return None
+        return self.robots
 
 
 class LazyCase(Case):
@@ -81,7 +85,7 @@ class LazyCase(Case):
 
     def whole(self) -> Case:
         """Make the case, under this one's names. If that raises `InputError`, the case has a flaw."""
-        names = self.model_dump(include={"task", "tier", "scene", "variant"})
+        names = self.model_dump(include={"task", "tier", "scene", "variant", "robots"})
         try:
             return self.make().model_copy(update=names)
         except InputError as error:
@@ -133,6 +137,7 @@ class EpisodeSettings(FileModel, Generic[OwnCase]):
 def episode_name(case: Case, robots: int, seed: int, planner: str) -> str:
     """Join the task, scene, team size, seed and planner into a file name that is unique in a run."""
     scene = case.scene_for(seed) + (f"-{case.variant}" if case.variant > 1 else "")
+    robots = case.robots or robots
     return f"{_slug(case.task or 'run')}.{_slug(scene)}.r{robots}.s{seed}.{_slug(planner)}"
 
 

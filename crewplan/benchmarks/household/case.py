@@ -8,6 +8,7 @@ from pydantic import Field
 from crewplan.core.briefing import RulesName, Vocabulary
 from crewplan.core.builds import Build
 from crewplan.core.faults import Faults
+from crewplan.core.files import FileModel
 from crewplan.core.goals.bans import Never
 from crewplan.core.goals.clauses import Clauses
 from crewplan.core.goals.goal import Goal, selectors_of
@@ -18,7 +19,15 @@ from crewplan.envs.household.person import person_in
 from crewplan.envs.household.scenes.houses.generator import with_seed
 from crewplan.envs.household.scenes.library import find_scene
 from crewplan.envs.household.setup import find, set_up, things_to_come
-from crewplan.episodes.settings import Case
+from crewplan.episodes.settings import Case, Text
+
+
+class NewOrder(FileModel):
+    """What the person says during an episode, and the whole goal as it is told from then on."""
+
+    at_s: float = Field(gt=0, le=86_400)
+    says: Text
+    told: Clauses
 
 
 class HouseholdCase(Case):
@@ -36,6 +45,11 @@ class HouseholdCase(Case):
     #: The content of the file that `--extend` named.
     extension: Extension = Field(default_factory=lambda: NO_EXTENSION)
     rules: RulesName = "thor"
+    #: What `--tell goal` gives in place of `goal`, where the instruction leaves something out or changes.
+    told: Clauses | None = None
+    new_orders: list[NewOrder] = []
+    #: At least this many people walk about.
+    people: int = 0
 
     def vocabulary(self) -> Vocabulary:
         return self.extension.vocabulary(self.rules)

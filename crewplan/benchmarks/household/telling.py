@@ -1,17 +1,23 @@
 """A task's goal as a planner may be told it."""
 
 from crewplan.benchmarks.household.case import HouseholdCase
+from crewplan.core.goals.clauses import Clauses
 from crewplan.core.goals.goal import Goal
 from crewplan.core.goals.recipes import rewritten
 from crewplan.core.goals.selectors import Selector
 from crewplan.core.goals.syntax import GoalModel
-from crewplan.core.things import PIECES_OF, Scene
+from crewplan.core.observations import Message
+from crewplan.core.things import PERSON, PIECES_OF, Scene
 from crewplan.envs.household.handling import cut
 from crewplan.envs.household.sensing.names import opaque_id
 
 
-def told_goal(case: HouseholdCase, scene: Scene) -> Goal:
-    """An id spells out where its object lies, so it becomes the type and the `Sighting.id`: `Mug|3f9c...`."""
+def told_goal(case: HouseholdCase, scene: Scene, clauses: Clauses | None = None) -> Goal:
+    """Return the case's goal, with `clauses` in place of its `goal` if they are given.
+
+    An id spells out where its object lies, so it becomes the type and the `Sighting.id`: `Mug|3f9c...`.
+    """
+    case = case if clauses is None else case.model_copy(update={"goal": clauses})
     vocabulary, goal = case.vocabulary(), case.whole_goal()
     plain = {name.casefold() for name in vocabulary.kinds} | goal.labels().keys()
     uncut = (thing for thing in scene.things if thing.kind in PIECES_OF and not thing.cut_up)
@@ -34,3 +40,11 @@ def told_goal(case: HouseholdCase, scene: Scene) -> Goal:
         )
 
     return rewritten(goal, without_ids)
+
+
+def spoken_later(case: HouseholdCase, scene: Scene, with_goal: bool) -> list[tuple[float, Message]]:
+    """Return each new order as a message, with its second."""
+    return [
+        (each.at_s, Message(PERSON, each.says, told_goal(case, scene, each.told) if with_goal else None))
+        for each in case.new_orders
+    ]

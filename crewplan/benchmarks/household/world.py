@@ -13,7 +13,7 @@ from crewplan.benchmarks.household.scoring.history import History
 from crewplan.benchmarks.household.scoring.reach import check_reach
 from crewplan.benchmarks.household.scoring.scorer import GoalScorer
 from crewplan.benchmarks.household.suite import read_cases
-from crewplan.benchmarks.household.telling import told_goal
+from crewplan.benchmarks.household.telling import spoken_later, told_goal
 from crewplan.benchmarks.suite import HasSuiteFormat
 from crewplan.core.briefing import Planner
 from crewplan.core.builds import ROBOT_NAMES
@@ -91,7 +91,10 @@ class HouseholdWorld(
         if case.goal:
             _check_goal(case, scene, settings.robots)
         events = Events(scene, case.setup, case.extension, case.rules)
-        return Household(scene, omniscient=omniscient, events=events, **household_options(settings))
+        spoken = spoken_later(case, scene, settings.conditions.tell == "goal" and not omniscient)
+        return Household(
+            scene, omniscient=omniscient, events=events, spoken=spoken, **household_options(settings)
+        )
 
     def case_fields(self, scene: str | Path | None, conditions: Conditions) -> dict[str, Any]:
         scene, extension = "FloorPlan1" if scene is None else scene, read_extension(conditions.extend)
@@ -117,7 +120,7 @@ class HouseholdWorld(
             raise InputError(
                 "a bare instruction has no goal to tell. Leave out --tell goal, or bench a suite"
             )
-        return told_goal(case, scene)
+        return told_goal(case, scene, case.told)
 
     def measure(self, case: HouseholdCase, record: EpisodeRecord) -> Figures:
         """The steps are measured as one trajectory, so a contact that spans two of them counts once."""
@@ -195,7 +198,7 @@ def household_options(settings: EpisodeSettings[HouseholdCase]) -> dict[str, Any
         "feedback": conditions.feedback,
         "monitored": conditions.monitor,
         "clock": conditions.clock,
-        "people": conditions.people,
+        "people": max(conditions.people, settings.case.people),
         "controller": conditions.controller,
         "physics": conditions.physics,
         "pictures": conditions.pictures,

@@ -85,6 +85,8 @@ class Put(Counted):
     away: bool = False
     together: bool = False
     apart: bool = False
+    #: In a told goal: just one of the places is right, and the person knows which.
+    ask: bool = False
 
     @model_validator(mode="before")
     @classmethod

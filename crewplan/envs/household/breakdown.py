@@ -4,6 +4,7 @@ import numpy as np
 
 from crewplan.envs.household.hand import Hand
 from crewplan.envs.household.handling import handle
+from crewplan.envs.household.lifting import part
 from crewplan.envs.household.robot import Robot
 from crewplan.envs.household.state import HouseholdState
 from crewplan.envs.household.vocabulary import REACH
@@ -32,6 +33,9 @@ def lay_by(robot: Robot, world: HouseholdState, fleet: Fleet) -> Floats:
 
 def let_go(robot: Robot, world: HouseholdState) -> None:
     """The robot's load comes down on the floor, where it was when its trouble began."""
+    robot.helping = None
+    robot = robot.leader or robot  # A load that takes two comes down if either fails.
+    part(robot)
     hand = Hand(robot.name, robot.position, world.things, world.vocabulary)
     if hand.held:
         world.update(handle(hand, "DropHandObject", None))

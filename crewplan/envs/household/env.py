@@ -42,7 +42,7 @@ class Household:
 
     With `omniscient`, the team starts out having seen everything. `hazards` names further rules;
     None turns all hazard rules off. With `pictures`, each observation has its robot's camera view.
-    The robots take the `builds` in turn.
+    The robots take the `builds` in turn. `spoken` has what the person will say, each with its second.
     """
 
     period = PERIOD
@@ -69,6 +69,7 @@ class Household:
         clock: Literal["steps", "free"] = "steps",
         people: int = 0,
         controller: str | None = None,
+        spoken: Sequence[tuple[float, Message]] = (),
     ) -> None:
         if not 1 <= robots <= len(ROBOT_NAMES):
             raise InputError(f"a team has 1 to {len(ROBOT_NAMES)} robots, not {robots}")
@@ -100,13 +101,14 @@ class Household:
         ]
         survey = Survey(room.lookouts)
         self._injector = FaultInjector(faults, seed, robots, case)
-        self._executor = ActionExecutor(self._world, self._fleet, survey, self._injector)
+        self._executor = ActionExecutor(self._world, self._fleet, survey, self._injector, self._team)
         radio = Radio(faults, self._injector.radio_luck)
         self._senses = Senses(self._world, survey, self._injector, radio, give_reasons=feedback == "reason")
         self._schedule = Schedule(self._team, self._fleet, self._executor, clock == "free", self._prepare)
         self._fleet.place_to_keep = lambda index: self._executor.place_to_keep(self._team[index])
         self._pulling_over: list[int] = []
         self._steps = 0
+        self._spoken = sorted(spoken, key=lambda each: each[0])
         self._eyes = None
         if pictures:
             from crewplan.envs.household.camera.eyes import Eyes
@@ -143,6 +145,8 @@ class Household:
             stop = self._fleet.crowd.stops.pop(0)
             events.append(self._injector.move_in_passing((stop.real, stop.imag), world))
         sensed = self._senses.sense(team, ended, poses, self._said(actions, ended), self._moment())
+        heard = self._hear_person(sensed.observations)
+        events += [f"the person said: {message.text}" for message in heard]
         return self._pictured(sensed.observations), StepReport(
             outcomes={r.name: ended[r.index].outcome() for r in finished},
             tracks=dict(zip(self.robots, _tracks(poses, drive), strict=True)),
@@ -180,6 +184,15 @@ class Household:
                 self._fleet.order(robot.index, lay_by(robot, self._world, self._fleet))
                 self._pulling_over.append(robot.index)
                 yield f"{robot.name} broke down"
+
+    def _hear_person(self, observations: dict[str, Observation]) -> list[Message]:
+        """Add what the person has said by now to every robot's messages, and return it."""
+        heard = []
+        while self._spoken and self._spoken[0][0] <= self._moment().seconds:
+            heard.append(self._spoken.pop(0)[1])
+        for name, seen in observations.items() if heard else ():
+            observations[name] = replace(seen, messages=(*seen.messages, *heard))
+        return heard
 
     def _pictured(self, observations: dict[str, Observation]) -> dict[str, Observation]:
         if self._eyes is None:

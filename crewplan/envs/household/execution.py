@@ -8,9 +8,8 @@ import numpy as np
 
 from crewplan.core.actions import Action, ActionFailedError
 from crewplan.core.things import Thing
-from crewplan.envs.household import driving
+from crewplan.envs.household import driving, lifting
 from crewplan.envs.household.faults import FaultInjector
-from crewplan.envs.household.placement import load_of
 from crewplan.envs.household.robot import Attempt, Robot
 from crewplan.envs.household.sensing.gaze import PITCH_RANGE, PITCH_STEP
 from crewplan.envs.household.sensing.survey import Survey
@@ -21,13 +20,22 @@ from crewplan.envs.radio import check_message
 
 ARM_SECONDS = 1.0
 _TILT_SECONDS = 0.3
+_TURN = {lifting.HELP: -1, "NavigateTo": 1}
 _LOOK_AROUND = Gaze(ahead=True, turn=360)
 
 
 class ActionExecutor:
     """Check each robot's action, carry out the arm's part, and choose where to drive."""
 
-    def __init__(self, world: HouseholdState, fleet: Fleet, survey: Survey, injector: FaultInjector) -> None:
+    def __init__(
+        self,
+        world: HouseholdState,
+        fleet: Fleet,
+        survey: Survey,
+        injector: FaultInjector,
+        team: Sequence[Robot],
+    ) -> None:
+        self._team = team
         self._world, self._fleet, self._survey, self._injector = world, fleet, survey, injector
         self._cells = world.room.floor.cells
 
@@ -35,7 +43,8 @@ class ActionExecutor:
         """Set out on these robots' attempts. Unless `at_once`, an arm's work waits for `finish`."""
         begun = [(robot, a.action, a) for robot in robots if (a := robot.attempt) and a.action]
         # Arms go first, so that a robot drives to where things are once they have been moved.
-        for robot, action, attempt in sorted(begun, key=lambda each: each[1].verb == "NavigateTo"):
+        begun.sort(key=lambda each: _TURN.get(each[1].verb, 0))
+        for robot, action, attempt in begun:
             with _failing(attempt):
                 self._begin(robot, action, attempt)
             if at_once:
@@ -61,12 +70,20 @@ class ActionExecutor:
     def finish(self, robot: Robot, attempt: Attempt) -> None:
         """Do what is left of an attempt whose time is over, and judge its drive."""
         _do_work(attempt)
+        if robot.helper and self._world.held_by(robot.name) is None:
+            lifting.part(robot)
         if attempt.goal is None or attempt.failure:
             return
         if self._fleet.gave_up(robot.index):
             attempt.failure, attempt.shows = ActionFailedError("it cannot get through"), []
         elif attempt.target and attempt.goal[self._fleet.cell(robot.index)] == np.inf:
             attempt.failure, attempt.shows = ActionFailedError("other robots leave no room there"), []
+
+    def goal_beside(self, attempt: Attempt) -> np.ndarray | None:
+        """Return where a helper goes, while the robot that it helps makes this attempt."""
+        if attempt.goal is None or attempt.target:
+            return attempt.goal
+        return driving.near_point(self._cells, self._cells[attempt.goal.argmin()])
 
     def place_to_keep(self, robot: Robot) -> np.ndarray | None:
         """The cells from which a robot still reaches what it is working on."""
@@ -83,6 +100,7 @@ class ActionExecutor:
             raise ActionFailedError(fault)
         if robot.build.lacks(skill := vocabulary.skill_for(action.verb)):
             raise ActionFailedError(f"{robot.name} lacks the skill {skill}")
+        lifting.free_hands(robot, action.verb)
         match action.verb, action.args:
             case "Idle" | "Done", _:
                 pass
@@ -129,7 +147,10 @@ class ActionExecutor:
         attempt.busy_s = ARM_SECONDS
         if carrier(target, self._world.things) is None and target.kind != "Floor":
             attempt.gaze = Gaze(face=target.box.ground)
-        attempt.work = partial(self._handle, robot, verb, target.id, extra, attempt)
+        if verb == lifting.HELP:
+            lifting.take_hold(robot, target, self._world.things)
+        else:
+            attempt.work = partial(self._handle, robot, verb, target.id, extra, attempt)
 
     def _let_go(self, robot: Robot, verb: str, attempt: Attempt) -> None:
         attempt.shows = self._world.act(robot.name, robot.front, verb, None)
@@ -138,8 +159,8 @@ class ActionExecutor:
         # Another robot may have taken it since this one reached out.
         target = self._world.target(self._world.names.of[thing_id], robot.name)
         attempt.shows = self._world.close_look(target.id)
-        if verb == "PickupObject" and load_of(target, self._world.things) > robot.build.payload:
-            raise ActionFailedError(f"it is too heavy for {robot.name}")
+        lifts = verb == "PickupObject"
+        helper = lifting.helper_needed(robot, target, self._world.things, self._team) if lifts else None
         liar = self._injector.liars.get(robot.index)
         if liar and liar.pretends(self._world, robot, verb, target, extra):
             attempt.unnoticed = True
@@ -150,6 +171,8 @@ class ActionExecutor:
                 "it did nothing, yet reported success" if attempt.unnoticed else "the arm slipped"
             )
         attempt.shows += self._world.act(robot.name, robot.front, verb, target, *extra)
+        if lifts:
+            lifting.lifted(robot, helper, target.id, self._team)
 
 
 @contextmanager

@@ -40,6 +40,10 @@ class Robot:
     attempt: "Attempt | None" = None
     queue: deque[Action] = field(default_factory=deque)
     steps: int = 0
+    #: The id of the load that it has hold of for another robot, and the two ends of a pair that carries one.
+    helping: str | None = None
+    leader: "Robot | None" = field(default=None, repr=False, compare=False)
+    helper: "Robot | None" = field(default=None, repr=False, compare=False)
 
     @property
     def busy(self) -> Action | None:

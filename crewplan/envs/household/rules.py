@@ -13,6 +13,13 @@ _WITH_A_KNIFE = {
     "tools": ("ButterKnife", "Knife"),
     "meaning": "slice food, or crack an egg, where it lies, with a knife in hand",
 }
+_HELP = Verb(
+    "HelpCarry",
+    ON_OBJECT,
+    "take hold of a load that is too heavy for one robot, so that a second can pick it up; then idle, "
+    "and be led along until it is put down",
+    skill="carry",
+)
 
 
 def _verbs(**changes: Mapping[str, Any] | None) -> tuple[Verb, ...]:
@@ -27,15 +34,21 @@ def _kinds(ability: Ability, *given_to: str) -> dict[str, frozenset[Ability]]:
 
 _REAL = replace(
     VOCABULARY,
-    verbs=_verbs(
-        SliceObject=_WITH_A_KNIFE,
-        CleanObject={"tap": True, "meaning": "clean something dirty; a dish needs a running tap in reach"},
-        FillObjectWithLiquid={
-            "tap": True,
-            "forms": ON_OBJECT,
-            "refuses": ("HousePlant",),
-            "meaning": "fill it with water from a running tap in reach",
-        },
+    verbs=(
+        *_verbs(
+            SliceObject=_WITH_A_KNIFE,
+            CleanObject={
+                "tap": True,
+                "meaning": "clean something dirty; a dish needs a running tap in reach",
+            },
+            FillObjectWithLiquid={
+                "tap": True,
+                "forms": ON_OBJECT,
+                "refuses": ("HousePlant",),
+                "meaning": "fill it with water from a running tap in reach",
+            },
+        ),
+        _HELP,
     ),
     kinds=_kinds("boiled", "Egg", "Potato", "PotatoSliced"),
     states={**VOCABULARY.states, "boiled": None},

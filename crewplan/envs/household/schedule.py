@@ -57,9 +57,9 @@ class Schedule:
                 drives += self._begin(due)
             at_work = [robot for robot in self._team if robot.attempt]
             thinking = self._ready - fleet.tick if any(robot.attempt is None for robot in due) else math.inf
-            watched = [robot.index for robot in at_work] if self.free or not at_work else None
+            watched = [self._awaited(robot) for robot in at_work] if self.free or not at_work else None
             drives.append(fleet.run(watched, thinking))
-            ended = [r for r in at_work if fleet.has_finished(r.index) and not self._goes_on(r)]
+            ended = [r for r in at_work if fleet.has_finished(self._awaited(r)) and not self._goes_on(r)]
             if ended:
                 return joined(drives), ended
 
@@ -76,8 +76,18 @@ class Schedule:
         return earlier
 
     def _order(self, robot: Robot) -> None:
-        if attempt := robot.attempt:
+        led = robot.leader and robot.leader.attempt and robot.leader.attempt.goal is not None
+        if (attempt := robot.attempt) and not led:
             self._fleet.order(robot.index, attempt.goal, attempt.busy_s, attempt.gaze)
+            if robot.helper and attempt.goal is not None:
+                self._fleet.order(robot.helper.index, self._executor.goal_beside(attempt), gaze=attempt.gaze)
+
+    def _awaited(self, robot: Robot) -> int:
+        """Return whose finish ends the robot's action: a pair's drive lasts until both have arrived."""
+        drives = robot.attempt and robot.attempt.goal is not None
+        if robot.helper and drives and self._fleet.has_finished(robot.index):
+            return robot.helper.index
+        return robot.index
 
     def _goes_on(self, robot: Robot) -> bool:
         """Send a robot on whose target a teammate has moved meanwhile."""

@@ -173,6 +173,7 @@ class SceneEditor:
         kind = as_listed("type", change.add, self._vocabulary.kinds)
         key = next(key for n in count(1) if (key := f"{kind}|added_{n}") not in self.things)
         thing = self._model_of(kind).thing(key, change.pose or (0, 0, 0), change.yaw)
+        thing = replace(thing, mass=change.mass) if change.mass else thing
         thing = _under(self._rules, _with_new_states(thing, self._extension))
         if change.pose:
             self._check_inside(thing.box.ground)

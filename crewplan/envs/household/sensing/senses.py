@@ -102,6 +102,7 @@ class Senses:
                     if "note" in world.things[key].details
                 ),
                 busy=robot.busy,
+                helping=robot.helping and names[robot.helping],
                 time_s=moment.seconds,
                 decisions=moment.number if moment.free else None,
             )
