@@ -36,7 +36,7 @@ def findings(comparison: Comparison) -> dict[str, Any] | None:
 def _leader(rows: list[Row]) -> str:
     rates = {row.label: row.summary.success.mean for row in rows if row.summary.success}
     best = max(rates.values())
-    return f"The most successes, {best:.0%}: {'; '.join(label for label in rates if rates[label] == best)}."
+    return f"Highest success, at {best:.0%}: {'; '.join(label for label in rates if rates[label] == best)}."
 
 
 def _headline(row: Row, first: Row) -> str:

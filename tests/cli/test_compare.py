@@ -45,7 +45,7 @@ def test_only_shared_episodes_count_and_differences_are_told(command, runs):
     assert "the same 2 episodes" in ended.out
     assert "differ in feedback: flag against reason" in ended.out
     assert "differ in episodes" in ended.out
-    assert f"Quitter ({runs / 'part'})" in ended.out
+    assert "Quitter (part)" in ended.out
 
 
 def test_another_simulator_or_suite_is_told(runs, tmp_path):

@@ -25,7 +25,7 @@ export function verdict(episode, go) {
   const truth = [
     unmet.map((part) => row(part.rule ? "broken" : "unmet", "bad", part)),
     given.map(({ why, step }) => row("dropped", "bad", { text: why, step })),
-    stopped && row("ended", "warn", stopped),
+    stopped && !given.some(({ why }) => why === result.reason) && row("ended", "warn", stopped),
     result.answer && row("answer", "busy", { text: result.answer, step: last }),
     met.map((part) => row(part.rule ? "kept" : "met", "good", part)),
   ].flat();
