@@ -33,7 +33,9 @@ def faults_in(
         return
     labels = goal.labels()
     known = {name.casefold() for name in (*vocabulary.kinds, *objects)}
-    given = Counter(each.as_ for _, part in goal.walk() for _, each in selectors_of(part) if each.as_)
+    # Models often repeat a label's selector in full, which leaves no doubt.
+    labelled = {each for _, part in goal.walk() for _, each in selectors_of(part) if each.as_}
+    given = Counter(each.as_ for each in labelled)
     for path, part in goal.walk():
         yield from ((path + keys, error) for keys, error in _of_part(part, path, vocabulary, robots))
         for keys, selector in selectors_of(part):

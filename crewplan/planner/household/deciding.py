@@ -116,9 +116,7 @@ class Decider:
             if (holds := self._at_start(question.whether, outlook, sure=True)) is None:
                 return None
             statement = self._words.statement(question.whether)
-            return (
-                f"yes: {statement}" if holds else f"no: the robots looked, and it is not so that {statement}"
-            )
+            return f"yes: {statement}" if holds else f"no: it is not so that {statement}"
         counting = isinstance(question, clauses.HowMany)
         subject = question.how_many if isinstance(question, clauses.HowMany) else question.where
         things, words = self._truth.fitting([subject], first, {}), self._words.thing(subject)

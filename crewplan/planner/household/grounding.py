@@ -168,6 +168,12 @@ class Grounding:
             return Found(chosen, want, short=len(fitting) < count and not want)
         if any(each.off == group.id for each in matcher.subtasks) and not self._belief.looked_round:
             return Found((), Want(kinds))
+        # Whoever has a thing taken to a room means one that is elsewhere, if the house has one.
+        rooms = {each.room for each in matcher.work[group.id] if each.room}
+        if rooms and not self._belief.looked_round:
+            began = (matcher.selection.room_of(self._belief.first[thing.name]) for thing in fitting)
+            if sum(room not in rooms for room in began) < count:
+                return Found((), Want(kinds))
         things = self._unclaimed(group, matcher.wherever_from(group.id), count) if inside else fitting
         for rank in range(len(kinds)):
             wanted = kinds[: rank + 1]

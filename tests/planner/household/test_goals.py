@@ -186,3 +186,8 @@ def test_a_table_says_that_the_goal_was_told(command, tmp_path):
 def test_there_must_be_a_goal_to_tell(env):
     with pytest.raises(InputError, match="no goal to tell"):
         crewplan.run("open the fridge", env=env, tell="goal")
+
+
+def test_a_label_may_be_given_again_with_the_same_selector(tmp_path):
+    bowl = {"type": "Bowl", "as": "bowl"}
+    assert told(tmp_path, [put("Apple", bowl), put(bowl, "Fridge")]).result.success
