@@ -8,6 +8,8 @@ import { notesOf } from "replay/story.js";
 import { trust } from "replay/trust.js";
 
 const RESTING = /^(Idle|Done)\b/;
+/** Seconds from a bar's end within which the playhead is not inside it. */
+const EDGE = 1e-3;
 const KEY = {
   "bar driving": "drives",
   "bar acting": "acts",
@@ -25,9 +27,11 @@ export function timeline(episode, drawing, clock, takeovers, choose) {
   const shared = { episode, drawing, span, takeovers, choose, notes: notesOf(episode) };
   const lanes = episode.robots.map((robot) => lane(robot, shared));
   if (episode.robots.length > 1) lanes.push(separation(episode, clock.duration));
-  const playhead = html("i", { class: "playhead" });
   const all = lanes.map((each) => each.element);
-  const body = html("div", { class: "lanes", tabindex: 0 }, html("div", {}, all, playhead));
+  const body = html("div", { class: "lanes", tabindex: 0 }, all);
+  const playheads = [...body.querySelectorAll(".track")].map((track) =>
+    track.appendChild(html("i", { class: "playhead" })),
+  );
 
   function scrub(event) {
     const track = event.target.closest(".track");
@@ -39,7 +43,7 @@ export function timeline(episode, drawing, clock, takeovers, choose) {
   set(body, { onpointerdown: scrub, onpointermove: scrub });
 
   function update(moment) {
-    playhead.style.translate = share(clock.at);
+    for (const { style } of playheads) style.left = share(clock.at);
     for (const each of lanes) each.update(moment);
   }
 
@@ -56,7 +60,8 @@ export function timeline(episode, drawing, clock, takeovers, choose) {
 
 function lane(robot, { episode, drawing, span, takeovers, choose, notes }) {
   const { period } = episode.record;
-  const bars = actionsOf(episode, robot).map(({ first, last, drives, action, success, reason }) => {
+  const actions = actionsOf(episode, robot);
+  const bars = actions.map(({ first, last, drives, action, success, reason }) => {
     const kind = success === false ? "failed" : drives ? "driving" : !RESTING.test(action) && "acting";
     const title = `Step ${first.number}, ${seconds(first.time)}: ${action}${reason ? ` failed: ${reason}` : ""}`;
     const words = kind !== "failed" && html("span", {}, action);
@@ -79,6 +84,10 @@ function lane(robot, { episode, drawing, span, takeovers, choose, notes }) {
 
   function update(moment) {
     const broken = episode.isBroken(robot, moment.step);
+    for (const [index, { first, last }] of actions.entries()) {
+      const isCurrent = first.start + EDGE < moment.at && moment.at < last.end - EDGE;
+      if (bars[index]) bars[index].classList.toggle("current", isCurrent);
+    }
     setText(doing, episode.action(robot, moment.step) ?? "");
     setText(holding, loadOf(episode, drawing, robot, moment)?.words ?? "");
     setText(failed, broken ? "broken down" : "failed");
