@@ -47,8 +47,8 @@ class Roadmap:
         left.lengths = np.where(taken[:, None] | taken[self.around], np.inf, self.lengths)
         return left
 
-    def distances(self, cell: int) -> Floats:
-        """The length of the shortest route from `cell` to every cell, in metres."""
+    def distances(self, cell: int | Ints) -> Floats:
+        """The metres of the shortest route from `cell`, or the nearest of several, to every cell."""
         count = len(self.cells)
         costs = np.full(count, np.inf)
         costs[cell] = 0.0

@@ -24,6 +24,7 @@ _BUILT_IN = {
         "household.decentralised:Decentralised",
         "pacv on each robot, agreeing on work by radio",
     ),
+    "greedy": ("household.greedy:Greedy", "a baseline: pacv's skills, but the nearest ready job comes first"),
     "nearest": (
         "rescue.nearest:Nearest",
         "for rescue: pacv's skills, but the nearest job always comes first",

@@ -1,7 +1,6 @@
 """The Act role: turn jobs into work, have it allocated, and choose each robot's next action."""
 
 import math
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -14,7 +13,11 @@ from crewplan.planner.household.correct import Failures, drive_for
 from crewplan.planner.household.crew import Crew
 from crewplan.planner.household.guard import Guard
 from crewplan.planner.household.jobs import Job
+from crewplan.planner.household.joint import in_step, is_carrying_jointly, with_helpers
 from crewplan.planner.household.method import LETTING_GO, PUTTING
+from crewplan.planner.household.offers import A_FIND, Offers
+from crewplan.planner.household.outlook import Outlook
+from crewplan.planner.household.schedule import Scheduler
 from crewplan.planner.household.search import Want
 from crewplan.planner.household.sharing import held_back
 from crewplan.planner.household.skills import Skills
@@ -26,13 +29,8 @@ from crewplan.planner.pacv.roles import Allocator
 from crewplan.planner.pacv.under_way import is_handling
 
 _EXPLORE = Action("Explore")
-_CARRYING = ("PickupObject", *PUTTING)
-#: The steps that it takes to deal with a thing once it is found.
-_A_FIND = 4.0
 #: The actions allowed beyond its script, in the deadline of a job that takes several trips.
 _LATER_ACTIONS = 8
-#: How often one load is put down to end a deadlock. More would be going round in circles.
-_MOST_UNLOADINGS = 8
 
 
 def _leaving(kept: Mapping[str, Work | None], works: Sequence[Work]) -> Sequence[Work]:
@@ -60,13 +58,14 @@ class Actor:
         self._allocator = allocator
         self._built_in: Allocator = GreedyAllocator() if briefing.rooms else LookaheadAllocator()
         self._belief, self._skills, self._failures, self._checklist = belief, skills, failures, checklist
-        self._crew, self._claims, self._guard, self._note = crew, claims, guard, briefing.note
-        self._fleet = Fleet(belief, failures.handicap, crew.pace)
+        self._crew, self._guard, self._note = crew, guard, briefing.note
+        self._offers = Offers(belief, skills, failures, checklist, crew, claims)
+        self._fleet = Fleet(belief, failures.handicap, crew.pace, briefing.floor, briefing.rooms)
+        self._scheduler = Scheduler(self._fleet, skills, crew)
         self.ledger = Ledger()
         self.working_on: dict[str, Job] = {}
         #: By label, the jobs that each has had to wait for. The audit checks that they came first.
         self._after: dict[str, tuple[str, ...]] = {}
-        self._unloadings: Counter[str] = Counter()
 
     def new_plan(self) -> None:
         self._after = {}
@@ -90,38 +89,67 @@ class Actor:
                 for action in self._skills.script(job)[:1]:
                     self._failures.stalled(late, self.ledger.misses[late.job], action)
 
-    def act(self, jobs: Sequence[Job], wants: Sequence[Want]) -> dict[str, Action]:
+    def act(self, jobs: Sequence[Job], outlook: Outlook) -> dict[str, Action]:
         """An action for each robot, or nothing if no robot has anything to do."""
-        workable = {job: work for job in jobs if (work := self._work(job))}
+        offers = self._offers
+        workable = {job: work for job in jobs if (work := offers.work(job))}
         waits = {job: wait for job in jobs if (wait := self._skills.method(job).wait_s)}
         blocked = held_back(jobs, [*waits, *workable], self._skills, self._belief)
         works = [work for job, work in workable.items() if job not in blocked]
-        actions = self._assign(works + self._favours(works), wants)
+        works += [*offers.favours(works), *self._exploring(outlook.wants)]
+        actions = {}
+        if self._allocator is None and self._is_free_clock() and self._crew.is_all_here():
+            given = self._scheduler.assign(works, outlook)
+            actions = self._carry_out(self._switching_off_first(given, works), works)
+        if not actions:
+            actions = self._assign(works)
         if not actions and any(job not in waits for job in jobs):
-            actions = self._assign(self._unloading([job for job in jobs if job not in blocked]), ())
-        if not actions and waits:
-            first, *others = self._belief.robots
-            actions = {first: Action("Wait", (str(math.ceil(min(waits.values()))),))}
-            actions |= dict.fromkeys(others, IDLE)
+            actions = self._assign(offers.unloading([job for job in jobs if job not in blocked]))
+        return self._with_timer(actions, min(waits.values())) if waits else actions
+
+    def _is_free_clock(self) -> bool:
+        return any(seen.decisions is not None for seen in self._belief.robots.values())
+
+    def _with_timer(self, actions: dict[str, Action], seconds: float) -> dict[str, Action]:
+        """Have an idle robot wait for an appliance. In lockstep that would hold up any other's work."""
+        robots, free_clock = self._belief.robots, self._is_free_clock()
+        if actions and not free_clock:
+            return actions
+        actions = dict.fromkeys(robots, IDLE) | actions
+        idle = [r for r, seen in robots.items() if actions[r] == IDLE and not (seen.busy or seen.helping)]
+        if idle and not any(
+            s.busy and s.busy.verb == "Wait" and actions[r] == IDLE for r, s in robots.items()
+        ):
+            rounded = math.ceil(seconds * 10) / 10 if free_clock else math.ceil(seconds)
+            actions[min(idle, key=lambda robot: robots[robot].step)] = Action("Wait", (f"{rounded:g}",))
         return actions
 
-    def _assign(self, works: list[Work], wants: Sequence[Want]) -> dict[str, Action]:
-        exploring = [want for want in wants if want.explore]
-        if exploring:
-            unexplored = self._belief.unexplored
-            chance = 1.0 if any(want.missing for want in exploring) else min(4 * unexplored, 1.0)
-            works.append(Work(None, [_EXPLORE], self._crew.able([]), turns_up=_A_FIND * chance))
+    def _exploring(self, wants: Sequence[Want]) -> list[Work]:
+        if not (exploring := [want for want in wants if want.explore]):
+            return []
+        chance = 1.0 if any(want.missing for want in exploring) else min(4 * self._belief.unexplored, 1.0)
+        return [Work(None, [_EXPLORE], self._crew.able([]), turns_up=A_FIND * chance)]
+
+    def _assign(self, works: Sequence[Work]) -> dict[str, Action]:
+        belief = self._belief
+        tied = [r for r, seen in belief.robots.items() if is_handling(seen) or is_carrying_jointly(r, belief)]
+        kept = dict.fromkeys(tied) | self._kept(works)
+        works = _leaving(kept, works)
+        given = {**self._switching_off_first(self._allocate(works), works), **kept}
+        return self._carry_out(with_helpers(given, self._fleet, self._crew), works)
+
+    def _carry_out(self, given: Mapping[str, Work | None], works: Sequence[Work]) -> dict[str, Action]:
+        otherwise = _EXPLORE if any(work.job is None for work in works) else IDLE
         robots = self._belief.robots
         actions = {robot: seen.busy for robot, seen in robots.items() if seen.busy and is_handling(seen)}
-        kept = dict.fromkeys(actions) | self._kept(works)
-        works = list(_leaving(kept, works))
-        for robot, work in {**self._switching_off_first(self._allocate(works), works), **kept}.items():
+        for robot, work in given.items():
             if robot in actions:
                 continue
-            action = self._next_action(robot, work) if work else _EXPLORE if exploring else IDLE
+            action = self._next_action(robot, work) if work else otherwise
             taken = action.verb not in ("NavigateTo", "Explore", *PUTTING) and action in actions.values()
             actions[robot] = IDLE if taken else action
             self._record(robot, work, actions[robot])
+        actions = in_step(actions, self._belief, self._crew)
         return actions if any(action != IDLE for action in actions.values()) else {}
 
     def _kept(self, works: Sequence[Work]) -> dict[str, Work | None]:
@@ -156,81 +184,9 @@ class Actor:
                     given[near[0]] = work
         return given
 
-    def _unloading(self, jobs: Sequence[Job]) -> list[Work]:
-        """End a deadlock: a job needs a hand, or a thing, that is taken up with a load which must wait."""
-        belief = self._belief
-        for job in jobs:
-            script = self._skills.script(job)
-            if not script or self._failures.dead_end_in(script, job.thing):
-                continue
-            carriers = {belief.carrier(name) for name in (job.thing, *(action.args[0] for action in script))}
-            able = self._crew.able(self._skills.handwork(job), job)
-            for robot in sorted(belief.robots, key=lambda robot: robot not in carriers):
-                load = belief.robots[robot].holding
-                if load not in belief.things or load == self._skills.method(job).load or load is None:
-                    continue
-                if (robot in carriers or robot in able) and self._unloadings[load] < _MOST_UNLOADINGS:
-                    self._unloadings[load] += 1
-                    chore = self._skills.putting_back(load, nearby=True)
-                    return [Work(chore, self._skills.script(chore), frozenset({robot}), loaded=True)]
-        return []
-
-    def _work(self, job: Job) -> Work | None:
-        script, load = self._skills.script(job), self._skills.method(job).load
-        if job.label in self._checklist.doubted:  # It looks done, so doing it again would fail or undo it.
-            name = next((piece.name for piece in self._belief.pieces(job.thing)), job.thing)
-            script, load = [Action("NavigateTo", (name,))], None
-        if not script or self._failures.dead_end_in(script, load or job.thing):
-            return None
-        names = (load or job.thing, *(action.args[0] for action in script))
-        carriers = {self._belief.carrier(name) for name in names} - {None}
-        if len(carriers) > 1 or (carriers and any(action.verb == "PickupObject" for action in script)):
-            return None
-        able = self._crew.able(script, job)
-        handwork = self._skills.handwork(job)
-        by_others = [a for a in script if a.verb not in _CARRYING and not (load and a in handwork)]
-        if carriers and (door := script[0]) in by_others and not self._belief.carrier(door.args[0]):
-            # The carrier may have been caught lying about doors. Another then opens them for it.
-            others = self._crew.able([door])
-            if carriers <= others and carriers.isdisjoint(
-                others := self._claims.entrust(job, [door], others)
-            ):
-                return Work(job, [door], others, partial=True)
-        # A job with a load stays with the robot that holds it.
-        if able := able & carriers if carriers else able:
-            turns_up = _A_FIND / len(self._belief.robots) if job.purpose == "search" else 0.0
-            return Work(job, script, self._claims.entrust(job, script, able), bool(carriers), turns_up)
-        carrier = self._belief.carrier(load or job.thing)
-        if carrier and carrier not in self._crew.able(handwork, job):
-            return self._hand_off(job, load or job.thing, carrier)
-        # It takes more skills than one robot has: another sees to the doors and switches first.
-        part = by_others[:1] or script[:1]
-        if carrier := self._belief.carrier(part[0].args[0]):
-            return self._hand_off(job, part[0].args[0], carrier)
-        return Work(job, part, self._crew.able(part, job if part[0] == script[-1] else None), partial=True)
-
-    def _hand_off(self, job: Job, thing: str, carrier: str) -> Work:
-        """Have a carrier put its load back, for a robot that can do what the load needs."""
-        outermost = [self._belief.things[thing], *self._belief.supports(thing)][-1]
-        script = self._skills.script(self._skills.putting_back(outermost.name))
-        return Work(job, script, frozenset({carrier}), loaded=True, partial=True)
-
-    def _favours(self, works: Sequence[Work]) -> list[Work]:
-        """Offer the opening of each door that another robot will come to with its load."""
-        doors = {
-            work.script[-2]: work.job
-            for work in works
-            if [action.verb for action in work.script[-2:]] == ["OpenObject", "PutObject"]
-            and all(action.verb != "ToggleObjectOff" for action in work.script)
-        }
-        return [
-            Work(job, [door], self._claims.entrust(job, [door], self._crew.able([door])), optional=True)
-            for door, job in doors.items()
-        ]
-
     def _next_action(self, robot: str, work: Work) -> Action:
         action = work.script[0]
-        if action.verb in LETTING_GO.values():
+        if action == IDLE or action.verb in LETTING_GO.values():
             return Action(action.verb)
         in_reach = not action.args or action.args[0] in self._belief.robots[robot].in_reach
         if in_reach and not (self._failures.needs_new_pose(robot, action) or self._guard.needs_look(action)):

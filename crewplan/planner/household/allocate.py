@@ -169,10 +169,10 @@ class GreedyAllocator:
         """Pick the robots that explore though there is work, in proportion to the unseen part."""
         if self._exploring is None:
             return []
-        unexplored = self._belief.unexplored
+        unexplored, able = self._belief.unexplored, self._exploring.able
         best = costs.min(axis=1, initial=np.inf)
         least_needed = np.argsort(-best, kind="stable")[: max(math.ceil(unexplored * len(best)), 1)]
-        return [row for row in least_needed.tolist() if best[row] > 0]
+        return [row for row in least_needed.tolist() if best[row] > 0 and self._robots[row] in able]
 
     def _costs(self) -> NDArray[np.float64]:
         """Return the cost of each work (columns) to each robot (rows), infinite where it cannot take it."""

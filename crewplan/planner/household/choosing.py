@@ -101,7 +101,8 @@ class Chooser:
         return is_shut(place) + (fmean(gaps) / 2 if gaps else 0) - 4 * holds_some
 
     def _was_so_already(self, subtask: Subtask, thing: Sighting) -> bool:
-        first = self._belief.first
+        """For a told goal, work that was done under an earlier order counts too."""
+        first = self._belief.things if self._matcher.exact else self._belief.first
         if subtask.room:
             return self._matcher.selection.room_of(first[thing.name]) == subtask.room
         if subtask.to is not None:

@@ -13,6 +13,8 @@ from crewplan.planner.household.lying import is_at
 from crewplan.planner.household.subtasks import Subtask
 
 _ALL_ROUNDER = Build()
+#: The action of the second robot on a load that is too heavy for one.
+HELP = "HelpCarry"
 
 
 class Crew:
@@ -23,10 +25,12 @@ class Crew:
         #: The actions that one robot was told to take, and the robots that must stay where they are.
         self._reserved: dict[Action, str] = {}
         self._posted: set[str] = set()
+        self._loads: dict[str, float] = {}
+        self._can_pair = self.vocabulary.verb(HELP) is not None
 
     def refresh(self) -> None:
         """Take in a new step."""
-        self._reserved, self._posted = {}, set()
+        self._reserved, self._posted, self._loads = {}, set(), {}
 
     def reserve(self, job: Job, is_done: bool) -> None:
         """Keep other robots from doing one robot's job by the way, and a robot at the post that it holds."""
@@ -42,6 +46,23 @@ class Crew:
 
     def pace(self, robot: str) -> float:
         return self._builds[robot].speed
+
+    def is_all_here(self) -> bool:
+        """Whether this planner decides for every working robot, and not for one of several."""
+        return self._builds.keys() - self._belief.lost <= self._belief.robots.keys()
+
+    def joint_load(self, script: Sequence[Action], load: str | None = None) -> str | None:
+        """Return what the script lifts, or the `load` that it carries on, if that takes two robots."""
+        if not (self._mixed and self._can_pair):
+            return None
+        if load and any(seen.helping == load for seen in self._belief.robots.values()):
+            return load if self._takes_two(load) else None
+        lifted = (action.args[0] for action in script if action.verb == "PickupObject")
+        return next(filter(self._takes_two, lifted), None)
+
+    def can_share(self, load: str, lifter: str, helper: str) -> bool:
+        both = self._builds[lifter], self._builds[helper]
+        return not both[1].lacks("carry") and both[0].payload + both[1].payload >= self._load(load)
 
     def able(self, script: Sequence[Action], job: Job | None = None) -> frozenset[str]:
         """The working robots that could take every one of these actions, and may do the job."""
@@ -96,11 +117,21 @@ class Crew:
 
     def _can(self, robot: str, action: Action) -> bool:
         build = self._builds[robot]
-        if action.verb == "PickupObject" and self._load(action.args[0]) > build.payload:
-            return False
+        if action.verb == "PickupObject" and self._load(load := action.args[0]) > build.payload:
+            others = self._builds.keys() - self._belief.lost - {robot}
+            if not (self._can_pair and self._takes_two(load)):
+                return False
+            if not any(self.can_share(load, robot, other) for other in others):
+                return False
         return not build.lacks(self.vocabulary.skill_for(action.verb))
 
+    def _takes_two(self, load: str) -> bool:
+        builds = (build for robot, build in self._builds.items() if robot not in self._belief.lost)
+        return all(build.lacks("carry") or build.payload < self._load(load) for build in builds)
+
     def _load(self, name: str) -> float:
-        belief = self._belief
-        contents = [inner for inner, thing in belief.things.items() if thing.place == name]
-        return belief.things[name].mass + sum(map(self._load, contents))
+        if name not in self._loads:
+            thing = self._belief.things[name]
+            contents = self._belief.contents(name) if "receptacle" in thing.abilities else ()
+            self._loads[name] = thing.mass + sum(each.mass for each in contents)
+        return self._loads[name]

@@ -10,6 +10,7 @@ from dataclasses import replace
 from crewplan.core.actions import IDLE, Action
 from crewplan.core.briefing import Briefing, Note
 from crewplan.core.observations import Observation
+from crewplan.core.things import PERSON
 from crewplan.planner.household.messages import MessageFilter, StatusMessage
 from crewplan.planner.household.outlook import Outlook
 from crewplan.planner.household.team import HouseholdTeam
@@ -38,7 +39,7 @@ class Peer(HouseholdTeam):
 
     def observe(self, observations: Mapping[str, Observation]) -> None:
         [(self._me, observation)] = observations.items()
-        for message in observation.messages:
+        for message in (each for each in observation.messages if each.sender != PERSON):
             status, last = message.data, self._heard.get(message.sender)
             if not (isinstance(status, StatusMessage) and self._filter.admits(status)):
                 self._briefing.note(

@@ -21,6 +21,7 @@ from crewplan.planner.household.closing import Closing
 from crewplan.planner.household.correct import Failures
 from crewplan.planner.household.crew import Crew
 from crewplan.planner.household.fence import Fence
+from crewplan.planner.household.gaps import Gaps
 from crewplan.planner.household.guard import Guard
 from crewplan.planner.household.hints import Hints
 from crewplan.planner.household.jobs import Job
@@ -93,6 +94,7 @@ class HouseholdTeam(ModelTeam):
             briefing,
             settings.allocator,
         )
+        self._gaps = Gaps(briefing)
         self.adopt(Goal())
 
     def observe(self, observations: Mapping[str, Observation]) -> None:
@@ -122,7 +124,7 @@ class HouseholdTeam(ModelTeam):
 
     def adopt(self, plan: Goal) -> None:
         """Work to a goal from now on. The bans of earlier goals stay in force."""
-        goal = with_recipes(plan)
+        goal = with_recipes(self._gaps.filled(plan))
         self._undecided: bool = getattr(plan, "depends_on_room", False)
         self._selection.adopt(goal.labels())
         self._bans.add(goal.never)
@@ -172,7 +174,7 @@ class HouseholdTeam(ModelTeam):
         return self._act_on(self.jobs(outlook), outlook)
 
     def _act_on(self, jobs: list[Job], outlook: Outlook) -> dict[str, Action]:
-        actions = self._finder.steer(self._actor.act(jobs, outlook.wants), outlook.wants)
+        actions = self._finder.steer(self._actor.act(jobs, outlook), outlook.wants)
         return self.guard(with_pause(actions, outlook, self.belief.robots), outlook)
 
     def guard(self, actions: Mapping[str, Action], outlook: Outlook) -> dict[str, Action]:

@@ -6,9 +6,11 @@ from functools import cached_property
 from itertools import product
 
 from crewplan.core.actions import Action
+from crewplan.core.things import Area, Ring
 from crewplan.geometry.relations import to_box
 from crewplan.planner.belief import Belief
 from crewplan.planner.household.jobs import Job
+from crewplan.planner.household.travel import SETTING_OFF, Travel, travel_on
 
 #: A metre counts for this share of a step, which only breaks ties.
 METRE = 0.02
@@ -32,6 +34,8 @@ class Work:
     optional: bool = False
     #: Whether the job has more to it than this.
     partial: bool = False
+    #: Its load, if that takes two robots. Whoever is given the work is sent a helper.
+    joint: str | None = None
 
     @cached_property
     def needs_hand(self) -> bool:
@@ -47,6 +51,13 @@ class Fleet:
     handicap: Callable[[str, Action], int]
     #: A robot's speed, where the usual one is 1.
     pace: Callable[[str], float]
+    #: The floor plan, as in the briefing.
+    floor: tuple[Ring, ...] = ()
+    rooms: tuple[Area, ...] = ()
+
+    @cached_property
+    def travel(self) -> Travel:
+        return travel_on(self.floor, self.rooms)
 
     @property
     def robots(self) -> list[str]:
@@ -55,6 +66,14 @@ class Fleet:
     def can(self, robot: str, work: Work) -> bool:
         """Whether the robot has the skills, the trust and the free hand that the work needs."""
         return robot in work.able and not (work.needs_hand and self.belief.robots[robot].holding)
+
+    def seconds_to(self, robot: str, name: str) -> float:
+        """Estimate the seconds that the robot must drive, round walls and furniture, to reach a thing."""
+        seen = self.belief.robots[robot]
+        if name in seen.in_reach or self.belief.carrier(name):
+            return 0.0
+        metres = self.travel.site(self.belief.things[name].box).metres[self.travel.cell(seen.position)]
+        return SETTING_OFF + float(metres) / self.pace(robot)
 
     def steps_to(self, robot: str, work: Work) -> float:
         """Estimate the steps before the robot can take the work's first action."""

@@ -9,6 +9,7 @@ from crewplan.core.errors import GiveUpError, InputError, RefusalError
 from crewplan.core.goals.goal import Goal
 from crewplan.core.observations import Observation
 from crewplan.core.questions import by_confirming
+from crewplan.core.things import PERSON
 from crewplan.planner.pacv.model_actor import ask_for_actions
 from crewplan.planner.pacv.model_source import ModelSource
 from crewplan.planner.pacv.parts import PartChoice, check_team, choose_part
@@ -64,6 +65,9 @@ class Pacv:
             team.correct()
         plan = None if self._planned else source.plan(team)
         self._planned = True
+        heard = next(iter(observations.values())).messages
+        for order in (message for message in heard if message.sender == PERSON):
+            plan = source.on_order(order) or plan
         while True:  # A source gives a bounded number of plans.
             if plan is not None:
                 self._refuse_if_unsafe(plan)

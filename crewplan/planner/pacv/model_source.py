@@ -1,10 +1,12 @@
 """A language model as the plan source. Its prompts hold our own text, the instruction and typed facts."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from crewplan.core.briefing import Briefing, Note
 from crewplan.core.errors import RefusalError
 from crewplan.core.model import Model
+from crewplan.core.observations import Message
 from crewplan.core.questions import NO, YES, Question
 from crewplan.planner.asking import settle
 from crewplan.planner.pacv.plan_source import PlanSource
@@ -52,6 +54,14 @@ class ModelSource(PlanSource):
         self._current = self._make_sure(self._settle(reply))
         self._note_assumptions()
         return self._current.plan
+
+    def on_order(self, order: Message) -> object | None:
+        instruction = f"{self._briefing.instruction}\nLater, the person said: {order.text}"
+        self._briefing = replace(self._briefing, instruction=instruction)
+        reply = self._ask_again("planner")
+        if reply.refusal:
+            raise _refused("the model refused", reply)
+        return self._replace_plan("planner", self._settle(reply))
 
     def on_news(self) -> object | None:
         if not (self._current.looks_first and self._news_left and self._team.belief.looked_round):

@@ -2,6 +2,8 @@
 
 from abc import ABC, abstractmethod
 
+from crewplan.core.errors import GiveUpError
+from crewplan.core.observations import Message
 from crewplan.planner.pacv.team import Status, Team
 
 
@@ -11,6 +13,10 @@ class PlanSource(ABC):
     @abstractmethod
     def plan(self, team: Team) -> object:
         """Return the first plan, or raise `RefusalError`."""
+
+    def on_order(self, order: Message) -> object | None:
+        """Return the plan for an order that the person gives midway, if that changes anything."""
+        raise GiveUpError("the person changed the order, and reading a change needs a model")
 
     def on_news(self) -> object | None:
         """Return a new plan if what the robots have just seen calls for one."""
@@ -27,6 +33,9 @@ class GoalSource(PlanSource):
 
     def plan(self, team: Team) -> object:
         return self._goal
+
+    def on_order(self, order: Message) -> object | None:
+        return order.data
 
 
 class ReaderSource(PlanSource):
