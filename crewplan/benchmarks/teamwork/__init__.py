@@ -1,0 +1,1 @@
+"""The `teamwork` benchmark: its generator, deadlines and solutions. See docs/teamwork.md."""

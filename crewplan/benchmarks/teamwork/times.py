@@ -1,0 +1,53 @@
+"""A task's lower bound and its deadline."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from crewplan.benchmarks.teamwork.chores import Chore
+from crewplan.benchmarks.teamwork.stage import Stage
+from crewplan.benchmarks.teamwork.work import treatment_seconds
+from crewplan.core.things import Thing
+from crewplan.envs.household.execution import ARM_SECONDS
+from crewplan.envs.household.vocabulary import REACH
+from crewplan.envs.motion.bodies import BODY
+from crewplan.geometry.sight import ground_distances, pack_boxes
+
+QUESTION_S = 10.0
+_SLACK = 1.5
+#: The allowance for search: a look round, the seconds for each square metre of floor, and for each door.
+_LOOK_ROUND_S, _SQUARE_METRE_S, _DOOR_S = 5.0, 1.0, 4.0
+#: In metres: how far a robot's true place may be from the one by which its reach is judged.
+_ROUNDING = 0.05
+
+
+def deadline(stage: Stage, chores: Sequence[Chore], robots: int, estimate: float) -> float:
+    """Return one and a half times the estimate, plus the time to search and to ask."""
+    doors = len(stage.cupboards) if any(chore.role == "hidden" for chore in chores) else 0
+    search = _LOOK_ROUND_S + (stage.floor.polygon.area * _SQUARE_METRE_S + doors * _DOOR_S) / robots
+    asking = QUESTION_S * sum(chore.role == "gap" for chore in chores)
+    return float(math.ceil(_SLACK * estimate + search + asking))
+
+
+def lower_bound(stage: Stage, chores: Sequence[Chore], starts: Sequence[int]) -> float:
+    """Return a time that no team beats, unless a person moves its things for it.
+
+    It assumes only that each thing is picked up and let go, and treated for long enough, and that robots
+    come within reach in a straight line at top speed. Arms can pass a thing on faster than a robot drives,
+    and a bowl carries several, so the distance that things travel is not counted.
+    """
+    places = stage.floor.cells[list(starts)]
+
+    def seconds_to(things: Sequence[Thing]) -> np.ndarray:
+        boxes = pack_boxes([box for thing in things for box in thing.shape])
+        metres: np.ndarray = ground_distances(places, boxes).min(axis=1) - REACH - _ROUNDING
+        return np.maximum(metres, 0) / BODY.max_speed
+
+    wanted = [chore for chore in chores if chore.role != "dropped"]
+    chains = [seconds_to([chore.thing]).min() + 2 * ARM_SECONDS + treatment_seconds(chore) for chore in wanted]
+    # Either of two things can be brought to the other, so the trip to one that has a mark may be saved.
+    chains = [chain for chain, chore in zip(chains, wanted, strict=True) if not chore.mark]
+    first_touch = seconds_to([thing for chore in wanted for thing in (chore.thing, chore.mark) if thing]).min()
+    handling = 2 * ARM_SECONDS * math.ceil(len(wanted) / len(starts))
+    return math.floor(10 * max([*chains, first_touch + handling])) / 10
