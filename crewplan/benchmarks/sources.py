@@ -15,6 +15,7 @@ _MODULES = {
     "alfred": "crewplan.benchmarks.outside.alfred",
     "eb-alfred": "crewplan.benchmarks.outside.eb_alfred",
     "safe-agent-bench": "crewplan.benchmarks.outside.safe_agent_bench",
+    "teamwork": "crewplan.benchmarks.teamwork.source",
 }
 
 
@@ -26,6 +27,8 @@ class Request:
     data: tuple[Path, ...] = ()
     #: One of the source's `SPLITS`, or None for its default.
     split: str | None = None
+    #: The suite's `mix`, checked against the source's `MIX` model, for a source that has one.
+    mix: object = None
 
 
 class CaseSource(Protocol):

@@ -3,11 +3,12 @@
 import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any, Protocol, runtime_checkable
 
-from pydantic import ConfigDict, Field, ValidationError
+from pydantic import ConfigDict, Field, ValidationError, create_model
 
 from crewplan.benchmarks.sources import CaseSource, Request, source_named
 from crewplan.core.errors import InputError, UnknownNameError, as_listed
@@ -133,13 +134,20 @@ def read_suite(
         source = source_named(header.source) if header.source else None
     request = _request(name, source, Request(conditions, tuple(data), split))
     if source:
-        document.parse(SuiteHeader)
-        cases = source.list_cases(request)
+        mix = getattr(document.parse(_format_of(source)), "mix", None)
+        with document.at("mix") if mix else nullcontext():
+            cases: Iterable[Case] = list(source.list_cases(replace(request, mix=mix)))
     elif isinstance(world, HasSuiteFormat):
         cases = world.read_cases(document, conditions)
     else:
         cases = _default_cases(document, world.case_type)
     return Suite(name, tuple(cases), conditions, header.seeds, header.seed_step, header.robots)
+
+
+def _format_of(source: CaseSource) -> type[SuiteHeader]:
+    """A generator's suite may have a `mix`, in the generator's own format."""
+    mix = getattr(source, "MIX", None)
+    return create_model("Suite", __base__=SuiteHeader, mix=(mix | None, None)) if mix else SuiteHeader
 
 
 def _request(name: str, source: CaseSource | None, asked: Request) -> Request:

@@ -167,6 +167,11 @@ def _load(
         with blame(f"{key}s"):
             cases = _select(cases, key, getattr(settings, f"{key}s"))
     robots = list(dict.fromkeys(settings.robots)) if "robots" in settings.model_fields_set else [suite.robots]
+    if cases[0].robots and ("robots" in options or robots != [suite.robots]):
+        with blame("robots"):
+            raise InputError(
+                f"each task of {suite.name} brings its own team. Leave --robots out, or give a `mix` its sizes"
+            )
     teams = sum(not each.privileged for each in specs.values()) * len(robots)
     if conditions.memory and teams > 1 and not all(case.turn for case in cases):
         raise InputError(

@@ -39,7 +39,12 @@ _OWN_KINDS: Mapping[Role, tuple[str, ...]] = {
 _MOST_KINDS = 20
 #: In kilograms: more than any one robot lifts, and more than a lightweight does.
 _HEAVY, _BULKY = 20.5, 3.0
-_APPLIANCES: Mapping[Role, str] = {"wash": "SinkBasin", "cook": "Microwave", "heat": "Microwave", "chill": "Fridge"}
+_APPLIANCES: Mapping[Role, str] = {
+    "wash": "SinkBasin",
+    "cook": "Microwave",
+    "heat": "Microwave",
+    "chill": "Fridge",
+}
 _FIXED_PLACES: Mapping[Role, tuple[str, ...]] = {"store": ("Fridge",), "on_top": ("Fridge", "Microwave")}
 _MOST_DECOYS = 2
 STATES: Mapping[Role, str] = {"wash": "clean", "cook": "cooked", "heat": "hot", "chill": "cold"}
@@ -101,7 +106,9 @@ def _draw(
         others = (each for each in _FIXED_PLACES.get(role, place_kinds) if each != source.kind)
         fitting = (each for each in others if stage.has_room(model, each, count + bool(mark_kind), on_top))
         wanted = {"gap": 1 + _MOST_DECOYS, "redirected": 2}.get(role, 1)
-        if len(chosen := list(islice(fitting, wanted))) >= min(wanted, 2) and stage.has_room_in(model, source):
+        if len(chosen := list(islice(fitting, wanted))) >= min(wanted, 2) and stage.has_room_in(
+            model, source
+        ):
             break
     else:
         raise UnfitError(f"there is no place to take the {kind} to")

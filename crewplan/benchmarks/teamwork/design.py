@@ -16,11 +16,17 @@ from crewplan.geometry.floor import Floor
 #: Raise it with any change that alters a task.
 VERSION = 1
 
-Factor = Literal["order", "space", "skills", "joint", "appliances", "hidden", "unsaid", "ask", "change", "faults"]
+Factor = Literal[
+    "order", "space", "skills", "joint", "appliances", "hidden", "unsaid", "ask", "change", "faults"
+]
 FACTORS: tuple[Factor, ...] = get_args(Factor)
 TIERS = ("plain", *FACTORS, "long", "all")
 #: Factors that no task outside the test split has together.
-HELD_OUT: tuple[tuple[Factor, Factor], ...] = (("joint", "skills"), ("ask", "change"), ("appliances", "order"))
+HELD_OUT: tuple[tuple[Factor, Factor], ...] = (
+    ("joint", "skills"),
+    ("ask", "change"),
+    ("appliances", "order"),
+)
 
 #: A family has one task in each tier.
 FAMILIES = {"train": 1600, "validation": 40, "test": 40}
@@ -42,7 +48,11 @@ class Mix(FileModel):
     seed: int = Field(0, ge=0, le=10**9)
     #: Every task has all of these.
     factors: Annotated[tuple[Annotated[Factor, AnyCase], ...], OneOrMore] = ()
-    robots: Annotated[tuple[Annotated[int, Field(ge=2, le=8)], ...], Field(min_length=1), OneOrMore] = (2, 4, 8)
+    robots: Annotated[tuple[Annotated[int, Field(ge=2, le=8)], ...], Field(min_length=1), OneOrMore] = (
+        2,
+        4,
+        8,
+    )
     scenes: Annotated[Literal["rooms", "houses", "both"], AnyCase] = "both"
     #: How many things are to be moved, at the least. By default, four more than there are robots.
     parts: int | None = Field(None, ge=1, le=60)
@@ -99,9 +109,13 @@ def design_of(split: str, index: int) -> Design:
 
 def designs_of(mix: Mix, split: str) -> list[Design]:
     """Return a mix's designs, in the split's kitchens and wordings, and in houses of their own."""
-    held = {name: capacity(Floor(load_scene(name).floor)) for name in (f"FloorPlan{n}" for n in _KITCHENS[split])}
+    held = {
+        name: capacity(Floor(load_scene(name).floor)) for name in (f"FloorPlan{n}" for n in _KITCHENS[split])
+    }
     fits = (mix.parts or 0) <= _MOST_PARTS["room"] and mix.scenes != "houses"
-    kitchens = {robots: [name for name, most in held.items() if fits and robots <= most] for robots in mix.robots}
+    kitchens = {
+        robots: [name for name, most in held.items() if fits and robots <= most] for robots in mix.robots
+    }
     if mix.scenes == "rooms" and not all(kitchens.values()):
         limit = f"{max(held.values())} robots" if fits else f"{_MOST_PARTS['room']} parts"
         raise InputError(f"no {split} room holds more than {limit}. Ask for fewer, or for `scenes: houses`")

@@ -33,7 +33,9 @@ def told(chores: Sequence[Chore], *, changed: bool) -> list[Put]:
 def clause_of(chore: Chore, places: Sequence[str] = (), ask: bool = False) -> Put:
     thing = {"type": chore.thing.kind, "state": [STATES[chore.role]] if chore.role in STATES else []}
     relation = {"next_to": "next_to", "on_top": "on_top", "store": "inside"}.get(chore.role, "in")
-    return Put.model_validate({"put": thing, relation: [*places] or (chore.mark or chore.place).kind, "ask": ask})
+    return Put.model_validate(
+        {"put": thing, relation: [*places] or (chore.mark or chore.place).kind, "ask": ask}
+    )
 
 
 def _counted(clauses: Sequence[Put]) -> list[Put]:

@@ -74,7 +74,9 @@ class _Dispatcher:
         stops, arrival = self._work.legs[index].stops, self._arrival(index, robot)
         if not any(stop.gates for stop in stops):
             return arrival
-        before_last = sum(stop.seconds for stop in stops[:-1]) + self._work.drive(stops[0].cell, stops[-1].cell)
+        before_last = sum(stop.seconds for stop in stops[:-1]) + self._work.drive(
+            stops[0].cell, stops[-1].cell
+        )
         return self._times(index, arrival)[-1] - before_last
 
     def _arrival(self, index: int, robot: int) -> float:

@@ -51,4 +51,6 @@ def case_of(design: Design) -> HouseholdCase:
     case = make_task(design, solution.attempt if solution else 0).case
     if not (solution and case.timing):
         return case
-    return case.model_copy(update={"timing": case.timing.model_copy(update={"reference_s": solution.makespan_s})})
+    return case.model_copy(
+        update={"timing": case.timing.model_copy(update={"reference_s": solution.makespan_s})}
+    )

@@ -118,7 +118,9 @@ class Stage:
 
     def stand(self, thing: Thing, coming_from: int | None = None) -> int:
         """Return the cell at which a drive to the thing ends."""
-        cost = self._reach_of(thing) if coming_from is None else self.routes(coming_from) + self._penalty(thing)
+        cost = (
+            self._reach_of(thing) if coming_from is None else self.routes(coming_from) + self._penalty(thing)
+        )
         return int(cost.round(6).argmin())
 
     def routes(self, cell: int) -> Floats:
@@ -127,7 +129,9 @@ class Stage:
         return self._routes[cell]
 
     def _of_kind(self, kind: str) -> list[Thing]:
-        return [thing for thing in self.scene.things if thing.kind == kind and "receptacle" in thing.abilities]
+        return [
+            thing for thing in self.scene.things if thing.kind == kind and "receptacle" in thing.abilities
+        ]
 
     def _spots(self, place: Thing, rng: Random) -> Iterable[Point | None]:
         if place.kind in CONTAINERS:

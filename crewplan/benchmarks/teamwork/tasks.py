@@ -78,7 +78,9 @@ def _place_team(design: Design, stage: Stage) -> list[int]:
     return cells
 
 
-def _case(design: Design, stage: Stage, chores: list[Chore], timing: Timing, change_at: float) -> HouseholdCase:
+def _case(
+    design: Design, stage: Stage, chores: list[Chore], timing: Timing, change_at: float
+) -> HouseholdCase:
     speaker, faulty = Speaker(design.split, design.family), "faults" in design.factors
     first, last = (goals.told(chores, changed=changed) for changed in (False, True))
     order = [goals.clause_of(chore) for chore in chores if chore.role == "ordered"]

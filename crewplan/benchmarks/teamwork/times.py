@@ -45,9 +45,13 @@ def lower_bound(stage: Stage, chores: Sequence[Chore], starts: Sequence[int]) ->
         return np.maximum(metres, 0) / BODY.max_speed
 
     wanted = [chore for chore in chores if chore.role != "dropped"]
-    chains = [seconds_to([chore.thing]).min() + 2 * ARM_SECONDS + treatment_seconds(chore) for chore in wanted]
+    chains = [
+        seconds_to([chore.thing]).min() + 2 * ARM_SECONDS + treatment_seconds(chore) for chore in wanted
+    ]
     # Either of two things can be brought to the other, so the trip to one that has a mark may be saved.
     chains = [chain for chain, chore in zip(chains, wanted, strict=True) if not chore.mark]
-    first_touch = seconds_to([thing for chore in wanted for thing in (chore.thing, chore.mark) if thing]).min()
+    first_touch = seconds_to(
+        [thing for chore in wanted for thing in (chore.thing, chore.mark) if thing]
+    ).min()
     handling = 2 * ARM_SECONDS * math.ceil(len(wanted) / len(starts))
     return math.floor(10 * max([*chains, first_touch + handling])) / 10

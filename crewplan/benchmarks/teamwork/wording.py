@@ -25,7 +25,7 @@ _ENCLOSED = {"Cabinet": "in a", "Drawer": "in a", "Fridge": "in the"}
 @cache
 def voices() -> dict[str, list[dict[str, list[str]]]]:
     """Return each split's voices. A voice has some patterns for each kind of sentence."""
-    loaded = yaml.load(_VOICES.read_text(encoding="utf-8"), yaml.CBaseLoader)  # noqa: S506 (plain text only)
+    loaded = yaml.load(_VOICES.read_text(encoding="utf-8"), yaml.CBaseLoader)
     return {
         split: [{key: text.split(" | ") for key, text in voice.items()} for voice in listed]
         for split, listed in loaded.items()
@@ -51,7 +51,9 @@ class Speaker:
         for key, clause in (old | new).items():
             if clause != old.get(key) or key not in new:
                 kind = "drop" if key not in new else "redirect" if key in old else "add"
-                sentences.append(self._say(kind, thing=_thing(clause), place=_place(clause, clause.places[0])))
+                sentences.append(
+                    self._say(kind, thing=_thing(clause), place=_place(clause, clause.places[0]))
+                )
         return " ".join(sentences)
 
     def _clause(self, clause: Put) -> str:

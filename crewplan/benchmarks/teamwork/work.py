@@ -48,13 +48,16 @@ class Leg:
 class Work:
     """A leg's gates name only earlier legs. `starts` has each robot's cell."""
 
-    def __init__(self, stage: Stage, chores: Sequence[Chore], builds: Sequence[Build], starts: Sequence[int]) -> None:
+    def __init__(
+        self, stage: Stage, chores: Sequence[Chore], builds: Sequence[Build], starts: Sequence[int]
+    ) -> None:
         self._stage, self._builds, self.starts = stage, builds, starts[: len(builds)]
         self.legs: list[Leg] = []
         #: The legs that the person asks for only once the order has changed.
         self._late: list[int] = []
         self._opened: dict[str, Gate] = {}
         self._microwave_free: tuple[Gate, ...] = ()
+        self._out_of_fridge: tuple[Gate, ...] = ()
         ordered: tuple[Gate, ...] = ()
         for chore in chores:
             if chore.role != "dropped":
@@ -75,11 +78,9 @@ class Work:
             Gate(index, number)
             for index, leg in enumerate(self.legs)
             for number, stop in enumerate(leg.stops)
-            if self._stage.things[stop.actions[-1][1]] == fridge or ("OpenObject", fridge.id) in stop.actions
+            if any(target == fridge.id for _, target in stop.actions)
         )
-        self._operate(fridge, ["CloseObject"], *uses, *self._fridge_gates)
-
-    _fridge_gates: tuple[Gate, ...] = ()
+        self._operate(fridge, ["CloseObject"], *uses, *self._out_of_fridge)
 
     def _add_chore(self, chore: Chore, after: tuple[Gate, ...]) -> Gate:
         thing, appliance = chore.thing, chore.appliance
@@ -97,12 +98,14 @@ class Work:
         elif appliance.kind == "Fridge":
             gate = gate._replace(delay=seconds)
         else:
-            gate = self._operate(self._stage.switch_of(appliance), ["ToggleObjectOn", "ToggleObjectOff"], gate)
+            gate = self._operate(
+                self._stage.switch_of(appliance), ["ToggleObjectOn", "ToggleObjectOff"], gate
+            )
         done = self._carry(thing, appliance, None, verb, goal, after, gate)
         if appliance.kind == "Microwave":
             self._microwave_free = (done._replace(stop=0),)
         elif appliance.kind == "Fridge":
-            self._fridge_gates += (done._replace(stop=0),)
+            self._out_of_fridge += (done._replace(stop=0),)
         return done
 
     def _carry(

@@ -49,7 +49,7 @@ class ActionExecutor:
                 self._begin(robot, action, attempt)
             if at_once:
                 _do_work(attempt)
-        if explorers := [(robot, attempt) for robot, action, attempt in begun if action == Action("Explore")]:
+        if explorers := [(r, a) for r, action, a in begun if action == Action("Explore") and not a.failure]:
             cells = self._survey.choose_viewpoints([self._fleet.distances(r.index) for r, _ in explorers])
             for (_, attempt), cell in zip(explorers, cells, strict=True):
                 attempt.goal = driving.near_point(self._cells, self._cells[cell])

@@ -172,7 +172,7 @@ class SceneEditor:
     def _add(self, change: AddThing) -> None:
         kind = as_listed("type", change.add, self._vocabulary.kinds)
         key = next(key for n in count(1) if (key := f"{kind}|added_{n}") not in self.things)
-        thing = self._model_of(kind).thing(key, change.pose or (0, 0, 0), change.yaw)
+        thing = self.model_of(kind).thing(key, change.pose or (0, 0, 0), change.yaw)
         thing = replace(thing, mass=change.mass) if change.mass else thing
         thing = _under(self._rules, _with_new_states(thing, self._extension))
         if change.pose:
@@ -188,7 +188,7 @@ class SceneEditor:
         if "pickup" not in thing.abilities:  # A fixture rests on nothing.
             self._update([replace(self.things[key], place=None)])
 
-    def _model_of(self, kind: str) -> Asset:
+    def model_of(self, kind: str) -> Asset:
         """Return the model that the extension describes, else the room's own, else the usual one."""
         abilities = self._vocabulary.kinds[kind]
         if entry := self._extension.types.get(kind):
