@@ -170,7 +170,7 @@ def _load(
     if cases[0].robots and ("robots" in options or robots != [suite.robots]):
         with blame("robots"):
             raise InputError(
-                f"each task of {suite.name} brings its own team. Leave --robots out, or give a `mix` its sizes"
+                f"each task of {suite.name} brings its own team. Leave --robots out, or use a `mix`"
             )
     teams = sum(not each.privileged for each in specs.values()) * len(robots)
     if conditions.memory and teams > 1 and not all(case.turn for case in cases):

@@ -11,8 +11,8 @@ from crewplan.benchmarks.teamwork.stage import CUPBOARDS, SURFACES, Stage, Unfit
 from crewplan.core.things import Thing
 
 Role = Literal[
-    "plain", "ordered", "next_to", "on_top", "wash", "store", "heavy", "cook", "heat", "chill", "hidden", "gap",
-    "redirected", "added", "dropped",
+    "plain", "ordered", "next_to", "on_top", "wash", "store", "heavy", "cook", "heat", "chill", "hidden",
+    "gap", "redirected", "added", "dropped",
 ]  # fmt: skip
 
 #: What each factor makes of the first chores of the plain task. Beside other factors, it takes only two.
@@ -28,9 +28,9 @@ _ROLES: Mapping[Factor, tuple[Role, ...]] = {
     "change": ("redirected", "added"),
 }
 _KINDS = (
-    "AlarmClock", "Book", "Candle", "CD", "CellPhone", "CreditCard", "DishSponge", "Fork", "KeyChain", "Ladle",
-    "Mug", "Newspaper", "PaperTowelRoll", "Pencil", "PepperShaker", "RemoteControl", "SaltShaker", "SoapBar",
-    "Spatula", "Spoon", "SprayBottle", "TeddyBear", "TissueBox", "Watch",
+    "AlarmClock", "Book", "Candle", "CD", "CellPhone", "CreditCard", "DishSponge", "Fork", "KeyChain",
+    "Ladle", "Mug", "Newspaper", "PaperTowelRoll", "Pencil", "PepperShaker", "RemoteControl", "SaltShaker",
+    "SoapBar", "Spatula", "Spoon", "SprayBottle", "TeddyBear", "TissueBox", "Watch",
 )  # fmt: skip
 _OWN_KINDS: Mapping[Role, tuple[str, ...]] = {
     "wash": ("Pan", "Pot"), "store": ("Lettuce", "WineBottle"), "heavy": ("Dumbbell", "Statue"),

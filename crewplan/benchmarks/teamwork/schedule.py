@@ -1,4 +1,4 @@
-"""A quick, deterministic schedule of a task's work. Deadlines are set from it, and the solver starts from it."""
+"""A quick, deterministic schedule of a task's work. It sets the deadline, and starts the solver off."""
 
 from dataclasses import dataclass
 

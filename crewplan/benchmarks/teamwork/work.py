@@ -122,10 +122,13 @@ class Work:
         first = self._stop(self._stage.stand(at), ("PickupObject", thing.id), source, ready)
         door = goal if verb == "PutObject" else None
         last = self._stop(self._stage.stand(goal, first.cell), (verb, goal.id), door, after)
-        if all(build.payload < thing.mass for build in self._builds):
-            return self._add(Leg((first, last), tuple(range(len(self._builds))), hands=2))
-        able = (robot for robot, build in enumerate(self._builds) if build.payload >= thing.mass)
-        return self._add(Leg((first, last), tuple(able)))
+        if able := self._lifting(thing.mass):
+            return self._add(Leg((first, last), able))
+        strong = self._lifting(thing.mass / 2)
+        return self._add(Leg((first, last), strong if len(strong) > 1 else self._lifting(0), hands=2))
+
+    def _lifting(self, mass: float) -> tuple[int, ...]:
+        return tuple(robot for robot, build in enumerate(self._builds) if build.payload >= mass)
 
     def _stop(self, cell: int, action: tuple[str, str], door: Thing | None, gates: tuple[Gate, ...]) -> Stop:
         """Where every robot can open doors, the one that comes does. Otherwise that is a leg of its own."""
