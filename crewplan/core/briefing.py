@@ -1,5 +1,6 @@
 """The contract between a planner and the episode that runs it."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal, Protocol, runtime_checkable
@@ -61,6 +62,11 @@ class Verb:
     tap: bool = False
     #: The word by which a ban names it, where that does not follow from `makes` or `hand`.
     deed: str | None = None
+
+    @property
+    def choices(self) -> tuple[str, ...]:
+        """The words that it takes. Its meaning tells them to planners, and they alone have capitals there."""
+        return tuple(re.findall(r"\b[A-Z][a-z]+", self.meaning))
 
 
 @dataclass(frozen=True)

@@ -24,6 +24,7 @@ _STUDIES_IN = {
     "memory": ("memory",),
     "shift": ("shift",),
     "rescue_step": ("rescue-step",),
+    "training": ("training-steps",),
     "thor": ("thor",),
     "pages": ("pages", "frame-rate"),
     "monitor": ("hostile", "hostile-mixed", "progress", "passing"),

@@ -1,7 +1,6 @@
 """A vocabulary's actions, numbered, with a mask of those that a robot knows would fail."""
 
 import math
-import re
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -121,9 +120,7 @@ def _argument(name: str, verb: Verb, vocabulary: Vocabulary, slots: int) -> _Arg
         return _Argument(slots)
     if kind := next((kind for kind in vocabulary.kinds if kind.casefold() == name), None):
         return _Argument(math.ceil(slots * _SHARE_OF_A_KIND), kind=kind)
-    # A verb's meaning tells planners the words that it takes, and they alone have capitals there.
-    words = tuple(re.findall(r"\b[A-Z][a-z]+", verb.meaning))
-    return _Argument(len(words), words) if words else None
+    return _Argument(len(verb.choices), verb.choices) if verb.choices else None
 
 
 def _picks(verb: Verb, argument: _Argument, known: Known, near: Mapping[str, Sighting]) -> Sequence[int]:

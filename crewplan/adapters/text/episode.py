@@ -89,7 +89,7 @@ class TextEpisode:
         actions = dict.fromkeys(self.robots, IDLE)
         for robot in self._observations:
             if robot in reply.wordings:
-                actions[robot] = self._log.action(robot, reply.wordings[robot])
+                actions[robot] = self._action(robot, reply.wordings[robot])
         turn = _Turn(actions, [Note("answer", reply.answer)] if reply.answer else [])
         self._replies.append(reply)
         self._turns.append(turn)
@@ -111,6 +111,16 @@ class TextEpisode:
         """The same turns in the ordinary loop, which makes the record."""
         planner = partial(_Again, tuple(self._turns), self.ending == _NO_STEPS_LEFT)
         return EpisodeLoop(self.settings, PlannerSpec(AGENT, planner), None, Watcher())
+
+    def _action(self, robot: str, wording: str) -> Action:
+        """Most wording is already exact, and reading it as plain words would take longer than the step."""
+        action, vocabulary = Action.parse(wording), self._env.vocabulary
+        verb = vocabulary.verb(action.verb)
+        if verb and any(len(form) == len(action.args) for form in verb.forms):
+            words = (each for each in action.args if not self._log.has_seen(each))
+            if all(word in verb.choices for word in words):
+                return action
+        return self._log.action(robot, wording)
 
     def _act(self, turn: _Turn) -> None:
         case = self.settings.case

@@ -45,6 +45,9 @@ class Logbook:
     def step(self) -> int:
         return self._belief.step
 
+    def has_seen(self, name: str) -> bool:
+        return name in self._belief.things
+
     def update(self, observations: Mapping[str, Observation], thought: str = "") -> None:
         """Take in a step's observations, with the thought that led to its actions."""
         self.observations = {

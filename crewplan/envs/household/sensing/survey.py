@@ -146,7 +146,8 @@ class Survey:
         """Take in a robot's views. Returns the squares first looked at, each with its tick."""
         if (run := views.tobytes()) in self._taken:
             return []
-        self._taken.add(run)
+        if len(views) <= 2:  # A robot that stands still. Longer runs seldom come again.
+            self._taken.add(run)
         room, heights = self._lookouts, len(_HEIGHTS)
         probes = (self._unseen & self._counted & room.probes_around(views[:, :2])).nonzero()[0]
         first = first_views(views, room.points.take(probes, 0), room.exempt[: len(probes)], *self._in_the_way)
