@@ -43,6 +43,12 @@ def serve(
         raise InputError(f"idle: should be above 0 and at most 1,000,000 s (found {idle})")
     if not find_spec("openenv"):
         raise MissingExtraError('crewplan serve needs OpenEnv. Run: pip install "openenv>=0.10"')
+    try:
+        listener = socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
+        )
+    except (OSError, TypeError) as error:
+        raise InputError(f"cannot listen on {host}:{port}: {error}. Give another --port or --host") from None
     import uvicorn
 
     from crewplan.adapters.text.bounds import LARGEST_REQUEST, is_loopback
@@ -54,12 +60,6 @@ def serve(
     )
     env.reset(0)  # What fails every episode fails here, and the first client need not wait for the compiler.
     env.close()
-    try:
-        listener = socket.create_server(
-            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
-        )
-    except (OSError, TypeError) as error:
-        raise InputError(f"cannot listen on {host}:{port}: {error}. Give another --port or --host") from None
     address, port = listener.getsockname()[:2]
     if not is_loopback(address):
         terminal.say(

@@ -8,7 +8,7 @@ from numba import njit
 from numpy.typing import NDArray
 
 from crewplan.core.things import Box
-from crewplan.geometry.jit import cached
+from crewplan.geometry.jit import cached, compiled
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
@@ -50,49 +50,65 @@ def _clip(start: float, end: float, half: float, enter: float, leave: float) -> 
     return max(enter, min(near, far)), min(leave, max(near, far))
 
 
-@cached
-def _clear(x: float, z: float, point: Floats, boxes: Floats, owners: Ints, own: int, support: int) -> bool:
-    length = math.sqrt((point[0] - x) ** 2 + (point[1] - EYE_HEIGHT) ** 2 + (point[2] - z) ** 2)
-    middle_x, middle_z, half_x, half_z = (
-        (point[0] + x) / 2,
-        (point[2] + z) / 2,
-        abs(point[0] - x) / 2,
-        abs(point[2] - z) / 2,
-    )
-    for index in range(len(boxes)):
+@compiled
+def _blocker(
+    likely: int, x: float, z: float, at: int, points: Floats, exempt: Ints, boxes: Floats, owners: Ints
+) -> int:
+    """A box that hides point `at`, or -1. Neighbours hide behind the same box, so `likely` is tried first."""
+    to_x, to_y, to_z = points[at, 0], points[at, 1], points[at, 2]
+    middle_x, middle_z, half_x, half_z = (to_x + x) / 2, (to_z + z) / 2, abs(to_x - x) / 2, abs(to_z - z) / 2
+    for turn in range(-1, len(boxes) if len(boxes) else -1):
+        index = likely if turn < 0 else turn
+        size = boxes[index, 3] + boxes[index, 5]
+        if (abs(boxes[index, 0] - middle_x) > half_x + size) | (
+            abs(boxes[index, 2] - middle_z) > half_z + size
+        ):
+            continue
         box = boxes[index]
-        size = box[3] + box[5]
-        if (abs(box[0] - middle_x) > half_x + size) | (abs(box[2] - middle_z) > half_z + size):
-            continue
-        height = point[1] - box[1]
-        enter, leave = _clip(EYE_HEIGHT - box[1], height, box[4], 0.0, 1.0)
-        if enter >= leave or owners[index] == own or owners[index] == support:
-            continue
         eye_u, eye_v = _local(box, x, z)
-        u, v = _local(box, point[0], point[2])
+        u, v = _local(box, to_x, to_z)
+        # Most boxes have both ends of the line beyond one side, which takes no division to tell.
+        if (
+            (min(eye_u, u) > box[3])
+            | (max(eye_u, u) < -box[3])
+            | (min(eye_v, v) > box[5])
+            | (max(eye_v, v) < -box[5])
+        ):
+            continue
+        height = to_y - box[1]
+        enter, leave = _clip(EYE_HEIGHT - box[1], height, box[4], 0.0, 1.0)
+        if enter >= leave or owners[index] == exempt[at, 0] or owners[index] == exempt[at, 1]:
+            continue
         enter, leave = _clip(eye_u, u, box[3], enter, leave)
         enter, leave = _clip(eye_v, v, box[5], enter, leave)
+        length = math.sqrt((to_x - x) ** 2 + (to_y - EYE_HEIGHT) ** 2 + (to_z - z) ** 2)
         inside = max(abs(u) - box[3], abs(height) - box[4], abs(v) - box[5]) < _SKIN
         if (leave - enter) * length > (_BURIED if inside else _GRAZE):
-            return False
-    return True
+            return index
+    return -1
 
 
 @cached
-def first_views(views: Floats, points: Floats, exempt: Ints, boxes: Floats, owners: Ints) -> Ints:
-    """For each point, the index of the first view that shows it, or -1.
+def first_views(
+    views: Floats, points: Floats, exempt: Ints, boxes: Floats, owners: Ints, groups: Ints
+) -> Ints:
+    """For each group of points, the index of the first view that shows any of them, or -1.
 
+    `groups` numbers each point's group, below the count of points; a point in group -1 is passed over.
     A view is x, z, heading and downward pitch, in degrees. A NaN angle stands for a full sweep.
     `exempt` has two owners for each point, whose boxes do not hide it.
     """
-    first, left = np.full(len(points), -1, np.int64), np.arange(len(points))
-    xs, zs, count = points[:, 0].copy(), points[:, 2].copy(), len(points)
+    first, left = np.full(len(points), -1, np.int64), np.flatnonzero(groups >= 0)
+    xs, zs, count, likely = points[left, 0], points[left, 2], len(left), 0
     tan_half, horizon = math.tan(math.radians(HALF_VIEW)), np.full(_SECTORS, np.inf)
     walls = _walls(points, exempt, boxes, owners)
     for index in range(len(views)):
         x, z, heading, pitch = views[index, 0], views[index, 1], views[index, 2], views[index, 3]
         ahead_x, ahead_z = math.sin(math.radians(heading)), math.cos(math.radians(heading))
-        if len(walls) and not (index and x == views[index - 1, 0] and z == views[index - 1, 1]):
+        if index and x == views[index - 1, 0] and z == views[index - 1, 1]:
+            if heading == views[index - 1, 2] and pitch == views[index - 1, 3]:
+                continue
+        elif len(walls):
             _find_horizon(x, z, walls, horizon)
         slot = count
         while slot:
@@ -104,12 +120,17 @@ def first_views(views: Floats, points: Floats, exempt: Ints, boxes: Floats, owne
             if aside or squared > horizon[int(_sector(dx, dz)) % _SECTORS]:
                 continue
             at = left[slot]
-            point = points[at]
-            if abs(math.degrees(math.atan2(EYE_HEIGHT - point[1], math.sqrt(squared))) - pitch) > HALF_VIEW:
-                continue
-            if _clear(x, z, point, boxes, owners, exempt[at, 0], exempt[at, 1]):
-                first[at], count = index, count - 1
-                xs[slot], zs[slot], left[slot] = xs[count], zs[count], left[count]
+            if first[groups[at]] < 0:
+                away, drop = math.sqrt(squared), EYE_HEIGHT - points[at, 1]
+                if pitch == pitch and abs(math.degrees(math.atan2(drop, away)) - pitch) > HALF_VIEW:
+                    continue
+                found = _blocker(likely, x, z, at, points, exempt, boxes, owners)
+                if found >= 0:
+                    likely = found
+                    continue
+                first[groups[at]] = index
+            count -= 1
+            xs[slot], zs[slot], left[slot] = xs[count], zs[count], left[count]
     return first
 
 
@@ -165,9 +186,7 @@ def sight_lines(eyes: Floats, points: Floats, exempt: Ints, boxes: Floats, owner
     clear = np.empty((len(eyes), len(points)), np.bool_)
     for row in range(len(eyes)):
         for at in range(len(points)):
-            clear[row, at] = _clear(
-                eyes[row, 0], eyes[row, 1], points[at], boxes, owners, exempt[at, 0], exempt[at, 1]
-            )
+            clear[row, at] = _blocker(0, eyes[row, 0], eyes[row, 1], at, points, exempt, boxes, owners) < 0
     return clear
 
 
@@ -190,7 +209,7 @@ def reach_distances(
                 u, v = max(abs(u) - shapes[part, 3], 0.0), max(abs(v) - shapes[part, 5], 0.0)
                 least = min(least, math.sqrt(u * u + v * v))
             for at in range(point_starts[thing], point_starts[thing + 1] if least <= reach else 0):
-                if _clear(x, z, points[at], boxes, owners, exempt[at, 0], exempt[at, 1]):
+                if _blocker(0, x, z, at, points, exempt, boxes, owners) < 0:
                     distances[row, thing] = least
                     break
     return distances

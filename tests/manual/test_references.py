@@ -77,7 +77,8 @@ def _filled(match):
 def test_paths_and_python_names_exist(page):
     for text in [*page.code, *(command.text for command in commands_of(page))]:
         for path in re.findall(r"(?<![\w/.$-])(?:crewplan|configs|scripts|tests)/[\w./-]*", text):
-            assert (ROOT / path).exists() or re.search("[A-Z]{2}", path), path
+            is_inspect_task = path == "crewplan/robots"  # tests/trainers runs it by this name.
+            assert (ROOT / path).exists() or re.search("[A-Z]{2}", path) or is_inspect_task, path
         for module in re.findall(r"-m (scripts[\w.]+)", text):
             assert any(ROOT.glob(module.replace(".", "/") + "*")), module
     for code in page.code:

@@ -47,5 +47,8 @@ def test_torchrl_goes_on_when_a_robot_breaks_down(tmp_path):
     suite = {"faults": {"robot_loss": 1}, "tasks": [task | {"scenes": "FloorPlan1"}]}
     (tmp_path / "suite.json").write_text(json.dumps(suite))
     inner = crewplan.parallel_env(tmp_path / "suite.json")
-    rollout = torchrl.PettingZooWrapper(inner, use_mask=True, done_on_any=False, seed=0).rollout(10)
-    assert len(rollout) == 10 and len(inner.agents) == 1
+    env = torchrl.PettingZooWrapper(inner, use_mask=True, done_on_any=False, seed=0)
+    state = env.reset()
+    for _ in range(10):
+        state = env.step_mdp(env.step(state.update(env.full_action_spec.zero())))
+    assert not state["done"] and len(inner.agents) == 1

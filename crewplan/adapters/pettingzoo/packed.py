@@ -53,7 +53,7 @@ class PackedBox(spaces.Box):
     """The space of `Packed` vectors."""
 
     def __init__(self, layout: Layout) -> None:
-        super().__init__(-_BOUND, _BOUND, (sum(map(math.prod, layout.values())),))
+        super().__init__(-_BOUND, _BOUND, (sum(map(math.prod, layout.values())),), np.float32)
         self.layout = layout
 
     def __getitem__(self, part: str) -> spaces.Box:

@@ -164,11 +164,9 @@ class Fleet:
             drivers["own_rank"][robot] = -next(self._tickets)
         self._unranked.clear()
         cameras, headings, people = drivers["heading"], [drivers["heading"].copy()], [crowd.places]
-        status = FINISHED
+        status, places, moving = FINISHED, as_points(bodies.positions), as_points(bodies.velocities)
         while True:
-            places = as_points(bodies.positions)
             everyone = np.concatenate((places, crowd.places)) if len(crowd.places) else places
-            moving = as_points(bodies.velocities)
             status |= navigate(drivers, self._tables, everyone, moving, bodies.headings, self.tick)
             if status & DISPLACED:
                 self._send_back()
@@ -182,14 +180,8 @@ class Fleet:
             commands = bodies.move(self.tick)
             if len(crowd.places):
                 crowd.walk(places, PERIOD)
-            pass_tick(
-                drivers,
-                as_points(bodies.positions),
-                as_points(bodies.velocities),
-                commands,
-                self._sent,
-                PERIOD,
-            )
+            places, moving = as_points(bodies.positions), as_points(bodies.velocities)
+            pass_tick(drivers, places, moving, commands, self._sent, PERIOD)
             headings.append(cameras.copy())
             people.append(crowd.places)
             self.tick, status = self.tick + 1, 0

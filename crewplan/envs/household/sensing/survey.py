@@ -84,7 +84,8 @@ class Lookouts:
     def probes_around(self, places: Floats) -> NDArray[np.bool_]:
         """Which probes are in the rooms of these places."""
         rooms = {0} if len(self._rooms) == 1 else set(self.rooms_at(places).tolist())
-        return reduce(np.logical_or, (self._in_room[room] for room in rooms))
+        around: NDArray[np.bool_] = reduce(np.logical_or, (self._in_room[room] for room in rooms))
+        return around
 
     def rooms_at(self, places: Floats) -> Ints:
         """Return the number of the room that each place is in, or nearest to."""
@@ -150,7 +151,8 @@ class Survey:
             self._taken.add(run)
         room, heights = self._lookouts, len(_HEIGHTS)
         probes = (self._unseen & self._counted & room.probes_around(views[:, :2])).nonzero()[0]
-        first = first_views(views, room.points.take(probes, 0), room.exempt[: len(probes)], *self._in_the_way)
+        points, each_alone = room.points.take(probes, 0), np.arange(len(probes))
+        first = first_views(views, points, room.exempt[: len(probes)], *self._in_the_way, each_alone)
         if not len(lit := probes[shown := first >= 0]):
             return []
         # A square is revealed by its lowest probe that is lit, unless any of its probes was lit before.

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import accumulate, product
 
 import numpy as np
@@ -67,15 +67,27 @@ class Vision:
                 (self._hidden.add if closed_around(thing, things) else self._hidden.discard)(key)
             moved = moved or key not in self._marks or not self._marks[key].lies_as(before)
         self._all: _Batch = earlier._all if earlier and not moved else _Batch(self._marks, things)
+        #: By its views: what a robot that stands still sees.
+        self._seen_standing: dict[bytes, dict[str, int]] = {}
 
-    def first_sights(self, views: Floats) -> dict[str, int]:
+    def first_sights(self, views: Floats) -> Mapping[str, int]:
         """The ids of the things in view, each with the index of the first view that shows it."""
-        batch = self._all
-        first = first_views(views, batch.points, batch.exempt, self._room.packed, self._room.owners)
-        earliest = np.minimum.reduceat(np.where(first < 0, len(views), first), batch.point_starts[:-1])
-        shown = np.flatnonzero(earliest < len(views))
-        sights = zip(batch.ids[shown].tolist(), earliest[shown].tolist(), strict=True)
-        return {id_: view for id_, view in sights if id_ not in self._hidden}
+        if (run := views.tobytes()) in self._seen_standing:
+            return self._seen_standing[run]
+        batch, room = self._all, self._room
+        first = first_views(views, batch.points, batch.exempt, room.packed, room.owners, self._groups)
+        shown = (first[: len(batch.ids)] >= 0).nonzero()[0]
+        sights = dict(zip(batch.ids[shown].tolist(), first[shown].tolist(), strict=True))
+        if len(views) <= 2:
+            self._seen_standing[run] = sights
+        return sights
+
+    @cached_property
+    def _groups(self) -> Ints:
+        """The number of each point's thing, or -1 if that is shut away."""
+        numbers = [-1 if key in self._hidden else n for n, key in enumerate(self._all.ids.tolist())]
+        starts = self._all.point_starts
+        return np.array(numbers).repeat(starts[1:] - starts[:-1])
 
     def distances_to(self, thing_id: str, places: Floats) -> Floats:
         """From each place to the thing: infinite where it is out of reach or something stands in the way."""
