@@ -11,6 +11,7 @@ from crewplan.core.errors import nearest
 from crewplan.core.facts import DeadEnd, Fact
 from crewplan.core.model import Model
 from crewplan.core.observations import Observation
+from crewplan.core.past import Past
 from crewplan.core.questions import Ask, Question
 from crewplan.core.things import Ability, Area, Details, Ring, State
 
@@ -220,6 +221,8 @@ class Briefing:
     ask: Ask | None = None
     #: The simulated second by which the team must have said `Done`, if there is one.
     deadline_s: float | None = None
+    #: For a `Crew`, the orders before this one. The first observations then have all that it has seen.
+    past: Past = field(default_factory=Past)
 
 
 @runtime_checkable

@@ -20,7 +20,7 @@ from crewplan.core.model import ModelServerError, StopRunError
 from crewplan.core.observations import Observation
 from crewplan.core.questions import Ask, by_confirming
 from crewplan.core.records import EpisodeRecord, ModelCall, Result, Status, StepRecord
-from crewplan.core.steps import KeepsTime, StepReport
+from crewplan.core.steps import Environment, KeepsTime, StepReport
 from crewplan.core.text import printable
 from crewplan.core.time_limit import check_time_limit
 from crewplan.core.timing import OVERTIME
@@ -77,6 +77,7 @@ class EpisodeLoop:
         client: ModelClient | None,
         watcher: Watcher,
         answers: Ask | None = None,
+        env: Environment | None = None,
     ) -> None:
         if settings.case.flaw:
             raise InputError(settings.case.flaw)
@@ -84,7 +85,7 @@ class EpisodeLoop:
         self.settings, self._planner_spec, self._watcher = settings, spec, watcher
         scripted = settings.case.person and settings.case.person.answer
         self._person = scripted or answers or watcher.answers or by_confirming(watcher.confirm)
-        self._env = open_environment(settings, omniscient=spec.privileged)
+        self._env = env or open_environment(settings, omniscient=spec.privileged)
         self._goal = goal_to_tell(settings, self._env.scene)
         self._client = None if spec.privileged else client
         self._label = model_label(client, spec)

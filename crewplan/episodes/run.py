@@ -63,10 +63,7 @@ def run(
     `answers` is called with each `Question` of the team's, and returns one of its options, or None.
     Bad input raises `InputError`. A refusal, or a planner's crash, is told by `status` and `reason`.
     """
-    if not str(instruction).strip():
-        raise InputError('the instruction is empty. Try "put the mug in the sink"')
-    if not (answers is None or callable(answers)):
-        raise InputError("answers should be a function, such as lambda question: question.options[0]")
+    check_order(instruction, answers)
     spec = choose_planner(planner)
     if spec.privileged:
         raise InputError(f"{spec.name} needs a task's goal, so it runs only on a suite, with `bench`")
@@ -86,6 +83,13 @@ def run(
     loop = EpisodeLoop(settings, spec, connect(model_settings, [spec]), watcher or Watcher(), answers)
     record, path = play_and_keep(loop, model_settings, out)
     return Episode(**dict(record.result), record=record, path=path)
+
+
+def check_order(instruction: str, answers: Ask | None) -> None:
+    if not str(instruction).strip():
+        raise InputError('the instruction is empty. Try "put the mug in the sink"')
+    if not (answers is None or callable(answers)):
+        raise InputError("answers should be a function, such as lambda question: question.options[0]")
 
 
 def _runs_free(conditions: Conditions, spec: PlannerSpec, out: Path | str | None) -> bool:

@@ -92,6 +92,12 @@ class TellsGoal(Protocol[_GivenCase]):
 
 
 @runtime_checkable
+class Resumable(Protocol):
+    def resume(self, settings: EpisodeSettings[Any], snapshot: Any) -> Any:
+        """Make an environment for a `Crew`, which goes on from a snapshot that an earlier one took."""
+
+
+@runtime_checkable
 class HasTeam(Protocol):
     @property
     def team(self) -> Callable[..., Any]:

@@ -21,7 +21,9 @@ class Knowledge:
 class Belief:
     """The robots' sightings, merged so that the newest wins."""
 
-    def __init__(self, rooms: tuple[Area, ...] = ()) -> None:
+    def __init__(self, rooms: tuple[Area, ...] = (), looked_in: Iterable[str] = ()) -> None:
+        """`looked_in` names the containers that the team saw inside during earlier orders."""
+        self._looked_in = frozenset(looked_in)
         self._rooms = rooms
         #: Simulated seconds since the start.
         self.time_s = 0.0
@@ -216,7 +218,8 @@ class Belief:
     def unopened(self) -> list[Sighting]:
         """The containers that nobody has seen inside."""
         things = [] if self.knows_all else self.of_kinds(CONTAINERS)
-        return [thing for thing in things if is_shut(thing) and not self.was_ever(thing.name, "open")]
+        shut = (thing for thing in things if is_shut(thing) and thing.name not in self._looked_in)
+        return [thing for thing in shut if not self.was_ever(thing.name, "open")]
 
 
 def is_shut(thing: Sighting) -> bool:

@@ -30,6 +30,7 @@ from crewplan.envs.household.events import Events
 from crewplan.envs.household.extension import read_extension
 from crewplan.envs.household.materials import sure_materials
 from crewplan.envs.household.pack import load_scene, scene_names, scene_to_json
+from crewplan.envs.household.resuming import ResumedHousehold, Snapshot
 from crewplan.envs.household.scenes.library import find_scene, scene_file
 from crewplan.envs.household.setup import later_changes
 from crewplan.envs.motion.people import PEOPLE
@@ -95,6 +96,9 @@ class HouseholdWorld(
         return Household(
             scene, omniscient=omniscient, events=events, spoken=spoken, **household_options(settings)
         )
+
+    def resume(self, settings: EpisodeSettings[HouseholdCase], snapshot: Snapshot | None) -> ResumedHousehold:
+        return ResumedHousehold(settings.case.build_scene(), snapshot, **household_options(settings))
 
     def case_fields(self, scene: str | Path | None, conditions: Conditions) -> dict[str, Any]:
         scene, extension = "FloorPlan1" if scene is None else scene, read_extension(conditions.extend)

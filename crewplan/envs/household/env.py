@@ -99,7 +99,7 @@ class Household:
             Robot(name, index, (x, z), headings[index], dealt[name])
             for index, (name, (x, z)) in enumerate(zip(dealt, room.floor.cells[cells].tolist(), strict=True))
         ]
-        survey = Survey(room.lookouts)
+        self._survey = survey = Survey(room.lookouts)
         self._injector = FaultInjector(faults, seed, robots, case)
         self._executor = ActionExecutor(self._world, self._fleet, survey, self._injector, self._team)
         radio = Radio(faults, self._injector.radio_luck)

@@ -25,6 +25,8 @@ class Schedule:
         self.free = free
         #: The tick before which no action begins.
         self._ready = 0
+        #: Under the free clock, a step ends after this many ticks even if no robot has finished.
+        self.longest_step: float = math.inf
 
     def think(self, seconds: float) -> None:
         self._ready = max(self._ready, self._fleet.tick) + math.ceil(seconds / PERIOD - 1e-9)
@@ -51,6 +53,7 @@ class Schedule:
     def run(self) -> tuple[Drive, list[Robot]]:
         """Let time pass until some robot has finished, or in lockstep all. Returns those who have."""
         fleet, drives = self._fleet, []
+        end = fleet.tick + self.longest_step if self.free else math.inf
         while True:
             due = [robot for robot in self._team if robot.queue and robot.attempt is None]
             if due and fleet.tick >= self._ready:
@@ -58,9 +61,9 @@ class Schedule:
             at_work = [robot for robot in self._team if robot.attempt]
             thinking = self._ready - fleet.tick if any(robot.attempt is None for robot in due) else math.inf
             watched = [self._awaited(robot) for robot in at_work] if self.free or not at_work else None
-            drives.append(fleet.run(watched, thinking))
+            drives.append(fleet.run(watched, min(thinking, end - fleet.tick)))
             ended = [r for r in at_work if fleet.has_finished(self._awaited(r)) and not self._goes_on(r)]
-            if ended:
+            if ended or fleet.tick >= end:
                 return joined(drives), ended
 
     def _begin(self, robots: Sequence[Robot]) -> list[Drive]:

@@ -52,7 +52,7 @@ class HouseholdState:
         self._expected: tuple[Vision, dict[str, Thing], Vision] | None = None
         #: Things that someone has moved, as the team last saw them.
         self.displaced: dict[str, Thing] = {}
-        self._progress: Progress = {}
+        self.progress: Progress = {}
         self.events = Events(scene)
 
     @property
@@ -87,7 +87,7 @@ class HouseholdState:
 
     def elapse(self, seconds: float) -> list[str]:
         """Let time pass, in which appliances do their work. Return what befell the team, in words."""
-        done, self._progress = advance(self.things, self._progress, seconds, self.vocabulary)
+        done, self.progress = advance(self.things, self.progress, seconds, self.vocabulary)
         if done:
             self.update(self.things | {thing.id: thing for thing in done})
         befell = []

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from crewplan.core.briefing import Briefing
 from crewplan.core.facts import DeadEnd, ObjectAt
 from crewplan.core.observations import Sighting
+from crewplan.core.past import Change, PastOrder
 from crewplan.geometry.relations import room_at
 from crewplan.planner.belief import Belief
 from crewplan.planner.prompts import MOST_OBJECTS, Part, trusted
@@ -13,17 +14,33 @@ from crewplan.planner.prompts import MOST_OBJECTS, Part, trusted
 #: States that go without saying.
 _PLAIN = frozenset({"closed", "off", "clean", "empty"})
 _MOST_DEAD_ENDS = 20
+_EARLIER = (
+    "Earlier orders, oldest first. They are over, and only tell what the instruction means by words such as "
+    '"it", "back", "instead" or "the other". Use these names'
+)
 
 
 def situation_parts(briefing: Briefing, belief: Belief) -> list[Part]:
     # The first glance shows too little to be worth its tokens, and would suggest that the rest is absent.
-    has_looked = belief.looked_round or belief.step > 0
+    has_looked = belief.looked_round or belief.step > 0 or briefing.past.orders
     parts = [team_part(briefing), *([room_part(briefing, belief)] if has_looked else ())]
     if belief.looked_round and (shut := belief.unopened()):
         parts.append(trusted("Never opened", [" ".join(thing.name for thing in shut[:MOST_OBJECTS])]))
     if remembered := list(_remembered(briefing)):
         parts.append(trusted("Remembered from earlier visits, and perhaps out of date", remembered))
+    if orders := briefing.past.orders:
+        parts.append(trusted(_EARLIER, map(_past_order, orders)))
     return parts
+
+
+def _past_order(order: PastOrder) -> str:
+    return f'"{order.instruction}" ({order.status}): {"; ".join(map(_change, order.changes)) or "no change"}'
+
+
+def _change(change: Change) -> str:
+    moved = ["moved from {} to {}".format(*change.moved)] if change.moved else []
+    became = [f"became {' '.join(change.became)}"] if change.became else []
+    return f"{change.name} {' and '.join(moved + became)}"
 
 
 def team_part(briefing: Briefing) -> Part:

@@ -54,7 +54,7 @@ class HouseholdTeam(ModelTeam):
 
     def __init__(self, briefing: Briefing, settings: TeamSettings) -> None:
         self._briefing, self._verifies = briefing, settings.verifies
-        self.belief = Belief(briefing.rooms)
+        self.belief = Belief(briefing.rooms, briefing.past.looked_in)
         middle = middle_of(briefing.floor[0]) if briefing.floor else (0.0, 0.0)
         self._selection = Selection(self.belief, briefing.vocabulary, briefing.rooms, middle)
         self._fence = Fence(briefing, self.belief)

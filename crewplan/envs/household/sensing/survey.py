@@ -163,6 +163,24 @@ class Survey:
         places, when = room.squares[squares[new]].T.tolist(), ticks[first[shown][: len(new)][new]].tolist()
         return list(zip(*places, when, strict=True))
 
+    def revealed(self) -> tuple[tuple[int, int, int], ...]:
+        """Return every square that has been looked at, each with tick 0."""
+        squares = self._lookouts.squares
+        unseen = self._unseen[: len(squares) * len(_HEIGHTS)].reshape(len(squares), -1).all(axis=1)
+        return tuple((i, j, 0) for i, j in squares[~unseen].tolist())
+
+    def progress(self) -> str:
+        """Return which probes are still unseen, as text for `resume`."""
+        return np.packbits(self._unseen).tobytes().hex()
+
+    def resume(self, progress: str) -> None:
+        """Go on from an earlier survey of this room. If that had other probes, the team looks round anew."""
+        if len(progress) == len(self.progress()):
+            self._unseen, self._unexplored = (
+                self._unpacked(np.frombuffer(bytes.fromhex(progress), np.uint8)),
+                None,
+            )
+
     def unexplored(self) -> float:
         if self._unexplored is None:
             self._unexplored = self._share_unseen()

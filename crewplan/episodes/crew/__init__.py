@@ -1,0 +1,1 @@
+"""A world and a team that go on from order to order."""
