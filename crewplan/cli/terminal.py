@@ -59,6 +59,15 @@ def show_how_to_view(path: Path) -> None:
     say(("Watch it: ", "dim"), f"crewplan view {shlex.quote(str(path))}")
 
 
+def open_in_browser(address: str) -> None:
+    """Do so only for a person at a desktop."""
+    import webbrowser
+
+    has_display = sys.platform in ("darwin", "win32") or any(map(os.getenv, ("DISPLAY", "WAYLAND_DISPLAY")))
+    if sys.stdout.isatty() and has_display:
+        webbrowser.open(address)
+
+
 def show_how_to_go_on(folder: Path) -> None:
     say(f"To go on, repeat the command with --out {shlex.quote(str(folder))}", error=True)
 

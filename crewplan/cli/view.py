@@ -1,13 +1,11 @@
 """`crewplan view`."""
 
-import os
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from crewplan.cli.terminal import say
+from crewplan.cli.terminal import open_in_browser, say
 from crewplan.core.errors import InputError
 
 
@@ -80,14 +78,11 @@ def _show_in_3d(sources: list[Path], out: Path | None, camera: str, at: float | 
 
 
 def _show_page(sources: list[Path], out: Path | None) -> None:
-    import webbrowser
-
     from crewplan.viewer.pages import replays_folder, write_page
 
     page = write_page(*sources, out=out)
     say(("Wrote ", "dim"), str(page))
     if (folder := replays_folder(page)).is_dir():
         say(("Its replays are in ", "dim"), str(folder), (". To send the page, send that folder too.", "dim"))
-    has_display = sys.platform in ("darwin", "win32") or any(map(os.getenv, ("DISPLAY", "WAYLAND_DISPLAY")))
-    if out is None and sys.stdout.isatty() and has_display:
-        webbrowser.open(page.resolve().as_uri())
+    if out is None:
+        open_in_browser(page.resolve().as_uri())

@@ -10,10 +10,15 @@ from string import Template
 _WEB = Path(__file__).with_name("web")
 
 
-def document(title: str, data: object, scripts: Iterable[str] = ()) -> str:
-    """Build a page that runs `scripts`, and then hands `data` to `web/main.js`."""
+def document(title: str, data: object, scripts: Iterable[str] = (), *, live: bool = False) -> str:
+    """Build a page that runs `scripts`, and then hands `data` to `web/main.js`.
+
+    A `live` page hands it to `web/chat/main.js`, and may call the server that it came from.
+    """
     return Template((_WEB / "page.html").read_text(encoding="utf-8")).substitute(
         title=escape(title),
+        main="chat/main.js" if live else "main.js",
+        connect="'self'" if live else "'none'",
         style="\n".join(text for _, text in _sources("*.css")),
         modules=json.dumps({"imports": {name: _module(name, text) for name, text in _sources("*.js")}}),
         data=embedded(data),

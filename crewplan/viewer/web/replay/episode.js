@@ -27,12 +27,12 @@ export class Episode {
     for (const step of [{ report: record.start, notes: [] }, ...record.steps]) this.extend(step);
   }
 
-  /** Take in one more step of the record. */
-  extend({ report, notes }) {
+  /** Take in one more step of the record. If that took no time, it is shown for `instant` seconds. */
+  extend({ report, notes }, instant = INSTANT) {
     const { period } = this.record;
     const [number, start, last] = [this.steps.length, this.duration, this.steps.at(-1)];
     const ticks = Math.max(...Object.values(report.tracks).map((track) => track.poses.length)) - 1;
-    this.duration += ticks * period || (number && INSTANT);
+    this.duration += ticks * period || (number && instant);
     const time = last ? last.time + last.ticks * period : 0;
     const step = { under_way: {}, people: [], broken: [], ...report, number, notes, ticks, start, time };
     this.steps.push(Object.assign(step, { end: this.duration }));
