@@ -17,9 +17,7 @@ _FASTEST = 100
 def chat(
     scene: Annotated[
         str | None,
-        typer.Option(
-            metavar="NAME", help="A room, a house such as House8-17, or a file. [default: FloorPlan1]"
-        ),
+        typer.Option(metavar="NAME", help="A room, House8-17 or a file. [default: FloorPlan1]"),
     ] = None,
     robots: Annotated[
         int | None, typer.Option(metavar="N", help="The size of the team. [default: 2]")

@@ -1,7 +1,7 @@
 """What a crew has seen, which its planner is shown again as each order begins."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from crewplan.core.observations import Observation, Sighting
 from crewplan.core.past import Change, Past, PastOrder
@@ -14,7 +14,7 @@ _MOST_ORDERS, _MOST_CHANGES, _MOST_LETTERS = 3, 10, 200
 class Knowledge:
     #: The latest of each object.
     sightings: tuple[Sighting, ...] = ()
-    past: Past = Past()
+    past: Past = field(default_factory=Past)
 
 
 class Learning:
