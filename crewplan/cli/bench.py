@@ -1,11 +1,13 @@
 """`crewplan bench`."""
 
+from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from crewplan.cli import options, terminal
+from crewplan.core.errors import InputError
 
 
 def _repeatable(metavar: str, about: str) -> Any:
@@ -46,6 +48,9 @@ def bench(
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Only tell the episodes and likely tokens.")
     ] = False,
+    check_model: Annotated[
+        bool, typer.Option("--check-model", help="With --dry-run, make one cheap call and say what works.")
+    ] = False,
     out: options.Out = None,
     as_json: options.Json = False,
     **shared: Any,
@@ -56,7 +61,10 @@ def bench(
     from crewplan.benchmarks.sweep.runner import carry_out
     from crewplan.cli import bench_report
     from crewplan.episodes.run_folder import fresh_folder
+    from crewplan.planner.llm.probe import probe_models
 
+    if check_model and not (dry_run and shared["model"]):
+        raise InputError("--check-model tries the model of a dry run. Give --dry-run and --model too")
     with terminal.stdout_reserved(as_json):
         selection = {"robots": robots, "tasks": task, "tiers": tier, "scenes": scene, "seeds": seeds}
         part = {"data": data, "split": split, "sample": sample}
@@ -70,6 +78,12 @@ def bench(
             expected = forecast(experiment, shared["model"])
             terminal.show_table(expected.table())
             summary, failed = expected.data(), False
+            if check_model:
+                probes = probe_models(shared["model"])
+                for line in (line for probe in probes for line in probe.lines()):
+                    terminal.say(line)
+                summary["models"] = list(map(asdict, probes))
+                failed = not all(probe.usable for probe in probes)
         else:
             out = out or fresh_folder()
             with bench_report.progress(len(experiment), out) as report:

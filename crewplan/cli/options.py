@@ -160,6 +160,10 @@ def _model(
     max_tokens: Annotated[
         int | None, typer.Option(metavar="N", help="The longest reply. [default: the server's]")
     ] = None,
+    effort: Annotated[
+        str | None,
+        typer.Option(metavar="LEVEL", help="How hard a reasoning model thinks: low, medium, high."),
+    ] = None,
     timeout: Timeout = None,
 ) -> "ModelSettings | None":
     from crewplan.episodes.models import choose_model
@@ -183,6 +187,7 @@ def _model(
         concurrency=concurrency,
         temperature=temperature,
         max_tokens=max_tokens,
+        effort=effort,
         timeout_s=timeout,
     )
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol, TypeVar
 
-from crewplan.core.errors import CrewplanError
+from crewplan.core.errors import CrewplanError, RefusalError
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -21,6 +21,8 @@ class Prompt:
     user: str
     #: PNG files.
     pictures: tuple[bytes, ...] = ()
+    #: Whether it is for a model that has been tuned on it, and so need not be told the reply's shape.
+    tuned: bool = False
 
 
 class Model(Protocol):
@@ -36,6 +38,10 @@ class Model(Protocol):
 
 class BadReplyError(CrewplanError):
     """The model answered, but never usably. This counts against the planner."""
+
+
+class DeclinedError(RefusalError, BadReplyError):
+    """The model, or its provider's filter, would not answer. Uncaught, it ends the episode as refused."""
 
 
 class ModelServerError(CrewplanError):

@@ -89,3 +89,21 @@ def test_a_wrong_key_is_bad_input(command, line):
 def test_planners_that_need_a_model_are_refused_without_one(command, tmp_path):
     ended = command("bench", CONFIGS / "by-method.yaml")
     assert (ended.code, "llamar, act" in ended.err, list(tmp_path.iterdir())) == (2, True, [])
+
+
+def test_a_dry_run_checks_the_model_with_one_call_and_says_what_works(command):
+    def answer(request):
+        return failure(400, "no temperature here") if "temperature" in request else {"colour": "green"}
+
+    check = "bench", "map-thor", "--dry-run", "--check-model", "--model", "openai/mine", "--api-base"
+    with serving(answer) as server:
+        ran = command(*check, server.url, "--temperature", "0")
+    assert (ran.code, len(server.requests)) == (0, 2)
+    assert "the reply was usable" in ran.out
+    assert "temperature was refused" in ran.out
+    with serving(lambda request: failure(401)) as server:
+        ran = command(*check, server.url, "--json")
+    [probe] = json.loads(ran.out)["models"]
+    assert (ran.code, probe["answered"]) == (1, False)
+    assert "refused the key" in probe["faults"][0]
+    assert "--dry-run and --model" in command("bench", "map-thor", "--check-model").err

@@ -5,7 +5,7 @@ import random
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
-from threading import Event, Lock, Semaphore
+from threading import Condition, Event, Semaphore
 from typing import NoReturn
 
 from crewplan.core.errors import InputError
@@ -14,13 +14,20 @@ from crewplan.planner.llm.budget import Budget
 from crewplan.planner.llm.cache import Cache
 from crewplan.planner.llm.episode import EpisodeModel
 from crewplan.planner.llm.exchange import Answer, Exchange, Request
+from crewplan.planner.llm.failures import Failure
 from crewplan.planner.llm.provider import Provider
 from crewplan.planner.llm.settings import ModelSettings
 
 __all__ = ["EpisodeModel", "ModelClient"]
 
 FIRST_WAIT_S = 0.5
-LONGEST_BACK_OFF_S = 30.0
+LONGEST_BACK_OFF_S = 60.0
+#: Waits after a rate limit are this much longer, so that four of them outlast a limit for the minute.
+RATE_LIMIT_FACTOR = 8
+#: A request that timed out may be billed, and would mostly time out again.
+MOST_TIME_OUTS = 2
+#: A run stops once this many requests have been given up, if none has had an answer.
+MOST_UNANSWERED = 3
 #: A server that asks for a longer wait is not waited for.
 LONGEST_WAIT_S = 120.0
 
@@ -63,7 +70,8 @@ class ModelClient:
                 )
         self._cache = Cache(settings.cache, read_only=settings.replay) if settings.cache else None
         self._slots = Semaphore(settings.concurrency)
-        self._lock = Lock()
+        self._lock = Condition()
+        self._answers = self._given_up = self._under_way = 0
         self._stopped = Event()
         self._stop_reason = ""
         self._stop_error = StopRunError
@@ -71,6 +79,7 @@ class ModelClient:
     def for_episode(self, seed: int, keep: Keeper = lambda key, form, ask: ask()) -> EpisodeModel:
         asked: Counter[str] = Counter()
         sampling = self.settings.model_dump(include={"api_base", "temperature", "max_tokens"})
+        sampling |= self.settings.model_dump(include={"effort"}, exclude_none=True)
 
         def send(request: Request) -> Exchange:
             # Asking the same thing again in an episode draws a new answer, as it would with no cache.
@@ -89,6 +98,7 @@ class ModelClient:
         with self._lock:
             if not self._stop_reason:
                 self._stop_reason, self._stop_error = reason, error
+            self._lock.notify_all()
         self._stopped.set()
 
     def _exchange(self, request: Request, key: str) -> Exchange:
@@ -106,40 +116,78 @@ class ModelClient:
         return self._cache.settle(key, self._ask_server(request))
 
     def _ask_server(self, request: Request) -> Exchange:
-        failures: list[str] = []
-        retried = 0
-        # The slot is kept while backing off, so that a struggling server gets fewer requests.
-        with self._slots:
-            while True:
-                if self._stopped.is_set():
-                    raise self._stop_error(self._stop_reason)
-                self._budget.check(self.spent_dollars, self.spent_tokens)
-                result = self._providers[request.model].complete(request)
-                if isinstance(result, Answer):
-                    self._charge(result)
-                    return Exchange(failures=tuple(failures), answer=result)
-                failures.append(result.text)
-                if result.remedy == "drop":
-                    continue
-                exhausted = retried == self.settings.retries
-                if result.remedy == "stop":
-                    self._stop_run(f"{request.model}: {result.text}")
-                if result.remedy == "reconnect" and exhausted and not self.spent_tokens:
-                    server = self.settings.api_base or "its provider"
-                    self._stop_run(f"{request.model}: cannot connect to {server}. Check that it is running")
-                if result.wait_s > LONGEST_WAIT_S:
-                    failures[-1] += f", and asked for a wait of {result.wait_s:.0f} s"
-                if result.remedy == "fail" or exhausted or result.wait_s > LONGEST_WAIT_S:
-                    return Exchange(failures=tuple(failures))
-                back_off = min(FIRST_WAIT_S * 2**retried, LONGEST_BACK_OFF_S)
-                self._stopped.wait(max(result.wait_s, back_off) + random.uniform(0, back_off / 4))
-                retried += 1
-
-    def _charge(self, answer: Answer) -> None:
         with self._lock:
-            self.spent_tokens += answer.prompt_tokens + answer.completion_tokens
-            self.spent_dollars += answer.cost_usd or 0.0
+            self._under_way += 1
+        try:
+            # The slot is kept while backing off, so that a struggling server gets fewer requests.
+            with self._slots:
+                exchange = self._keep_trying(request)
+        finally:
+            with self._lock:
+                self._under_way -= 1
+                self._lock.notify_all()
+        if exchange.answer is None and self._is_hopeless():
+            self._stop_run(f"{request.model} has answered no request: {exchange.failures[-1]}")
+        return exchange
+
+    def _is_hopeless(self) -> bool:
+        """Count a request as given up. Failures come sooner than replies, so wait for those under way."""
+        with self._lock:
+            self._given_up += 1
+            if self._given_up < MOST_UNANSWERED:
+                return False
+            self._lock.wait_for(lambda: self._answers or self._stop_reason or not self._under_way)
+            return not self._answers
+
+    def _keep_trying(self, request: Request) -> Exchange:
+        failures: list[str] = []
+        retried, time_outs, answers = 0, 0, self._answers
+        while True:
+            if self._stopped.is_set():
+                raise self._stop_error(self._stop_reason)
+            self._budget.check(self.spent_dollars, self.spent_tokens)
+            result = self._providers[request.model].complete(request)
+            if isinstance(result, Answer):
+                self._accept(request, result)
+                return Exchange(failures=tuple(failures), answer=result)
+            self._charge(result.tokens, result.cost_usd)
+            failures.append(result.text)
+            if result.remedy == "drop":
+                continue
+            if result.remedy == "wait" and self._answers > answers and self.settings.retries:
+                retried, answers = 0, self._answers  # Others are served, so this request's turn will come.
+            time_outs += result.remedy == "time_out"
+            exhausted = retried == self.settings.retries or time_outs == MOST_TIME_OUTS
+            if result.remedy == "stop":
+                self._stop_run(f"{request.model}: {result.text}")
+            if result.remedy == "reconnect" and exhausted and not self._answers:
+                server = self.settings.api_base or "its provider"
+                self._stop_run(f"{request.model}: cannot connect to {server}. Check that it is running")
+            if result.wait_s > LONGEST_WAIT_S:
+                failures[-1] += f", and asked for a wait of {result.wait_s:.0f} s"
+            if result.remedy == "fail" or exhausted or result.wait_s > LONGEST_WAIT_S:
+                return Exchange(failures=tuple(failures))
+            self._stopped.wait(_back_off(result, retried))
+            retried += 1
+
+    def _accept(self, request: Request, answer: Answer) -> None:
+        with self._lock:
+            self._answers += 1
+        self._charge(answer.prompt_tokens + answer.completion_tokens, answer.cost_usd)
+        if answer.completion_tokens and answer.cost_usd is None and math.isfinite(self._budget.dollars):
+            self.stop(f"{request.model} gave no cost with its reply, so give the budget in tokens")
+
+    def _charge(self, tokens: int, dollars: float | None) -> None:
+        with self._lock:
+            self.spent_tokens += tokens
+            self.spent_dollars += dollars or 0.0
 
     def _stop_run(self, reason: str) -> NoReturn:
-        self.stop(reason, StopRunError if self.spent_tokens else ModelRefusedError)
+        self.stop(reason, StopRunError if self._answers else ModelRefusedError)
         raise self._stop_error(self._stop_reason)
+
+
+def _back_off(failure: Failure, retried: int) -> float:
+    factor = RATE_LIMIT_FACTOR if failure.remedy == "wait" and not failure.wait_s else 1
+    seconds = min(FIRST_WAIT_S * factor * 2.0**retried, LONGEST_BACK_OFF_S)
+    return max(failure.wait_s, seconds) + random.uniform(0, seconds / 4)

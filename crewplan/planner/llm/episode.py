@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from crewplan.core.model import BadReplyError, ModelServerError, Prompt, Reply
+from crewplan.core.model import BadReplyError, DeclinedError, ModelServerError, Prompt, Reply
 from crewplan.core.records import ModelCall
 from crewplan.planner.llm.exchange import Exchange, Request
 from crewplan.planner.llm.redaction import safe_line
-from crewplan.planner.llm.replies import json_schema, read_reply, shape
+from crewplan.planner.llm.replies import read_reply, request_for
 from crewplan.planner.llm.settings import ModelSettings
 
 
@@ -24,13 +24,10 @@ class EpisodeModel:
 
     def ask(self, prompt: Prompt, schema: type[Reply], check: Callable[[Reply], None] | None = None) -> Reply:
         model = self._settings.model_for(prompt.role)
-        system = (
-            f"{prompt.system}\n\nReply with one JSON object only (? marks an optional key):\n{shape(schema)}"
-        )
         user = prompt.user
         tries = 1 + self._settings.repairs
         for _ in range(tries):
-            request = Request(model, replace(prompt, system=system.lstrip(), user=user), json_schema(schema))
+            request = request_for(model, replace(prompt, user=user), schema)
             exchange = self._send(request)
             call = ModelCall(
                 step=self.step,
@@ -45,6 +42,9 @@ class EpisodeModel:
                 raise ModelServerError(f"no answer from {model}: {exchange.failures[-1]}")
             usage = exchange.answer.model_dump(include={"prompt_tokens", "completion_tokens", "cost_usd"})
             self.calls.append(call.model_copy(update={"reply": exchange.answer.text, **usage}))
+            if refusal := exchange.answer.refusal:
+                self.calls[-1] = self.calls[-1].model_copy(update={"error": f"declined: {refusal}"})
+                raise DeclinedError(f"{model} would not answer as {prompt.role}: {refusal}", "unsafe")
             try:
                 reply = read_reply(exchange.answer, schema)
                 if check is not None:

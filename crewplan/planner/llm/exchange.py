@@ -37,12 +37,17 @@ class Request:
                 {"type": "image_url", "image_url": {"url": link(png)}} for png in self.prompt.pictures
             ]
             content = [{"type": "text", "text": self.prompt.user}, *views]
-        return [{"role": "system", "content": self.prompt.system}, {"role": "user", "content": content}]
+        system: Messages = [{"role": "system", "content": self.prompt.system}] if self.prompt.system else []
+        return [*system, {"role": "user", "content": content}]
 
 
 class Answer(BaseModel, frozen=True):
     text: str
     cut_off: bool = False
+    #: Why the model or a filter would not answer.
+    refusal: str | None = None
+    #: Whether the server found the reply to be bad JSON, and kept it back.
+    malformed: bool = False
     prompt_tokens: int = 0
     completion_tokens: int = 0
     cost_usd: float | None = None

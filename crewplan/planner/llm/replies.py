@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -9,10 +10,11 @@ from pydantic import BaseModel, ValidationError
 from pydantic.json_schema import GenerateJsonSchema
 from pydantic_core import ErrorDetails
 
-from crewplan.core.model import Reply
-from crewplan.planner.llm.exchange import Answer
+from crewplan.core.model import Prompt, Reply
+from crewplan.planner.llm.exchange import Answer, Request
 
 _FENCED = re.compile(r"^```(?:json)?\r?\n(.*?)^```", re.DOTALL | re.MULTILINE)
+_END_OF_THOUGHT = re.compile(r"</(?:think|thinking|thought|reasoning)>|\[/THINK]")
 _FAULTS_SHOWN = 4
 
 
@@ -63,11 +65,21 @@ def shape(schema: type[BaseModel]) -> str:
     return show(root, ())
 
 
+def request_for(model: str, prompt: Prompt, schema: type[BaseModel]) -> Request:
+    """The request that asks `prompt`, with the reply's shape at the end of its system message."""
+    if not prompt.tuned:
+        how = f"Reply with one JSON object only (? marks an optional key):\n{shape(schema)}"
+        prompt = replace(prompt, system=f"{prompt.system}\n\n{how}".lstrip())
+    return Request(model, prompt, json_schema(schema))
+
+
 def read_reply(answer: Answer, schema: type[Reply]) -> Reply:
     """The JSON object in an answer, past any thinking, prose or fence. Raises `ValueError`."""
     if answer.cut_off:
         raise ValueError("the reply was cut off at the length limit; it must be shorter")
-    text = answer.text.rpartition("</think>")[2].strip()
+    if answer.malformed:
+        raise ValueError("the reply was not valid JSON of the shape asked for")
+    text = _END_OF_THOUGHT.split(answer.text)[-1].strip()
     if not text:
         raise ValueError("the reply was empty")
     text = [text, *(block for block in _FENCED.findall(text) if "{" in block)][-1]

@@ -4,7 +4,7 @@ import difflib
 import os
 import re
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Literal, Self
 from urllib.parse import urlsplit
 
 from pydantic import Field, ModelWrapValidatorHandler, ValidationError, field_validator, model_validator
@@ -41,9 +41,11 @@ class ModelSettings(FileModel):
     retries: int = Field(4, ge=0, le=20)
     #: Further tries after an unusable reply.
     repairs: int = Field(2, ge=0, le=10)
-    #: None leaves these two to the server.
+    #: None leaves these three to the server.
     temperature: float | None = Field(None, ge=0, le=2)
     max_tokens: int | None = Field(None, ge=1)
+    #: How hard a reasoning model thinks.
+    effort: Literal["none", "minimal", "low", "medium", "high", "xhigh", "max"] | None = None
 
     @property
     def label(self) -> str:

@@ -18,6 +18,7 @@ from crewplan.planner.llm.keys import Access
 
 #: For a reply as sent, and again once it is decompressed. The longest real replies are under 1 MB.
 MOST_BYTES = 8_000_000
+_LONGEST_COMPLAINT = 10_000
 _TOO_LARGE = Failure("fail", f"the reply is over the limit of {MOST_BYTES // 10**6} MB. Check the API base")
 #: The headers that say nothing of the user. To a server that is not the provider's, no other is sent.
 _PLAIN = re.compile(r"host|accept|connection|user-agent|content-(type|length)|anthropic-(version|beta)")
@@ -33,6 +34,8 @@ class RequestGuard:
     def __init__(self, access: Access, timeout_s: float) -> None:
         #: Why a request was stopped. It is kept here because litellm rewrites every exception.
         self.failure: Failure | None = None
+        #: The start of an error's body, of which litellm may keep only a part.
+        self.complaint = ""
         self._access, self._deadline = access, time.monotonic() + timeout_s
 
     def __enter__(self) -> None:
@@ -55,6 +58,7 @@ class RequestGuard:
         request.headers["Accept-Encoding"] = "gzip"
         with closing(_send(transport, request)) as response:
             body = self._decompress(self._read(response), response.headers.get("Content-Encoding", ""))
+        self.complaint = body[:_LONGEST_COMPLAINT].decode(errors="replace") if response.is_error else ""
         for name in ("Content-Encoding", "Content-Length", "Transfer-Encoding"):
             response.headers.pop(name, None)
         return httpx.Response(

@@ -1,4 +1,5 @@
 import re
+from datetime import date, timedelta
 
 import pytest
 
@@ -6,6 +7,9 @@ from crewplan.core.errors import InputError
 from crewplan.planner.llm.budget import Budget
 from crewplan.planner.llm.provider import load_litellm
 from crewplan.planner.llm.settings import ModelSettings
+
+#: Move this on at each release. It is fixed, so that no commit starts to fail as time passes.
+MODELS_CHOSEN = date(2027, 1, 4)
 
 
 @pytest.mark.parametrize(
@@ -53,7 +57,10 @@ def test_the_full_address_of_the_endpoint_is_taken_too():
 
 def test_the_models_that_the_manual_and_messages_name_are_priced_and_not_retiring(pytestconfig):
     root, table = pytestconfig.rootpath, load_litellm().model_cost
-    text = "".join(path.read_text() for path in [*root.glob("docs/**/*.md"), *root.glob("crewplan/**/*.py")])
-    names = set(re.findall(r"\b(?:gpt|claude)-[\w.-]*\w", text))
+    files = [root / "README.md", *root.glob("docs/**/*.md"), *root.glob("crewplan/**/*.py")]
+    text = "".join(path.read_text() for path in files)
+    names = set(re.findall(r"\b(?:gpt|claude|gemini/gemini)-[\w.-]*\w", text))
     assert names
-    assert [name for name in names if name not in table or "deprecation_date" in table[name]] == []
+    assert names <= table.keys()
+    too_soon = str(MODELS_CHOSEN + timedelta(days=60))
+    assert [name for name in names if table[name].get("deprecation_date", "9999") <= too_soon] == []
