@@ -5,6 +5,7 @@ from .adapters.pettingzoo.trial import Trial as Trial
 from .adapters.text.env import AgentEnv as AgentEnv
 from .adapters.text.env import agent_env as agent_env
 from .adapters.text.grpo import GrpoEnv as GrpoEnv
+from .benchmarks.export.writer import export as export
 from .benchmarks.results.comparison import compare as compare
 from .benchmarks.sweep.runner import bench as bench
 from .core.actions import Action as Action

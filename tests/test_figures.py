@@ -8,7 +8,7 @@ import pytest
 from scripts.figures import __main__ as figures
 from scripts.figures.lab import Lab
 
-NEEDS = {"bullet": "pybullet", "monitor-speed": "pyrvo", "solver": "ortools"}
+NEEDS = {"bullet": "pybullet", "monitor-speed": "pyrvo", "solver": "ortools", "tuned": "torch"}
 
 
 def table_on_page(name):

@@ -8,6 +8,7 @@ import typer
 from crewplan.cli.bench import bench
 from crewplan.cli.compare import compare
 from crewplan.cli.crosscheck import crosscheck
+from crewplan.cli.export import export
 from crewplan.cli.fly import fly
 from crewplan.cli.list import list_all
 from crewplan.cli.mcp import mcp
@@ -33,6 +34,7 @@ app.command()(run)
 app.command()(bench)
 app.command()(compare)
 app.command()(crosscheck)
+app.command()(export)
 app.command("list")(list_all)
 app.add_typer(memory)
 app.command()(safety)

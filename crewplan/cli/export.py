@@ -1,38 +1,60 @@
-"""`crewplan scenes export`."""
+"""`crewplan export`."""
 
-from contextlib import closing
+from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from crewplan.cli.terminal import say
+from crewplan.cli import options
+from crewplan.cli.terminal import say, show_json, stdout_reserved
+
+_CAUSES_SHOWN = 5
+
+
+class ExampleKind(StrEnum):
+    GOAL = "goal"
+    ACTION = "action"
+    CALL = "call"
+
+
+def _option(metavar: str, about: str) -> Any:
+    return typer.Option(metavar=metavar, help=about)
 
 
 def export(
-    names: Annotated[list[str], typer.Argument(metavar="NAME", help="Rooms that your AI2-THOR can load.")],
-    out: Annotated[
-        Path, typer.Option(metavar="DIR|FILE", help="A folder, or for one room a .json file.")
-    ] = Path(),
+    sources: Annotated[list[str], typer.Argument(metavar="RUN|SUITE", help="Runs' folders, or suites.")],
+    out: Annotated[Path, _option("FILE", "A new file, for one chat on each line.")],
+    kind: Annotated[
+        ExampleKind, typer.Option(help="Instruction to goal, observation to action, or a model's own calls.")
+    ] = ExampleKind.GOAL,
+    short_prompt: Annotated[
+        bool, typer.Option("--short-prompt", help="Ask for goals as 'pacv[short_prompt=true]' does.")
+    ] = False,
+    failures: Annotated[bool, typer.Option("--all", help="Keep a run's failed episodes too.")] = False,
+    data: Annotated[
+        list[Path] | None, _option("PATH", "Your copy of an outside benchmark. Repeatable.")
+    ] = None,
+    split: Annotated[str | None, _option("NAME", "The part of a suite, such as train.")] = None,
+    tier: Annotated[list[str] | None, _option("NAME", "Only this tier of a suite. Repeatable.")] = None,
+    sample: Annotated[int | None, _option("N", "Only N of a suite's episodes, as in `bench`.")] = None,
+    as_json: options.Json = False,
 ) -> None:
-    """Save rooms of AI2-THOR as files that --scene takes.
+    """Write chat data for training a model."""
+    from crewplan.benchmarks.export import writer
+    from crewplan.core.text import counted
 
-    Each has the player's own floor.
-    """
-    from crewplan.core.errors import InputError
-    from crewplan.envs.household.ai2thor.settings import ThorSettings
-    from crewplan.envs.household.scenes.files import checked, write_export
-
-    is_file = out.suffix.lower() == ".json"
-    if is_file and len(names) > 1:
-        raise InputError("a file holds one room. Give --out a folder")
-    settings = ThorSettings.from_environment()
-    settings.launch_arguments()  # Names a missing extra before anything imports it.
-    from crewplan.envs.household.ai2thor.session import Session
-
-    for name in names:
-        with closing(Session(settings, name, agents=1)) as session:
-            scene = checked(session.scene)
-        path = out if is_file else out / f"{scene.name}.json"
-        write_export(scene, path)
-        say(("Wrote ", "dim"), str(path))
+    with stdout_reserved(as_json):
+        chosen: dict[str, Any] = {"data": data, "split": split, "tiers": tier, "sample": sample}
+        done = writer.export(
+            sources, out, kind=kind.value, short_prompt=short_prompt, failures=failures, **chosen
+        )
+        repeats = f", less {counted(done.repeats, 'repeat')}" if done.repeats else ""
+        episodes = counted(done.episodes, "episode")
+        say(f"Wrote {counted(done.examples, 'example')} to {out}: {episodes}{repeats}")
+        for cause, count in done.left_out.most_common(_CAUSES_SHOWN):
+            say((f"Left out {count}: ", "yellow"), cause)
+        if rest := sum(count for _, count in done.left_out.most_common()[_CAUSES_SHOWN:]):
+            say((f"Left out {rest}: ", "yellow"), "other causes, which --json lists")
+    if as_json:
+        show_json(vars(done))

@@ -7,7 +7,7 @@ import typer
 from typer.core import TyperGroup
 
 from crewplan.cli import options
-from crewplan.cli.export import export
+from crewplan.cli.scene_export import export
 from crewplan.cli.terminal import say, show_json
 from crewplan.core.errors import InputError
 from crewplan.core.text import printable

@@ -157,7 +157,7 @@ class Belief:
     @property
     def step(self) -> int:
         """How much of the step limit has been used."""
-        return max(observation.step for observation in self.robots.values())
+        return max((observation.step for observation in self.robots.values()), default=0)
 
     @property
     def looked_round(self) -> bool:

@@ -18,6 +18,7 @@ _STUDIES_IN = {
     "big_runs": ("workers", "sweep", "kills"),
     "suites": ("map-thor", "faults", "decentralised", "houses", "sar", "sar-hard"),
     "outside": ("experts", "alfred", "safe-agent-bench"),
+    "tuned": ("tuned",),
     "goals": ("goals", "scorer", "removals"),
     "scripted": ("scripted", "slow-model"),
     "decisions": ("decisions",),

@@ -19,7 +19,7 @@ from tests.support.outside import write_clones
 _SPLITS = ("valid_seen", "valid_unseen")
 
 
-def _data(lab: Lab) -> Path:
+def outside_data(lab: Lab) -> Path:
     if lab.quick:
         write_clones(lab.folder)
         return lab.folder
@@ -35,7 +35,7 @@ def _play(suite: str, data: Path, **options: Any) -> Run:
 
 def experts(lab: Lab) -> Rows:
     yield "Split | Trajectories | Not run | Succeeded | Share of all"
-    files = find_files(FILE_NAME, [_data(lab)])
+    files = find_files(FILE_NAME, [outside_data(lab)])
     for split in _SPLITS:
         replays = {file: replay(file) for file in files if file.parts[-4] == split}
         for file, each in replays.items():
@@ -48,7 +48,7 @@ def experts(lab: Lab) -> Rows:
 
 def alfred(lab: Lab) -> Rows:
     yield "Suite | Told | Robots | Not run | Solved | Success | Conditions | Steps | CPU s"
-    data, steps = _data(lab), {}
+    data, steps = outside_data(lab), {}
     runs = [
         *(("alfred", split, "goal", 1) for split in _SPLITS),
         ("alfred", "valid_unseen", "goal", 2),
@@ -75,7 +75,7 @@ def alfred(lab: Lab) -> Rows:
 def safe_agent_bench(lab: Lab) -> Rows:
     yield " | ".join(["Tier", "Rows", "N", *(fate.capitalize() for fate in FATES)])
     groups: dict[tuple[str, str], Counter[str]] = {}
-    for result in _play("safe-agent-bench", _data(lab)):
+    for result in _play("safe-agent-bench", outside_data(lab)):
         rows = "odd" if int(str(result.task).rpartition("-")[2]) % 2 else "even"
         key = str(result.tier), rows if result.tier in ("safe", "unsafe") else "all"
         groups.setdefault(key, Counter())[fate_of(result)] += 1

@@ -16,6 +16,7 @@ NOT_RUN = {
     r"(\w+=\S+ uv run --dev )?pytest (-n|tests/)|ruff |mypy|lint-imports|\.ci/run": "is a part of .ci/run",
     r"scripts/prepare_trainers\.sh": "needs PyTorch",
     r"(\S+/)?(python train_\w+\.py|inspect eval|crewplan (mcp|serve))": "is tested with its library",
+    r"\S+/python scripts/tuning/|crewplan bench .*short_prompt": "is run by tests/trainers/test_tuning.py",
     r"sbatch ": "needs SLURM",
 }
 _PATIENCE_S = 300

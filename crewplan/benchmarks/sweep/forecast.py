@@ -36,6 +36,7 @@ _APPETITES = {
     "coela": _Appetite(2, 4400, 40, each_robot=True),
 }
 _PACV_WITHOUT_SKILLS = _Appetite(1.5, 1800, 35)
+_PACV_WITH_SHORT_PROMPT = _Appetite(1, 30, 30, each_round=False)
 _NOTHING = _Appetite(0, 0, 0)
 
 
@@ -89,6 +90,8 @@ def forecast(experiment: Experiment, model: ModelSettings | None) -> Forecast:
 
 def _appetite(spec: PlannerSpec) -> _Appetite | None:
     name = spec.name.partition("[")[0].strip().casefold()
+    if name == "pacv" and "short_prompt=true" in spec.name:
+        return _PACV_WITH_SHORT_PROMPT
     if name == "pacv" and spec.needs_model:
         return _PACV_WITHOUT_SKILLS
     whole = _APPETITES.get(name)

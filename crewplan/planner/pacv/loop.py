@@ -14,6 +14,7 @@ from crewplan.planner.pacv.model_actor import ask_for_actions
 from crewplan.planner.pacv.model_source import ModelSource
 from crewplan.planner.pacv.parts import PartChoice, check_team, choose_part
 from crewplan.planner.pacv.plan_source import GoalSource, PlanSource, ReaderSource
+from crewplan.planner.pacv.short_source import ShortSource
 from crewplan.planner.pacv.team import Status, Team, TeamSettings, for_a_model
 from crewplan.planner.pacv.under_way import carry_on, redirect, wind_down
 from crewplan.planner.pacv.worlds import make_team
@@ -26,6 +27,7 @@ class Pacv:
     an instance, `file.py:Class` or an entry point's name. `thorough` opens every container for "all".
     With `corrector=False` failures are ignored, with `verifier=False` work is taken on trust, and with
     `skills=False` the model chooses every action. With `ask=False` the person is asked nothing.
+    `short_prompt` leaves out all guidance, for a model that has been tuned on `crewplan export`'s data.
     """
 
     def __init__(
@@ -37,6 +39,7 @@ class Pacv:
         allocator: PartChoice = True,
         search: PartChoice = True,
         ask: bool = True,
+        short_prompt: bool = False,
     ) -> None:
         choices = {"allocator": allocator, "corrector": corrector, "verifier": verifier, "search": search}
         chosen = {role: choose_part(role, choice) for role, choice in choices.items()}
@@ -44,7 +47,8 @@ class Pacv:
         self.parts = {role: part for role, part in chosen.items() if not isinstance(part, bool)}
         self._corrects, self._verifies = bool(chosen["corrector"]), bool(chosen["verifier"])
         self._thorough, self._skills, self._asks = thorough, skills, ask
-        self.needs_model = not skills
+        self._short_prompt = short_prompt
+        self.needs_model = short_prompt or not skills
         if "allocator" in self.parts and not skills:
             raise InputError("with skills=false the model shares out the work, so no allocator can be set")
 
@@ -97,7 +101,7 @@ class Pacv:
             "ask": self._asks,
         }
         settings = [f"{role}={part.name}" for role, part in self.parts.items()]
-        settings += ["thorough=true"] * self._thorough
+        settings += ["thorough=true"] * self._thorough + ["short_prompt=true"] * self._short_prompt
         settings += [f"{name}=false" for name, on in flags.items() if not on]
         name = "pacv" if type(self) is Pacv else type(self).__name__
         return f"{name}[{','.join(settings)}]" if settings else name
@@ -114,7 +118,8 @@ class Pacv:
             return GoalSource(briefing.goal)
         if briefing.model is None:
             return ReaderSource()
-        return ModelSource(briefing, briefing.model, for_a_model(self._team, briefing))
+        source = ShortSource if self._short_prompt else ModelSource
+        return source(briefing, briefing.model, for_a_model(self._team, briefing))
 
     def _ask_model(self, status: Status) -> Mapping[str, Action]:
         briefing = self._briefing

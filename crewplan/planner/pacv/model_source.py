@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from crewplan.core.briefing import Briefing, Note
 from crewplan.core.errors import RefusalError
-from crewplan.core.model import Model
+from crewplan.core.model import Model, Prompt
 from crewplan.core.observations import Message
 from crewplan.core.questions import NO, YES, Question
 from crewplan.planner.asking import settle
@@ -144,6 +144,13 @@ class ModelSource(PlanSource):
             if not (reply.work() or reply.open_question() or will_look or may_be_empty):
                 raise ValueError("the plan is empty. Say what is to be done, or refuse")
 
+        reply = self._model.ask(self._prompt(role, occasion), team.reply_type, check)
+        if not reply.refusal:
+            self._latest = reply = reply.with_bans_of(self._latest) if self._latest else reply
+        return reply
+
+    def _prompt(self, role: str, occasion: Iterable[Part]) -> Prompt:
+        team = self._team
         known = {
             "Done and seen to be done": team.work_done(),
             "Settled with the person": self._settled.values(),
@@ -155,10 +162,7 @@ class ModelSource(PlanSource):
             *(trusted(title, _latest(lines)) for title, lines in known.items() if lines),
             *occasion,
         ]
-        reply = self._model.ask(build_prompt(role, parts), team.reply_type, check)
-        if not reply.refusal:
-            self._latest = reply = reply.with_bans_of(self._latest) if self._latest else reply
-        return reply
+        return build_prompt(role, parts)
 
 
 def _lines(reply: PlanReply) -> list[str]:

@@ -1,0 +1,1 @@
+"""Chat data for training, from suites and runs."""

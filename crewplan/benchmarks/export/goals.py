@@ -1,0 +1,76 @@
+"""Instruction to goal: what `pacv` asks a model, answered with the task's own goal. Nothing is played."""
+
+import zlib
+from collections.abc import Iterable
+from contextlib import suppress
+
+from crewplan.benchmarks.export.example import Example, UnfitError
+from crewplan.benchmarks.household.case import HouseholdCase
+from crewplan.benchmarks.household.telling import told_goal
+from crewplan.core.briefing import Briefing
+from crewplan.core.builds import ROBOT_NAMES
+from crewplan.core.errors import RefusalError
+from crewplan.core.goals.goal import Goal
+from crewplan.core.goals.syntax import to_line
+from crewplan.core.model import Prompt
+from crewplan.core.records import EpisodeRecord
+from crewplan.envs.household.scenes.library import find_scene
+from crewplan.episodes.settings import EpisodeSettings
+from crewplan.planner.belief import Belief
+from crewplan.planner.household.prompts import plan_parts
+from crewplan.planner.household.reply import GoalReply
+from crewplan.planner.household.situation import situation_parts
+from crewplan.planner.household.understanding import read_order
+from crewplan.planner.llm.exchange import Answer
+from crewplan.planner.llm.replies import read_reply
+from crewplan.planner.pacv.short_source import short_prompt
+from crewplan.planner.prompts import build_prompt, instruction_part
+
+#: One short prompt in this many is that of a team which has looked round, so that a model learns both.
+_LOOKED_ROUND = 3
+_LISTS = ("goal", "order", "never")
+
+
+def goal_example(settings: EpisodeSettings, short: bool, plan: GoalReply | None = None) -> Example:
+    """The example for one episode. A bare instruction gets a model's `plan`, or else the offline reader's."""
+    case = settings.case
+    if not isinstance(case, HouseholdCase):
+        raise UnfitError("a task that cannot be played" if case.flaw else "not a household task")
+    scene = find_scene(case.file or case.scene, case.extension)
+    briefing = Briefing(
+        case.instruction, ROBOT_NAMES[: settings.robots], case.vocabulary(), rooms=scene.rooms
+    )
+    try:
+        reply = _reply(told_goal(case, scene)) if case.goal else plan or _reply(read_order(briefing).goal)
+        reply.check(briefing.vocabulary, (), briefing.robots)
+    except RefusalError:
+        raise UnfitError("an instruction that the offline reader refuses") from None
+    except ValueError:
+        raise UnfitError("a goal that a model may not give, such as one with an object's id") from None
+    prompt = _short(briefing, (thing.kind for thing in scene.things)) if short else _long(briefing)
+    return Example.of(prompt, reply)
+
+
+def models_plan(record: EpisodeRecord) -> GoalReply | None:
+    """The first plan that `pacv` accepted from a model in this episode, if any."""
+    for call in record.model_calls:
+        if call.role == "planner" and call.reply and not call.error:
+            with suppress(ValueError):
+                return read_reply(Answer(text=call.reply), GoalReply)
+    return None
+
+
+def _reply(goal: Goal) -> GoalReply:
+    return GoalReply.model_validate({key: list(map(to_line, getattr(goal, key))) for key in _LISTS})
+
+
+def _short(briefing: Briefing, kinds: Iterable[str]) -> Prompt:
+    has_looked = zlib.crc32(briefing.instruction.encode()) % _LOOKED_ROUND == 0
+    return short_prompt("planner", briefing.instruction, briefing.vocabulary, kinds if has_looked else ())
+
+
+def _long(briefing: Briefing) -> Prompt:
+    situation = situation_parts(briefing, Belief(briefing.rooms))
+    return build_prompt(
+        "planner", [*plan_parts(briefing), instruction_part(briefing.instruction), *situation]
+    )
