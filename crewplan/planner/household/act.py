@@ -208,4 +208,5 @@ class Actor:
 
     def _terms(self, job: Job) -> Terms:
         appliance = self._skills.appliance(job)
-        return job.terms(self._after.get(job.label, ()), None if appliance == "Fridge" else appliance)
+        shared = appliance == "Fridge" or self._skills.method(job).shares_a_run
+        return job.terms(self._after.get(job.label, ()), None if shared else appliance)

@@ -25,12 +25,14 @@ class Crew:
         #: The actions that one robot was told to take, and the robots that must stay where they are.
         self._reserved: dict[Action, str] = {}
         self._posted: set[str] = set()
+        #: Kept for one step: each thing's mass with its contents, and the robots built for each action.
         self._loads: dict[str, float] = {}
+        self._fit: dict[Action, set[str]] = {}
         self._can_pair = self.vocabulary.verb(HELP) is not None
 
     def refresh(self) -> None:
         """Take in a new step."""
-        self._reserved, self._posted, self._loads = {}, set(), {}
+        self._reserved, self._posted, self._loads, self._fit = {}, set(), {}, {}
 
     def reserve(self, job: Job, is_done: bool) -> None:
         """Keep other robots from doing one robot's job by the way, and a robot at the post that it holds."""
@@ -69,7 +71,11 @@ class Crew:
         working = self._builds.keys() - self._belief.lost
         if job and job.robot:
             working &= {job.robot}
-        if self._mixed or self._reserved or self._bans.are_personal:
+        for action in script if self._mixed else ():
+            if (fit := self._fit.get(action)) is None:
+                fit = self._fit[action] = {robot for robot in self._builds if self._can(robot, action)}
+            working &= fit
+        if self._reserved or self._bans.are_personal:
             working = {robot for robot in working if self._may(robot, script)}
         return frozenset(working - self._posted or working)
 
@@ -111,9 +117,7 @@ class Crew:
         if any(self._reserved.get(action, robot) != robot for action in script):
             return False
         seen = self._belief.robots.get(robot)
-        if self._bans.are_personal and seen and self._bans.on_script(script, seen.holding, robot):
-            return False
-        return all(self._can(robot, action) for action in script)
+        return not (self._bans.are_personal and seen and self._bans.on_script(script, seen.holding, robot))
 
     def _can(self, robot: str, action: Action) -> bool:
         build = self._builds[robot]

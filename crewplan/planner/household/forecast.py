@@ -75,10 +75,9 @@ class Forecast:
         offered = {work.job: work for work in works if work.job and not work.optional}
         for job, work in offered.items():
             self._begin(job, work)
-        for job in outlook.ready:
-            if job not in offered and (wait := skills.method(job).wait_s):
-                self._chains[job.thing] = _Chain(None, job.thing, wait, appliance=skills.appliance(job))
-        later = [job for job in outlook.open_jobs if job not in offered and not skills.method(job).wait_s]
+        running = self._note_runs([job for job in outlook.ready if job not in offered])
+        later = [job for job in outlook.open_jobs if job not in offered and job not in running]
+        self._load_before_starting([self._by_label[job.label] for job in offered])
         begun = set(self._chains)
         for job in sorted(later, key=lambda job: job.thing not in begun):
             self._follow(job)
@@ -87,6 +86,31 @@ class Forecast:
         for chain in self._chains.values():
             if chain.last and chain.appliance:
                 chain.last.tail = chain.wait + _TO_UNLOAD * ACTION_S
+
+    def _note_runs(self, jobs: Sequence[Job]) -> list[Job]:
+        """Return the jobs whose things are in a running appliance. None comes out until all are done."""
+        belief, left, running = self._belief, dict[str | None, float](), []
+        for job in jobs:
+            kind = self._skills.appliance(job)
+            left[kind] = max(left.get(kind, 0.0), self._skills.method(job).wait_s)
+        for job in jobs:
+            kind, method = self._skills.appliance(job), self._skills.method(job)
+            shared = method.shares_a_run and any(host.kind == kind for host in belief.hosts(job.thing))
+            if wait := left[kind] if shared else method.wait_s:
+                self._chains[job.thing] = _Chain(None, job.thing, wait, appliance=kind)
+                running.append(job)
+        return running
+
+    def _load_before_starting(self, tasks: Sequence[Task]) -> None:
+        """Hold back the start of an appliance while another thing can be brought for the same run."""
+        sharing = [task for task in tasks if task.job and self._skills.method(task.job).shares_a_run]
+        loads = [task for task in sharing if task.work and task.work.script[-1].verb in PUTTING]
+        chains = [self._chains[task.job.thing] for task in sharing if task.job]
+        for chain in chains:
+            chain.wait = max(each.wait for each in chains) if chain.wait else 0.0
+        for task in sharing if loads else ():
+            if task.work and task.work.script[-1].verb == "ToggleObjectOn":
+                task.work, task.after = None, loads[-1]
 
     def _begin(self, job: Job, work: Work) -> None:
         script = work.script
@@ -171,10 +195,19 @@ class Forecast:
         task.open_ended = job.do == "put" and last not in PUTTING
         if method.appliance and last in (*PUTTING, "ToggleObjectOn", "PickupObject"):
             chain.appliance, chain.wait = method.appliance, self._seconds(job, method.appliance)
-            task.actions += _TO_START * (last in PUTTING and method.appliance != "Fridge")
+            if last in PUTTING and method.appliance != "Fridge":
+                chain.last = self._start(job, task)
         elif job.do == "make":
             chain.in_hand = method.load == job.thing or bool(method.appliance)
         self._chains[job.thing] = chain
+
+    def _start(self, job: Job, load: Task) -> Task:
+        """Return the task that starts a loaded appliance: the same one, if its robot has the skill."""
+        able = self._crew.able([Action("ToggleObjectOn", (load.stops[-1],))]) if load.stops else load.able
+        if not able.isdisjoint(load.able):
+            load.actions += _TO_START
+            return load
+        return self._add(Task(f"{job.label}:on", load.stops[-1:], _TO_START, able, job=job, after=load))
 
     def _seconds(self, job: Job, appliance: str) -> float:
         kind = self._belief.things[job.thing].kind

@@ -233,4 +233,7 @@ class JobMaker:
 
     def _appliance_is_taken(self, job: Job) -> bool:
         kind = self._skills.appliance(job)
-        return kind not in (None, "Fridge") and kind in map(self._skills.appliance, self._outlook.ready)
+        if kind in (None, "Fridge"):
+            return False
+        users = [self._skills.method(j) for j in self._outlook.ready if self._skills.appliance(j) == kind]
+        return bool(users) and not all(each.shares_a_run for each in (*users, self._skills.method(job)))

@@ -32,6 +32,8 @@ class Method:
     shares: frozenset[str] = frozenset()
     #: The seconds until an appliance has done its work. No robot is needed meanwhile.
     wait_s: float = 0.0
+    #: Whether other things may be in the appliance for the same run.
+    shares_a_run: bool = False
 
     def as_a_means(self, *occupied: str) -> "Method":
         """Return this method as the first part of a longer one, which occupies some more things."""

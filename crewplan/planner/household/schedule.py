@@ -24,7 +24,7 @@ _LOOK_S, _LOOKS_A_ROOM = 2.0, 3
 #: A robot explores meanwhile if it would else wait this many seconds.
 _SPARE_S = 8.0
 #: The changes that are tried for each task, and the most tasks played through in one decision.
-_TRIES_A_TASK, _MOST_PLAYED = 40, 150_000
+_TRIES_A_TASK, _MOST_PLAYED = 100, 200_000
 #: More seconds than any real difference between two choices.
 _NEVER = 1000.0
 
@@ -136,7 +136,7 @@ class Scheduler:
         if is_carrying_jointly(robot, self._belief):
             return [0.0 if task.joint == seen.helping else UNKNOWN_S for task in tasks]
         is_on = [task.key == key if task.job else seen.busy == Action("Explore") for task in tasks]
-        switching = _SWITCHING if seen.busy and seen.busy.verb != "Wait" else 0.0
+        switching = _SWITCHING if any(is_on) else 0.0
         if is_handling(seen) and any(is_on):
             switching = _NEVER if seen.busy and seen.busy.verb == "PickupObject" else _SWITCHING
         return [

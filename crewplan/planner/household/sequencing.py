@@ -22,6 +22,8 @@ AFTER, GATE, GATE_AT_START, HAND, JOINT, ROAMS = range(6)
 _JUGGLING = 25.0
 #: Beside the finish, the weights of the robots' and the tasks' mean ends. They keep slack for surprises.
 _ROBOT_ENDS, _TASK_ENDS = 0.4, 0.2
+#: The weight of each second of driving with an empty hand, which settles ties.
+_DRIVING = 0.05
 #: The first temperature, as a share of the cost.
 _HEAT = 0.02
 
@@ -87,12 +89,14 @@ def _play(p: Problem, s: Schedule, clocks: Floats, places: Ints) -> float:
     team = len(clocks)
     for robot in range(team):
         clocks[robot], places[0, robot], places[1, robot] = 0.0, robot, p.loads[robot]
-    finish = total = 0.0
+    finish = total = driving = 0.0
     for task in s.order:
         if s.robots[task] == NONE:
             s.robots[task] = _soonest(p, task, NONE, clocks, places)
         robot = helper = s.robots[task]
-        time = max(_arrival(p, task, robot, clocks, places), p.times[task, RELEASE])
+        time = _arrival(p, task, robot, clocks, places)
+        driving += time - clocks[robot]
+        time = max(time, p.times[task, RELEASE])
         if p.links[task, JOINT]:
             if s.helpers[task] == NONE:
                 s.helpers[task] = _soonest(p, task, robot, clocks, places)
@@ -116,7 +120,7 @@ def _play(p: Problem, s: Schedule, clocks: Floats, places: Ints) -> float:
     busy = 0.0
     for robot in range(team):
         busy += clocks[robot]
-    return finish + _ROBOT_ENDS * busy / team + _TASK_ENDS * total / len(s.order)
+    return finish + _ROBOT_ENDS * busy / team + _TASK_ENDS * total / len(s.order) + _DRIVING * driving
 
 
 @inner

@@ -15,14 +15,16 @@ def held_back(jobs: Sequence[Job], active: Collection[Job], skills: Skills, beli
     users = [job for job in active if skills.method(job).occupies or skills.method(job).shares]
     if not users:
         return set()
-    users.sort(key=lambda job: not _is_under_way(job, skills, belief))
+    users.sort(key=lambda job: (not skills.method(job).wait_s, not _is_under_way(job, skills, belief)))
     occupied: set[str] = set()
     shared: set[str] = set()
     waiting: set[Job] = set()
     for job in dict.fromkeys((*users, *jobs)):
         method = skills.method(job)
         targets = {action.args[0] for action in method.actions} if job.do != "visit" else set()
-        touched = targets.union(method.occupies, (host.name for t in targets for host in belief.hosts(t)))
+        hosts = (host for name in targets for host in belief.hosts(name))
+        # To take a thing from behind an open door stops nothing.
+        touched = targets.union(method.occupies, (host.name for host in hosts if "open" not in host.states))
         touched |= {method.load} if method.load else set()
         disturbs = (touched | method.shares) & occupied or (touched - method.shares) & shared
         if disturbs and job.purpose not in _LOOKING:

@@ -14,7 +14,7 @@ from crewplan.geometry.routes import Floats, Ints, Roadmap
 #: A robot drives up to this distance from a thing, or as near as the floor allows.
 _STOPS_AT = 0.6
 #: From this much further along the floor, the thing is usually in reach already.
-_SLACK = 0.6
+_SLACK = 0.75
 #: The seconds that a drive takes beyond its length at top speed, for starting, stopping and turning.
 SETTING_OFF = 1.0
 _MOST_SITES = 1024

@@ -116,7 +116,16 @@ class Treating:
         if hosts[0].kind != "Fridge":  # It takes many things at once.
             taken = [host] if host else hosts if len(hosts) == 1 else []
             occupied |= {each.name for one in taken for each in (one, *self.switches(one))}
-        return replace(method, occupies=method.occupies | occupied)
+        joins = not vessel and self._can_join(thing, treatment, hosts[0])
+        if joins and not method.wait_s:
+            return replace(method, shares=method.shares | occupied, shares_a_run=True)
+        return replace(method, occupies=method.occupies | occupied, shares_a_run=joins)
+
+    def _can_join(self, thing: Sighting, treatment: Treatment, host: Sighting) -> bool:
+        """Whether the thing can share a run with others, as a longer one would do no more to it."""
+        longer = (each for each in self._hands.vocabulary.treatments if each.seconds > treatment.seconds)
+        harmed = any(host.kind in each.hosts and each.takes(thing.kind, thing.abilities) for each in longer)
+        return bool(treatment.seconds) and host.kind == "Microwave" and not harmed
 
     def _prepare(
         self, thing: Sighting, load: Sighting, treatment: Treatment, host: Sighting, is_chosen: bool
