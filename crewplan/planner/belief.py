@@ -155,6 +155,11 @@ class Belief:
         return next(iter(self.robots.values())).stamp
 
     @property
+    def free_clock(self) -> bool:
+        """Whether robots finish their actions one by one, so that seconds count and steps do not."""
+        return any(seen.decisions is not None for seen in self.robots.values())
+
+    @property
     def step(self) -> int:
         """How much of the step limit has been used."""
         return max((observation.step for observation in self.robots.values()), default=0)

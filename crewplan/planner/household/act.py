@@ -98,7 +98,7 @@ class Actor:
         works = [work for job, work in workable.items() if job not in blocked]
         works += [*offers.favours(works), *self._exploring(outlook.wants)]
         actions = {}
-        if self._allocator is None and self._is_free_clock() and self._crew.is_all_here():
+        if self._allocator is None and self._belief.free_clock and self._crew.is_all_here():
             given = self._scheduler.assign(works, outlook)
             actions = self._carry_out(self._switching_off_first(given, works), works)
         if not actions:
@@ -107,12 +107,9 @@ class Actor:
             actions = self._assign(offers.unloading([job for job in jobs if job not in blocked]))
         return self._with_timer(actions, min(waits.values())) if waits else actions
 
-    def _is_free_clock(self) -> bool:
-        return any(seen.decisions is not None for seen in self._belief.robots.values())
-
     def _with_timer(self, actions: dict[str, Action], seconds: float) -> dict[str, Action]:
         """Have an idle robot wait for an appliance. In lockstep that would hold up any other's work."""
-        robots, free_clock = self._belief.robots, self._is_free_clock()
+        robots, free_clock = self._belief.robots, self._belief.free_clock
         if actions and not free_clock:
             return actions
         actions = dict.fromkeys(robots, IDLE) | actions

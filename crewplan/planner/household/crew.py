@@ -6,11 +6,13 @@ from crewplan.core.actions import Action
 from crewplan.core.briefing import Briefing
 from crewplan.core.builds import Build
 from crewplan.core.errors import RefusalError
+from crewplan.core.observations import Sighting
 from crewplan.planner.belief import Belief
 from crewplan.planner.household.bans import Bans
 from crewplan.planner.household.jobs import Job
 from crewplan.planner.household.lying import is_at
 from crewplan.planner.household.subtasks import Subtask
+from crewplan.planner.household.travel import SETTING_OFF, travel_on
 
 _ALL_ROUNDER = Build()
 #: The action of the second robot on a load that is too heavy for one.
@@ -21,6 +23,7 @@ class Crew:
     def __init__(self, briefing: Briefing, belief: Belief, bans: Bans) -> None:
         self._builds = {robot: briefing.builds.get(robot, _ALL_ROUNDER) for robot in briefing.robots}
         self._belief, self._bans, self.vocabulary = belief, bans, briefing.vocabulary
+        self._floor, self._rooms = briefing.floor, briefing.rooms
         self._mixed = any(build != _ALL_ROUNDER for build in self._builds.values())
         #: The actions that one robot was told to take, and the robots that must stay where they are.
         self._reserved: dict[Action, str] = {}
@@ -28,6 +31,8 @@ class Crew:
         #: Kept for one step: each thing's mass with its contents, and the robots built for each action.
         self._loads: dict[str, float] = {}
         self._fit: dict[Action, set[str]] = {}
+        #: The loads that a robot with a planner of its own has said that it holds on to.
+        self.held_by_peers: set[str] = set()
         self._can_pair = self.vocabulary.verb(HELP) is not None
 
     def refresh(self) -> None:
@@ -45,6 +50,15 @@ class Crew:
             self._posted.update(there[:1] if self._posted.isdisjoint(there) else ())
         elif is_done and job.lasts == "end" and job.do == "hold" and job.places:
             self._posted.update(filter(None, [self._belief.carrier(job.thing)]))
+
+    def seconds_between(self, thing: Sighting, place: Sighting) -> float:
+        """Estimate the drive from a thing, or from the robot that holds it, to a place."""
+        travel, holder = travel_on(self._floor, self._rooms), self._belief.robots.get(thing.held_by or "")
+        if holder and place.name in holder.in_reach:
+            return 0.0
+        cell = travel.cell(holder.position) if holder else travel.site(thing.box).cells[0]
+        metres = float(travel.site(place.box).metres[cell])
+        return metres + SETTING_OFF * bool(metres or holder)
 
     def pace(self, robot: str) -> float:
         return self._builds[robot].speed

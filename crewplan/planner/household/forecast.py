@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from crewplan.core.actions import Action
+from crewplan.core.observations import Sighting
+from crewplan.core.things import CONTAINERS
 from crewplan.planner.belief import Belief, is_shut
 from crewplan.planner.household.crew import Crew
 from crewplan.planner.household.jobs import Job
@@ -86,6 +88,18 @@ class Forecast:
         for chain in self._chains.values():
             if chain.last and chain.appliance:
                 chain.last.tail = chain.wait + _TO_UNLOAD * ACTION_S
+            elif chain.last and chain.at in belief.things:
+                self._shut_after(chain.last, belief.things[chain.at])
+
+    def _shut_after(self, task: Task, place: Sighting) -> None:
+        """Foresee the shutting of a door, by another robot if the one with the load cannot."""
+        if not (task.job and task.needs_hand and "closed" in self._belief.first[place.name].states):
+            return
+        able = self._crew.able([Action("CloseObject", (place.name,))])
+        if place.kind in CONTAINERS and able.isdisjoint(task.able):
+            self.tasks.append(Task(f"tidy:{place.name}", [place.name], 1, able, job=task.job, after=task))
+        elif place.kind in CONTAINERS:
+            task.tail = ACTION_S
 
     def _note_runs(self, jobs: Sequence[Job]) -> list[Job]:
         """Return the jobs whose things are in a running appliance. None comes out until all are done."""

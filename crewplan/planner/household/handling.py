@@ -80,6 +80,10 @@ class Handling:
         """About how many steps it adds to fetch the thing to the other. Distance only breaks ties."""
         return 2 * len(self.uncover(thing)) + self.distance(other, thing) / 100
 
+    def seconds_between(self, thing: Sighting, place: Sighting) -> float | None:
+        """Estimate the drive with a thing to a place, where it is seconds that count."""
+        return self._crew.seconds_between(thing, place) if self._crew and self.belief.free_clock else None
+
     def distance(self, thing: Sighting, fixture: Sighting) -> float:
         """How far a thing, or the robot that holds it, is from another."""
         holder = self.belief.robots.get(thing.held_by or "")

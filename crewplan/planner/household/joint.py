@@ -39,7 +39,9 @@ def in_step(actions: Mapping[str, Action], belief: Belief, crew: Crew) -> dict[s
     for robot, action in actions.items():
         if action != robots[robot].busy and (load := crew.joint_load([action])):
             holding_on = (r for r, seen in robots.items() if seen.helping == load and actions.get(r) == IDLE)
-            if not any(holding_on) and Action(HELP, (load,)) not in actions.values():
+            if not (
+                any(holding_on) or load in crew.held_by_peers or Action(HELP, (load,)) in actions.values()
+            ):
                 actions[robot] = IDLE
     return actions
 

@@ -21,6 +21,8 @@ class StatusMessage:
     busy: bool
     #: The objects that it has chosen where the plan leaves a choice, by group.
     choices: Mapping[int, tuple[str, ...]]
+    #: Whether it has hold of its claim, for another robot to lift.
+    helping: bool = False
 
 
 class MessageFilter:

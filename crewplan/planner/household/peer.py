@@ -11,6 +11,7 @@ from crewplan.core.actions import IDLE, Action
 from crewplan.core.briefing import Briefing, Note
 from crewplan.core.observations import Observation
 from crewplan.core.things import PERSON
+from crewplan.planner.household.crew import HELP
 from crewplan.planner.household.messages import MessageFilter, StatusMessage
 from crewplan.planner.household.outlook import Outlook
 from crewplan.planner.household.team import HouseholdTeam
@@ -61,18 +62,39 @@ class Peer(HouseholdTeam):
         claimed = {
             heard.claim for robot, heard in peers.items() if robot in seniors or heard.claim != self._claim
         }
-        jobs = [
-            job
-            for job in self.jobs(outlook)
-            if job.thing not in claimed or self.belief.carrier(job.thing) == self._me
-        ]
+        jobs = self.jobs(outlook)
+        heavy = {job.thing for job in jobs if self._crew.joint_load(self._skills.script(job))}
+        if help_ := self._help(heavy, peers):
+            self._busy = True
+            return self.guard({self._me: help_}, outlook)
+        # Pairs form for one load at a time, or each robot could wait at a load of its own.
+        claimed |= heavy - {min(heavy & claimed or heavy, default="")}
+        self._crew.held_by_peers = {str(heard.claim) for heard in peers.values() if heard.helping}
+        jobs = [j for j in jobs if j.thing not in claimed or self.belief.carrier(j.thing) == self._me]
         actions = self._act_on(jobs, outlook)
         job = self._actor.working_on.get(self._me)
-        self._claim, self._busy = job.thing if job else None, bool(actions)
+        self._claim = job.thing if job else None
+        if self._claim in heavy:
+            actions = actions or {self._me: IDLE}
+        self._busy = bool(actions)
         others_at_work = any(heard.busy for heard in peers.values()) or (
             outlook.open_jobs and self._unheard()
         )
         return actions or ({self._me: IDLE} if others_at_work else {})
+
+    def _help(self, heavy: set[str], peers: Mapping[str, StatusMessage]) -> Action | None:
+        """Return this robot's part in carrying a load that a teammate has claimed, if it is to have one."""
+        me, seniors = self.belief.robots[self._me], self._seniors()
+        if me.helping and any(heard.claim == me.helping and not heard.helping for heard in peers.values()):
+            return IDLE
+        for load in () if me.holding else sorted(heavy):
+            on_it = [robot for robot, heard in peers.items() if heard.claim == load]
+            # Of those on one load, the earliest in the team lifts and the next helps.
+            ahead = [robot for robot in on_it if robot in seniors or self._claim != load]
+            if len(ahead) == 1 and self._crew.can_share(load, ahead[0], self._me):
+                self._claim = load
+                return Action(HELP if load in me.in_reach else "NavigateTo", (load,))
+        return None
 
     def message(self) -> StatusMessage:
         return StatusMessage(
@@ -81,6 +103,7 @@ class Peer(HouseholdTeam):
             self._claim,
             self._busy,
             self._agenda.grounding.choices(),
+            self.belief.robots[self._me].helping is not None,
         )
 
     def _silent(self) -> set[str]:

@@ -121,13 +121,15 @@ class Placing:
         return Method(actions, ends=True, load=thing.name)
 
     def _effort(self, thing: Sighting, place: Sighting, relation: Relation) -> float:
-        """About how many steps it adds to choose this place."""
+        """About how many steps, or seconds, it adds to choose this place."""
         holder = self._belief.robots.get(thing.held_by or "")
         gap = between(thing.box, place.box)
         near = place.name in holder.in_reach if holder else gap < SAME_SPOT
         shut = is_shut(place) and _verb(place, relation) == "PutObject"
         taken = self._occupant(thing, place, relation, True) is not None
-        return (not near) + 2 * shut + 3 * taken + 4 * self._failures.wariness(place.name) + gap / 100
+        seconds = self._hands.seconds_between(thing, place)
+        drive = float(not near) if seconds is None else seconds
+        return drive + 2 * shut + 3 * taken + 4 * self._failures.wariness(place.name) + gap / 100
 
     def _occupant(
         self, thing: Sighting, place: Sighting, relation: Relation, borrow: bool

@@ -44,6 +44,11 @@ def test_two_heavy_loads_are_carried_by_pairs(planner, clock, robots):
     assert record.result.failed_actions == 0
 
 
+@pytest.mark.parametrize("robots", [2, 3])
+def test_robots_with_no_coordinator_pair_up_by_radio(robots):
+    solved([put("Dumbbell", "CounterTop")], "pacv-decentralised", robots, setup=HEAVY, team=WEAK)
+
+
 @pytest.mark.parametrize("seed", range(4))
 def test_a_pair_gets_over_slips_and_a_breakdown(seed):
     faults = {"action_failure": 0.2, "robot_loss": 1}
