@@ -8,7 +8,7 @@ from crewplan.benchmarks.teamwork.schedule import Schedule
 from crewplan.benchmarks.teamwork.work import Work
 
 #: In CP-SAT's deterministic seconds, so that the result does not depend on the machine's load.
-EFFORT = 0.02
+EFFORT = 0.04
 #: A leg may follow only this many of the nearest, and the one that it follows in the first schedule.
 _NEIGHBOURS = 8
 

@@ -113,7 +113,7 @@ test:
     cooked: Let's have {thing} fully cooked and sitting {place}.
     hot: I want {thing} piping hot, sitting {place}.
     cold: I want {thing} fridge-cold, sitting {place}.
-    gap: I've settled on a spot for {thing}, and it's one of {places}.
+    gap: I've settled on a spot for {thing}, and it's {places}.
     order: "For the time-lapse, put them down one by one: {things}."
     deadline: We shoot in {seconds} seconds.
     change: Actually, new concept.
