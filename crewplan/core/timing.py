@@ -20,6 +20,7 @@ class Timing(FileModel):
     def details(self, makespan: float, goal_met: bool) -> dict[str, float]:
         """Return the figures for a result's `details`."""
         details = {"goal_met": float(goal_met), **self.model_dump(exclude_none=True)}
+        details |= {"makespan_s": makespan} if goal_met else {}
         if self.reference_s:
             in_time = goal_met and makespan <= self.deadline_s
             details["efficiency"] = round(in_time * self.reference_s / max(self.reference_s, makespan), 4)

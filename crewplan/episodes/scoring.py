@@ -9,9 +9,11 @@ from typing import Any
 from crewplan.core.actions import DONE, IDLE, Action
 from crewplan.core.briefing import Note
 from crewplan.core.files import check_data
+from crewplan.core.questions import Person
 from crewplan.core.records import EpisodeRecord, ModelCall, Result
 from crewplan.core.steps import Outcome
 from crewplan.core.things import Thing
+from crewplan.core.timing import Timing
 from crewplan.episodes.conditions import Conditions
 from crewplan.episodes.registry import world_of
 from crewplan.episodes.settings import Case, OwnCase
@@ -63,12 +65,7 @@ def score_case(world: World[Any], case: Case, record: EpisodeRecord) -> Result:
         figures["needed_questions"] = sum(case.person.needed(asked))
         figures["sim_time_s"] = round(figures["sim_time_s"] + case.person.seconds * len(asked), 6)
     if case.timing and figures["success"] is not None:
-        details = case.timing.details(figures["sim_time_s"], figures["success"])
-        figures["details"] = figures.get("details", {}) | details
-        if case.person:
-            figures["details"]["hidden_facts"] = float(len(case.person.knows))
-        if (late := figures["sim_time_s"] - case.timing.deadline_s) > 0:
-            figures |= {"success": False, "unmet": (*figures.get("unmet", ()), f"It ended {late:.1f} s late")}
+        figures |= _against_the_clock(figures, case.timing, case.person)
     figures["blocked_actions"] = sum(outcome.hazard for _, outcome in outcomes)
     figures["broken_rules"] += figures["blocked_actions"]
     unscored: Figures = _NO_GOAL | {"details": {}, "unmet": ()} if record.result.excused else {}
@@ -89,6 +86,18 @@ def scorer_at_end(world: World[Any], case: Case, record: EpisodeRecord) -> Score
 
 def _notes(record: EpisodeRecord) -> list[Note]:
     return [*(note for step in record.steps for note in step.notes), *record.closing_notes]
+
+
+def _against_the_clock(figures: Figures, timing: Timing, person: Person | None) -> Figures:
+    """A goal that is met too late is a failure."""
+    details = figures.get("details", {}) | timing.details(figures["sim_time_s"], figures["success"])
+    if person:
+        counts = {name: figures[name] for name in ("questions", "needed_questions")}
+        details |= {name: float(n) for name, n in (counts | {"hidden_facts": len(person.knows)}).items()}
+    if (late := figures["sim_time_s"] - timing.deadline_s) <= 0:
+        return {"details": details}
+    unmet = (*figures.get("unmet", ()), f"The team ended {late:.1f} s after the deadline")
+    return {"details": details, "success": False, "unmet": unmet}
 
 
 def motion_between_steps(record: EpisodeRecord) -> Figures:

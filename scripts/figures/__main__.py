@@ -20,6 +20,7 @@ _STUDIES_IN = {
     "outside": ("experts", "alfred", "safe-agent-bench"),
     "tuned": ("tuned",),
     "goals": ("goals", "scorer", "removals"),
+    "teamwork": ("teamwork", "teamwork-ablations", "teamwork-tasks"),
     "scripted": ("scripted", "slow-model"),
     "decisions": ("decisions",),
     "memory": ("memory",),

@@ -23,11 +23,11 @@ from crewplan.episodes.settings import Case, Text
 
 
 class NewOrder(FileModel):
-    """What the person says during an episode, and the whole goal as it is told from then on."""
+    """What the person says during an episode, and the goal as told from then on: by default, the real one."""
 
     at_s: float = Field(gt=0, le=86_400)
     says: Text
-    told: Clauses
+    told: Clauses | None = None
 
 
 class HouseholdCase(Case):

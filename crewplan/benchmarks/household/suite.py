@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field, Tag
 
-from crewplan.benchmarks.household.case import HouseholdCase
+from crewplan.benchmarks.household.case import HouseholdCase, NewOrder
 from crewplan.benchmarks.household.scoring.feasibility import find_flaw
 from crewplan.benchmarks.household.shift.chores import Shift, shift_cases
 from crewplan.benchmarks.suite import SuiteHeader, check_ids, locate_suite, read_header
@@ -23,6 +23,7 @@ from crewplan.core.goals.syntax import one_of
 from crewplan.core.questions import Person
 from crewplan.core.setup import AddThing, LeaveNote, MoveThing, PlaceRobot, RemoveThing, SetState
 from crewplan.core.things import Scene
+from crewplan.core.timing import Timing
 from crewplan.envs.household.extension import Extension, read_extension
 from crewplan.envs.household.scenes.houses.generator import with_seed
 from crewplan.envs.household.scenes.library import find_scene, scene_file
@@ -71,6 +72,9 @@ class Task(FileModel):
     order: Clauses = ()
     never: Never = ()
     person: Person | None = None
+    timing: Timing | None = None
+    told: _Goal | None = None
+    new_orders: Annotated[list[NewOrder], OneOrMore] = []
     faults: Faults | None = None
     team: _Team | None = None
     scenes: Annotated[list[Annotated[SceneEntry, BeforeValidator(_as_entry)]], Field(min_length=1), OneOrMore]
@@ -193,6 +197,9 @@ def _case(
         order=task.order,
         never=task.never,
         person=task.person,
+        timing=task.timing,
+        told=task.told,
+        new_orders=task.new_orders,
         **task.model_dump(include={"faults", "team"}),
     )
     places = [

@@ -41,14 +41,23 @@ class ResultGroup:
         first = self.results[0].model_dump(
             include={"planner", "robots", "model", "env", "privileged", "memory", "tell"}
         )
-        return {"suite": self.run.info.suite, **first}
+        return {"suite": self.run.info.suite, **first, "robots": self.team_size}
+
+    @property
+    def team_size(self) -> int | str:
+        """The number of robots, or its range where each task brings its own team."""
+        sizes = {result.robots for result in self.results}
+        return sizes.pop() if len(sizes) == 1 else f"{min(sizes)} to {max(sizes)}"
 
 
 def result_groups(run: Run) -> list[ResultGroup]:
     """The run's groups, in the order that the planners were named, then by team size."""
     groups: defaultdict[tuple[str, int], list[Result]] = defaultdict(list)
+    sizes = run.info.settings.get("robots")
+    one_size_asked = isinstance(sizes, list) and len(sizes) == 1
     for result in run:
-        groups[result.planner, result.robots].append(result)
+        pooled = one_size_asked and result.env == "household"  # Tasks may bring their own teams.
+        groups[result.planner, 0 if pooled else result.robots].append(result)
     named = run.info.settings.get("planners")
     order = {str(name): index for index, name in enumerate(named)} if isinstance(named, list) else {}
     return [
@@ -104,8 +113,9 @@ def tier_table(group: ResultGroup) -> Table:
         *([f"A sample of {sample} episodes."] if (sample := group.run.info.settings.get("sample")) else []),
         *_remarks(first, summaries["all"]),
     ]
+    team = counted(first.robots, "robot") if group.team_size == first.robots else f"{group.team_size} robots"
     return Table(
-        f"{group.run.info.suite}: {first.planner}, {counted(first.robots, 'robot')}",
+        f"{group.run.info.suite}: {first.planner}, {team}",
         [
             "Tier",
             "N",

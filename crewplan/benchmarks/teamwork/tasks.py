@@ -64,7 +64,7 @@ def _draw(design: Design, attempt: int) -> Task:
         work.announce_change(change_at)
         schedule = list_schedule(work)
     timing = Timing(
-        deadline_s=deadline(stage, chores, len(team), schedule.makespan),
+        deadline_s=deadline(stage, chores, len(team), schedule.makespan, "faults" in design.factors),
         lower_bound_s=lower_bound(stage, chores, starts),
     )
     return Task(_case(design, stage, chores, timing, change_at), work, schedule, attempt)

@@ -15,19 +15,22 @@ from crewplan.envs.motion.bodies import BODY
 from crewplan.geometry.sight import ground_distances, pack_boxes
 
 QUESTION_S = 10.0
-_SLACK = 1.5
+#: On training tasks an estimate is about 1.2 times the replayed solution, so this is 1.5 times that.
+_SLACK = 1.25
+#: What work takes with slips and a passer-by, for each second that it takes without.
+_WITH_FAULTS = 1.25
 #: The allowance for search: a look round, the seconds for each square metre of floor, and for each door.
 _LOOK_ROUND_S, _SQUARE_METRE_S, _DOOR_S = 5.0, 1.0, 4.0
 #: In metres: how far a robot's true place may be from the one by which its reach is judged.
 _ROUNDING = 0.05
 
 
-def deadline(stage: Stage, chores: Sequence[Chore], robots: int, estimate: float) -> float:
-    """Return one and a half times the estimate, plus the time to search and to ask."""
+def deadline(stage: Stage, chores: Sequence[Chore], robots: int, estimate: float, faulty: bool) -> float:
+    """Return the estimate with its slack, plus the time to search and to ask."""
     doors = len(stage.cupboards) if any(chore.role == "hidden" for chore in chores) else 0
     search = _LOOK_ROUND_S + (stage.floor.polygon.area * _SQUARE_METRE_S + doors * _DOOR_S) / robots
     asking = QUESTION_S * sum(chore.role == "gap" for chore in chores)
-    return float(math.ceil(_SLACK * estimate + search + asking))
+    return float(math.ceil(_SLACK * estimate * (_WITH_FAULTS if faulty else 1) + search + asking))
 
 
 def lower_bound(stage: Stage, chores: Sequence[Chore], starts: Sequence[int]) -> float:

@@ -59,12 +59,15 @@ def test_a_pair_lifts_no_more_than_both_payloads():
     assert outcomes["Alice"].reason == "it is too heavy for Alice"
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_the_load_comes_down_if_either_robot_breaks(seed):
-    puppet = team(seed=seed, faults=Faults(robot_loss=1))
-    actions = {"Alice": Action("PickupObject", (LOAD,)), "Bob": Action("HelpCarry", (LOAD,))}
-    for _ in range(5):
-        observations, _ = puppet.env.step(actions)
-        actions = {}
-    [survivor] = observations.values()
-    assert (survivor.holding, survivor.helping) == (None, None)
+def test_the_load_comes_down_if_either_robot_breaks():
+    survivors = set()
+    for seed in range(8):
+        env = team(seed=seed, faults=Faults(robot_loss=1)).env
+        lift = {"Alice": Action("PickupObject", (LOAD,)), "Bob": Action("HelpCarry", (LOAD,))}
+        observations, _ = env.step(lift)
+        if len(observations) == 2:  # Nobody broke down before the lift.
+            assert observations["Alice"].holding == LOAD
+            [survivor] = [env.step({}) for _ in range(3)][-1][0].values()
+            assert (survivor.holding, survivor.helping) == (None, None)
+            survivors.add(survivor.robot)
+    assert survivors == {"Alice", "Bob"}
