@@ -8,13 +8,15 @@ from itertools import pairwise
 import shapely
 
 from crewplan.core.goals.selectors import Which
-from crewplan.core.things import HOLLOW, Area, Box, Point, RoomKind, Thing, supports
+from crewplan.core.things import BASINS, HOLLOW, Area, Box, Point, RoomKind, Thing, supports
 
 #: The widest gap between two things that are next to each other, in metres.
 NEXT_TO = 0.3
 #: "The mugs by the sink" takes in those that are this much further off than the nearest.
 ABOUT_AS_NEAR = 0.75
 _HEIGHT_SLACK = 0.1
+#: Fixtures that are set into a worktop, and how far above their boxes that may be, in metres.
+_SUNKEN, _RIM = (*BASINS, "StoveBurner"), 0.2
 
 
 def to_box(point: Point, box: Box) -> float:
@@ -44,9 +46,10 @@ def footprint(box: Box) -> shapely.Polygon:
     return shapely.Polygon([(x + u * cos + v * sin, z - u * sin + v * cos) for u, v in corners])
 
 
-def stands_beside(box: Box, fixture: Box) -> bool:
-    """Whether a thing rests at a height that a fixture spans, so neither below it nor on top of it."""
-    return box.top >= fixture.bottom - _HEIGHT_SLACK and box.bottom < fixture.top - _HEIGHT_SLACK / 10
+def stands_beside(box: Box, fixture: Thing) -> bool:
+    """Whether a thing rests at a height that a fixture spans, or on the worktop that it is set into."""
+    highest = fixture.box.top + (_RIM if fixture.kind in _SUNKEN else -_HEIGHT_SLACK / 10)
+    return box.top >= fixture.box.bottom - _HEIGHT_SLACK and box.bottom < highest
 
 
 @lru_cache(maxsize=4096)
@@ -87,5 +90,5 @@ def is_next_to(thing: Thing, mark: Thing, things: Mapping[str, Thing]) -> bool:
         level = (thing.place, thing.on_top) == (mark.place, mark.on_top)
     else:
         in_the_open = not chain[-1].held_by and not any(is_inside(*link) for link in pairwise(chain))
-        level = in_the_open and stands_beside(thing.box, mark.box)
+        level = in_the_open and stands_beside(thing.box, mark)
     return level and min(gap(thing.box, part) for part in mark.shape) <= NEXT_TO
