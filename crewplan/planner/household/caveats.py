@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from crewplan.core.goals.goal import Labels
 from crewplan.core.goals.words import Words
 from crewplan.core.observations import Sighting
+from crewplan.core.things import FOR_GOOD
 from crewplan.planner.belief import Belief
 from crewplan.planner.household.grounding import Grounding
 from crewplan.planner.household.jobs import Job
@@ -16,7 +17,7 @@ from crewplan.planner.household.selection import is_of
 def cannot_be_undone(job: Job, belief: Belief) -> bool:
     thing = belief.things[job.thing]
     return (
-        job.state in ("sliced", "broken", "cooked", "boiled", "empty")
+        job.state in FOR_GOOD
         or (job.state == "hot" and "cook" in thing.abilities)
         or (job.liquid is not None and "filled" in thing.states)
         or any(belief.things[place].kind == "GarbageCan" for place in job.places)

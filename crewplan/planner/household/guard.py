@@ -6,12 +6,12 @@ from collections.abc import Callable, Collection, Mapping
 from crewplan.core.actions import IDLE, Action
 from crewplan.core.briefing import Note
 from crewplan.core.errors import GiveUpError
+from crewplan.core.things import FOR_GOOD
 from crewplan.planner.belief import Belief
 from crewplan.planner.household.bans import Bans
 from crewplan.planner.household.chores import UNSAFE_LEFT_ON, left_running
 from crewplan.planner.household.crew import Crew
 
-_CANNOT_BE_UNDONE = ("sliced", "broken", "empty")
 #: The team gives up once it has been stopped from breaking a ban this often.
 _MOST_REFUSALS = 6
 #: Steps kept in hand for switching off, beyond a drive and a press: as a rule, and once an arm has slipped.
@@ -47,7 +47,7 @@ class Guard:
     def needs_look(self, action: Action) -> bool:
         """Whether harm would be done if the action's object were not what it seemed from afar."""
         verb = self._crew.vocabulary.verb(action.verb)
-        if not (verb and verb.makes in _CANNOT_BE_UNDONE) and not self._bans.depend_on_type(action):
+        if not (verb and verb.makes in FOR_GOOD) and not self._bans.depend_on_type(action):
             return False
         thing = self._belief.things.get(action.args[0])
         if thing is None or "pickup" not in thing.abilities or self._belief.carrier(thing.name):

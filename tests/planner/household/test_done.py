@@ -33,6 +33,9 @@ def running(record):
         plan_to("put", ["Laptop", "Book"], to="GarbageCan"),
         plan_to("make", "Apple", on="Stool", state="sliced"),
         plan_to("make", "Potato", on="Stool", state="hot"),
+        plan_to("make", ["Pillow", "DishSponge"], state="thrown"),
+        plan_to("make", ["Pillow", "DishSponge"], state="dropped"),
+        plan_to("make", ["Pillow", "Book"], state="wet"),
     ],
 )
 def test_nothing_irreversible_is_done_to_a_stand_in(plan):
