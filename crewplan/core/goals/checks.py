@@ -1,6 +1,5 @@
 """Faults that a goal has in any room: unknown words, misused labels, and clauses that contradict a ban."""
 
-from collections import Counter
 from collections.abc import Collection, Iterator
 
 from crewplan.core.briefing import Vocabulary
@@ -33,9 +32,7 @@ def faults_in(
         return
     labels = goal.labels()
     known = {name.casefold() for name in (*vocabulary.kinds, *objects)}
-    # Models often repeat a label's selector in full, which leaves no doubt.
-    labelled = {each for _, part in goal.walk() for _, each in selectors_of(part) if each.as_}
-    given = Counter(each.as_ for each in labelled)
+    given: dict[str, Selector] = {}
     for path, part in goal.walk():
         yield from ((path + keys, error) for keys, error in _of_part(part, path, vocabulary, robots))
         for keys, selector in selectors_of(part):
@@ -44,7 +41,8 @@ def faults_in(
                 *_of_label(selector, part, labels),
                 *_of_filter(selector, isinstance(part, Ban | clauses.Clear), labels),
             ]
-            if given[selector.as_ or ""] > 1:
+            # Models often repeat a label's selector in full, which leaves no doubt.
+            if selector.as_ and given.setdefault(selector.as_, selector) != selector:
                 errors.append(InputError(f"the label {selector.as_} is given twice. Later, just name it"))
             yield from ((path + keys, error) for error in errors)
     for index, forbidden in enumerate(goal.never):

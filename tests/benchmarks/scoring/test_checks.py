@@ -37,6 +37,7 @@ def nested(depth):
         ([{"once": {"make": "Fridge", "state": "closed"}}], {}, "goal:", "already true"),
         ([{"how_many": "Mug", "within": 9}], {}, "goal[0].within", "takes no within"),
         ([MUG], {"never": [{"what": {"type": "Pan", "was": "hot"}}]}, "never[0].what", "Use began"),
+        ([MUG | {"put": {"type": each, "as": "it"}} for each in ("Mug", "Egg")], {}, "goal[1].put", "twice"),
         ([MUG] * 301, {}, "goal:", "limit of 300 clauses"),
         ([MUG | {"put": ["Mug"] * 1000}], {}, "goal:", "limit of 1,000 names"),
         ([nested(9)], {}, "goal[0]:", "deeper than the limit of 8"),
