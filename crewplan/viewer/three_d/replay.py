@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect_right
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -29,6 +29,8 @@ class Moment:
     team: tuple[Figure, ...]
     outcomes: Mapping[str, Outcome]
     ended: bool
+    #: For each robot with no outcome: its unfinished action, "broken down", or nothing if it idles.
+    otherwise: Mapping[str, str]
 
     def held_by(self, robot: str) -> Thing | None:
         return next((thing for thing in self.things.values() if thing.held_by == robot), None)
@@ -37,7 +39,7 @@ class Moment:
         """The robot's action, and how it failed if it did."""
         outcome = self.outcomes.get(robot)
         if outcome is None:
-            return "broken down" if self.step else ""
+            return self.otherwise.get(robot, "")
         return outcome.action if outcome.success else f"{outcome.action} failed: {outcome.reason}"
 
 
@@ -106,9 +108,16 @@ class Replay:
             for robot, track in report.tracks.items()
         )
         ended = index == len(self._reports) - 1 and seconds >= end
-        return Moment(
-            seconds, index + bool(report.outcomes), self._things[state], team, report.outcomes, ended
-        )
+        step = index + bool(report.outcomes or report.under_way)
+        otherwise = {**report.under_way, **dict.fromkeys(_broken(report), "broken down")}
+        return Moment(seconds, step, self._things[state], team, report.outcomes, ended, otherwise)
+
+
+def _broken(report: StepReport) -> Collection[str]:
+    """Older records name none. Where all robots act in every step, one that does not has broken down."""
+    if report.steps_used is None and report.outcomes:
+        return report.tracks.keys() - report.outcomes.keys()
+    return report.broken
 
 
 def _figure(name: str, track: Track, tick: float, shown: range, pitch: float) -> Figure:

@@ -95,6 +95,17 @@ def test_a_video_misses_no_failure_and_no_takeover(episode):
     assert [moment.ended for moment in moments] == [False] * (len(moments) - 1) + [True]
 
 
+def test_under_the_free_clock_a_robot_with_no_outcome_is_busy_or_idle():
+    record = crewplan.run("put the apple in the fridge", robots=3, clock="free").record
+    replay = Replay.of(record)
+    for start, step in zip(replay.starts, record.steps, strict=False):
+        moment = replay.at(start)
+        assert "broken down" not in map(moment.doing, step.report.tracks)
+    busy = next(index for index, step in enumerate(record.steps) if step.report.under_way)
+    robot, action = next(iter(record.steps[busy].report.under_way.items()))
+    assert replay.at(replay.starts[busy]).doing(robot) == action
+
+
 def test_drawing_only_what_changed_gives_the_whole_picture(bullet):
     record = crewplan.run("put the bread in the fridge and turn off the light").record
     replay = Replay.of(record)
