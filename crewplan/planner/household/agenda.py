@@ -1,5 +1,7 @@
 """Turning a goal and the belief into the jobs that can be worked on now."""
 
+from collections.abc import Iterator
+
 from crewplan.core.briefing import Briefing
 from crewplan.core.goals.goal import Goal, Path
 from crewplan.core.things import OPPOSITE
@@ -18,6 +20,7 @@ from crewplan.planner.household.outlook import Outlook
 from crewplan.planner.household.search import Finder, Want
 from crewplan.planner.household.selection import Selection
 from crewplan.planner.household.skills import Skills
+from crewplan.planner.household.subtasks import Subtask
 from crewplan.planner.household.timing import Progress, Timing
 from crewplan.planner.household.verify import Checklist
 from crewplan.planner.household.watching import Watch
@@ -50,6 +53,8 @@ class Agenda:
         self._decider = Decider(belief, selection, self._inquiry, self._watch, briefing.note)
         self._timing, self._choices = Timing(belief), Choices()
         self._numbers: dict[Path, int] = {}
+        #: A sentence for each link of an order that earlier work could not do without.
+        self._out_of_turn: dict[str, None] = {}
         self._compile()
 
     def refresh(self) -> None:
@@ -104,6 +109,8 @@ class Agenda:
                 followed = [job.label for each in before for job in each.jobs]
                 now.jobs = maker.take_up(self._numbers[subtask.key], subtask, must_wait, followed)
                 remarks += maker.left_out(subtask)
+                if must_wait:
+                    self._out_of_turn.update(dict.fromkeys(self._done_too_soon(subtask)))
             elif subtask.do == "wait":
                 left = 0.0 if must_wait else self._timing.left_of(subtask)
                 outlook.pauses += [left] if left > 0 else []
@@ -118,12 +125,31 @@ class Agenda:
                     return None
                 lit = (each.subtask.what for each in before if each.subtask.state == "on")
                 outlook.in_vain.update(name for group in lit for name in self.grounding.find(group).names)
+        for sentence in self._out_of_turn:
+            if self._exact:
+                remarks.append(sentence)
+            else:
+                self._checklist.report(sentence, "assumed")
         outlook.problems += remarks  # These hold up no later subtask.
         outlook.ready += maker.doors_to_redo
         self._keep_moments_whole(list(progress.values()), outlook)
         self._hold_back_doors(outlook)
         self._timing.focus(list(progress.values()), outlook)
         return outlook
+
+    def _done_too_soon(self, subtask: Subtask) -> Iterator[str]:
+        """Say what has been opened or switched on as a means, though an order asks for that only later."""
+        if subtask.lasts != "turn" or subtask.state not in ("open", "on"):
+            return
+        kinds, belief = self.grounding.matcher.kinds, self._belief
+        alike = (
+            each for each in self.program.subtasks if each.state == subtask.state and each.lasts != "end"
+        )
+        if sum(not set(kinds[each.what]).isdisjoint(kinds[subtask.what]) for each in alike) > 1:
+            return  # It may have been asked for earlier too.
+        for name in self.grounding.find(subtask.what).names:
+            if subtask.state in belief.things[name].states - belief.first[name].states:
+                yield f"{name} was {subtask.state} before its turn, for the work that came first"
 
     def _keep_moments_whole(self, progress: list[Progress], outlook: Outlook) -> None:
         """No part of what must be true at once is tidied away before the rest has come true."""

@@ -7,7 +7,7 @@ import pytest
 import crewplan
 from crewplan.core.errors import InputError
 from tests.support.commands import command as command
-from tests.support.episodes import actions, make, notes, play, put
+from tests.support.episodes import actions, make, notes, places, play, put
 from tests.support.random_goals import write_suite
 
 HOUSE = "House4-0"
@@ -150,6 +150,21 @@ def test_an_event_that_never_comes_is_not_caused_or_taken_for_granted(tmp_path):
 def test_a_missed_deadline_is_not_called_done(tmp_path):
     result = told(tmp_path, [put("Egg", "SinkBasin", within=2)]).result
     assert (result.status, result.success, "due by 2 s" in result.reason) == ("gave_up", False, True)
+
+
+def test_an_order_that_its_own_first_link_forces_out_of_turn_is_owned_up_to(tmp_path):
+    order = [make("Egg", "sliced"), make("Fridge", "open")]  # The egg is in the fridge.
+    result = told(tmp_path, order[1:], order=order).result
+    assert (result.status, result.success, "before its turn" in result.reason) == ("gave_up", False, True)
+    spoken = crewplan.run("slice the egg, then open the fridge")
+    assert (spoken.status, "before its turn" in spoken.assumptions[0]) == ("done", True)
+    assert not crewplan.run("slice the apple, then open the fridge").assumptions
+
+
+@pytest.mark.parametrize("mark", ["Sink", "SinkBasin", "StoveBurner"])
+def test_the_worktop_round_a_sink_or_a_burner_is_next_to_it(tmp_path, mark):
+    record = told(tmp_path, [{"put": "Apple", "next_to": mark}], scene="FloorPlan2")
+    assert (record.result.success, places(record, "Apple")) == (True, {"CounterTop"})
 
 
 def test_robots_with_no_coordinator_answer_once(tmp_path):
