@@ -32,7 +32,7 @@ NO_DETAILS: Details = FlatDetails()
 class Sighting:
     """An object as a robot sees it."""
 
-    #: `Type_N`, numbered in the order that the team saw them. Actions use this name.
+    #: `Type_N`, numbered in the order that the team saw them, unless it is decentralised. Actions use it.
     name: str
     #: Opaque, and the same on every visit to the room.
     id: str

@@ -116,6 +116,14 @@ class Environment(Protocol):
 
 
 @runtime_checkable
+class Decentralisable(Protocol):
+    """An environment that can keep each robot's knowledge apart."""
+
+    def decentralise(self) -> None:
+        """Let each robot know only what it sees or is told. Called before `start`."""
+
+
+@runtime_checkable
 class KeepsTime(Protocol):
     """An environment in which a planner's thinking can take time."""
 

@@ -9,7 +9,7 @@ from crewplan.core.actions import Action, ActionFailedError
 from crewplan.core.faults import Faults
 from crewplan.core.observations import Message
 
-_LONGEST_DELAY = 3
+LONGEST_DELAY = 3
 _LONGEST_MESSAGE = 2000
 
 
@@ -41,6 +41,6 @@ class Radio:
             for robot in robots:
                 if robot != message.sender and self._rng.random() >= self._faults.message_loss:
                     late = self._rng.random() < self._faults.message_delay
-                    delay = int(self._rng.integers(1, _LONGEST_DELAY + 1)) if late else 0
+                    delay = int(self._rng.integers(1, LONGEST_DELAY + 1)) if late else 0
                     self._due[step + delay, robot].append(message)
         return {robot: tuple(self._due.pop((step, robot), ())) for robot in robots}

@@ -85,7 +85,9 @@ class EpisodeLoop:
         self.settings, self._planner_spec, self._watcher = settings, spec, watcher
         scripted = settings.case.person and settings.case.person.answer
         self._person = scripted or answers or watcher.answers or by_confirming(watcher.confirm)
-        self._env = env or open_environment(settings, omniscient=spec.privileged)
+        self._env = env or open_environment(
+            settings, omniscient=spec.privileged, decentralised=spec.decentralised
+        )
         self._goal = goal_to_tell(settings, self._env.scene)
         self._client = None if spec.privileged else client
         self._label = model_label(client, spec)

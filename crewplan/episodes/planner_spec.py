@@ -16,7 +16,7 @@ from crewplan.episodes.world import HasOracle, HasTeam
 from crewplan.planner.pacv.loop import Pacv
 from crewplan.planner.pacv.parts import check_team
 from crewplan.planner.pacv.worlds import built_in_team
-from crewplan.planner.registry import load_planner, planner_names
+from crewplan.planner.registry import is_decentralised, load_planner, planner_names
 
 ORACLE = "oracle"
 
@@ -32,6 +32,8 @@ class PlannerSpec:
     needs_model: bool = False
     #: For `pacv` and its like, the roles that the user's own parts fill.
     roles: tuple[str, ...] | None = None
+    #: Whether each robot is to know only what it saw or was told.
+    decentralised: bool = False
 
     @property
     def privileged(self) -> bool:
@@ -69,15 +71,16 @@ def choose_planner(choice: PlannerChoice) -> PlannerSpec:
     if isinstance(choice, str):
         return _by_name(choice.strip())
     wants_model = getattr(choice, "needs_model", False) is True
+    spec = partial(PlannerSpec, needs_model=wants_model, decentralised=is_decentralised(choice))
     if isinstance(choice, Pacv):
         for part in choice.parts.values():
             part.load()  # So that the run keeps the part's file as it is now.
-        return PlannerSpec(choice.label, partial(deepcopy, choice), wants_model, tuple(choice.parts))
+        return spec(choice.label, partial(deepcopy, choice), roles=tuple(choice.parts))
     if isinstance(choice, Planner) and not isinstance(choice, type):
-        return PlannerSpec(type(choice).__name__, partial(deepcopy, choice), wants_model)
+        return spec(type(choice).__name__, partial(deepcopy, choice))
     if not callable(choice):
         raise InputError(f"{choice!r} is not a planner, which has reset(briefing) and act(observations)")
-    return PlannerSpec(getattr(choice, "__name__", type(choice).__name__), choice, wants_model)
+    return spec(getattr(choice, "__name__", type(choice).__name__), choice)
 
 
 def _by_name(spec: str) -> PlannerSpec:
@@ -85,7 +88,7 @@ def _by_name(spec: str) -> PlannerSpec:
         return PlannerSpec(ORACLE, None)
     try:
         maker = load_planner(spec)
-        return PlannerSpec(spec, maker, maker.needs_model, maker.roles)
+        return PlannerSpec(spec, maker, maker.needs_model, maker.roles, maker.decentralised)
     except UnknownNameError as error:
         if spec.isidentifier() and str(error).startswith("unknown planner"):
             raise UnknownNameError("planner", spec, all_planner_names()) from None

@@ -13,7 +13,7 @@ from crewplan.core.errors import CrewplanError, InputError, UnknownNameError
 from crewplan.core.files import check_data
 from crewplan.core.goals.goal import Goal
 from crewplan.core.plugins import describe_failure
-from crewplan.core.steps import Environment
+from crewplan.core.steps import Decentralisable, Environment
 from crewplan.core.things import Scene
 from crewplan.envs.household.ai2thor.settings import ThorSettings
 from crewplan.episodes.checksums import check_unchanged
@@ -109,7 +109,9 @@ def player_of(conditions: Conditions) -> str | None:
     return ThorSettings.from_environment().label if conditions.env == THOR else None
 
 
-def open_environment(settings: EpisodeSettings[Any], *, omniscient: bool) -> Environment:
+def open_environment(
+    settings: EpisodeSettings[Any], *, omniscient: bool, decentralised: bool = False
+) -> Environment:
     """Raises `InputError` if the scene cannot hold the team."""
     check_unchanged(settings.conditions.checksums)
     world = world_of(settings.conditions)
@@ -117,6 +119,8 @@ def open_environment(settings: EpisodeSettings[Any], *, omniscient: bool) -> Env
         env = world.open(settings, omniscient=omniscient)
         if not is_built_in(settings.conditions.env):  # The type checker has seen to those.
             check_opened(world, settings, env)
+        if decentralised and isinstance(env, Decentralisable):
+            env.decentralise()
     return env
 
 

@@ -100,7 +100,11 @@ class Belief:
         )
 
     def learn(self, knowledge: Knowledge) -> None:
-        for step, sighting in knowledge.sightings:
+        for step, told in knowledge.sightings:
+            sighting, own = told, self.things.get(told.name)
+            # The teller may not know the burner of a knob, or the whole of a slice.
+            if own and ((own.controls and not told.controls) or (own.cut_from and not told.cut_from)):
+                sighting = replace(told, controls=own.controls, cut_from=own.cut_from)
             self._merge(step, sighting)
 
     def is_fresh(self, name: str) -> bool:

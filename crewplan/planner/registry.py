@@ -53,6 +53,11 @@ def is_built_in_planner(spec: str) -> bool:
     return spec.partition("[")[0].strip().casefold() in _BUILT_IN and not re.search(r"\.py|:", spec)
 
 
+def is_decentralised(planner: object) -> bool:
+    """Whether a planner or its class asks that each robot know only what it saw or was told."""
+    return bool(getattr(planner, "decentralised", False))
+
+
 @dataclass(frozen=True)
 class PlannerMaker:
     """Makes fresh planners, in any process."""
@@ -63,6 +68,7 @@ class PlannerMaker:
     needs_model: bool = False
     #: For `pacv` and its like, the roles that the user's own parts fill.
     roles: tuple[str, ...] | None = None
+    decentralised: bool = False
 
     def __call__(self) -> Planner:
         in_file = ":" in self.name or self.name.endswith(".py")
@@ -80,7 +86,8 @@ def load_planner(spec: str) -> PlannerMaker:
     try:
         trial = maker()
         roles = tuple(trial.parts) if isinstance(trial, Pacv) else None
-        return replace(maker, needs_model=bool(getattr(trial, "needs_model", False)), roles=roles)
+        needs_model = bool(getattr(trial, "needs_model", False))
+        return replace(maker, needs_model=needs_model, roles=roles, decentralised=is_decentralised(trial))
     except InputError:
         raise
     except (Exception, SystemExit) as error:  # An author's code can raise anything.

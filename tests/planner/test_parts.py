@@ -112,7 +112,8 @@ def test_a_search_decides_what_is_opened(planner, tmp_path):
     order = "put the apple in the sink", [put("Apple", "SinkBasin")]
     record = play(tmp_path, *order, planner=f"{planner}[search={file}:Oven]", **HIDDEN)
     assert record.result.success
-    assert {action for action in actions(record) if "Open" in action} == {"OpenObject(Microwave_1)"}
+    [opened] = {action for action in actions(record) if "Open" in action}
+    assert opened.startswith("OpenObject(Microwave_")
 
 
 def first_job(works):

@@ -164,8 +164,13 @@ def test_what_must_never_happen_counts_even_once_undone(tmp_path):
 
 
 class BobIsBlind(Decentralised):
+    """Bob sees only what he holds, and when he drives to or acts on something that he knows of."""
+
     def act(self, observations):
-        return super().act({**observations, "Bob": replace(observations["Bob"], seen=())})
+        bob = observations["Bob"]
+        if not (bob.last_action and bob.last_action.args):
+            bob = replace(bob, seen=tuple(each for each in bob.seen if each.name == bob.holding))
+        return super().act({**observations, "Bob": bob})
 
 
 @pytest.mark.parametrize(("loss", "drives"), [(0, True), (1, False)])

@@ -101,9 +101,10 @@ class Household:
         ]
         self._survey = survey = Survey(room.lookouts)
         self._injector = FaultInjector(faults, seed, robots, case)
-        self._executor = ActionExecutor(self._world, self._fleet, survey, self._injector, self._team)
         radio = Radio(faults, self._injector.radio_luck)
-        self._senses = Senses(self._world, survey, self._injector, radio, give_reasons=feedback == "reason")
+        self._senses = Senses(self._world, survey, robots, self._injector, radio, feedback == "reason")
+        knowledge = self._senses.knowledge
+        self._executor = ActionExecutor(self._world, self._fleet, knowledge, self._injector, self._team)
         self._schedule = Schedule(self._team, self._fleet, self._executor, clock == "free", self._prepare)
         self._fleet.place_to_keep = lambda index: self._executor.place_to_keep(self._team[index])
         self._pulling_over: list[int] = []
@@ -114,6 +115,9 @@ class Household:
             from crewplan.envs.household.camera.eyes import Eyes
 
             self._eyes = Eyes(scene, RADIUS)
+
+    def decentralise(self) -> None:
+        self._senses.decentralise(self.robots)
 
     def start(self) -> tuple[dict[str, Observation], StepReport]:
         known = [thing.id for thing in self.scene.things if self._omniscient or thing.kind == "Floor"]

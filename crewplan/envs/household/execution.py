@@ -12,7 +12,7 @@ from crewplan.envs.household import driving, lifting
 from crewplan.envs.household.faults import FaultInjector
 from crewplan.envs.household.robot import Attempt, Robot
 from crewplan.envs.household.sensing.gaze import PITCH_RANGE, PITCH_STEP
-from crewplan.envs.household.sensing.survey import Survey
+from crewplan.envs.household.sensing.knowledge import Knowledge
 from crewplan.envs.household.sensing.vision import carrier
 from crewplan.envs.household.state import HouseholdState
 from crewplan.envs.motion.fleet import Fleet, Gaze
@@ -31,12 +31,12 @@ class ActionExecutor:
         self,
         world: HouseholdState,
         fleet: Fleet,
-        survey: Survey,
+        knowledge: Sequence[Knowledge],
         injector: FaultInjector,
         team: Sequence[Robot],
     ) -> None:
         self._team = team
-        self._world, self._fleet, self._survey, self._injector = world, fleet, survey, injector
+        self._world, self._fleet, self._knowledge, self._injector = world, fleet, knowledge, injector
         self._cells = world.room.floor.cells
 
     def begin(self, robots: Sequence[Robot], at_once: bool) -> None:
@@ -50,21 +50,27 @@ class ActionExecutor:
             if at_once:
                 _do_work(attempt)
         if explorers := [(r, a) for r, action, a in begun if action == Action("Explore") and not a.failure]:
-            cells = self._survey.choose_viewpoints([self._fleet.distances(r.index) for r, _ in explorers])
-            for (_, attempt), cell in zip(explorers, cells, strict=True):
+            self._choose_viewpoints(explorers)
+
+    def _choose_viewpoints(self, explorers: Sequence[tuple[Robot, Attempt]]) -> None:
+        """Spread out the robots that share a map."""
+        for known in dict.fromkeys(self._knowledge[robot.index] for robot, _ in explorers):
+            group = [each for each in explorers if self._knowledge[each[0].index] is known]
+            cells = known.survey.choose_viewpoints([self._fleet.distances(r.index) for r, _ in group])
+            for (_, attempt), cell in zip(group, cells, strict=True):
                 attempt.goal = driving.near_point(self._cells, self._cells[cell])
 
     def follow_target(self, robot: Robot) -> bool:
-        """Aim a drive anew if the team has moved what it is for. Returns whether there is further to go."""
+        """Aim a drive anew if its target is known to have moved. Returns whether there is further to go."""
         attempt = robot.attempt
         if not (attempt and attempt.action and attempt.target) or attempt.goal is None or attempt.failure:
             return False
-        aimed_at, attempt.shows = attempt.gaze.face, []
+        aimed_at, attempt.shows, known = attempt.gaze.face, [], self._knowledge[robot.index]
         with _failing(attempt):
-            target = self._world.target(self._world.names.of[attempt.target], robot.name)
+            target = known.target(known.names[attempt.target], robot.name)
             if target.box.ground != aimed_at:
-                self._navigate(target, attempt)
-            attempt.shows = self._world.close_look(target.id)
+                self._navigate(known, target, attempt)
+            attempt.shows = known.close_look(target.id)
         return attempt.gaze.face != aimed_at
 
     def finish(self, robot: Robot, attempt: Attempt) -> None:
@@ -92,7 +98,7 @@ class ActionExecutor:
             return np.isfinite(attempt.goal)
         if focus not in robot.reaches or things[focus].cut_up or carrier(things[focus], things):
             return None
-        return driving.reaching_cells(self._world.expected.distances_to(focus, self._cells))
+        return driving.reaching_cells(self._knowledge[robot.index].expected.distances_to(focus, self._cells))
 
     def _begin(self, robot: Robot, action: Action, attempt: Attempt) -> None:
         vocabulary = self._world.vocabulary
@@ -126,18 +132,18 @@ class ActionExecutor:
             case "DropHandObject" | "ThrowObject", []:
                 attempt.busy_s, attempt.work = ARM_SECONDS, partial(self._let_go, robot, action.verb, attempt)
             case verb, [name, *extra]:
-                target = self._world.target(name, robot.name)
+                target = self._knowledge[robot.index].target(name, robot.name)
                 attempt.target = robot.focus = target.id
                 if verb == "NavigateTo":
-                    self._navigate(target, attempt)
+                    self._navigate(self._knowledge[robot.index], target, attempt)
                 else:
                     self._use(robot, verb, target, extra, attempt)
 
-    def _navigate(self, target: Thing, attempt: Attempt) -> None:
+    def _navigate(self, known: Knowledge, target: Thing, attempt: Attempt) -> None:
         if carrier(target, self._world.things) is None:
-            attempt.goal = driving.near_thing(self._world.expected.distances_to(target.id, self._cells))
+            attempt.goal = driving.near_thing(known.expected.distances_to(target.id, self._cells))
             attempt.gaze = Gaze(ahead=True, face=target.box.ground)
-            attempt.shows = self._world.close_look(target.id)
+            attempt.shows = known.close_look(target.id)
 
     def _use(self, robot: Robot, verb: str, target: Thing, extra: list[str], attempt: Attempt) -> None:
         # A robot stands on the floor. Only a plain put there needs the sight line that any receptacle does.
@@ -148,6 +154,7 @@ class ActionExecutor:
         if carrier(target, self._world.things) is None and target.kind != "Floor":
             attempt.gaze = Gaze(face=target.box.ground)
         if verb == lifting.HELP:
+            self._knowledge[robot.index].check_there(target.id)
             lifting.take_hold(robot, target, self._world.things)
         else:
             attempt.work = partial(self._handle, robot, verb, target.id, extra, attempt)
@@ -157,8 +164,9 @@ class ActionExecutor:
 
     def _handle(self, robot: Robot, verb: str, thing_id: str, extra: list[str], attempt: Attempt) -> None:
         # Another robot may have taken it since this one reached out.
-        target = self._world.target(self._world.names.of[thing_id], robot.name)
-        attempt.shows = self._world.close_look(target.id)
+        known = self._knowledge[robot.index]
+        target = known.target(known.names[thing_id], robot.name)
+        attempt.shows = known.close_look(target.id)
         lifts = verb == "PickupObject"
         helper = lifting.helper_needed(robot, target, self._world.things, self._team) if lifts else None
         liar = self._injector.liars.get(robot.index)
@@ -170,6 +178,7 @@ class ActionExecutor:
             raise ActionFailedError(
                 "it did nothing, yet reported success" if attempt.unnoticed else "the arm slipped"
             )
+        known.check_there(target.id)
         attempt.shows += self._world.act(robot.name, robot.front, verb, target, *extra)
         if lifts:
             lifting.lifted(robot, helper, target.id, self._team)

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from crewplan.core.actions import ActionFailedError
 from crewplan.core.briefing import Vocabulary
-from crewplan.core.errors import nearest
 from crewplan.core.observations import Sighting
 from crewplan.core.steps import Discovery
 from crewplan.core.things import CONTAINERS, Point, Scene, Thing, supports
@@ -16,11 +15,14 @@ from crewplan.envs.household.handling import handle
 from crewplan.envs.household.robot import Attempt, HazardError, Robot
 from crewplan.envs.household.room import room_of
 from crewplan.envs.household.sensing.gaze import views_along
-from crewplan.envs.household.sensing.names import Names
+from crewplan.envs.household.sensing.names import Names, unknown_name
 from crewplan.envs.household.sensing.vision import Vision, carrier, closed_around
 from crewplan.envs.household.vocabulary import VOCABULARY
 from crewplan.geometry.sight import Floats, Ints
 from crewplan.safety.hazards import Hazards
+
+GONE = "it is no longer where it was seen"
+SLICED = "it has been sliced; its pieces have names of their own"
 
 
 class Sight(NamedTuple):
@@ -104,11 +106,10 @@ class HouseholdState:
         """The thing that a robot means by a name, if it is there to be acted on."""
         thing_id = self.names.id_of(name)
         if thing_id is None:
-            seen = ", ".join(nearest(name, self.names.of.values()))
-            raise ActionFailedError(f"nothing of that name has been seen; the nearest names are {seen}")
+            raise unknown_name(name, self.names.of.values())
         thing = self.things[thing_id]
         if thing.cut_up:
-            raise ActionFailedError("it has been sliced; its pieces have names of their own")
+            raise ActionFailedError(SLICED)
         if (holder := carrier(thing, self.things)) not in (None, robot):
             raise ActionFailedError(f"{holder} is carrying it")
         return self.displaced.get(thing_id, thing)
@@ -116,7 +117,7 @@ class HouseholdState:
     def act(self, robot: str, front: Point, verb: str, target: Thing | None, *extra: str) -> list[str]:
         """Carry out an action on a thing in reach. Returns the ids of what the robot sees by doing it."""
         if target is not None and target.id in self.displaced:
-            raise ActionFailedError("it is no longer where it was seen")
+            raise ActionFailedError(GONE)
         if target is not None and closed_around(target, self.things):
             raise ActionFailedError("it is inside something closed")
         hand = Hand(robot, front, self.things, self.vocabulary, self._measures_room)

@@ -26,6 +26,8 @@ class _OnBoard(Pacv):
 class Decentralised(Pacv):
     """Runs a `pacv` on each robot, and hands it that robot's observation alone."""
 
+    decentralised = True
+
     def __init__(
         self,
         thorough: bool = False,

@@ -39,6 +39,8 @@ class Choice(BaseModel):
 
 
 class Coela(Published):
+    decentralised = True
+
     def reset(self, briefing: Briefing) -> None:
         self._robots = {robot: _Robot(robot, briefing, self.pictures) for robot in briefing.robots}
 
@@ -64,7 +66,7 @@ class _Robot:
         offer = hearsay("Your draft message", [draft] if draft else [])
         wording = self._log.ask("actor", _ACTOR, Choice, dialogue, offer).action
         sends = draft and wording.strip(" .()").casefold() in ("send", "sendmessage")
-        # A name that only a teammate has seen is unknown here, yet the world takes it if written exactly.
+        # A name that a teammate has sent is unknown here, yet the world takes it if written exactly.
         action = Action("SendMessage", (draft,)) if sends else self._log.action(self._name, wording)
         if action.verb == "SendMessage" and action.args:
             self._dialogue.append(f"{self._name}: {action.args[0]}")

@@ -2,8 +2,10 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
+from crewplan.core.actions import ActionFailedError
+from crewplan.core.errors import nearest
 from crewplan.core.observations import Sighting
 from crewplan.core.things import LIQUIDS, MATERIALS, Thing
 
@@ -14,6 +16,11 @@ _MATERIALS = frozenset(MATERIALS)
 def opaque_id(scene: str, thing_id: str) -> str:
     """AI2-THOR's ids spell out where a thing started, so planners get a digest."""
     return hashlib.blake2s(f"{scene}/{thing_id}".encode(), digest_size=6).hexdigest()
+
+
+def unknown_name(name: str, known: Iterable[str]) -> ActionFailedError:
+    seen = ", ".join(nearest(name, known))
+    return ActionFailedError(f"nothing of that name has been seen; the nearest names are {seen}")
 
 
 class Names:
@@ -27,12 +34,14 @@ class Names:
         self.of: dict[str, str] = {}
         #: The type that each thing is taken for.
         self.kinds: dict[str, str] = {}
+        #: Whether numbers count up. If not, they say nothing of what else has been seen, or is there.
+        self.counts_up = True
+        self._given: set[str] = set()
 
     def add(self, thing: Thing, kind: str) -> str:
         """Name a thing for the type that it is taken for. A name that it had by mistake is retired."""
         self._ids.pop(self.of.get(thing.id, "").casefold(), None)
-        self._counts[self._spoken(kind)] += 1
-        name = self.of[thing.id] = f"{self._spoken(kind)}_{self._counts[self._spoken(kind)]}"
+        name = self.of[thing.id] = self._new_name(thing, self._spoken(kind))
         self._ids[name.casefold()] = thing.id
         self._opaque[thing.id] = opaque_id(self._scene, thing.id)
         self.kinds[thing.id] = kind
@@ -53,6 +62,16 @@ class Names:
         ):
             self._sightings[thing.id] = _, seen = thing, self._describe(thing)
         return seen
+
+    def _new_name(self, thing: Thing, kind: str) -> str:
+        self._counts[kind] += 1
+        number = self._counts[kind]
+        if not self.counts_up:
+            number = 1000 + int(opaque_id(self._scene, f"{thing.id}/{kind}"), 16) % 8000
+        while (name := f"{kind}_{number}") in self._given:
+            number += 1
+        self._given.add(name)
+        return name
 
     def _describe(self, thing: Thing) -> Sighting:
         return Sighting(

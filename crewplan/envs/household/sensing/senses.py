@@ -14,6 +14,8 @@ from crewplan.core.steps import Discovery
 from crewplan.core.things import Point
 from crewplan.envs.household.faults import FaultInjector
 from crewplan.envs.household.robot import Attempt, HazardError, Robot
+from crewplan.envs.household.sensing.knowledge import Knowledge, OwnKnowledge
+from crewplan.envs.household.sensing.sharing import Sharing
 from crewplan.envs.household.sensing.survey import Survey
 from crewplan.envs.household.sensing.vision import Vision
 from crewplan.envs.household.state import HouseholdState
@@ -45,7 +47,13 @@ class Senses:
     """Build each robot's observation at the end of a step."""
 
     def __init__(
-        self, world: HouseholdState, survey: Survey, injector: FaultInjector, radio: Radio, give_reasons: bool
+        self,
+        world: HouseholdState,
+        survey: Survey,
+        robots: int,
+        injector: FaultInjector,
+        radio: Radio,
+        give_reasons: bool,
     ) -> None:
         self._world, self._survey, self._injector, self._radio = world, survey, injector, radio
         self._give_reasons = give_reasons
@@ -53,8 +61,14 @@ class Senses:
         self._trails: defaultdict[int, list[Floats]] = defaultdict(list)
         #: By robot: where it stood and how things lay when its reach was worked out, and what was in it.
         self._near: dict[int, tuple[Point, Vision, list[str]]] = {}
-        self._order: dict[str, int] = {}
-        self._unexplored = 1.0
+        #: What each robot goes by.
+        self.knowledge = [Knowledge(world, survey)] * robots
+        self._sharing: Sharing | None = None
+
+    def decentralise(self, robots: Sequence[str]) -> None:
+        world = self._world
+        own = {robot: OwnKnowledge(world, Survey(world.room.lookouts), robot) for robot in robots}
+        self.knowledge[:], self._sharing, world.names.counts_up = own.values(), Sharing(own), False
 
     def sense(
         self,
@@ -68,17 +82,19 @@ class Senses:
         world, working = self._world, [robot for robot in team if not robot.broken]
         held = {thing.held_by: thing.id for thing in world.things.values() if thing.held_by}
         in_hand = {robot: world.close_look(key) for robot, key in held.items()}
-        sights, discovered, revealed = self._look(team, ended, poses, in_hand)
+        if self._sharing:
+            self._sharing.send(moment.number, said := list(said))
+        sights, discovered, revealed = self._look(team, ended, poses, in_hand, moment.number)
         heard = self._radio.exchange(moment.number, said, [robot.name for robot in working])
+        if self._sharing:
+            self._sharing.deliver(heard)
         self._update_reach([robot for robot in working if robot.attempt is None])
-        names = world.names.of
-        if len(self._order) != len(names):
-            self._order = {key: place for place, key in enumerate(names)}
         sightings = {key: world.sighting(key) for key in set().union(*sights.values())}
         observations = {}
         for robot in working:
             attempt = ended.get(robot.index) or (_UNDER_WAY if robot.busy else _IDLING)
-            liar = self._injector.liars.get(robot.index)
+            liar, known = self._injector.liars.get(robot.index), self.knowledge[robot.index]
+            names = known.names
             seen, driving = sights.get(robot.name, {}), robot.attempt and robot.attempt.goal is not None
             robot.reaches = in_hand.get(robot.name, []) + ([] if driving else self._near[robot.index][2])
             robot.reaches += [key for key, thing in liar.story.items() if thing.held_by] if liar else []
@@ -88,9 +104,9 @@ class Senses:
                 position=robot.position,
                 heading=robot.heading,
                 holding=names[held[robot.name]] if robot.name in held else None,
-                seen=tuple(sightings[key] for key in self._in_order(seen)),
-                in_reach=tuple(names[key] for key in self._in_order(robot.reaches)),
-                unexplored=self._unexplored,
+                seen=known.describe(seen, sightings),
+                in_reach=tuple(names[key] for key in known.in_order(robot.reaches)),
+                unexplored=known.survey.unexplored(),
                 last_action=attempt.action,
                 success=attempt.reports_success if attempt.action else None,
                 reason=self._reason(attempt),
@@ -110,6 +126,8 @@ class Senses:
                 others = (each for index, each in ended.items() if index != robot.index)
                 exposed = {*sightings, *(each.target for each in others if each.target and not each.failure)}
                 observations[robot.name] = liar.report(observations[robot.name], world, exposed)
+                if self._sharing:  # Its messages will give things the places that it claims.
+                    self._sharing.knowledge[robot.name].see(liar.story.values(), moment.number)
         return Sensed(observations, tuple(discovered), tuple(revealed))
 
     def _look(
@@ -118,6 +136,7 @@ class Senses:
         ended: Mapping[int, Attempt],
         poses: Sequence[Floats],
         in_hand: Mapping[str, list[str]],
+        step: int,
     ) -> tuple[dict[str, dict[str, int]], list[Discovery], list[tuple[int, int, int]]]:
         """What each robot that reports has seen, with the tick of it; and what of that is new to the team."""
         world, looking, tracks = self._world, [], []
@@ -149,19 +168,22 @@ class Senses:
         owner = world.room.owner
         self._survey.add_furniture(owner[found.id] for found in discovered if found.id in owner)
         revealed = [square for views, ticks in surveyed for square in self._survey.look(views, ticks)]
-        self._unexplored = self._survey.unexplored()
+        if self._sharing:
+            for (name, seen), (views, ticks) in zip(sights.items(), surveyed, strict=True):
+                own = self._sharing.knowledge[name]
+                own.see((world.things[key] for key in seen), step)
+                own.survey.look(views, ticks)
         return sights, discovered, revealed
 
     def _update_reach(self, robots: Sequence[Robot]) -> None:
-        vision = self._world.expected
-        stale = [r for r in robots if self._near.get(r.index, ())[:2] != (r.position, vision)]
-        if stale:
+        outdated = defaultdict[Vision, list[Robot]](list)
+        for robot in robots:
+            vision = self.knowledge[robot.index].expected
+            if self._near.get(robot.index, ())[:2] != (robot.position, vision):
+                outdated[vision].append(robot)
+        for vision, stale in outdated.items():
             within = vision.within(REACH, np.array([robot.position for robot in stale]))
             self._near |= {r.index: (r.position, vision, near) for r, near in zip(stale, within, strict=True)}
-
-    def _in_order(self, keys: Iterable[str]) -> list[str]:
-        """Those of some ids that the team has named, in the order that it did."""
-        return sorted(self._order.keys() & keys, key=self._order.__getitem__)
 
     def _reason(self, attempt: Attempt) -> str | None:
         if isinstance(attempt.failure, HazardError):

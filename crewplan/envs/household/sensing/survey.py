@@ -15,6 +15,8 @@ from crewplan.core.things import Ring
 from crewplan.geometry.sight import Floats, Ints, first_views, ground_distances, sight_lines
 
 Bits = NDArray[np.uint8]
+#: Which probes a survey has yet to see, and which viewpoints it has visited.
+Coverage = tuple[NDArray[np.bool_], NDArray[np.bool_]]
 
 _HEIGHTS = (0.03, 0.6, 1.2)
 _MOST_VIEWPOINTS = 48
@@ -114,7 +116,7 @@ class Lookouts:
 
 
 class Survey:
-    """One team's progress in looking round a room."""
+    """A team's or a robot's progress in looking round a room."""
 
     def __init__(self, lookouts: Lookouts) -> None:
         self._lookouts = lookouts
@@ -180,6 +182,15 @@ class Survey:
                 self._unpacked(np.frombuffer(bytes.fromhex(progress), np.uint8)),
                 None,
             )
+
+    def coverage(self) -> Coverage:
+        return self._unseen.copy(), self._visited.copy()
+
+    def add_coverage(self, coverage: Coverage) -> None:
+        """Count as looked at what another survey has covered."""
+        self._unseen &= coverage[0]
+        self._visited |= coverage[1]
+        self._unexplored = None
 
     def unexplored(self) -> float:
         if self._unexplored is None:
