@@ -46,6 +46,8 @@ class Belief:
         self.mishaps: set[Literal["moved", "slipped", "mistaken"]] = set()
         #: In how many steps each object has been seen under its name.
         self.sightings: Counter[str] = Counter()
+        #: The objects that the latest messages put in another place.
+        self.said_to_have_moved: set[str] = set()
         self._examined: set[str] = set()
         self._acted: dict[str, Observation] = {}
         self._names: dict[str, str] = {}
@@ -106,6 +108,8 @@ class Belief:
             if own and ((own.controls and not told.controls) or (own.cut_from and not told.cut_from)):
                 sighting = replace(told, controls=own.controls, cut_from=own.cut_from)
             self._merge(step, sighting)
+            if own and self.things.get(told.name, own).place != own.place:
+                self.said_to_have_moved.add(told.name)
 
     def is_fresh(self, name: str) -> bool:
         """Whether some robot saw the object in the last step."""

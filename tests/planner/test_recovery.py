@@ -179,6 +179,21 @@ def test_with_no_coordinator_a_robot_knows_only_what_it_saw_or_heard(tmp_path, l
     assert (record.result.success, "Bob" in by_robot(record, "NavigateTo")) == (True, drives)
 
 
+@pytest.mark.parametrize("scene", ["FloorPlan4", "FloorPlan5"])
+def test_a_thing_that_a_teammate_has_sliced_is_not_taken_for_missing(scene):
+    only = {"tasks": "slice-everything-message_loss", "scenes": scene, "robots": 3, "jobs": 1}
+    [result] = crewplan.bench("faults", planners="pacv-decentralised", **only)
+    assert (result.status, result.success) == ("done", True)
+
+
+@pytest.mark.parametrize("clock", ["steps", "free"])
+@pytest.mark.parametrize("tier", ["message_loss", "message_delay"])
+def test_with_no_coordinator_the_team_gets_by_on_a_bad_radio(tier, clock):
+    only = {"tiers": tier, "sample": 10, "robots": 3, "jobs": 1, "clock": clock}
+    run = crewplan.bench("faults", planners="pacv-decentralised", **only)
+    assert [(result.success, result.collisions) for result in run] == [(True, 0)] * 10
+
+
 def test_robots_that_chose_different_counters_settle_on_one():
     only = {"tasks": "counter-three-items-message_loss", "scenes": "FloorPlan2", "robots": 3, "jobs": 1}
     [result] = crewplan.bench("faults", planners="pacv-decentralised", **only)

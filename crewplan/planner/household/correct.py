@@ -121,6 +121,8 @@ class Failures:
             name not in belief.things
             or "pickup" not in belief.things[name].abilities
             or belief.is_fresh(name)
+            or name in belief.said_to_have_moved  # The robot looked in its old place.
+            or belief.pieces(name)
         ):
             return False
         looked = observation.success or action.verb != "NavigateTo"

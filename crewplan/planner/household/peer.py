@@ -40,6 +40,7 @@ class Peer(HouseholdTeam):
 
     def observe(self, observations: Mapping[str, Observation]) -> None:
         [(self._me, observation)] = observations.items()
+        self.belief.said_to_have_moved.clear()
         for message in (each for each in observation.messages if each.sender != PERSON):
             status, last = message.data, self._heard.get(message.sender)
             if not (isinstance(status, StatusMessage) and self._filter.admits(status)):
