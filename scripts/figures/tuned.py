@@ -6,17 +6,20 @@ CREWPLAN_TRAINERS names the folder of prepare_trainers.sh. CREWPLAN_TUNED names 
 import os
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import crewplan
+from crewplan.benchmarks.sweep.experiment import load_experiment
+from crewplan.core.records import Result
 from crewplan.episodes.run_folder import Run
 from scripts.figures.lab import Lab, Rows, mean, solved
 from scripts.figures.outside import outside_data
 
 SMALL, LARGE = "HuggingFaceTB/SmolLM2-135M-Instruct", "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+PLANNER = "pacv[short_prompt=true]"
 HEADING = "Model | Tasks | Solved | Success | Conditions | Calls | Rejected replies"
 
 
@@ -42,16 +45,21 @@ def served(model: object, *options: object) -> Iterator[str]:
 def play(api_base: str, suite: str, max_tokens: int, **options: Any) -> Run:
     patient = {"concurrency": 64, "timeout_s": 3600, "max_tokens": max_tokens}
     model = crewplan.ModelSettings(name="openai/local", api_base=api_base, **patient)
-    return crewplan.bench(suite, planners="pacv[short_prompt=true]", model=model, **options)
+    return crewplan.bench(suite, planners=PLANNER, model=model, **options)
 
 
-def row(model: str, tasks: str, run: Run) -> str:
-    results = list(run)
+def row(model: str, tasks: str, results: Sequence[Result]) -> str:
     means = (f"{mean(results, key):.3f}" for key in ("success", "transport_rate"))
     calls, rejected = (
         sum(getattr(each, key) for each in results) for key in ("llm_calls", "invalid_replies")
     )
     return " | ".join([model, tasks, solved(results), *means, str(calls), str(rejected)])
+
+
+def sampled(run: Run, data: Path) -> list[Result]:
+    """The results of the episodes that the untuned models play."""
+    names = set(load_experiment("alfred", [PLANNER], data=data, split="valid_unseen", sample=100).names())
+    return [result for result in run if result.episode in names]
 
 
 def tuned(lab: Lab) -> Rows:
@@ -66,9 +74,13 @@ def tuned(lab: Lab) -> Rows:
     unseen = {"suite": "alfred", "data": data, "split": "valid_unseen", "max_tokens": lab.size(64, 4)}
     with served(model, "--wait", 0.5) as api_base:
         run = play(api_base, **unseen)
-        lab.expect(mean(list(run), "success") >= 0.7, "0.70 on valid_unseen")
+        lab.expect(mean(run, "success") >= 0.7, "0.70 on valid_unseen")
         yield row("135M, tuned", "valid_unseen", run)
-        yield row("135M, tuned", "100 of them", play(api_base, **unseen, sample=100))
+        yield row("135M, tuned", "100 of them", sampled(run, data))
+        if not lab.quick:
+            yield row(
+                "135M, tuned", "13 of teamwork's val", play(api_base, "teamwork", 400, split="val", sample=13)
+            )
     for name in lab.size([SMALL, LARGE], []):
         with served(name, "--examples", examples, "--wait", 2) as api_base:
             size = name.split("-")[1]

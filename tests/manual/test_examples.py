@@ -22,7 +22,7 @@ from tests.support.commands import command as command
 from tests.support.houses import write_house
 from tests.support.missions import drone, inspect, mission
 from tests.support.model_server import serving, text_of
-from tests.support.outside import write_clones
+from tests.support.outside import write_clones, write_trajectory
 from tests.support.scripted.model import answer_request
 from tests.support.thor.launch import standing_in
 
@@ -30,6 +30,7 @@ from tests.support.thor.launch import standing_in
 BROUGHT = {
     "houses.md": lambda: write_house(Path()).rename("house.json"),
     "outside.md": lambda: write_clones(Path()),
+    "training.md": lambda: write_trajectory(Path("alfred"), split="train"),
     "formats.md": lambda: crewplan.bench("map-thor", out="runs/first"),
 }
 #: The pages whose examples need PyBullet, which has wheels for few platforms.

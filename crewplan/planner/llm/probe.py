@@ -40,7 +40,7 @@ class Probe:
 def probe_models(settings: ModelSettings) -> list[Probe]:
     if settings.replay:
         raise InputError("a replay contacts no server, so there is none to check. Leave out --replay")
-    once = {"role_models": {}, "cache": None, "retries": 0, "repairs": 0}
+    once: dict[str, object] = {"role_models": {}, "cache": None, "retries": 0, "repairs": 0}
     names = dict.fromkeys((settings.name, *settings.role_models.values()))
     return [_probe(settings.model_copy(update=once | {"name": name})) for name in names]
 
