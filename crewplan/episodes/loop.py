@@ -221,7 +221,7 @@ class EpisodeLoop:
             if isinstance(world, HasHazards)
             else Briefing.hazard_in,
             goal=self._goal,
-            deadline_s=self.settings.case.timing and self.settings.case.timing.deadline_s,
+            deadline_s=timing.deadline_s if (timing := self.settings.case.timing) else None,
             builds=deal_builds(self._env.robots, self.settings.case.builds()),
         )
 

@@ -18,7 +18,7 @@ from crewplan.core.files import Document, FileModel, Location, NoneOrMore, OneOr
 from crewplan.core.goals.bans import Never
 from crewplan.core.goals.checks import faults_in
 from crewplan.core.goals.clauses import Clauses
-from crewplan.core.goals.goal import Path
+from crewplan.core.goals.goal import Goal, Path
 from crewplan.core.goals.syntax import one_of
 from crewplan.core.questions import Person
 from crewplan.core.setup import AddThing, LeaveNote, MoveThing, PlaceRobot, RemoveThing, SetState
@@ -216,10 +216,16 @@ def _case(
         at = at_entry if entry.goal and path[0] == "goal" else at_task
         return document.error((*at, *path), f"in {case.scene}, {reason}")
 
-    for path, fault in faults_in(
-        case.whole_goal(), vocabulary, {*ids, *kinds} - vocabulary.kinds.keys(), ROBOT_NAMES
-    ):
+    objects = {*ids, *kinds} - vocabulary.kinds.keys()
+    for path, fault in faults_in(case.whole_goal(), vocabulary, objects, ROBOT_NAMES):
         raise error(path, fault)
+    for path in (path for path, part in case.whole_goal().walk() if getattr(part, "ask", False)):
+        raise error((*path, "ask"), "ask belongs in `told`. The goal names the right place")
+    versions: dict[Path, Clauses | None] = {("told",): case.told}
+    versions |= {("new_orders", n, "told"): each.told for n, each in enumerate(case.new_orders)}
+    for at, told in versions.items():
+        for path, fault in faults_in(Goal(goal=told or ()), vocabulary, objects, ROBOT_NAMES):
+            raise error((*at, *path[1:]), fault)
     flaw = find_flaw(case.whole_goal(), scene, vocabulary, case.things_to_come(scene), case.is_timed())
     return case.model_copy(update={"flaw": str(error(*flaw))}) if flaw else case
 

@@ -3,8 +3,6 @@
 import math
 from collections.abc import Sequence
 
-import numpy as np
-
 from crewplan.benchmarks.teamwork.chores import Chore
 from crewplan.benchmarks.teamwork.stage import Stage
 from crewplan.benchmarks.teamwork.work import treatment_seconds
@@ -23,6 +21,7 @@ _WITH_FAULTS = 1.25
 _LOOK_ROUND_S, _SQUARE_METRE_S, _DOOR_S = 5.0, 1.0, 4.0
 #: In metres: how far a robot's true place may be from the one by which its reach is judged.
 _ROUNDING = 0.05
+_MOVE_S = 2 * ARM_SECONDS
 
 
 def deadline(stage: Stage, chores: Sequence[Chore], robots: int, estimate: float, faulty: bool) -> float:
@@ -42,19 +41,13 @@ def lower_bound(stage: Stage, chores: Sequence[Chore], starts: Sequence[int]) ->
     """
     places = stage.floor.cells[list(starts)]
 
-    def seconds_to(things: Sequence[Thing]) -> np.ndarray:
+    def seconds_to(things: Sequence[Thing]) -> float:
         boxes = pack_boxes([box for thing in things for box in thing.shape])
-        metres: np.ndarray = ground_distances(places, boxes).min(axis=1) - REACH - _ROUNDING
-        return np.maximum(metres, 0) / BODY.max_speed
+        return max(float(ground_distances(places, boxes).min()) - REACH - _ROUNDING, 0) / BODY.max_speed
 
     wanted = [chore for chore in chores if chore.role != "dropped"]
-    chains = [
-        seconds_to([chore.thing]).min() + 2 * ARM_SECONDS + treatment_seconds(chore) for chore in wanted
-    ]
-    # Either of two things can be brought to the other, so the trip to one that has a mark may be saved.
-    chains = [chain for chain, chore in zip(chains, wanted, strict=True) if not chore.mark]
-    first_touch = seconds_to(
-        [thing for chore in wanted for thing in (chore.thing, chore.mark) if thing]
-    ).min()
-    handling = 2 * ARM_SECONDS * math.ceil(len(wanted) / len(starts))
-    return math.floor(10 * max([*chains, first_touch + handling])) / 10
+    # To be next to each other, either of two things can be moved.
+    drives = [seconds_to([chore.thing, chore.mark or chore.thing]) for chore in wanted]
+    slowest = max(drive + treatment_seconds(chore) for drive, chore in zip(drives, wanted, strict=True))
+    shared = min(drives) + _MOVE_S * math.ceil(len(wanted) / len(starts))
+    return math.floor(10 * max(slowest + _MOVE_S, shared)) / 10

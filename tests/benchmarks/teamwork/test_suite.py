@@ -70,6 +70,22 @@ def test_a_goal_that_is_met_late_is_a_failure(tmp_path, deadline, success):
     assert bool(result.unmet) != success
 
 
+@pytest.mark.parametrize(
+    ("keys", "reason"),
+    [
+        ("goal: {put: Mug, in: [Fridge, Drawer], ask: true}", "ask belongs in `told`"),
+        ("goal: {put: Mug, in: Fridge}, told: {put: Mugg, in: Fridge}", "told.*Mugg"),
+        (
+            "goal: {put: Mug, in: Fridge}, new_orders: {at_s: 1, says: x, told: {clear: Dsk}}",
+            "new_orders.*Dsk",
+        ),
+    ],
+)
+def test_a_faulty_told_goal_is_refused(tmp_path, keys, reason):
+    with pytest.raises(InputError, match=reason):
+        play(written(tmp_path, f"tasks: [{{id: t, instruction: x, scenes: FloorPlan1, {keys}}}]"), split=None)
+
+
 def test_a_mix_makes_tasks_to_order_and_has_one_table(tmp_path):
     suite = written(tmp_path, PINS + "mix: {tasks: 2, factors: [Joint, order], robots: [3, 5], parts: 5}")
     run = play(suite, planners=["oracle"])
