@@ -60,8 +60,8 @@ class Actor:
         self._belief, self._skills, self._failures, self._checklist = belief, skills, failures, checklist
         self._crew, self._guard, self._note = crew, guard, briefing.note
         self._offers = Offers(belief, skills, failures, checklist, crew, claims)
-        self._fleet = Fleet(belief, failures.handicap, crew.pace, briefing.floor, briefing.rooms)
-        self._scheduler = Scheduler(self._fleet, skills, crew)
+        self.fleet = Fleet(belief, failures.handicap, crew.pace, briefing.floor, briefing.rooms)
+        self._scheduler = Scheduler(self.fleet, skills, crew)
         self.ledger = Ledger()
         self.working_on: dict[str, Job] = {}
         #: By label, the jobs that each has had to wait for. The audit checks that they came first.
@@ -103,8 +103,9 @@ class Actor:
             actions = self._carry_out(self._switching_off_first(given, works), works)
         if not actions:
             actions = self._assign(works)
-        if not actions and any(job not in waits for job in jobs):
-            actions = self._assign(offers.unloading([job for job in jobs if job not in blocked]))
+        stuck = not actions and any(job not in waits for job in jobs)
+        if stuck and (unloading := offers.unloading([job for job in jobs if job not in blocked])):
+            actions = self._assign(unloading)
         return self._with_timer(actions, min(waits.values())) if waits else actions
 
     def _with_timer(self, actions: dict[str, Action], seconds: float) -> dict[str, Action]:
@@ -133,7 +134,7 @@ class Actor:
         kept = dict.fromkeys(tied) | self._kept(works)
         works = _leaving(kept, works)
         given = {**self._switching_off_first(self._allocate(works), works), **kept}
-        return self._carry_out(with_helpers(given, self._fleet, self._crew), works)
+        return self._carry_out(with_helpers(given, self.fleet, self._crew), works)
 
     def _carry_out(self, given: Mapping[str, Work | None], works: Sequence[Work]) -> dict[str, Action]:
         otherwise = _EXPLORE if any(work.job is None for work in works) else IDLE
@@ -158,15 +159,15 @@ class Actor:
             if robot in robots and robots[robot].busy
         }
         mine = ((busy.get(work.job.label), work) for work in works if work.job and not work.optional)
-        return {robot: work for robot, work in mine if robot and self._fleet.can(robot, work)}
+        return {robot: work for robot, work in mine if robot and self.fleet.can(robot, work)}
 
     def _allocate(self, works: Sequence[Work]) -> Mapping[str, Work | None]:
         if self._allocator is None:
-            return self._built_in.assign(works, self._fleet)
-        answer = self._allocator.assign(list(works), self._fleet)
-        if fault := fault_in_assignment(answer, works, self._fleet):
+            return self._built_in.assign(works, self.fleet)
+        answer = self._allocator.assign(list(works), self.fleet)
+        if fault := fault_in_assignment(answer, works, self.fleet):
             raise bad_answer("allocator", self._allocator, fault)
-        return {robot: answer.get(robot) for robot in self._fleet.robots}
+        return {robot: answer.get(robot) for robot in self.fleet.robots}
 
     def _switching_off_first(
         self, given: Mapping[str, Work | None], works: Sequence[Work]
@@ -175,7 +176,7 @@ class Actor:
         given = dict(given)
         for work in works if self._allocator is None else ():
             if work.job and work.job.purpose == "tidy" and work.job.state == "off":
-                near = [r for r in given if r in work.able and self._fleet.steps_to(r, work) == 0]
+                near = [r for r in given if r in work.able and self.fleet.steps_to(r, work) == 0]
                 if near and all(given[robot] is not work for robot in near):
                     given = {r: None if other is work else other for r, other in given.items()}
                     given[near[0]] = work

@@ -10,12 +10,15 @@ from crewplan.planner.belief import Belief
 from crewplan.planner.household.jobs import Job
 from crewplan.planner.household.outlook import Outlook
 from crewplan.planner.household.skills import Skills
+from crewplan.planner.household.work import Fleet
 
 _LEFT_AS_FOUND = frozenset({"open", "toggle"})
 #: What can burn or flood, and so is switched off again unless the user wants it on.
 UNSAFE_LEFT_ON = ("CoffeeMachine", "Faucet", "Microwave", "ShowerHead", "StoveKnob", "Toaster")
 #: With this many doors of one type to try for each robot, a lone fridge or safe is a better bet than each.
 _MANY_DOORS = 6
+#: Before a deadline, a drive is allowed this many times its length, and some seconds are kept in hand.
+_DELAYS, _LAST_SECONDS = 2.0, 4.0
 
 
 def search_jobs(outlook: Outlook, belief: Belief, skills: Skills, short_of_time: bool) -> list[Job]:
@@ -79,6 +82,19 @@ def tidying_jobs(outlook: Outlook, belief: Belief, skills: Skills, finished: Seq
         elif thing.held_by and not _meant_to_hold(thing, finished):
             jobs.append(skills.putting_back(thing.name, nearby=bool(outlook.open_jobs)))
     return [job for job in jobs if not skills.ban_on(job)]
+
+
+def in_time(jobs: Sequence[Job], fleet: Fleet, seconds_left: float) -> list[Job]:
+    """Leave out the last looks, and the shutting of cupboards, that would make the team miss its deadline."""
+
+    def fits(job: Job) -> bool:
+        is_cupboard = job.purpose == "tidy" and job.state == "closed" and not job.thing.startswith("Fridge")
+        if not (is_cupboard or job.purpose == "recheck"):
+            return True
+        drive = min(fleet.seconds_to(robot, job.thing) for robot in fleet.robots)
+        return _DELAYS * drive + _LAST_SECONDS < seconds_left
+
+    return list(filter(fits, jobs)) if seconds_left >= 0 else list(jobs)
 
 
 def meant_on(outlook: Outlook, finished: Sequence[Job]) -> set[str]:

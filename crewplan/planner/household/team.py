@@ -15,7 +15,7 @@ from crewplan.planner.household import prompts
 from crewplan.planner.household.act import Actor
 from crewplan.planner.household.agenda import Agenda
 from crewplan.planner.household.bans import Bans
-from crewplan.planner.household.chores import left_running, meant_on, search_jobs, tidying_jobs
+from crewplan.planner.household.chores import in_time, left_running, meant_on, search_jobs, tidying_jobs
 from crewplan.planner.household.claims import Claims
 from crewplan.planner.household.closing import Closing
 from crewplan.planner.household.correct import Failures
@@ -195,7 +195,12 @@ class HouseholdTeam(ModelTeam):
             tidying = [job for job in tidying if job.state != "closed"]
         if not hunting and spare < 2 * len(tidying) + 3:
             searching = []
-        return self._claims.screen([*outlook.ready, *searching, *tidying], self._skills)
+        jobs = [*outlook.ready, *searching, *tidying]
+        if self._briefing.deadline_s is not None:
+            left = self._briefing.deadline_s - self._gaps.seconds - self.belief.time_s
+            jobs = in_time(jobs, self._actor.fleet, left)
+            outlook.ready = [job for job in outlook.ready if job in jobs]
+        return self._claims.screen(jobs, self._skills)
 
     def report(self, outlook: Outlook) -> None:
         kinds = Counter(thing.kind for thing in self.belief.unopened())
