@@ -72,6 +72,8 @@ class Peer(HouseholdTeam):
         claimed |= heavy - {min(heavy & claimed or heavy, default="")}
         self._crew.held_by_peers = {str(heard.claim) for heard in peers.values() if heard.helping}
         jobs = [j for j in jobs if j.thing not in claimed or self.belief.carrier(j.thing) == self._me]
+        if self._claim in heavy and any(heard.claim == self._claim for heard in peers.values()):
+            jobs = [job for job in jobs if job.thing == self._claim] or jobs  # A helper is counting on it.
         actions = self._act_on(jobs, outlook)
         job = self._actor.working_on.get(self._me)
         self._claim = job.thing if job else None

@@ -33,6 +33,10 @@ class Want:
     missing: bool = True
 
 
+def _first_explorer(actions: Mapping[str, Action]) -> str | None:
+    return next((robot for robot, action in actions.items() if action == Action("Explore")), None)
+
+
 class UsualPlacesSearch:
     """Opens one type of container at a time: the likely ones, then the usual ones, then all others."""
 
@@ -82,7 +86,12 @@ class Finder:
     def steer(self, actions: Mapping[str, Action], wants: Sequence[Want]) -> dict[str, Action]:
         """Send explorers first to where memory has the missing things."""
         sought = dict.fromkeys(want.kinds for want in wants if want.missing and want.explore)
-        return self._leads.steer(actions, list(sought))
+        steered = self._leads.steer(actions, list(sought))
+        belief = self._belief
+        if belief.free_clock and belief.step == 0 and (first := _first_explorer(steered)):
+            # A turn on the spot shows the nearest work before a drive to a viewpoint could end.
+            steered[first] = Action("Explore", tuple(f"{each:.2f}" for each in belief.robots[first].position))
+        return steered
 
     def for_all(
         self,
