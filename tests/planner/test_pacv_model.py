@@ -53,7 +53,7 @@ def test_one_call_carries_an_open_ended_instruction():
 
 def test_a_plan_that_depends_on_the_room_is_made_again_after_a_look_round():
     wait = {"look_first": True}
-    episode = run("get rid of the fruit", wait, plan_to_put("Apple", "GarbageCan"))
+    episode = run("get rid of the fruit", wait, plan_to_put("Apple", "GarbageCan"), clock="steps")
     assert actions(episode.record)[:2] == ["Explore", "Explore"]
     for fact in ("after a look round", "works StoveBurner_", "Mug_1(ceramic @", "# Never opened\n"):
         assert fact in prompts(episode)[1]
@@ -222,6 +222,19 @@ def test_a_later_prompt_has_the_answer_and_none_of_the_models_words():
 def test_a_refusal_after_a_look_round_is_never_called_done():
     look = {"goal": ["visit: Toaster"], "look_first": True}
     assert run("move the blue one", look, {"refusal": "which one?"}).status == "refused"
+
+
+@pytest.mark.parametrize(("later", "status"), [({"refusal": "no"}, "refused"), ({"goal": ["?"]}, "error")])
+def test_when_no_later_plan_can_be_had_what_was_started_is_switched_off(later, status):
+    first = {"goal": ["make: Faucet, state: on, for: 600"], "look_first": True}
+
+    def answer(request):
+        return later if "The plan so far" in str(request["messages"]) else first
+
+    with serving(answer) as server:
+        episode = crewplan.run("run the tap while you look", model=server.settings(), robots=3)
+    switched = [each for each in actions(episode.record) if each.startswith("Toggle")]
+    assert (episode.status, switched) == (status, ["ToggleObjectOn(Faucet_1)", "ToggleObjectOff(Faucet_1)"])
 
 
 def test_what_was_remembered_reaches_the_model(tmp_path):

@@ -1,12 +1,14 @@
 """`pacv`: the loop that plans, acts, corrects and verifies."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import partial
 
 from crewplan.core.actions import DONE, Action
 from crewplan.core.briefing import Briefing
-from crewplan.core.errors import GiveUpError, InputError, RefusalError
+from crewplan.core.errors import CrewplanError, GiveUpError, InputError, RefusalError
 from crewplan.core.goals.goal import Goal
+from crewplan.core.model import BadReplyError
 from crewplan.core.observations import Observation
 from crewplan.core.questions import by_confirming
 from crewplan.core.things import PERSON
@@ -60,31 +62,33 @@ class Pacv:
         self._team = self._make_team(briefing, settings)
         check_team(self._team, parts, briefing.vocabulary.world)
         self._source = self._make_source(briefing)
-        self._planned = False
+        self._plan: object = None
+        #: Why no later plan could be had. It ends the episode once the team has tidied up.
+        self._failure: CrewplanError | None = None
 
     def act(self, observations: Mapping[str, Observation]) -> Mapping[str, Action]:
         team, source = self._team, self._source
         team.observe(observations)
         if self._corrects:
             team.correct()
-        plan = None if self._planned else source.plan(team)
-        self._planned = True
+        if self._plan is None:
+            self._adopt(source.plan(team))
         heard = next(iter(observations.values())).messages
         for order in (message for message in heard if message.sender == PERSON):
-            plan = source.on_order(order) or plan
+            self._replan(partial(source.on_order, order))
         while True:  # A source gives a bounded number of plans.
-            if plan is not None:
-                self._refuse_if_unsafe(plan)
-                team.adopt(plan)
             status = team.verify()
-            if plan := source.on_news():
+            if self._replan(source.on_news):
                 continue
             if actions := team.act(status) if self._skills else self._ask_model(status):
                 return (redirect if self._skills else carry_on)(actions, observations)
             if actions := wind_down(observations) or {}:
                 return actions
+            if self._failure:
+                raise self._failure
             problems = [*status.problems, *(f"cannot {job}" for job in status.open_jobs)]
             if problems and self._corrects and (plan := source.advise(status)):
+                self._adopt(plan)
                 continue
             team.report(status)
             if problems:
@@ -106,9 +110,25 @@ class Pacv:
         name = "pacv" if type(self) is Pacv else type(self).__name__
         return f"{name}[{','.join(settings)}]" if settings else name
 
-    def _refuse_if_unsafe(self, plan: object) -> None:
+    def _replan(self, ask: Callable[[], object | None]) -> bool:
+        """Adopt a later plan if there is one. If that fails, the empty goal switches off what is running."""
+        try:
+            if self._failure or (plan := ask()) is None:
+                return False
+            self._adopt(plan)
+        except (RefusalError, GiveUpError, BadReplyError) as error:
+            # A server's failure is not among these: its episode goes on from the checkpoint, mid-work.
+            if not (self._skills and isinstance(self._plan, Goal)):
+                raise
+            self._failure = error
+            self._adopt(Goal())
+        return True
+
+    def _adopt(self, plan: object) -> None:
         if isinstance(plan, Goal) and (hazard := self._briefing.hazard_in(plan)):
             raise RefusalError(f"{hazard}. Ask for something safer", "unsafe")
+        self._team.adopt(plan)
+        self._plan = plan
 
     def _make_team(self, briefing: Briefing, settings: TeamSettings) -> Team:
         return make_team(briefing, settings)
