@@ -69,7 +69,8 @@ class Peer(HouseholdTeam):
             self._busy = True
             return self.guard({self._me: help_}, outlook)
         # Pairs form for one load at a time, or each robot could wait at a load of its own.
-        claimed |= heavy - {min(heavy & claimed or heavy, default="")}
+        begun = heavy.intersection([self._claim, *(heard.claim for heard in peers.values())])
+        claimed |= heavy - {min(begun or heavy, default="")}
         self._crew.held_by_peers = {str(heard.claim) for heard in peers.values() if heard.helping}
         jobs = [j for j in jobs if j.thing not in claimed or self.belief.carrier(j.thing) == self._me]
         if self._claim in heavy and any(heard.claim == self._claim for heard in peers.values()):

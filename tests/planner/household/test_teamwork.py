@@ -10,6 +10,7 @@ from crewplan.episodes.settings import EpisodeSettings
 from tests.support.episodes import actions, make, put
 
 HEAVY = [{"add": "Dumbbell", "to": "Floor", "at": [1.5, -1.5], "mass": 30}]
+TWO_HEAVY = [*HEAVY, {"add": "Box", "to": "Floor", "at": [-1.25, 1.0], "mass": 25}]
 WEAK = [{"payload": 20}]
 
 
@@ -37,16 +38,16 @@ def when(record, start):
 @pytest.mark.parametrize("clock", ["steps", "free"])
 @pytest.mark.parametrize("robots", [2, 3])
 def test_two_heavy_loads_are_carried_by_pairs(planner, clock, robots):
-    setup = [*HEAVY, {"add": "Box", "to": "Floor", "at": [-1.25, 1.0], "mass": 25}]
     goal = [put("Dumbbell", "CounterTop"), put("Box", "CounterTop"), put("Apple", "Fridge")]
-    record = solved(goal, planner, robots, clock, setup=setup, team=WEAK)
+    record = solved(goal, planner, robots, clock, setup=TWO_HEAVY, team=WEAK)
     assert sum(action.startswith("HelpCarry") for action in actions(record)) == 2
     assert record.result.failed_actions == 0
 
 
 @pytest.mark.parametrize("robots", [2, 3])
 def test_robots_with_no_coordinator_pair_up_by_radio(robots):
-    solved([put("Dumbbell", "CounterTop")], "pacv-decentralised", robots, setup=HEAVY, team=WEAK)
+    goal = [put("Dumbbell", "CounterTop"), put("Box", "CounterTop")]
+    solved(goal, "pacv-decentralised", robots, setup=TWO_HEAVY, team=WEAK)
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -107,6 +108,24 @@ def test_a_slow_appliance_is_started_before_nearer_work():
         p: sum(solved(goal, p, 1, seed=s).result.sim_time_s for s in range(3)) for p in ("pacv", "greedy")
     }
     assert seconds["pacv"] < seconds["greedy"]
+
+
+def test_two_things_share_a_run_of_the_microwave():
+    goal = [make("Potato", "cooked"), make("Bread", "hot")]
+    record = solved(goal, "oracle")
+    assert sum(action.startswith("ToggleObjectOn") for action in actions(record)) == 1
+
+
+def test_a_thing_that_a_longer_run_would_cook_is_heated_alone():
+    record = solved([make("Potato", "hot"), make("Bread", "hot")], "oracle")
+    assert sum(action.startswith("ToggleObjectOn") for action in actions(record)) == 2
+
+
+def test_a_cupboard_is_left_open_rather_than_miss_the_deadline():
+    goal = [put("Apple", "Cabinet")]
+    needed = solved(goal, "oracle", 1).result.sim_time_s
+    record = solved(goal, "oracle", 1, timing={"deadline_s": needed - 0.5})
+    assert not any(action.startswith("CloseObject") for action in actions(record))
 
 
 def test_the_next_thing_of_an_order_is_fetched_before_its_turn():
