@@ -47,7 +47,8 @@ class Gaps:
         about = " and ".join(map(_in_words, put.subjects))
         key, options = (about, frozenset(places)), tuple(places)
         if key not in self._answers:
-            question = Question(f"Where does the {about} go?", options, options[0], about)
+            harmless = next((option for option in options if not option.startswith("GarbageCan")), None)
+            question = Question(f"Where does the {about} go?", options, harmless, about)
             self._answers[key] = settle(self._briefing, question)
         return {"ask": False, "in_" if put.in_ else put.relation: (places[self._answers[key]],)}
 

@@ -78,6 +78,12 @@ def test_a_gap_is_asked_about_once_though_the_order_changes(planner):
     assert (result.questions, result.needed_questions) == (1, 1)
 
 
+def test_with_no_answer_a_gap_is_not_filled_with_the_bin():
+    gap = put("Apple", ["GarbageCan", "Stool"], ask=True)
+    result = solved([put("Apple", "Stool")], "pacv[ask=false]", **GAP | {"told": [gap]}).result
+    assert "took: Stool" in result.assumptions[0]
+
+
 def test_without_asking_a_gap_is_guessed_and_the_guess_is_reported():
     result = told([put("Apple", "Stool")], "pacv[ask=false]", **GAP).result
     assert (result.success, result.questions) == (False, 0)
