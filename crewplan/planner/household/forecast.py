@@ -187,6 +187,8 @@ class Forecast:
         plain = self._skills.method(job).load == job.thing and not self._doors_round(job.thing)
         if not (apart and plain and goal and (earlier or task.gate)) or self._outlook.pressed:
             return
+        if job.label in self._outlook.done_by_lifting:
+            return
         fetch = self._skills.script(job)[0]
         liftable = fetch == Action("PickupObject", (job.thing,)) and not self._crew.joint_load([fetch])
         if liftable and not self._skills.is_barred(job):

@@ -106,6 +106,8 @@ class JobMaker:
             elif job.state in DOOR_STATES and not waits and job in checklist.history:
                 self.doors_to_redo.append(job)
             else:
+                if waits and (subtask.off is not None or job.do == "hold"):
+                    outlook.done_by_lifting.add(job.label)
                 if waits:
                     outlook.after[job.label] = tuple(dict.fromkeys(followed + clashing))
                 (outlook.waiting if waits or self._appliance_is_taken(job) else outlook.ready).append(job)

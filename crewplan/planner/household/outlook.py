@@ -21,6 +21,8 @@ class Outlook:
     in_vain: set[str] = field(default_factory=set)
     #: By label, the open jobs that each waiting job must follow.
     after: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    #: The labels of waiting jobs whose effect can come with the mere lifting of the thing, as in clearing.
+    done_by_lifting: set[str] = field(default_factory=set)
     #: The seconds to wait if there is nothing else to do, one entry for each timer and each event awaited.
     pauses: list[float] = field(default_factory=list)
     #: Whether a deadline or a timer leaves no time for chores.
