@@ -27,7 +27,7 @@ def only(floor, *cells):
     return np.where(np.isin(np.arange(len(floor.cells)), cells), 0.0, np.inf)
 
 
-def lawful_drive(fleet, floor, goals, keep=None, busy=None):
+def lawful_drive(fleet, floor, goals, keep=None, busy=None, wheels=False):
     """Drive until all are at rest: within the limits, without jumps, and touching nothing."""
     fleet.place_to_keep = (keep or {}).get
     for robot in {*goals, *(busy or {})}:
@@ -36,7 +36,8 @@ def lawful_drive(fleet, floor, goals, keep=None, busy=None):
     positions, velocities = drive.poses[..., :2], drive.poses[..., 2:4]
     assert np.abs(velocities[[0, -1]]).max() < 1e-3
     assert np.linalg.norm(velocities, axis=2).max() <= 1 + 1e-9
-    assert np.linalg.norm(np.diff(velocities, axis=0), axis=2).max(initial=0) <= 3 * PERIOD
+    most = 3 if wheels else 2  # On wheels, a turn adds up to 2 m/s² sideways.
+    assert np.linalg.norm(np.diff(velocities, axis=0), axis=2).max(initial=0) <= most * PERIOD + 1e-9
     assert np.allclose(np.diff(positions, axis=0), (velocities[1:] + velocities[:-1]) / 2 * PERIOD, atol=1e-3)
     judged = measure_clearance(positions.round(4), velocities.round(4), PERIOD, RADIUS, floor.obstacles)
     assert judged.collisions == 0

@@ -119,14 +119,14 @@ def test_wheels_late_commands_and_a_bad_radio_cause_no_jam(build, message_loss):
         floor, [at[mark] for mark in "cdef"], builds=[build, Build()] * 2, message_loss=message_loss
     )
     goals = {robot: only(floor, at[mark]) for robot, mark in enumerate("fedc")}
-    lawful_drive(fleet, floor, goals)
+    lawful_drive(fleet, floor, goals, wheels=build.drive == "wheels")
     assert all(arrivals(fleet, goals))
 
 
 def test_a_robot_on_wheels_never_moves_sideways():
     floor, at = drawn(HALL)
     fleet = Fleet(floor, [at["a"]], builds=[Build(drive="wheels")], headings=[0])
-    drive = lawful_drive(fleet, floor, {0: only(floor, at["b"])})
+    drive = lawful_drive(fleet, floor, {0: only(floor, at["b"])}, wheels=True)
     # It starts facing along z, and turns at 2 rad/s at most.
     assert not drive.poses[:5, 0, 2].any()
 

@@ -68,7 +68,7 @@ def test_a_team_trades_places_among_the_furniture_without_a_contact(name):
     )
     fleet = Fleet(room.floor, cells, builds=builds, physics=True, solids=room.solids)
     goals = {robot: only(room.floor, cell) for robot, cell in enumerate(np.roll(fleet.cells, 1))}
-    drive = lawful_drive(fleet, room.floor, goals)
+    drive = lawful_drive(fleet, room.floor, goals, wheels=True)
     fleet.close()
     assert (all(arrivals(fleet, goals)), drive.contacts) == (True, 0)
 
