@@ -32,6 +32,7 @@ from .core.things import Scene as Scene
 from .core.things import Thing as Thing
 from .envs.household.scenes.ithor.scene import scene_from_metadata as scene_from_metadata
 from .episodes.conditions import Conditions as Conditions
+from .episodes.crew.crew import Crew as Crew
 from .episodes.loop import Watcher as Watcher
 from .episodes.run import Episode as Episode
 from .episodes.run import run as run

@@ -6,6 +6,7 @@ import sys
 import typer
 
 from crewplan.cli.bench import bench
+from crewplan.cli.chat import chat
 from crewplan.cli.compare import compare
 from crewplan.cli.crosscheck import crosscheck
 from crewplan.cli.export import export
@@ -31,6 +32,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.command()(run)
+app.command()(chat)
 app.command()(bench)
 app.command()(compare)
 app.command()(crosscheck)
