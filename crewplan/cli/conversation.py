@@ -12,7 +12,7 @@ from crewplan.episodes.crew.transcript import Line
 
 _STYLES = {"you": "bold", "note": "dim", "question": "cyan", "answer": "bold green", "done": "green"}
 _HELP = (
-    "Give an order, or ask where something is. While the robots work, a new order replaces theirs, and one "
+    "Give an order, or ask a question. While the robots work, a new order replaces theirs, and one "
     'that begins with "then" waits. Also: stop (or Ctrl-C), undo, help, quit.'
 )
 _PROMPT = "> "

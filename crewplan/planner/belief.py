@@ -127,10 +127,10 @@ class Belief:
         self._merge(step, before)
 
     def lose(self, robots: set[str]) -> None:
-        """These robots have broken down, and set down their loads."""
+        """These robots have left the team. Each has set down its load, unless that is seen in its hand."""
         self.lost = robots
         for name, thing in self.things.items() if robots else ():
-            if thing.held_by in robots:
+            if thing.held_by in robots and not self.is_fresh(name):
                 self.things[name] = replace(thing, held_by=None)
 
     def _merge(self, step: int, sighting: Sighting) -> None:

@@ -29,6 +29,7 @@ _STUDIES_IN = {
     "training": ("training-steps",),
     "thor": ("thor",),
     "pages": ("pages", "frame-rate"),
+    "chat": ("long-talk", "live-page"),
     "monitor": ("hostile", "hostile-mixed", "progress", "passing"),
     "monitor_speed": ("monitor-speed", "wheels-speed"),
     "motion": ("motion", "clocks", "guarded", "bullet"),

@@ -73,7 +73,7 @@ def test_a_crew_that_is_saved_and_opened_between_orders_does_just_the_same(seed,
 
 
 def test_a_model_is_told_the_last_few_orders_as_facts():
-    there, back = ({"goal": [f"put: Apple, in: {place}"]} for place in ("Fridge", "CounterTop_1"))
+    there, back = ({"goal": [f"put: Apple, in: {place}"]} for place in ("Fridge", "CounterTop_2"))
     with serving(in_turn(there, there, *[back, there] * 4)) as server:
         crewplan.run(STORE, model=server.settings())
         crew = Crew(model=server.settings())
@@ -82,7 +82,7 @@ def test_a_model_is_told_the_last_few_orders_as_facts():
     assert began == server.requests[0]["messages"]
     assert [place_of("Apple", episode).kind for episode in episodes] == ["CounterTop", "Fridge"] * 4
     prompts = [text_of(episode.record.model_calls[0].messages[-1]) for episode in episodes]
-    assert f'"{STORE}" (done): Apple_1 moved from CounterTop_1 to Fridge_1' in prompts[0]
+    assert f'"{STORE}" (done): Apple_1 moved from CounterTop_2 to Fridge_1' in prompts[0]
     assert STORE not in prompts[-1] and prompts[-1].count('"put it back" (done)') == 3
 
 

@@ -50,11 +50,9 @@ def test_a_new_order_replaces_the_one_under_way_and_a_question_waits(tmp_path):
 
 def test_the_planner_works_round_a_robot_that_is_taken_over_midway(tmp_path):
     with talking(tmp_path) as talk:
-        talk.say("go to the fridge")
-        finish(talk)
-        with held(talk, "put the bread and the apple in the fridge", lambda report: report.time_s > 0):
+        order = "put the bread and the apple in the fridge"
+        with held(talk, order, lambda report: report.under_way.get("Alice", "").startswith("NavigateTo")):
             talk.take_over("alice")
-            talk.steer("NavigateTo", "Fridge_1")
         assert (where(talk, "Apple"), where(talk, "Bread")) == ("Fridge", "Fridge")
         talk.steer("OpenObject", "Fridge_1")
         talk.steer("PickupObject", "Apple_1")
@@ -62,10 +60,35 @@ def test_the_planner_works_round_a_robot_that_is_taken_over_midway(tmp_path):
         finish(talk)
         assert where(talk, "Apple") == "Alice"
         assert talk.lines[-1].text.startswith("PickupObject(Bread_1) failed")
+        talk.say("put the apple and the tomato in the sink")
+        finish(talk)
+        assert (where(talk, "Apple"), where(talk, "Tomato")) == ("Alice", "SinkBasin")
+        assert talk.lines[-1].text.endswith("Alice, whom you steer, holds Apple_1")
     run = crewplan.load_run(tmp_path)
-    steps = run.record(run[1]).steps
-    done = {step.report.outcomes["Alice"].action for step in steps if "Alice" in step.report.outcomes}
-    assert "NavigateTo(Fridge_1)" in done and not any("Object" in action for action in done)
+    done = [step.report.outcomes.get("Alice") for step in run.record(run[0]).steps]
+    assert not any("Object" in outcome.action for outcome in done if outcome)
+    assert run[-1].failed_actions == 0
+
+
+def test_a_planner_is_called_only_when_an_action_ends(tmp_path):
+    calls = []
+
+    class Explores:
+        def reset(self, briefing):
+            calls.clear()
+
+        def act(self, observations):
+            calls.append(observations["Alice"])
+            return {"Alice": "Explore" if len(calls) < 3 else "Done"}
+
+    with talking(tmp_path, robots=1, planner=Explores) as talk:
+        talk.say("look round")
+        finish(talk)
+    run = crewplan.load_run(tmp_path)
+    steps = run.record(run[0]).steps
+    assert len(steps) > 10 and [seen.success for seen in calls] == [None, True, True]
+    found = {each.name for step in steps for each in step.report.discovered}
+    assert found and found <= {each.name for seen in calls for each in seen.seen}
 
 
 @pytest.mark.parametrize(("answer", "place"), [("2", "Fridge"), ("the fridge", "Fridge"), ("stop", None)])

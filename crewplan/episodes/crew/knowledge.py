@@ -39,6 +39,9 @@ class Learning:
         unshown, self._unshown = self._unshown, ()
         return tuple(self._latest[sighting.id] for sighting in unshown)
 
+    def held_by(self, robot: str | None) -> tuple[Sighting, ...]:
+        return tuple(each for each in self._latest.values() if robot and each.held_by == robot)
+
     def after(self, instruction: str, status: str) -> Knowledge:
         changes = filter(None, (_change(self._first[key], now) for key, now in self._latest.items()))
         moves_first = sorted(changes, key=lambda change: change.moved is None)

@@ -4,10 +4,10 @@ from collections import deque
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from crewplan.core.actions import DONE, Action
+from crewplan.core.actions import DONE, IDLE, Action
 from crewplan.core.briefing import Briefing, Note, Planner
 from crewplan.core.errors import GiveUpError, RefusalError
-from crewplan.core.observations import Observation
+from crewplan.core.observations import Observation, Sighting
 from crewplan.core.past import Past
 from crewplan.episodes.crew.knowledge import Learning, with_sightings
 from crewplan.episodes.loop import read_actions
@@ -39,6 +39,9 @@ class Steered:
         self._moving: list[str] = []
         #: Whether the steered robot has been sent to the object of its next action.
         self._sent = False
+        #: What has been seen since the planner last acted, by id, and the robots that it then had.
+        self._unshown: dict[str, Sighting] = {}
+        self._own: set[str] = set()
 
     def reset(self, briefing: Briefing) -> None:
         def note(note: Note) -> None:
@@ -82,13 +85,21 @@ class Steered:
         own = {robot: seen for robot, seen in observations.items() if robot != self._steered}
         if self._planner is None:
             return {}
+        self._unshown |= {each.id: each for seen in observations.values() for each in seen.seen}
+        if own.keys() == self._own and _is_uneventful(observations, self._steered):
+            return dict.fromkeys(own, IDLE)
+        unshown, self._unshown, self._own = self._unshown, {}, set(own)
+        for each in (each for seen in own.values() for each in seen.seen):
+            unshown.pop(each.id, None)
+        held = self._learning.held_by(self._steered)
         try:
             if not own:
                 raise GiveUpError(f"you have taken over {self._steered}, and there is no other robot")
-            others = observations[self._steered].seen if self._steered else ()
-            answer = self._planner.act(with_sightings(own, (*self._learning.recall(), *others)))
+            answer = self._planner.act(with_sightings(own, (*self._learning.recall(), *unshown.values(), *held)))
         except (GiveUpError, RefusalError) as ending:
             self._planner, self._ending = None, ending
+            if held and isinstance(ending, GiveUpError):
+                self._ending = GiveUpError(f"{ending}. {self._steered}, whom you steer, holds {held[0].name}")
             return {}
         actions = read_actions(answer, self._robots)
         if all(actions[robot] == DONE and not seen.busy for robot, seen in own.items()):
@@ -112,3 +123,9 @@ class Steered:
             return {robot: Action("NavigateTo", action.args[:1])}
         self._sent = False
         return {robot: waiting.popleft()}
+
+
+def _is_uneventful(observations: Mapping[str, Observation], steered: str | None) -> bool:
+    """Whether a step was cut short with no action ended. A planner that calls a model would pay for it."""
+    is_quiet = all(seen.last_action in (None, IDLE) and not seen.messages for seen in observations.values())
+    return is_quiet and any(seen.busy for robot, seen in observations.items() if robot != steered)

@@ -61,7 +61,7 @@ def test_clicks_steer_a_robot(live, open_page):
     page = open_page(address)
     say(page, "go to the bread")
     expect(page.locator(".said-done")).to_be_visible()
-    page.get_by_label("Take over").select_option("Bob")
+    page.get_by_label("Steer").select_option("Bob")
     expect(page.get_by_text("click on a thing")).to_be_visible()
     expect(page.get_by_role("status")).to_have_text("ready")
     page.locator("circle[data-thing^=Bread]").click()

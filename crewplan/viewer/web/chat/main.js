@@ -17,7 +17,7 @@ const post = (path, body) => send(path, body).catch(complain);
 const say = (text) => post("say", { text });
 
 function onThing(thing, name) {
-  if (!steered) menu.tell("Take over a robot to act on things.");
+  if (!steered) menu.tell("Choose a robot under “Steer” to act on things.");
   else if (!name) menu.tell("No robot has seen this yet.");
   else menu.offer(thing, name, room.holds(steered));
 }
@@ -54,7 +54,7 @@ function showStatus(status) {
   set(state, { class: `pill ${tone ?? "plain"}` });
   ({ steered } = status);
   takeOver.value = steered ?? "";
-  setText(takeOver.options[0], steered ? "Give back" : "Take over…");
+  setText(takeOver.options[0], steered ? "Give back" : "Steer…");
   setText(hint, steered ? `You steer ${steered}: click on a thing. The others take your orders.` : HINT);
   undo.disabled = !(status.can_undo || status.working);
   lines.ask(status.question);
@@ -64,7 +64,7 @@ await listen((news) => {
   room.update(news);
   if (!takeOver) {
     const robots = room.robots().map(({ name }) => [name, name]);
-    takeOver = choice("Take over", [["", ""], ...robots], (robot) => post("take", { robot: robot || null }));
+    takeOver = choice("Steer", [["", ""], ...robots], (robot) => post("take", { robot: robot || null }));
     undo.before(takeOver);
   }
   lines.add(news.lines);
