@@ -1,5 +1,6 @@
 import io
 import os
+import select
 import signal
 import subprocess
 import sys
@@ -19,11 +20,15 @@ def chat(command, monkeypatch):
 
 
 def test_a_piped_talk_is_kept_as_a_run_and_can_go_on(chat, command):
-    ended = chat(b"put the apple in the fridge\n\n\xff\x1b[2J\nopen the microwave\nundo\nundo\n", "--out", "one")
+    ended = chat(
+        b"put the apple in the fridge\n\n\xff\x1b[2J\nopen the microwave\nundo\nundo\n", "--out", "one"
+    )
     assert ended.code == 0 and "\x1b" not in ended.out and "no order to take back" in ended.out
     assert [result.status for result in crewplan.load_run("one")] == ["done", "refused", "done"]
     assert command("view", "one").code == 0
-    ended = chat(b"is the apple in the fridge?\nis the microwave open?\nquit\nflurb", "--resume", "one", "--out", "two")
+    ended = chat(
+        b"is the apple in the fridge?\nis the microwave open?\nquit\nflurb", "--resume", "one", "--out", "two"
+    )
     assert [result.answer.split(":")[0] for result in crewplan.load_run("two")] == ["yes", "no"]
     ended = chat(b"", "--out", "one")
     assert ended.code == 2 and "--resume" in ended.err
@@ -42,6 +47,7 @@ def test_at_a_terminal_ctrl_c_stops_the_robots_and_the_talk_goes_on(tmp_path):
 
     def read_until(words, shown=b""):
         while words not in shown:
+            assert select.select([ours], [], [], 120)[0], shown
             shown += os.read(ours, 4096)
 
     line = [sys.executable, "-m", "crewplan", "chat", "--speed", "0.1", "--out", "talk"]
@@ -52,7 +58,7 @@ def test_at_a_terminal_ctrl_c_stops_the_robots_and_the_talk_goes_on(tmp_path):
         try:
             read_until(b"quit.")
             os.write(ours, b"put all the groceries in the fridge\n")
-            read_until(b"in Fridge")
+            read_until(b"in/on")
             process.send_signal(signal.SIGINT)
             read_until(b"Stopped.")
             os.write(ours, b"quit\n")

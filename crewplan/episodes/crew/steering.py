@@ -95,7 +95,9 @@ class Steered:
         try:
             if not own:
                 raise GiveUpError(f"you have taken over {self._steered}, and there is no other robot")
-            answer = self._planner.act(with_sightings(own, (*self._learning.recall(), *unshown.values(), *held)))
+            answer = self._planner.act(
+                with_sightings(own, (*self._learning.recall(), *unshown.values(), *held))
+            )
         except (GiveUpError, RefusalError) as ending:
             self._planner, self._ending = None, ending
             if held and isinstance(ending, GiveUpError):

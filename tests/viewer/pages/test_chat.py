@@ -45,7 +45,10 @@ def test_an_order_moves_things_and_a_reload_shows_the_same_world(live, open_page
     say(page, "put the apple in the sink")
     expect(page.locator(".said-done")).to_be_visible()
     expect(page.get_by_role("status")).to_have_text("ready")
-    after, said = page.eval_on_selector_all("circle[data-thing]", _PLACES), page.get_by_role("log").inner_text()
+    after, said = (
+        page.eval_on_selector_all("circle[data-thing]", _PLACES),
+        page.get_by_role("log").inner_text(),
+    )
     assert after != before and hostile in said and not page.locator("img").count()
     page = open_page(live[1])
     assert page.eval_on_selector_all("circle[data-thing]", _PLACES) == after
@@ -68,7 +71,9 @@ def test_clicks_steer_a_robot(live, open_page):
     page.get_by_role("button", name="Pick up").click()
     expect(page.get_by_text("Bob: PickupObject(Bread_1)")).to_be_visible()
     talk.transcript.wait_for(lambda status: not status.working)
-    assert [(each.kind, each.held_by) for each in talk.crew.env.scene.things if each.held_by] == [("Bread", "Bob")]
+    assert [(each.kind, each.held_by) for each in talk.crew.env.scene.things if each.held_by] == [
+        ("Bread", "Bob")
+    ]
 
 
 def test_a_question_is_answered_with_a_button(open_page, tmp_path):
