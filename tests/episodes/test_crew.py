@@ -38,6 +38,13 @@ def test_an_order_starts_where_the_last_ended_and_needs_no_search():
     assert crewplan.score(second.record) == second.record.result
 
 
+def test_a_crew_says_where_it_left_a_thing_without_moving():
+    crew = Crew()
+    crew.order(STORE)
+    asked = crew.order("Where is the apple?")
+    assert "Fridge" in asked.answer and asked.steps == 0
+
+
 def test_doors_that_were_searched_are_not_opened_again():
     crew = Crew()
     first, second = (crew.order("put the pillow in the sink") for _ in range(2))

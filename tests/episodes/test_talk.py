@@ -132,4 +132,4 @@ def test_a_model_is_told_of_the_order_that_was_cut_short(tmp_path):
     ],
 )
 def test_what_a_line_means(text, kind, words):
-    assert classify(text, is_working=True) == (kind, words or text)
+    assert classify(text, has_model=False) == (kind, words or text)

@@ -17,7 +17,7 @@ _INSTEAD = re.compile(r"(((no|wait|stop|sorry)[,.!]+|(actually|instead)\b,?)\s*)
 _QUESTION = re.compile(r"(where|what|which|how many|is|are|does|did)\b", re.I)
 
 
-def classify(text: str, is_working: bool) -> tuple[Kind, str]:
+def classify(text: str, has_model: bool) -> tuple[Kind, str]:
     """Return the line's kind, and its words without an opening that only says when to act on them."""
     if _STOP.fullmatch(text) and _STOP_WORD.search(text):
         return "stop", text
@@ -25,7 +25,8 @@ def classify(text: str, is_working: bool) -> tuple[Kind, str]:
         return "undo", text
     if opening := _AFTERWARDS.match(text):
         return "later", text[opening.end() :]
-    if is_working and (opening := _INSTEAD.match(text)):
+    # A model can use a "no" to tell what is being corrected. The offline reader would refuse it.
+    if not has_model and (opening := _INSTEAD.match(text)):
         return "now", text[opening.end() :]
     return "later" if _QUESTION.match(text) else "now", text
 

@@ -5,7 +5,6 @@ import time
 from crewplan.core.briefing import Note
 from crewplan.core.records import Result
 from crewplan.core.steps import StepReport
-from crewplan.core.text import counted
 from crewplan.episodes.crew.steering import STOPPED, Controls
 from crewplan.episodes.crew.transcript import Transcript
 from crewplan.episodes.loop import Watcher
@@ -47,9 +46,8 @@ class Reporter(Watcher):
 
     def ended(self, result: Result) -> None:
         if result.status == "done":
-            took = f" in {result.sim_time_s:.1f} s, with {counted(result.failed_actions, 'failed action')}"
-            took = took if result.failed_actions else took.partition(",")[0]
-            self._transcript.add_line("done", f"Done{took if result.sim_time_s else ''}.")
+            took = f" in {result.sim_time_s:.1f} s" if result.sim_time_s else ", with nothing to do"
+            self._transcript.add_line("done", f"Done{took}.")
         elif result.reason == STOPPED:
             self._transcript.add_line("info", "Stopped.")
         else:

@@ -95,7 +95,7 @@ class Talk:
 
     def _take(self, text: str) -> None:
         status = self.transcript.status
-        kind, words = classify(text, status.working)
+        kind, words = classify(text, self.crew.model is not None)
         if status.question and kind == "now" and len(text.split()) <= 2 and not status.question.is_yes_or_no:
             raise InputError("that is not one of the options. Give its number, or a whole new order")
         if kind != "later":
@@ -136,7 +136,11 @@ class Talk:
         reporter = Reporter(self.transcript, self.crew.controls, self._speed)
         self.crew.env.cut_steps_short()
         episode = self.crew.play(words, reporter, self._ask, planned=planned)
-        if planned or episode.status != "done":
+        if episode.status != "done":
+            reporter.ended(episode)
+            if not planned:  # Or what went wrong could be tried again for ever.
+                self.crew.controls.actions = deque()
+        elif planned and not episode.answer:
             reporter.ended(episode)
         self.folder.add(episode.record)
 

@@ -29,7 +29,7 @@ def to_goal(meaning: Meaning, text: str) -> Goal:
     if too_many or writer.labels_needed > MOST_LABELS:
         raise refusal("too_much", text, most=MOST_STEPS)
     goal = [clause for chain in sequences for clause in writer.clauses(chain)]
-    goal += [{"whether": _question(check)} for check in meaning.questions]
+    goal += map(_question, meaning.questions)
     order = goal.pop(0)["order"] if "order" in goal[0] else []
     return Goal.model_validate({"goal": goal, "order": order, "never": list(map(_ban, meaning.rules))})
 
@@ -125,8 +125,10 @@ def _condition(check: Check) -> _Data:
 
 
 def _question(check: Check) -> _Data:
-    """The stove is on if any knob is, and off only if all are."""
-    return _condition(check) | ({"count": "all"} if check.state in _AT_REST else {})
+    if not (check.state or check.on):
+        return {"where": _described(check.what)}
+    # The stove is on if any knob is, and off only if all are.
+    return {"whether": _condition(check) | ({"count": "all"} if check.state in _AT_REST else {})}
 
 
 def _ban(rule: Rule) -> _Data:

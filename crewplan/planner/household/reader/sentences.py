@@ -84,12 +84,13 @@ class _Parser:
                 part.by = robot
 
     def _question(self) -> bool:
-        """Parse "is the stove on?" or "check whether the stove is on", if that is the whole sentence."""
+        """Parse "is the tap on?", "check if the tap is on" or "where is the mug?", as a whole sentence."""
         cursor, start = self._cursor, self._cursor.at
-        inverted = cursor.take("is")
+        where = cursor.take("where is")
+        inverted = where or cursor.take("is")
         if (inverted or cursor.take("(check|see|tell me) (if|whether)")) and starts_thing(cursor):
             test = Test("", things(cursor, placed=False))
-            if (inverted or cursor.take("is")) and self._predicate(test) and cursor.at_stop:
+            if (where or ((inverted or cursor.take("is")) and self._predicate(test))) and cursor.at_stop:
                 test.text = cursor.since(start)
                 self.found.append(test)
                 cursor.take(_STOP)
