@@ -16,8 +16,8 @@ from tests.support.browser import launch
 from tests.support.talks import finish, held, talking
 
 _PLACES = ("Fridge", "SinkBasin", "CounterTop")
-_ORDERS = [(kind, place) for place in _PLACES for kind in ("Apple", "Tomato", "Potato")][:9]
-#: Submits the words, and gives the seconds until some robot is drawn in another place or heading.
+_ORDERS = [(kind, place) for place in _PLACES for kind in ("Apple", "Tomato", "Potato")]
+#: Submits the words, and gives the seconds until some robot is drawn in another pose, or 10 at most.
 _UNTIL_MOVED = """async (words) => {
   const poses = () => [...document.querySelectorAll("[data-robot], [data-robot] *")]
     .map((each) => each.getAttribute("transform")).join();
@@ -25,7 +25,7 @@ _UNTIL_MOVED = """async (words) => {
   input.value = words;
   const began = performance.now();
   input.form.requestSubmit();
-  while (poses() === before) await new Promise(requestAnimationFrame);
+  while (poses() === before && performance.now() - began < 10000) await new Promise(requestAnimationFrame);
   return (performance.now() - began) / 1000;
 }"""
 
@@ -35,15 +35,17 @@ def long_talk(lab: Lab) -> Rows:
     count, window = lab.size((200, 36), (4, 1))
     reply: dict[str, list[str]] = {}
     spent, sizes = [], []
-    with model_server.serving(lambda request: reply) as server:
-        with talking(lab.folder, model=server.settings()) as talk:
-            for kind, place in islice(cycle(_ORDERS), count):
-                reply["goal"] = [f"put: {kind}, in: {place}"]
-                began = time.process_time()
-                talk.say(f"take the {kind.lower()} to the {place.lower()}")
-                finish(talk)
-                spent.append(1000 * (time.process_time() - began))
-                sizes.append((lab.folder / "crew.json").stat().st_size / 1000)
+    with (
+        model_server.serving(lambda request: reply) as server,
+        talking(lab.folder, model=server.settings()) as talk,
+    ):
+        for kind, place in islice(cycle(_ORDERS), count):
+            reply["goal"] = [f"put: {kind}, in: {place}"]
+            began = time.process_time()
+            talk.say(f"take the {kind.lower()} to the {place.lower()}")
+            finish(talk)
+            spent.append(1000 * (time.process_time() - began))
+            sizes.append((lab.folder / "crew.json").stat().st_size / 1000)
     results, tokens, times = crewplan.load_run(lab.folder), [], []
     for start, end in ((0, 1), (1, 1 + window), (count // 2, count // 2 + window), (count - window, count)):
         some = results[start:end]
@@ -67,15 +69,20 @@ def live_page(lab: Lab) -> Rows:
         page = browser.new_page(viewport={"width": 1280, "height": 720})
         page.goto(address)
         page.wait_for_selector("main[data-ready]")
-        for kind in islice(cycle(("light switch", "fridge", "stove", "garbage can")), lab.size(10, 1)):
-            waits.append(page.evaluate(_UNTIL_MOVED, f"go to the {kind}"))
-            page.get_by_role("button", name="Stop").click()
+        for robot in islice(cycle(("Alice", "Bob")), lab.size(10, 1)):
+            waits.append(page.evaluate(_UNTIL_MOVED, f"{robot}, go to the garbage can"))
+            page.get_by_role("button", name="Undo").click()
+            page.get_by_text("All is as it was").nth(len(waits) - 1).wait_for()
             page.get_by_role("status").get_by_text("ready").wait_for()
     lab.expect(max(waits) < 0.5, "half a second from an order to a move")
-    yield f"An order in the page | A robot drawn to move | {len(waits)} | {median(waits):.2f} | {max(waits):.2f}"
+    yield f"An order in the page | A robot drawn to move | {_summary(waits)}"
     halts = [_to_halt(lab, seed) for seed in range(lab.size(30, 1))]
     lab.expect(max(halts) <= 1, "one simulated second to halt")
-    yield f"Stop | All wheels still, simulated | {len(halts)} | {median(halts):.2f} | {max(halts):.2f}"
+    yield f"Stop | All wheels still, simulated | {_summary(halts)}"
+
+
+def _summary(seconds: list[float]) -> str:
+    return f"{len(seconds)} | {median(seconds):.2f} | {max(seconds):.2f}"
 
 
 def _to_halt(lab: Lab, seed: int) -> float:
@@ -85,9 +92,11 @@ def _to_halt(lab: Lab, seed: int) -> float:
     def is_time(report: crewplan.StepReport) -> bool:
         return report.time_s > seed / 5 and any(is_moving(each.poses[-1]) for each in report.tracks.values())
 
-    with talking(folder := lab.folder / f"stop-{seed}", robots=2 + seed % 4, seed=seed) as talk:
-        with held(talk, "put all the groceries in the fridge", is_time) as then:
-            talk.say("stop")
+    with (
+        talking(folder := lab.folder / f"stop-{seed}", robots=2 + seed % 4, seed=seed) as talk,
+        held(talk, "put all the groceries in the fridge", is_time) as then,
+    ):
+        talk.say("stop")
     run = crewplan.load_run(folder)
     record = run.record(run[0])
     still_at = max(
