@@ -97,7 +97,9 @@ def _keep_track(
         me.failed |= me.mode == DRIVING
         me.mode, me.length, me.pusher = STANDING, 0, NOBODY
     elif me.stalled % _NEW_RANK == _NEW_RANK - 1:
-        me.own_rank, me.stalled = me.own_rank + 64 * (draw - 0.5), me.stalled + 1
+        # Making way has not helped, so those who did tend to go up, and the one they did it for, down.
+        lean = -0.25 if me.pusher == NOBODY else 0.25
+        me.own_rank, me.stalled = me.own_rank + 64 * (draw - 0.5 + lean), me.stalled + 1
 
 
 @inner

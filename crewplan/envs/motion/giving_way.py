@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 from crewplan.envs.motion.barriers import dot, size
-from crewplan.envs.motion.routing import BODY_WIDTH, HORIZON, LANE
+from crewplan.envs.motion.routing import HORIZON, LANE, berth
 from crewplan.envs.motion.tables import MEMORY, NOBODY, Chart, Scratch, Sensed, news_of
 from crewplan.geometry.jit import compiled, inner
 
@@ -73,8 +73,7 @@ def stop_short(me: Any, robot: int, chart: Chart, sensed: Sensed) -> None:
         place = sensed.places[robot, other]
         if other == robot or not size(place - here) < 2.5:
             continue
-        # Moving away from a robot that is already too near is allowed.
-        near = min(BODY_WIDTH, size(place - here) - 0.02)
+        near = berth(here, place)
         for k in range(min(me.at + 1, me.length - 1), min(me.stop, me.at + 9) + 1):
             if size(chart.cells[me.route[k]] - place) < near:
                 me.stop = k - _STAND_OFF if k - _STAND_OFF > me.at else NOBODY

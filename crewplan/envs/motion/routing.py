@@ -20,6 +20,12 @@ _TAKEN, _IN_A_LANE, _CRAMPED = 5.0, 1.0, 2.0
 _NEAR_PERSON, _NEAR_ROBOT, _CONTACT = 0.9, 0.7, 0.41
 
 
+@inner
+def berth(here: complex, other: complex) -> float:
+    """How near to another robot's centre a robot drives. It may move away from one that is too near."""
+    return min(BODY_WIDTH, size(other - here) - 0.02)
+
+
 @compiled
 def plan_route(
     me: Any, robot: int, chart: Chart, sensed: Sensed, scratch: Scratch, seniors: int, goal: Floats,
@@ -66,10 +72,14 @@ def plan_escape(
             fee = math.inf if other == pusher or (news.rank > rank and k < HORIZON) else _IN_A_LANE
             charge(chart, ends, chart.cells[news.route[k]], LANE, fee)
         if news.rank >= rank and not math.isnan(place.real):
-            charge(chart, tolls, place, _CONTACT, _BARRED)
+            charge(chart, tolls, place, max(berth(sensed.places[robot, robot], place), _CONTACT), _BARRED)
     for cell in range(len(ends) if has_goal else 0):
         ends[cell] += min(max(to_go[cell] - to_go[me.cell] + 1.0, 0.0) / 2, _CRAMPED)
     end = search(chart, scratch, me.cell, to_go, 0.0)
+    last_resort = end < 0
+    if last_resort:
+        _charge_last_resort(robot, chart, sensed, scratch, seniors, pusher)
+        end = search(chart, scratch, me.cell, to_go, 0.0)
     rank -= 1e-2
     if end >= 0 and scratch.costs[end] >= _BARRED:
         # Backing the other out by one body's length would only lead to the same again.
@@ -80,6 +90,21 @@ def plan_escape(
     if end >= 0:
         take_route(me, scratch, end)
         me.rank, me.pusher = rank - 1e-5 * robot, pusher
+        if last_resort:  # It is not out of the way there, so getting there is no progress.
+            me.whole = False
+
+
+@inner
+def _charge_last_resort(
+    robot: int, chart: Chart, sensed: Sensed, scratch: Scratch, seniors: int, pusher: int
+) -> None:
+    """With no cell clear of every route, prefer one clear of the pusher's, and else one far along it."""
+    scratch.ends[:] = 0.0
+    for index in range(seniors):
+        news = news_of(sensed, robot, scratch.seniors[index])
+        for k in range(news.length):
+            fee = _TAKEN + news.length - k if scratch.seniors[index] == pusher else _IN_A_LANE
+            charge(chart, scratch.ends, chart.cells[news.route[k]], LANE, fee)
 
 
 @inner

@@ -62,10 +62,8 @@ def test_furniture_that_the_floor_plan_lacks_stops_a_body_and_is_counted_once():
 def test_a_team_trades_places_among_the_furniture_without_a_contact(name):
     scene, rng = load_scene(name), np.random.default_rng(0)
     room = room_of(scene)
-    cells, builds = (
-        place_robots(room.floor, 3, scene.start, rng),
-        [Build(), Build(drive="wheels", delay=1), Build()],
-    )
+    cells = place_robots(room.floor, 4, scene.start, rng)
+    builds = [Build(), Build(drive="wheels", delay=1)] * 2
     fleet = Fleet(room.floor, cells, builds=builds, physics=True, solids=room.solids)
     goals = {robot: only(room.floor, cell) for robot, cell in enumerate(np.roll(fleet.cells, 1))}
     drive = lawful_drive(fleet, room.floor, goals, wheels=True)
