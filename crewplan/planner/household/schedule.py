@@ -70,7 +70,10 @@ class Scheduler:
                 task.tail = a_find + 2 * ACTION_S * len(self._belief.unopened()) * missing / team
         work = next((work for work in works if work.job is None), None)
         looks = max(math.ceil(unexplored * max(len(self._fleet.rooms), 1) * _LOOKS_A_ROOM), 1) if work else 0
-        return [Task(f"explore:{n}", [], 0, work.able, work, tail=a_find) for n in range(looks) if work]
+        # A lone robot gains nothing by finding work early, and sees much on its way to what it knows of.
+        tail, release = (a_find, 0.0) if team > 1 else (0.0, UNKNOWN_S)
+        keys = [f"explore:{number}" for number in range(looks)]
+        return [Task(key, [], 0, work.able, work, release=release, tail=tail) for key in keys if work]
 
     def _doable(self, tasks: list[Task]) -> list[Task]:
         robots = self._belief.robots

@@ -88,8 +88,9 @@ class Finder:
         sought = dict.fromkeys(want.kinds for want in wants if want.missing and want.explore)
         steered = self._leads.steer(actions, list(sought))
         belief = self._belief
-        if belief.free_clock and belief.step == 0 and (first := _first_explorer(steered)):
-            # A turn on the spot shows the nearest work before a drive to a viewpoint could end.
+        # A turn on the spot finds work for the others soonest. It is too poor a view to make sure of "all".
+        hasty = belief.free_clock and belief.step == 0 and all(want.missing for want in wants)
+        if hasty and len(belief.robots) > 1 and (first := _first_explorer(steered)):
             steered[first] = Action("Explore", tuple(f"{each:.2f}" for each in belief.robots[first].position))
         return steered
 
