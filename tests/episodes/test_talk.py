@@ -75,7 +75,7 @@ def test_a_planner_is_called_only_when_an_action_ends(tmp_path):
 
     class Explores:
         def reset(self, briefing):
-            calls.clear()
+            pass
 
         def act(self, observations):
             calls.append(observations["Alice"])

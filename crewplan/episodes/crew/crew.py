@@ -19,7 +19,7 @@ from crewplan.episodes.crew.saved import CrewState, SavedCrew, read_crew, write_
 from crewplan.episodes.crew.steering import STOPPED, Controls, Steered
 from crewplan.episodes.loop import EpisodeLoop, Watcher
 from crewplan.episodes.models import choose_model, connect
-from crewplan.episodes.planner_spec import PlannerChoice, choose_planner
+from crewplan.episodes.planner_spec import PlannerChoice, PlannerSpec, choose_planner
 from crewplan.episodes.registry import bare_case, check_conditions, env_of_scene, world_of
 from crewplan.episodes.run import Episode, check_order
 from crewplan.episodes.settings import MAX_STEPS, EpisodeSettings
@@ -126,7 +126,9 @@ class Crew:
             learning, before = Learning(self._state.knowledge), self._state
             settings = self._settings_for(words)
             try:
-                record = self._record(settings, learning, planned, self._client, watcher, answers)
+                record = self._record(
+                    settings, learning, self._spec if planned else None, self._client, watcher, answers
+                )
                 self._orders, ended = self._orders + 1, record.result
                 world = self.env.snapshot() if record.steps else before.world
                 # Before a step, sightings would be of names that the snapshot does not have.
@@ -140,10 +142,12 @@ class Crew:
         return Episode(**dict(record.result), record=record)
 
     def warm_up(self, words: str) -> None:
-        """Play an order with no model and forget it, so that the next need not wait for code to load."""
+        """Have `pacv` begin an order offline and forget it, so that the next waits for no code to load."""
         with self._alone():
             settings = self._settings_for(words, max_steps=2)
-            self._record(settings, Learning(self._state.knowledge), True, None, Watcher(), None)
+            self._record(
+                settings, Learning(self._state.knowledge), choose_planner("pacv"), None, Watcher(), None
+            )
             self._go_to(self._state)
 
     def _settings_for(self, words: str, **limits: int) -> EpisodeSettings:
@@ -155,14 +159,14 @@ class Crew:
         self,
         settings: EpisodeSettings,
         learning: Learning,
-        planned: bool,
+        planner: PlannerSpec | None,
         client: ModelClient | None,
         watcher: Watcher,
         answers: Ask | None,
     ) -> EpisodeRecord:
         def steered() -> Steered:
-            planner = self._spec.create(settings, self.env.scene) if planned else None
-            return Steered(planner, self.controls, learning, self._state.knowledge.past)
+            made = planner.create(settings, self.env.scene) if planner else None
+            return Steered(made, self.controls, learning, self._state.knowledge.past)
 
         spec = replace(self._spec, factory=steered)
         return EpisodeLoop(settings, spec, client, watcher, answers, env=self.env).play()
