@@ -32,7 +32,7 @@ def test_an_order_starts_where_the_last_ended_and_needs_no_search():
     first, second = crew.order(STORE), crew.order(FETCH)
     assert {thing.id: thing for thing in second.record.scene.things} == final_state(first.record)
     assert (place_of("Apple", first).kind, place_of("Apple", second).kind) == ("Fridge", "SinkBasin")
-    assert "Explore" in actions_of(first) and "Explore" not in actions_of(second)
+    assert "Explore" in str(actions_of(first)) and "Explore" not in str(actions_of(second))
     for robot, track in first.record.steps[-1].report.tracks.items():
         assert math.dist(track.poses[-1][:2], second.record.start.tracks[robot].poses[0][:2]) < 0.2
     assert crewplan.score(second.record) == second.record.result

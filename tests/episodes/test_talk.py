@@ -51,21 +51,22 @@ def test_a_new_order_replaces_the_one_under_way_and_a_question_waits(tmp_path):
 def test_the_planner_works_round_a_robot_that_is_taken_over_midway(tmp_path):
     with talking(tmp_path) as talk:
         order = "put the bread and the apple in the fridge"
-        with held(talk, order, lambda report: report.under_way.get("Alice", "").startswith("NavigateTo")):
-            talk.take_over("alice")
+        with held(talk, order, lambda report: report.time_s > 0) as then:
+            robot = next(robot for robot, action in then.under_way.items() if "Object" not in action)
+            talk.take_over(robot.lower())
         assert (where(talk, "Apple"), where(talk, "Bread")) == ("Fridge", "Fridge")
         talk.steer("OpenObject", "Fridge_1")
         talk.steer("PickupObject", "Apple_1")
         talk.steer("PickupObject", "Bread_1")
         finish(talk)
-        assert where(talk, "Apple") == "Alice"
+        assert where(talk, "Apple") == robot
         assert talk.lines[-1].text.startswith("PickupObject(Bread_1) failed")
         talk.say("put the apple and the tomato in the sink")
         finish(talk)
-        assert (where(talk, "Apple"), where(talk, "Tomato")) == ("Alice", "SinkBasin")
-        assert talk.lines[-1].text.endswith("Alice, whom you steer, holds Apple_1")
+        assert (where(talk, "Apple"), where(talk, "Tomato")) == (robot, "SinkBasin")
+        assert talk.lines[-1].text.endswith(f"{robot}, whom you steer, holds Apple_1")
     run = crewplan.load_run(tmp_path)
-    done = [step.report.outcomes.get("Alice") for step in run.record(run[0]).steps]
+    done = [step.report.outcomes.get(robot) for step in run.record(run[0]).steps]
     assert not any("Object" in outcome.action for outcome in done if outcome)
     assert run[-1].failed_actions == 0
 

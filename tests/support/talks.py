@@ -26,15 +26,17 @@ def held(talk, order, when):
     reports = []
 
     def holding(notes, report):
-        add_step(notes, report)
         if not reached.is_set() and when(report):
             reports.append(report)
             reached.set()
+        add_step(notes, report)
+        if reached.is_set():
             released.wait()
 
     talk.transcript.add_step = holding
     talk.say(order)
-    assert reached.wait(120), talk.lines
+    talk.transcript.wait_for(lambda status: reached.is_set() or not status.working)
+    assert reached.is_set(), talk.lines
     try:
         yield reports[0]
     finally:

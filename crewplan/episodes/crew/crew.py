@@ -71,7 +71,8 @@ class Crew:
         self.controls = Controls()
         self._orders, self._working = 0, threading.Lock()
         self._before: CrewState | None = None
-        self._go_to(CrewState())
+        self._state: CrewState = CrewState()
+        self._go_to(self._state)
 
     @classmethod
     def open(cls, path: Path | str, **arguments: Any) -> Self:

@@ -100,7 +100,7 @@ class Steered:
             )
         except (GiveUpError, RefusalError) as ending:
             self._planner, self._ending = None, ending
-            if held and isinstance(ending, GiveUpError):
+            if held and isinstance(ending, GiveUpError) and held[0].name in str(ending):
                 self._ending = GiveUpError(f"{ending}. {self._steered}, whom you steer, holds {held[0].name}")
             return {}
         actions = read_actions(answer, self._robots)

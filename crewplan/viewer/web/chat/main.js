@@ -43,7 +43,12 @@ const tools = html("div", { class: "tools" }, state, undo, stop);
 const hint = html("p", { class: "muted" });
 const input = html("input", { "aria-label": "Your words", maxlength: data.longest, autocomplete: "off" });
 const form = html("form", { onsubmit: submit }, input, html("button", {}, "Send"));
-const main = html("main", { class: "chat" }, room.element, card("talk", "Talk", tools, lines.element, hint, form));
+const main = html(
+  "main",
+  { class: "chat" },
+  room.element,
+  card("talk", "Talk", tools, lines.element, hint, form),
+);
 document.body.append(main, menu.element);
 input.focus();
 let takeOver;

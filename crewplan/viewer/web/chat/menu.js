@@ -24,7 +24,9 @@ export function thingMenu(onChoice) {
     pointer = [event.clientX, event.clientY];
     if (!element.contains(event.target)) element.hidden = true;
   });
-  addEventListener("keydown", (event) => event.key === "Escape" && (element.hidden = true));
+  addEventListener("keydown", (event) => {
+    if (event.key === "Escape") element.hidden = true;
+  });
 
   function show(...children) {
     element.replaceChildren(...children);
@@ -38,7 +40,10 @@ export function thingMenu(onChoice) {
       element.hidden = true;
       onChoice(verb, name);
     };
-    show(html("h3", {}, name), ...choicesFor(thing, held).map(([words, verb]) => button(words, choose(verb))));
+    show(
+      html("h3", {}, name),
+      ...choicesFor(thing, held).map(([words, verb]) => button(words, choose(verb))),
+    );
   }
 
   return { element, offer, tell: (words) => show(html("p", { class: "muted" }, words)) };
