@@ -76,12 +76,16 @@ def tuned(lab: Lab) -> Rows:
         run = play(api_base, **unseen)
         lab.expect(mean(run, "success") >= 0.7, "0.70 on valid_unseen")
         yield row("135M, tuned", "valid_unseen", run)
-        yield row("135M, tuned", "100 of them", sampled(run, data))
+        yield row("135M, tuned", "100 of valid_unseen", sampled(run, data))
         if not lab.quick:
             yield row(
-                "135M, tuned", "13 of teamwork's val", play(api_base, "teamwork", 400, split="val", sample=13)
+                "135M, tuned",
+                "13 of teamwork's validation",
+                play(api_base, "teamwork", 400, split="validation", sample=13),
             )
     for name in lab.size([SMALL, LARGE], []):
         with served(name, "--examples", examples, "--wait", 2) as api_base:
             size = name.split("-")[1]
-            yield row(f"{size}, untuned, 21 examples", "100 of them", play(api_base, **unseen, sample=100))
+            yield row(
+                f"{size}, untuned, 21 examples", "100 of valid_unseen", play(api_base, **unseen, sample=100)
+            )
