@@ -90,6 +90,7 @@ def write_assets(database: Mapping[str, list[dict[str, Any]]], rooms: Iterable[S
     path.write_text(f'{{"version":{_VERSION},"families":[\n' + ",\n".join(rows) + "\n]}\n")
 
 
+@cache
 def usual_asset(kind: str) -> Asset:
     """Return the model of median volume among those of a type."""
     models = sorted(
