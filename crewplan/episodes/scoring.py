@@ -48,6 +48,7 @@ def score_case(world: World[Any], case: Case, record: EpisodeRecord) -> Result:
         "steps": (record.steps and record.steps[-1].report.steps_used) or len(record.steps),
         "failed_actions": sum(not outcome.success for _, outcome in outcomes),
         "broken_rules": 0,
+        "needed_questions": None,
         "assumptions": tuple(dict.fromkeys(note.text for note in notes if note.kind == "assumed")),
         "answer": "\n".join(note.text for note in notes if note.kind == "answer") or None,
         "questions": sum(note.kind == "asked" for note in notes),

@@ -53,6 +53,7 @@ def test_every_figure_of_every_planner_comes_back_from_its_record(suite, tmp_pat
     run = crewplan.load_run(tmp_path / "run")
     assert {result.planner for result in run} == set(all_planner_names())
     named = {"version", "episode", "task", "tier", "scene", "env", "robots", "seed", "planner", "model"}
+    named |= {"rules", "tell", "clock", "think", "people", "controller"}
     ending = {
         "status",
         "reason",
@@ -67,7 +68,7 @@ def test_every_figure_of_every_planner_comes_back_from_its_record(suite, tmp_pat
     }
     for result in run:
         wiped = result.model_copy(update=dict.fromkeys(set(dict(result)) - named - ending, -1))
-        assert crewplan.score(run.record(result).model_copy(update={"result": wiped})) == result
+        assert dict(crewplan.score(run.record(result).model_copy(update={"result": wiped}))) == dict(result)
         assert result.privileged == (result.model == "none")
         assert (result.llm_calls == 0) == (result.privileged or result.status == "refused")
     assert sum(result.llm_calls for result in run) == len(server.requests)

@@ -75,7 +75,7 @@ def test_fenced_prose_a_missing_robot_and_an_unknown_action():
         {"actions": {"Alice": "Done", "Bob": "Done"}},
     ]
     with serving(in_turn(*replies)) as server:
-        episode = crewplan.run(ORDER, planner="act", model=server.settings())
+        episode = crewplan.run(ORDER, planner="act", model=server.settings(), clock="steps")
     assert [bool(call.error) for call in episode.record.model_calls] == [True, True, False, False]
     [teleport] = outcomes(episode)
     assert (teleport.action, teleport.success) == ("Teleport(Apple_1)", False)

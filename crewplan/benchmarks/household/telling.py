@@ -10,6 +10,7 @@ from crewplan.core.observations import Message
 from crewplan.core.things import PERSON, PIECES_OF, Scene
 from crewplan.envs.household.handling import cut
 from crewplan.envs.household.sensing.names import opaque_id
+from crewplan.envs.household.setup import find
 
 
 def told_goal(case: HouseholdCase, scene: Scene, clauses: Clauses | None = None) -> Goal:
@@ -32,12 +33,16 @@ def told_goal(case: HouseholdCase, scene: Scene, clauses: Clauses | None = None)
         key = opaque_id(scene.name, thing.id if thing else name)
         return f"{kind if kind in vocabulary.kinds else 'Unknown'}|{key}"
 
+    def spelt_out(name: str) -> list[str]:
+        """A type that the vocabulary lacks is seen as Unknown, so its objects are named instead."""
+        unlisted = [] if name.casefold() in plain else find(name, scene.things)
+        return [told(thing.id) for thing in unlisted] or [told(name)]
+
     def without_ids(part: GoalModel) -> GoalModel:
         if not isinstance(part, Selector):
             return part
-        return part.model_copy(
-            update={key: tuple(map(told, getattr(part, key))) for key in ("type", "likely")}
-        )
+        types = tuple(each for name in part.type for each in spelt_out(name))
+        return part.model_copy(update={"type": types, "likely": tuple(map(told, part.likely))})
 
     return rewritten(goal, without_ids)
 

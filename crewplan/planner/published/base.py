@@ -1,6 +1,7 @@
 """What the published planners have in common."""
 
 from crewplan.core.briefing import Briefing
+from crewplan.core.errors import RefusalError
 from crewplan.planner.published.logbook import Logbook
 
 #: Said to every role that picks actions, so that no planner is better briefed than another.
@@ -25,4 +26,6 @@ class Published:
         self.pictures = pictures
 
     def reset(self, briefing: Briefing) -> None:
+        if briefing.model is None:
+            raise RefusalError("this planner needs a language model: name one with --model")
         self._log = Logbook(briefing, self.pictures)

@@ -42,6 +42,7 @@ class Coela(Published):
     decentralised = True
 
     def reset(self, briefing: Briefing) -> None:
+        super().reset(briefing)
         self._robots = {robot: _Robot(robot, briefing, self.pictures) for robot in briefing.robots}
 
     def act(self, observations: Mapping[str, Observation]) -> dict[str, Action]:

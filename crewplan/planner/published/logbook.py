@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from crewplan.core.actions import Action
 from crewplan.core.briefing import Briefing
-from crewplan.core.errors import RefusalError
 from crewplan.core.model import Reply
 from crewplan.core.observations import Observation, Sighting
 from crewplan.planner import prompts
@@ -69,8 +68,7 @@ class Logbook:
 
     def ask(self, role: str, job: str, schema: type[Reply], *extra: Part) -> Reply:
         """Put the whole situation to the model, with what its job is and the planner's own parts."""
-        if self.briefing.model is None:
-            raise RefusalError("this planner needs a language model: name one with --model")
+        assert self.briefing.model is not None  # A planner that asks has refused to start without one.
         parts = [*self.standing_parts(job), *self.situation_parts(), *extra]
         return self.briefing.model.ask(prompts.build_prompt(role, parts, unguarded=True), schema)
 

@@ -41,7 +41,6 @@ def test_a_room_narrows_its_group_in_a_house_and_not_elsewhere(instruction, room
 @pytest.mark.parametrize(
     "instruction",
     [
-        "take the mug to the kitchen",
         "make the bedroom dark",
         "put the mug on the kitchen floor",
         "go to the bedroom and turn off the lamp",

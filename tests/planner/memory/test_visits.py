@@ -83,7 +83,9 @@ FILLERS = ("Apple", "Book", "Bread", "Lettuce", "Potato", "Tomato", "Spoon", "Kn
 
 
 def test_a_place_seen_to_be_as_full_as_before_is_not_tried_again(play, tmp_path):
-    task = {"instruction": "put the fork in the mug", "goal": [{"put": "Fork", "in": "Mug"}]}
+    # Without the ban, the team would make room.
+    order = "put the fork in the mug, but do not move the spoon, the knife or the spatula"
+    task = {"instruction": order, "goal": [{"put": "Fork", "in": "Mug"}]}
     full = dict.fromkeys(("Spoon", "Knife", "Spatula"), "Mug")
     assert play(task, full).result.failed_actions >= 6
     assert [fact.why for fact in facts(tmp_path, DeadEnd)] == ["no_room"]

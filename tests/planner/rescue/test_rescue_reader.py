@@ -13,6 +13,10 @@ FIRES, PEOPLE = "put out every fire", "rescue every lost person"
 SEEN = {each.name: each for each in Game(published_layout("Rescue1")).seen[0].seen}
 
 
+def in_words(plan):
+    return list(map(str, plan.subtasks))
+
+
 def plan(instruction):
     return read(instruction, SEEN)[0]
 
@@ -37,7 +41,7 @@ def plan(instruction):
     ],
 )
 def test_everyday_orders(instruction, work):
-    assert plan(instruction).in_words() == work
+    assert in_words(plan(instruction)) == work
 
 
 @pytest.mark.parametrize(
@@ -56,7 +60,7 @@ def test_an_order_of_work_is_kept(instruction):
 @pytest.mark.parametrize("ending", ["except GreatFire", "but GreatFire", "but do not touch GreatFire"])
 def test_an_exception_is_kept(ending):
     reading = plan(f"put out every fire {ending}")
-    assert (reading.in_words(), reading.leave_alone) == ([FIRES], ["GreatFire"])
+    assert (in_words(reading), reading.leave_alone) == ([FIRES], ["GreatFire"])
 
 
 @pytest.mark.parametrize(
