@@ -85,7 +85,9 @@ def test_the_report_plots_each_model_along_the_shift(visit, tmp_path):
     titles = [f"{figure} by position" for figure in ("Success", "Invalid replies", "Broken rules")]
     assert card.locator(".heading").all_text_contents() == titles
     points = card.get_by_label(titles[1]).locator("title").all_text_contents()
-    assert [point.rpartition("): ")[2].split()[0] for point in points] == ["0"] * 19 + ["3"]
+    steady, tiring = "Asker, model openai/steady", "Asker, model openai/tiring"
+    means = [f"{steady}: 0"] * 10 + [f"{tiring}: 0"] * 9 + [f"{tiring}: 3"]
+    assert [point.partition(" [")[0] for point in points] == means
     assert "openai/tiring" in card.text_content()
 
 
