@@ -21,10 +21,13 @@ GROUP = "crewplan.planners"
 _BUILT_IN = {
     "pacv": ("pacv.loop:Pacv", "plans once, then acts, corrects and verifies in code; needs no model"),
     "pacv-decentralised": (
-        "household.decentralised:Decentralised",
+        "household.decentralised.decentralised:Decentralised",
         "pacv on each robot, agreeing on work by radio",
     ),
-    "greedy": ("household.greedy:Greedy", "a baseline: pacv's skills, but the nearest ready job comes first"),
+    "greedy": (
+        "household.allocate.greedy:Greedy",
+        "a baseline: pacv's skills, but the nearest ready job comes first",
+    ),
     "nearest": (
         "rescue.nearest:Nearest",
         "for rescue: pacv's skills, but the nearest job always comes first",

@@ -19,7 +19,7 @@ from crewplan.envs.household.pack import load_scene
 from crewplan.envs.household.vocabulary import VOCABULARY
 from crewplan.envs.radio import Radio
 from crewplan.episodes.loop import EpisodeLoop
-from crewplan.planner.household.messages import MessageFilter, StatusMessage
+from crewplan.planner.household.decentralised.messages import MessageFilter, StatusMessage
 from crewplan.planner.llm import replies
 from crewplan.planner.memory.key import Key
 from crewplan.planner.memory.recorder import Recorder

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 import crewplan
-from crewplan.planner.household.decentralised import Decentralised
+from crewplan.planner.household.decentralised.decentralised import Decentralised
 from tests.support.episodes import actions, make, notes, play, put
 
 THREE_FOODS = (

@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 import crewplan
-from crewplan.planner.household.jobbing import JobMaker
+from crewplan.planner.household.plan.job_maker import JobMaker
 from crewplan.planner.pacv.trust import Trust
 from tests.support.commands import command as command
 from tests.support.episodes import make, notes, play, put

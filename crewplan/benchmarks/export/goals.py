@@ -17,10 +17,10 @@ from crewplan.core.records import EpisodeRecord
 from crewplan.envs.household.scenes.library import find_scene
 from crewplan.episodes.settings import EpisodeSettings
 from crewplan.planner.belief import Belief
-from crewplan.planner.household.prompts import plan_parts
-from crewplan.planner.household.reply import GoalReply
-from crewplan.planner.household.situation import situation_parts
-from crewplan.planner.household.understanding import read_order
+from crewplan.planner.household.language.offline import read_order
+from crewplan.planner.household.language.prompts import plan_parts
+from crewplan.planner.household.language.reply import GoalReply
+from crewplan.planner.household.language.situation import situation_parts
 from crewplan.planner.llm.exchange import Answer
 from crewplan.planner.llm.replies import read_reply
 from crewplan.planner.pacv.short_source import short_prompt

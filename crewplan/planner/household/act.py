@@ -7,22 +7,22 @@ from dataclasses import replace
 from crewplan.core.actions import IDLE, Action
 from crewplan.core.briefing import Briefing, Note, Terms
 from crewplan.planner.belief import Belief
-from crewplan.planner.household.allocate import GreedyAllocator, LookaheadAllocator
-from crewplan.planner.household.claims import Claims
+from crewplan.planner.household.allocate.allocate import GreedyAllocator, LookaheadAllocator
+from crewplan.planner.household.allocate.offers import A_FIND, Offers
+from crewplan.planner.household.allocate.schedule import Scheduler
+from crewplan.planner.household.allocate.work import Fleet, Work, fault_in_assignment
+from crewplan.planner.household.bans.guard import Guard
 from crewplan.planner.household.correct import Failures, drive_for
 from crewplan.planner.household.crew import Crew
-from crewplan.planner.household.guard import Guard
 from crewplan.planner.household.jobs import Job
-from crewplan.planner.household.joint import in_step, is_carrying_jointly, with_helpers
-from crewplan.planner.household.method import LETTING_GO, PUTTING
-from crewplan.planner.household.offers import A_FIND, Offers
-from crewplan.planner.household.outlook import Outlook
-from crewplan.planner.household.schedule import Scheduler
-from crewplan.planner.household.search import Want
-from crewplan.planner.household.sharing import held_back
-from crewplan.planner.household.skills import Skills
-from crewplan.planner.household.verify import Checklist
-from crewplan.planner.household.work import Fleet, Work, fault_in_assignment
+from crewplan.planner.household.plan.outlook import Outlook
+from crewplan.planner.household.search.search import Want
+from crewplan.planner.household.skills.joint import in_step, is_carrying_jointly, with_helpers
+from crewplan.planner.household.skills.method import LETTING_GO, PUTTING
+from crewplan.planner.household.skills.sharing import held_back
+from crewplan.planner.household.skills.skills import Skills
+from crewplan.planner.household.verify.claims import Claims
+from crewplan.planner.household.verify.verify import Checklist
 from crewplan.planner.pacv.commitments import Ledger
 from crewplan.planner.pacv.parts import bad_answer
 from crewplan.planner.pacv.roles import Allocator

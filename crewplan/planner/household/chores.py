@@ -7,10 +7,10 @@ from crewplan.core.observations import Sighting
 from crewplan.core.things import CONTAINERS
 from crewplan.geometry.relations import to_box
 from crewplan.planner.belief import Belief
+from crewplan.planner.household.allocate.work import Fleet
 from crewplan.planner.household.jobs import Job
-from crewplan.planner.household.outlook import Outlook
-from crewplan.planner.household.skills import Skills
-from crewplan.planner.household.work import Fleet
+from crewplan.planner.household.plan.outlook import Outlook
+from crewplan.planner.household.skills.skills import Skills
 
 _LEFT_AS_FOUND = frozenset({"open", "toggle"})
 #: What can burn or flood, and so is switched off again unless the user wants it on.

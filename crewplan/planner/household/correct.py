@@ -9,7 +9,7 @@ from crewplan.core.briefing import Note
 from crewplan.core.observations import Observation
 from crewplan.core.text import counted
 from crewplan.planner.belief import Belief, is_shut
-from crewplan.planner.household.method import LETTING_GO, PUTTING
+from crewplan.planner.household.skills.method import LETTING_GO, PUTTING
 from crewplan.planner.pacv.commitments import Commitment
 from crewplan.planner.pacv.parts import bad_answer
 from crewplan.planner.pacv.roles import Corrector, Failure, Remedy

@@ -8,11 +8,11 @@ from crewplan.core.builds import Build
 from crewplan.core.errors import RefusalError
 from crewplan.core.observations import Sighting
 from crewplan.planner.belief import Belief
-from crewplan.planner.household.bans import Bans
+from crewplan.planner.household.allocate.travel import SETTING_OFF, travel_on
+from crewplan.planner.household.bans.bans import Bans
+from crewplan.planner.household.grounding.placement import is_at
 from crewplan.planner.household.jobs import Job
-from crewplan.planner.household.lying import is_at
-from crewplan.planner.household.subtasks import Subtask
-from crewplan.planner.household.travel import SETTING_OFF, travel_on
+from crewplan.planner.household.plan.subtasks import Subtask
 
 _ALL_ROUNDER = Build()
 #: The action of the second robot on a load that is too heavy for one.

@@ -9,7 +9,7 @@ from crewplan.core.briefing import Terms
 from crewplan.core.goals.clauses import Liquid, Relation
 from crewplan.core.things import RoomKind, State
 from crewplan.planner.belief import Belief
-from crewplan.planner.household.lying import is_at, lies
+from crewplan.planner.household.grounding.placement import is_at, lies
 
 PREPOSITIONS = {"inside": "inside", "on_top": "on top of", "next_to": "next to"}
 

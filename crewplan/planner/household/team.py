@@ -11,29 +11,29 @@ from crewplan.core.goals.recipes import with_recipes
 from crewplan.core.observations import Observation
 from crewplan.geometry.relations import middle_of
 from crewplan.planner.belief import Belief
-from crewplan.planner.household import prompts
 from crewplan.planner.household.act import Actor
-from crewplan.planner.household.agenda import Agenda
-from crewplan.planner.household.bans import Bans
+from crewplan.planner.household.bans.bans import Bans
+from crewplan.planner.household.bans.barred_rooms import Fence
+from crewplan.planner.household.bans.guard import Guard
 from crewplan.planner.household.chores import in_time, left_running, meant_on, search_jobs, tidying_jobs
-from crewplan.planner.household.claims import Claims
-from crewplan.planner.household.closing import Closing
 from crewplan.planner.household.correct import Failures
 from crewplan.planner.household.crew import Crew
-from crewplan.planner.household.fence import Fence
-from crewplan.planner.household.gaps import Gaps
-from crewplan.planner.household.guard import Guard
-from crewplan.planner.household.hints import Hints
+from crewplan.planner.household.grounding.selection import Selection
 from crewplan.planner.household.jobs import Job
-from crewplan.planner.household.outlook import Outlook
-from crewplan.planner.household.refusing import refuse_if_banned
-from crewplan.planner.household.reply import GoalReply
-from crewplan.planner.household.search import Finder, Want
-from crewplan.planner.household.selection import Selection
-from crewplan.planner.household.situation import situation_parts
-from crewplan.planner.household.skills import Skills
-from crewplan.planner.household.timing import with_pause
-from crewplan.planner.household.verify import Checklist
+from crewplan.planner.household.language import prompts
+from crewplan.planner.household.language.reply import GoalReply
+from crewplan.planner.household.language.situation import situation_parts
+from crewplan.planner.household.plan.agenda import Agenda
+from crewplan.planner.household.plan.gaps import Gaps
+from crewplan.planner.household.plan.outlook import Outlook
+from crewplan.planner.household.plan.refusals import refuse_if_banned
+from crewplan.planner.household.plan.timing import with_pause
+from crewplan.planner.household.search.hints import Hints
+from crewplan.planner.household.search.search import Finder, Want
+from crewplan.planner.household.skills.skills import Skills
+from crewplan.planner.household.verify.claims import Claims
+from crewplan.planner.household.verify.closing import Closing
+from crewplan.planner.household.verify.verify import Checklist
 from crewplan.planner.memory.leads import Leads
 from crewplan.planner.pacv.roles import METHODS
 from crewplan.planner.pacv.team import ModelTeam, TeamSettings
@@ -209,7 +209,7 @@ class HouseholdTeam(ModelTeam):
             self._briefing.note(Note("report", f"left unopened: {listed}"))
 
     def read(self) -> Goal:
-        from crewplan.planner.household.understanding import read_order
+        from crewplan.planner.household.language.offline import read_order
 
         reading = read_order(self._briefing)
         for sentence in reading.assumptions:

@@ -7,8 +7,8 @@ from typing import Literal, Protocol
 from crewplan.core.actions import Action
 from crewplan.core.observations import Sighting
 from crewplan.planner.belief import Belief
+from crewplan.planner.household.allocate.work import Fleet, Work
 from crewplan.planner.household.jobs import Job
-from crewplan.planner.household.work import Fleet, Work
 
 
 class Allocator(Protocol):

@@ -11,7 +11,7 @@ from crewplan.envs.household.pack import load_scene
 from crewplan.envs.household.scenes.files import write_export
 from crewplan.envs.household.scenes.library import find_scene
 from crewplan.episodes.scoring import final_state
-from crewplan.planner.household.bans import Bans
+from crewplan.planner.household.bans.bans import Bans
 from crewplan.planner.wording import parse_wording
 from tests.support.episodes import actions
 from tests.support.model_server import serving, text_of

@@ -2,7 +2,7 @@ import pytest
 
 from crewplan.core.things import CONTAINERS
 from crewplan.envs.household.kinds import KINDS
-from crewplan.planner.household.lexicon import hiding_places, usual_places
+from crewplan.planner.household.search.lexicon import hiding_places, usual_places
 
 
 def test_every_portable_type_and_no_other_has_receptacles_to_go_to():

@@ -5,8 +5,8 @@ import json
 import pytest
 
 from crewplan.envs.household.vocabulary import VOCABULARY
-from crewplan.planner.household.prompts import _EXAMPLE
-from crewplan.planner.household.reply import GoalReply
+from crewplan.planner.household.language.prompts import _EXAMPLE
+from crewplan.planner.household.language.reply import GoalReply
 from crewplan.planner.llm.replies import json_schema
 from crewplan.planner.rescue.plan import RescueReply
 

@@ -5,7 +5,15 @@ from itertools import permutations, product
 import numpy as np
 import pytest
 
-from crewplan.planner.household.sequencing import AFTER, GATE, JOINT, NONE, Problem, Schedule, improve
+from crewplan.planner.household.allocate.sequencing import (
+    AFTER,
+    GATE,
+    JOINT,
+    NONE,
+    Problem,
+    Schedule,
+    improve,
+)
 
 
 def random_problem(seed, tasks, robots):

@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field
 
 from crewplan.core.errors import RefusalError
 from crewplan.core.model import BadReplyError, ModelServerError, StopRunError
-from crewplan.planner.household.reply import GoalReply
+from crewplan.planner.household.language.reply import GoalReply
 from crewplan.planner.llm.budget import BudgetSpentError
 from crewplan.planner.llm.client import ModelClient
 from crewplan.planner.llm.keys import choose_key

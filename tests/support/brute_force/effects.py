@@ -5,7 +5,7 @@ from itertools import combinations, pairwise, product
 
 from crewplan.core.things import HOLLOW, can_be, hosts, supports
 from crewplan.geometry.relations import is_next_to, to_box
-from crewplan.planner.household.lexicon import usual_places
+from crewplan.planner.household.search.lexicon import usual_places
 from tests.support.brute_force.objects import Objects, room_of
 
 

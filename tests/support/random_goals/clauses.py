@@ -3,7 +3,7 @@
 from crewplan.core.things import CONTAINERS, HOLLOW
 from crewplan.envs.household.person import person_in
 from crewplan.geometry.relations import room_at
-from crewplan.planner.household.lexicon import usual_places
+from crewplan.planner.household.search.lexicon import usual_places
 from tests.support.random_goals.draft import CUPBOARDS, MEANS, SURFACES, NoFitError
 
 _FRUIT = ("Apple", "Potato", "Tomato")

@@ -7,8 +7,8 @@ from functools import cache
 
 from crewplan.core.things import PIECES_OF
 from crewplan.envs.household.vocabulary import VOCABULARY
-from crewplan.planner.household.lexicon import hiding_places, usual_places
 from crewplan.planner.household.reader.reading import meaning_of
+from crewplan.planner.household.search.lexicon import hiding_places, usual_places
 from tests.support.scripted.situation import kind_of
 
 

@@ -7,8 +7,8 @@ from crewplan.core.errors import RefusalError
 from crewplan.core.goals.syntax import to_line
 from crewplan.core.things import CONTAINERS
 from crewplan.envs.household.vocabulary import VOCABULARY
-from crewplan.planner.household.lexicon import usual_places
 from crewplan.planner.household.reader import read
+from crewplan.planner.household.search.lexicon import usual_places
 from tests.support.model_server import text_of
 from tests.support.scripted.errands import Errand, Work, kinds_in, steps_for
 from tests.support.scripted.moves import blind_actions, next_actions

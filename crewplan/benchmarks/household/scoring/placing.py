@@ -10,7 +10,7 @@ from crewplan.core.goals.clauses import Put
 from crewplan.core.things import Thing, supports
 from crewplan.envs.household.vocabulary import REACH
 from crewplan.geometry.relations import is_inside, is_next_to, to_box
-from crewplan.planner.household.lexicon import usual_places
+from crewplan.planner.household.search.lexicon import usual_places
 
 
 def is_placed(thing: Thing, clause: Put, places: Sequence[Thing], history: History, step: int) -> bool:

@@ -1,11 +1,11 @@
 """Checks on the order as a whole, and the dropping of steps that only lead to others."""
 
 from crewplan.core.things import FOR_GOOD
-from crewplan.planner.household.lexicon import usual_places
 from crewplan.planner.household.reader.referents import Referent
 from crewplan.planner.household.reader.refusals import refusal
 from crewplan.planner.household.reader.steps import Step
 from crewplan.planner.household.reader.syntax import Rule
+from crewplan.planner.household.search.lexicon import usual_places
 
 
 def check_steps(steps: list[Step]) -> None:

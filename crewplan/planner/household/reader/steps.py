@@ -5,11 +5,11 @@ from typing import Literal
 
 from crewplan.core.goals.clauses import Relation
 from crewplan.core.things import ABILITY_FOR, PIECES_OF, WET, WHOLE_OF, Ability, RoomKind, State, ability_for
-from crewplan.planner.household.appliances import ways_to_treat
 from crewplan.planner.household.reader.referents import PREPARED, SWITCHES, Referent, Referents, cannot
 from crewplan.planner.household.reader.refusals import refusal
 from crewplan.planner.household.reader.syntax import Clause, Noun
 from crewplan.planner.household.reader.words import Lexicon, Name
+from crewplan.planner.household.skills.appliances import ways_to_treat
 
 _HANGS_ON = {"Towel": "TowelHolder", "HandTowel": "HandTowelHolder", "ToiletPaper": "ToiletPaperHanger"}
 _TAP_STATES: dict[State, State] = {"open": "on", "closed": "off"}

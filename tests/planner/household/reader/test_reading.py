@@ -10,7 +10,7 @@ from crewplan.core.errors import RefusalError
 from crewplan.core.goals.syntax import to_line
 from crewplan.core.things import WHOLE_OF
 from crewplan.envs.household.vocabulary import VOCABULARY
-from crewplan.planner.household.lines import check_goal
+from crewplan.planner.household.language.lines import check_goal
 from crewplan.planner.household.reader import read
 from crewplan.planner.household.reader.reading import meaning_of
 from tests.support.plan_text import plan_text

@@ -1,0 +1,1 @@
+"""Keeping to what the user has forbidden."""

@@ -1,0 +1,1 @@
+"""`pacv` with no coordinator."""

@@ -1,0 +1,1 @@
+"""Finding the objects that a goal's selectors stand for, among those seen."""

@@ -1,0 +1,1 @@
+"""The Verify role: accepting work, checking claims, and looking again before Done."""
