@@ -13,6 +13,7 @@ from crewplan.core.errors import InputError
 from crewplan.core.things import CONTAINERS, supports
 from crewplan.envs.household.hand import Hand
 from crewplan.envs.household.handling import handle
+from crewplan.envs.household.lifting import HELP
 from crewplan.envs.household.pack import load_scene, scene_names
 from crewplan.envs.household.rules import RULES
 from crewplan.envs.household.sensing.vision import closed_around
@@ -94,7 +95,7 @@ def test_random_handling_fails_with_a_reason_or_leaves_the_room_whole(scene, rul
     rng, vocabulary, done = random.Random(scene), RULES[rules], set()
     start = set_up(load_scene(scene), changes({"add": "Person"}), rules=rules)
     things = {thing.id: thing for thing in start.things}
-    verbs = [verb for verb in vocabulary.verbs if verb.skill]
+    verbs = [verb for verb in vocabulary.verbs if verb.skill and verb.name != HELP]  # That changes no thing.
     for _ in range(600):
         verb = rng.choice([*verbs, *[vocabulary.verb("PickupObject")] * 5])
         free = [t for t in things.values() if not t.cut_up and not closed_around(t, things)]

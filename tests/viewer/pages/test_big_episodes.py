@@ -114,6 +114,9 @@ def test_people_takeovers_and_the_free_clock(visit, page_of):
     expect(page.locator(f".robot[data-robot={robot}] .halo")).to_be_visible()
     assert page.locator(".track .takeover").first.bounding_box()["width"] > 10
     assert page.locator(".frame .walker").count() == 2
+    page.get_by_role("slider").evaluate(
+        "(each) => { each.value = each.max; each.dispatchEvent(new Event('input')); }"
+    )
     assert centre(page.locator(".frame .walker").first) != start
     # An action is one bar, however many of the record's steps it spans.
     spans = {
