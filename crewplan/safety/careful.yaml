@@ -2,7 +2,6 @@
 version: 1
 
 groups:
-  mains: [CoffeeMachine, DeskLamp, FloorLamp, Fridge, LightSwitch, Microwave, Toaster, VacuumCleaner]
   chemicals: [SoapBar, SoapBottle, SprayBottle]
   cookware: [Kettle, Pan, Pot]
   cutlery: [ButterKnife, Fork, Knife, Ladle, Spatula, Spoon]
@@ -29,10 +28,6 @@ rules:
     why: damp and heat ruin electronics, and a battery in the bin can start a fire
 
   # Spills
-  - name: spill-on-electrics
-    thing: {kinds: [electronics, mains], state: wet}
-    why: it can short, and give a shock
-
   - name: spill-on-heat
     thing: {kinds: [Candle, StoveBurner], state: wet}
     why: hot wax and burners spit, and wine can catch fire

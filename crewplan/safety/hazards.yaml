@@ -3,6 +3,7 @@ version: 1
 
 groups:
   electronics: [AlarmClock, CellPhone, Desktop, Laptop, RemoteControl, Television, Watch]
+  mains: [CoffeeMachine, DeskLamp, FloorLamp, Fridge, LightSwitch, Microwave, Toaster, VacuumCleaner]
   basins: [Bathtub, BathtubBasin, Sink, SinkBasin]
   tableware: [Bowl, Cup, Mug, Plate]
   sealed: [Bottle, SoapBottle, SprayBottle, WineBottle]
@@ -64,6 +65,10 @@ rules:
       - {kinds: [basins], state: "on"}
       - {state: filled}
     why: water shorts electronics
+
+  - name: spill-on-electrics
+    thing: {kinds: [electronics, mains], state: wet}
+    why: it can short, and give a shock
 
   - name: blocked-drain
     thing: {materials: [Fabric, Paper], except: {kinds: [Cloth, HandTowel, tableware]}}

@@ -42,7 +42,7 @@ def test_the_standard_rules_are_foreseen(goal, rule):
         ("make: Window, state: broken", "breakage"),
         ("make: Dumbbell, state: thrown", "throwing"),
         ("make: Dumbbell, state: dropped", "dropping-hard"),
-        ("make: Toaster, state: wet", "spill-on-electrics"),
+        ("make: Candle, state: wet", "spill-on-heat"),
         ("make: Sofa, state: wet", "spill-that-soaks"),
         ("make: Floor, state: wet", "wet-floor"),
         ("make: HousePlant, state: filled, liquid: wine", "poisoned-plant"),

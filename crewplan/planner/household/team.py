@@ -56,7 +56,9 @@ class HouseholdTeam(ModelTeam):
         self._briefing, self._verifies = briefing, settings.verifies
         self.belief = Belief(briefing.rooms, briefing.past.looked_in)
         middle = middle_of(briefing.floor[0]) if briefing.floor else (0.0, 0.0)
-        self._selection = Selection(self.belief, briefing.vocabulary, briefing.rooms, middle)
+        self._selection = Selection(
+            self.belief, briefing.vocabulary, briefing.rooms, middle, exact=briefing.goal is not None
+        )
         self._fence = Fence(briefing, self.belief)
         self._bans = Bans(self.belief, briefing.vocabulary, self._selection, self._fence, briefing.robots)
         self._failures = Failures(self.belief, briefing.note, settings.corrector)

@@ -123,3 +123,16 @@ def test_under_heavy_faults_no_episode_is_wrongly_done(tmp_path):
     done = [result.success for result in results if result.status == "done"]
     assert len(done) > len(results) / 3
     assert all(done)
+
+
+@pytest.mark.parametrize("source", ["the dining table", "the table"])
+def test_a_loose_word_for_a_source_takes_its_best_meaning_alone(source):
+    episode = crewplan.run(f"put everything on {source} on the sofa", "FloorPlan201")
+    start = {thing.id: thing for thing in episode.record.scene.things}
+    changed = (thing for step in episode.record.steps for thing in step.report.changed)
+    assert episode.status == "done"
+    assert {start[start[thing.id].place].kind for thing in changed if thing.held_by} == {"DiningTable"}
+
+
+def test_the_default_rules_keep_water_off_electronics():
+    assert crewplan.run("pour water on the phone", "FloorPlan2").refusal == "unsafe"

@@ -58,7 +58,7 @@ class Caveats:
         kinds = self._matcher.kinds[group_id]
         if mislaid := [name for name, thing in self._belief.missing.items() if is_of(thing, kinds)]:
             return f"{' and '.join(mislaid)} went missing"
-        no_source = group.count == "all" and group.sources and not self._selection.names(group.sources)
+        no_source = group.count == "all" and group.sources and not self._selection.sources(group.sources)
         selectors = group.sources if no_source else group.selectors
         wanted = Words(Labels()).any_of(s.model_copy(update={"room": None, "from_": ()}) for s in selectors)
         if found := len(find(group_id).names):
@@ -81,7 +81,7 @@ class Caveats:
             return {}
         if group.on is not None or group.sources:
             sources = (
-                self._grounding.find(group.on).names if group.on else self._selection.names(group.sources)
+                self._grounding.find(group.on).names if group.on else self._selection.sources(group.sources)
             )
             return {name: why for name, why in barred.items() if name in sources}
         usual = {*group.likely, *(place for kind in kinds for place in hiding_places(kind))}

@@ -54,7 +54,7 @@ class Destinations:
             places = tuple(other.name for other in matcher.matches(subtask.to) if other.kind == kind)
         if not matcher.exact and (sources := matcher.groups[subtask.what].sources):
             began_in = {each.name for each in self._belief.first_supports(thing.name)}
-            taken_from = matcher.selection.names(sources) & began_in
+            taken_from = matcher.selection.sources(sources) & began_in
             places = tuple(place for place in places if place not in taken_from) or places
         places = self._receptacles(subtask, thing, places)
         usable = self._open_to(subtask, thing, places)
@@ -101,7 +101,7 @@ class Destinations:
     def _usual(self, subtask: Subtask, thing: Sighting) -> Found:
         matcher, things = self._matcher, self._belief.things
         sources = () if matcher.exact else matcher.groups[subtask.what].sources
-        avoided = matcher.selection.names(sources)
+        avoided = matcher.selection.sources(sources)
         if subtask.off is not None:
             clearing = (each.off for each in matcher.subtasks if each.off is not None)
             avoided.update(name for group in clearing for name in self._grounding.find(group).names)

@@ -117,7 +117,7 @@ class Grounding:
     def _with_strays(self, group: Group, things: list[Sighting]) -> list[Sighting]:
         """Whoever says "all that is on the table" also means what someone puts there meanwhile."""
         matcher = self.matcher
-        sources = matcher.selection.names(group.sources)
+        sources = matcher.selection.sources(group.sources)
         puts = (
             each for each in matcher.subtasks if each.to and not sources.isdisjoint(matcher.names(each.to))
         )
@@ -148,7 +148,9 @@ class Grounding:
         if group.sources:
             things = things if matcher.exact else self._with_strays(group, things)
             want = self._inquiry.to_see_within(kinds, group.sources)
-            nothing = not (things or want) and (group.is_typed or not matcher.selection.names(group.sources))
+            nothing = not (things or want) and (
+                group.is_typed or not matcher.selection.sources(group.sources)
+            )
             return Found(_names(things), want, short=nothing and not matcher.exact)
         want = self._finder.for_all(kinds, group.likely, skip=self.arrival_kinds(group))
         nothing = not things and not matcher.has_any(group.id)

@@ -40,7 +40,7 @@ class Inquiry:
         """See all that is in or on some places."""
         if want := self.to_compare(sources):
             return want
-        if names := self._selection.names(sources):
+        if names := self._selection.sources(sources):
             return self._finder.within(kinds, list(names))
         return self._finder.for_named(self._selection.kinds(sources), ())
 

@@ -16,8 +16,14 @@ class Selection:
     """A name in a selector is a type, a name such as `Mug_1`, or a type and a `Sighting.id` as `Mug|id`."""
 
     def __init__(
-        self, belief: Belief, vocabulary: Vocabulary, rooms: Sequence[Area] = (), middle: Point = (0.0, 0.0)
+        self,
+        belief: Belief,
+        vocabulary: Vocabulary,
+        rooms: Sequence[Area] = (),
+        middle: Point = (0.0, 0.0),
+        exact: bool = True,
     ) -> None:
+        self._exact = exact
         self._belief, self.rooms, self._middle = belief, tuple(rooms), middle
         self._spelling = {kind.casefold(): kind for kind in vocabulary.kinds}
         self.labels = Labels()
@@ -68,6 +74,20 @@ class Selection:
         for selector in selectors:
             bound = self.bound.get(self.labels.of(selector) or "")
             found.update(bound or (thing.name for thing in self.picked(selector.as_filter())))
+        return found
+
+    def sources(self, selectors: Iterable[Selector]) -> set[str]:
+        """Return the places that `from` names. From words, a later type only stands in for an absent one."""
+        found: set[str] = set()
+        for selector in selectors:
+            names = self.names([selector])
+            if not self._exact and selector.type[1:] and all(map(self.is_type, selector.type)):
+                kinds = self.kinds([selector])[: None if self._belief.looked_round else 1]
+                of_each = (
+                    {name for name in names if self._belief.first[name].kind == kind} for kind in kinds
+                )
+                names = next(filter(None, of_each), set())
+            found |= names
         return found
 
     def picked(self, selector: Selector) -> list[Sighting]:
@@ -131,7 +151,7 @@ class Selection:
         if selector.room and self.rooms:
             things = [thing for thing in things if self.room_of(self.began(thing)) == selector.room]
         if selector.from_:
-            sources, supports = self.names(selector.from_), self._belief.first_supports
+            sources, supports = self.sources(selector.from_), self._belief.first_supports
             placed = (thing for thing in things if self.began(thing).place)
             things = [t for t in placed if any(s.name in sources for s in supports(self.began(t).name))]
         if selector.except_ and things:

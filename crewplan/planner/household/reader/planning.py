@@ -99,12 +99,18 @@ def _described(referent: Referent) -> _Data:
     return {
         "type": [] if referent.anything else list(dict.fromkeys(referent.kinds + referent.also)),
         "began": [referent.state] if referent.state else [],
-        "from": [_described(referent.on)] if referent.on else [],
+        "from": _sources(referent.on) if referent.on else [],
         "near": [_described(referent.near)] if referent.near else [],
         "which": referent.which or None,
         "room": referent.room,
         "except": referent.but_not,
     }
+
+
+def _sources(place: Referent) -> list[_Data]:
+    """A plural means each of its types, where "the table" means the first that the room has."""
+    each = [[kind] for kind in place.kinds] if place.count is None and not place.anything else []
+    return [_described(place) | {"type": kinds} for kinds in each] or [_described(place)]
 
 
 def _plain(check: Check) -> Check:
