@@ -136,3 +136,9 @@ def test_a_loose_word_for_a_source_takes_its_best_meaning_alone(source):
 
 def test_the_default_rules_keep_water_off_electronics():
     assert crewplan.run("pour water on the phone", "FloorPlan2").refusal == "unsafe"
+
+
+def test_a_thing_taken_to_a_room_is_one_that_was_elsewhere():
+    episode = run({"goal": [{"put": "Laptop", "room": "bedroom"}]}, scene="House4-1")
+    assert episode.status == "done"
+    assert any(each.startswith("PutObject") for each in actions(episode.record))
