@@ -39,6 +39,8 @@ class Action:
 
 IDLE = Action("Idle")
 DONE = Action("Done")
+#: The verb by which a robot takes hold of a load that another is to lift.
+HELP = "HelpCarry"
 
 
 class ActionFailedError(Exception):

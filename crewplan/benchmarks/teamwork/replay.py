@@ -7,11 +7,10 @@ from crewplan.benchmarks.household.case import HouseholdCase
 from crewplan.benchmarks.household.world import WORLD
 from crewplan.benchmarks.teamwork.tasks import Task
 from crewplan.benchmarks.teamwork.work import Stop, Work
-from crewplan.core.actions import Action
+from crewplan.core.actions import HELP, Action
 from crewplan.core.faults import Faults
 from crewplan.core.observations import Observation
 from crewplan.core.steps import StepReport
-from crewplan.envs.household.lifting import HELP
 from crewplan.episodes.conditions import Conditions
 from crewplan.episodes.settings import EpisodeSettings
 

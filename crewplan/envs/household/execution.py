@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from crewplan.core.actions import Action, ActionFailedError
+from crewplan.core.actions import HELP, Action, ActionFailedError
 from crewplan.core.things import Thing
 from crewplan.envs.household import driving, lifting
 from crewplan.envs.household.faults import FaultInjector
@@ -20,7 +20,7 @@ from crewplan.envs.radio import check_message
 
 ARM_SECONDS = 1.0
 _TILT_SECONDS = 0.3
-_TURN = {lifting.HELP: -1, "NavigateTo": 1}
+_TURN = {HELP: -1, "NavigateTo": 1}
 _LOOK_AROUND = Gaze(ahead=True, turn=360)
 
 
@@ -153,7 +153,7 @@ class ActionExecutor:
         attempt.busy_s = ARM_SECONDS
         if carrier(target, self._world.things) is None and target.kind != "Floor":
             attempt.gaze = Gaze(face=target.box.ground)
-        if verb == lifting.HELP:
+        if verb == HELP:
             self._knowledge[robot.index].check_there(target.id)
             lifting.take_hold(robot, target, self._world.things)
         else:

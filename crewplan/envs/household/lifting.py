@@ -8,7 +8,6 @@ from crewplan.envs.household.hand import need
 from crewplan.envs.household.placement import load_of
 from crewplan.envs.household.robot import Robot
 
-HELP = "HelpCarry"
 #: What a helper can do without letting go.
 _HANDS_OFF = ("Idle", "Done", "Wait", "SendMessage")
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from crewplan.core.actions import HELP
 from crewplan.core.briefing import RulesName, Treatment, Verb, Vocabulary
 from crewplan.core.things import Ability
 from crewplan.envs.household.kinds import KINDS
@@ -14,7 +15,7 @@ _WITH_A_KNIFE = {
     "meaning": "slice food, or crack an egg, where it lies, with a knife in hand",
 }
 _HELP = Verb(
-    "HelpCarry",
+    HELP,
     ON_OBJECT,
     "take hold of a load that is too heavy for one robot, so that a second can pick it up; then idle, "
     "and be led along until it is put down",

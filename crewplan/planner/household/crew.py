@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from crewplan.core.actions import Action
+from crewplan.core.actions import HELP, Action
 from crewplan.core.briefing import Briefing
 from crewplan.core.builds import Build
 from crewplan.core.errors import RefusalError
@@ -16,7 +16,6 @@ from crewplan.planner.household.plan.subtasks import Subtask
 
 _ALL_ROUNDER = Build()
 #: The action of the second robot on a load that is too heavy for one.
-HELP = "HelpCarry"
 
 
 class Crew:

@@ -8,12 +8,11 @@ import shapely
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from crewplan.core.actions import ActionFailedError
+from crewplan.core.actions import HELP, ActionFailedError
 from crewplan.core.errors import InputError
 from crewplan.core.things import CONTAINERS, supports
 from crewplan.envs.household.hand import Hand
 from crewplan.envs.household.handling import handle
-from crewplan.envs.household.lifting import HELP
 from crewplan.envs.household.pack import load_scene, scene_names
 from crewplan.envs.household.rules import RULES
 from crewplan.envs.household.sensing.vision import closed_around

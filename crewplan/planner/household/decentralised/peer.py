@@ -7,11 +7,10 @@ that no other has claimed. Where two claim the same, the one that is earlier in 
 from collections.abc import Mapping
 from dataclasses import replace
 
-from crewplan.core.actions import IDLE, Action
+from crewplan.core.actions import HELP, IDLE, Action
 from crewplan.core.briefing import Briefing, Note
 from crewplan.core.observations import Observation
 from crewplan.core.things import PERSON
-from crewplan.planner.household.crew import HELP
 from crewplan.planner.household.decentralised.messages import MessageFilter, StatusMessage
 from crewplan.planner.household.plan.outlook import Outlook
 from crewplan.planner.household.team import HouseholdTeam

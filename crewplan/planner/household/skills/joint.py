@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 
-from crewplan.core.actions import IDLE, Action
+from crewplan.core.actions import HELP, IDLE, Action
 from crewplan.planner.belief import Belief
 from crewplan.planner.household.allocate.work import Fleet, Work
-from crewplan.planner.household.crew import HELP, Crew
+from crewplan.planner.household.crew import Crew
 
 
 def helping_with(work: Work, able: frozenset[str]) -> Work:
