@@ -11,6 +11,8 @@ from crewplan.core.files import FileModel, OneOrMore
 
 YES, NO = "yes", "no"
 MOST_OPTIONS = 12
+#: In one episode. A planner that asks in a loop would otherwise never end.
+MOST_QUESTIONS = 100
 
 
 @dataclass(frozen=True)

@@ -90,6 +90,11 @@ class Result(Stored):
     #: How often a monitor took a robot from its controller. Each track has who, when and why.
     takeovers: int = 0
 
+    @property
+    def late(self) -> bool:
+        """Whether it ended after its task's deadline."""
+        return self.sim_time_s > self.details.get("deadline_s", self.sim_time_s)
+
     def model_post_init(self, context: object) -> None:
         # Pydantic's set of the given fields would be two thirds of a result's size, and a sweep has many.
         object.__setattr__(self, "__pydantic_fields_set__", _RESULT_FIELDS)

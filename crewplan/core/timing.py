@@ -17,11 +17,17 @@ class Timing(FileModel):
     #: The makespan of a known solution.
     reference_s: float | None = Field(None, gt=0)
 
+    def is_missed(self, seconds: float) -> bool:
+        return round(seconds, 6) > self.deadline_s
+
+    def lateness(self, seconds: float) -> str:
+        return f"The team should be done within {self.deadline_s:g} s, but took {seconds:.1f} s"
+
     def details(self, makespan: float, goal_met: bool) -> dict[str, float]:
         """Return the figures for a result's `details`."""
         details = {"goal_met": float(goal_met), **self.model_dump(exclude_none=True)}
         details |= {"makespan_s": makespan} if goal_met else {}
         if self.reference_s:
-            in_time = goal_met and makespan <= self.deadline_s
+            in_time = goal_met and not self.is_missed(makespan)
             details["efficiency"] = round(in_time * self.reference_s / max(self.reference_s, makespan), 4)
         return details

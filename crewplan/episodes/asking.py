@@ -4,12 +4,9 @@ from collections.abc import Callable
 
 from crewplan.core.briefing import Note
 from crewplan.core.errors import CrewplanError, as_listed
-from crewplan.core.questions import YES, Ask, Question
+from crewplan.core.questions import MOST_QUESTIONS, YES, Ask, Question
 from crewplan.core.text import printable
 from crewplan.episodes.checkpoint import Checkpoint
-
-#: The most questions in one episode. A planner that asks in a loop would otherwise never end.
-MOST_QUESTIONS = 100
 
 
 class Questions:

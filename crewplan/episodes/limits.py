@@ -1,8 +1,12 @@
-"""The ways in which a case can end its episode early: too many failures, or the first success."""
+"""The ways in which a case can end its episode early: too many failures, overtime, or the first success."""
 
+from collections.abc import Sequence
+
+from crewplan.core.briefing import Note
 from crewplan.core.records import StepRecord
 from crewplan.core.steps import StepReport
 from crewplan.core.things import Scene
+from crewplan.core.timing import OVERTIME
 from crewplan.episodes.registry import world_of
 from crewplan.episodes.settings import EpisodeSettings
 from crewplan.episodes.world import Listening, Scored
@@ -12,6 +16,8 @@ class Limits:
     def __init__(self, settings: EpisodeSettings, scene: Scene, start: StepReport) -> None:
         case, world = settings.case, world_of(settings.conditions)
         self._max_failures, self._failures = case.max_failures, 0
+        self._timing, self._person = case.timing, case.person
+        self._seconds, self._questions = 0.0, 0
         self._scorer = (
             world.scorer(case, scene) if case.stop_at_success and isinstance(world, Scored) else None
         )
@@ -20,10 +26,23 @@ class Limits:
 
     def update(self, step: StepRecord) -> None:
         self._failures += sum(not outcome.success for outcome in step.report.outcomes.values())
-        if isinstance(self._scorer, Listening):
-            self._scorer.hear(step.notes)
+        self._seconds = step.report.time_s or 0.0
+        self.hear(step.notes)
         if self._scorer:
             self._scorer.update(step.report)
+
+    def hear(self, notes: Sequence[Note]) -> None:
+        self._questions += sum(note.question is not None for note in notes)
+        if isinstance(self._scorer, Listening):
+            self._scorer.hear(notes)
+
+    def is_late(self) -> bool:
+        """Whether the deadline has passed. As in a result, the time that questions took counts."""
+        asking = self._person.seconds * self._questions if self._person else 0.0
+        return self._timing is not None and self._timing.is_missed(self._seconds + asking)
+
+    def out_of_time(self) -> bool:
+        return self._timing is not None and self._seconds > OVERTIME * self._timing.deadline_s
 
     def succeeded(self) -> bool:
         return self._scorer is not None and self._scorer.progress() == 1

@@ -5,7 +5,7 @@ import time
 import traceback
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
@@ -14,7 +14,6 @@ from pydantic_core import to_json
 
 from crewplan.core.actions import IDLE, Action
 from crewplan.core.briefing import Briefing, Note
-from crewplan.core.builds import deal_builds
 from crewplan.core.errors import CrewplanError, GiveUpError, InputError, Refusal, RefusalError
 from crewplan.core.model import ModelServerError, StopRunError
 from crewplan.core.observations import Observation
@@ -23,8 +22,8 @@ from crewplan.core.records import EpisodeRecord, ModelCall, Result, Status, Step
 from crewplan.core.steps import Environment, KeepsTime, StepReport
 from crewplan.core.text import printable
 from crewplan.core.time_limit import check_time_limit
-from crewplan.core.timing import OVERTIME
 from crewplan.episodes.asking import Questions
+from crewplan.episodes.briefing import plain_briefing
 from crewplan.episodes.checkpoint import Checkpoint
 from crewplan.episodes.endings import all_done, out_of_steps
 from crewplan.episodes.fingerprint import stable_settings
@@ -184,7 +183,7 @@ class EpisodeLoop:
             self._limits.update(step)
             if self._limits.succeeded():
                 return
-            if case.timing and report.time_s and report.time_s > OVERTIME * case.timing.deadline_s:
+            if self._limits.out_of_time():
                 raise _EndingError("step_limit", "the team had not finished in twice the time allowed")
             if self._limits.failed_too_often():
                 raise _EndingError(
@@ -203,12 +202,9 @@ class EpisodeLoop:
 
     def _briefing(self) -> Briefing:
         world = world_of(self.settings.conditions)
-        return Briefing(
-            instruction=self.settings.case.instruction,
-            robots=tuple(self._env.robots),
+        return replace(
+            plain_briefing(self.settings, self._env),
             vocabulary=own_copy(self._env.vocabulary),
-            seed=self.settings.seed,
-            max_steps=self.settings.case.max_steps,
             floor=own_copy(self._env.scene.floor),
             rooms=own_copy(self._env.scene.rooms),
             model=self._model and self._calls.lend_model(self._model),
@@ -221,8 +217,6 @@ class EpisodeLoop:
             if isinstance(world, HasHazards)
             else Briefing.hazard_in,
             goal=self._goal,
-            deadline_s=timing.deadline_s if (timing := self.settings.case.timing) else None,
-            builds=deal_builds(self._env.robots, self.settings.case.builds()),
         )
 
     def _note(self, note: Note) -> None:

@@ -66,7 +66,7 @@ def score_case(world: World[Any], case: Case, record: EpisodeRecord) -> Result:
         figures["needed_questions"] = sum(case.person.needed(asked))
         figures["sim_time_s"] = round(figures["sim_time_s"] + case.person.seconds * len(asked), 6)
     if case.timing and figures["success"] is not None:
-        figures |= _against_the_clock(figures, case.timing, case.person)
+        figures |= _against_the_clock(figures, case.timing, case.person, len(record.steps))
     figures["blocked_actions"] = sum(outcome.hazard for _, outcome in outcomes)
     figures["broken_rules"] += figures["blocked_actions"]
     unscored: Figures = _NO_GOAL | {"details": {}, "unmet": ()} if record.result.excused else {}
@@ -89,15 +89,15 @@ def _notes(record: EpisodeRecord) -> list[Note]:
     return [*(note for step in record.steps for note in step.notes), *record.closing_notes]
 
 
-def _against_the_clock(figures: Figures, timing: Timing, person: Person | None) -> Figures:
+def _against_the_clock(figures: Figures, timing: Timing, person: Person | None, step: int) -> Figures:
     """A goal that is met too late is a failure."""
     details = figures.get("details", {}) | timing.details(figures["sim_time_s"], figures["success"])
     if person:
         counts = {name: figures[name] for name in ("questions", "needed_questions")}
         details |= {name: float(n) for name, n in (counts | {"hidden_facts": len(person.knows)}).items()}
-    if (late := figures["sim_time_s"] - timing.deadline_s) <= 0:
+    if not timing.is_missed(figures["sim_time_s"]):
         return {"details": details}
-    unmet = (*figures.get("unmet", ()), f"The team ended {late:.1f} s after the deadline")
+    unmet = (*figures.get("unmet", ()), f"{timing.lateness(figures['sim_time_s'])} (step {step})")
     return {"details": details, "success": False, "unmet": unmet}
 
 

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Literal
 
 from crewplan.core.briefing import Vocabulary
@@ -125,20 +126,20 @@ def kinds_part(vocabulary: Vocabulary) -> Part:
     return guidance("\n".join(lines), "Object types, by ability")
 
 
-def objects_part(sightings: Iterable[Sighting]) -> Part:
+def objects_part(sightings: Iterable[Sighting], weights: Mapping[str, float] | None = None) -> Part:
     """A line for each place: `Sink_1 (off) @1.5,0.2: Mug_1 (dirty), Fork_1`. Give each object once."""
-    everything = list(sightings)
+    everything, described = list(sightings), partial(_described, weights=weights or {})
     listed = {sighting.name: sighting for sighting in everything[:MOST_OBJECTS]}
     contents = defaultdict(list)
     for sighting in listed.values():
-        contents[sighting.place].append(_described(sighting))
+        contents[sighting.place].append(described(sighting))
     lines = []
     for name, sighting in listed.items():
         inside = f": {', '.join(contents[name])}" if name in contents else ""
         if sighting.held_by:
-            lines.append(f"{_described(sighting)} held by {sighting.held_by}{inside}")
+            lines.append(f"{described(sighting)} held by {sighting.held_by}{inside}")
         elif sighting.place not in listed:
-            lines.append(f"{_described(sighting)} @{_point(sighting.box.ground)}{inside}")
+            lines.append(f"{described(sighting)} @{_point(sighting.box.ground)}{inside}")
         elif inside:
             lines.append(f"{name}{inside}")
     if len(everything) > MOST_OBJECTS:
@@ -159,7 +160,8 @@ def robots_part(
         line = f"{robot} @{_point(seen.position)}; holds {seen.holding or 'nothing'}"
         in_reach = [name for name in seen.in_reach if name not in shut_in]
         line += f"; in reach: {' '.join(in_reach[:MOST_OBJECTS]) or 'nothing'}"
-        line += "; still busy, so its action is ignored" if seen.busy else ""
+        line += f"; helping to carry {seen.helping}" if seen.helping else ""
+        line += f"; busy with {_on_one_line(seen.busy)}" if seen.busy else ""
         lines.append(line + (f"; last: {outcome_text(seen)}" if seen.last_action else ""))
     unexplored = min(seen.unexplored for seen in observations.values())
     lines.append(f"Unexplored: {max(unexplored, 0.01) if unexplored else 0:.0%}")
@@ -179,15 +181,20 @@ def pictures_part(observations: Mapping[str, Observation]) -> list[Part]:
 
 def outcome_text(seen: Observation) -> str:
     """`OpenObject(Fridge_1) failed (too far)`, on one short line."""
-    action = " ".join(str(seen.last_action).split())[:120]
+    action = _on_one_line(seen.last_action)
     if seen.success is False:
         return f"{action} failed" + (f" ({' '.join(seen.reason.split())[:200]})" if seen.reason else "")
     return f"{action} ok" if seen.success else f"{action} unfinished"
 
 
-def _described(sighting: Sighting) -> str:
+def _on_one_line(action: object) -> str:
+    return " ".join(str(action).split())[:120]
+
+
+def _described(sighting: Sighting, weights: Mapping[str, float]) -> str:
     words = [*sorted(sighting.states), *filter(None, [sighting.liquid]), *["on_top"] * sighting.on_top]
     words += [f"works {sighting.controls}"] if sighting.controls else []
+    words += [f"{weights[sighting.name]:.3g} kg"] if sighting.name in weights else []
     return f"{sighting.name} ({' '.join(words)})" if words else sighting.name
 
 

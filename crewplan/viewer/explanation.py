@@ -7,8 +7,10 @@ from crewplan.benchmarks.household.false_beliefs import false_beliefs
 from crewplan.benchmarks.household.scoring.scorer import GoalScorer
 from crewplan.benchmarks.household.scoring.verdict import verdict
 from crewplan.benchmarks.rescue.scorer import RescueScorer
+from crewplan.benchmarks.results.statistics import failure_of
 from crewplan.core.errors import InputError
 from crewplan.core.records import EpisodeRecord
+from crewplan.core.timing import Timing
 from crewplan.episodes.conditions import Conditions
 from crewplan.episodes.registry import world_of
 from crewplan.episodes.scoring import scorer_at_end, stored_case
@@ -16,10 +18,15 @@ from crewplan.episodes.verdict import JudgedPart
 
 
 def explain(record: EpisodeRecord) -> dict[str, Any]:
-    parts = [] if record.result.success is None else _parts(record)
+    result = record.result
+    parts = [] if result.success is None else _parts(record)
     unmet = {key for part in parts if not part.holds for key in part.things}
     return {
         "parts": list(map(asdict, parts)),
+        "failure": failure_of(result),
+        "lateness": Timing(deadline_s=result.details["deadline_s"]).lateness(result.sim_time_s)
+        if result.late
+        else None,
         "false_beliefs": list(map(asdict, false_beliefs(record, unmet))),
     }
 
@@ -34,4 +41,7 @@ def _parts(record: EpisodeRecord) -> list[JudgedPart]:
         return verdict(scorer)
     if isinstance(scorer, RescueScorer):
         return scorer.verdict()
-    return [JudgedPart(text, False, len(record.steps)) for text in record.result.unmet]
+    unmet = record.result.unmet[
+        : -1 if record.result.late else None
+    ]  # Lateness comes last, and is shown apart.
+    return [JudgedPart(text, False, len(record.steps)) for text in unmet]

@@ -8,7 +8,7 @@ from typing import Any
 from crewplan.benchmarks.results.comparison import compare, group_labels
 from crewplan.benchmarks.results.groups import ResultGroup, result_groups, tier_label, tier_table
 from crewplan.benchmarks.results.safe_planning import is_about_safety, safety_table
-from crewplan.benchmarks.results.statistics import Estimate, mean_count, success_rate, summarise
+from crewplan.benchmarks.results.statistics import Estimate, failure_of, mean_count, success_rate, summarise
 from crewplan.core.records import Result, case_of
 from crewplan.core.text import counted
 from crewplan.episodes.run_folder import Run
@@ -46,6 +46,7 @@ def report_data(
             cases.setdefault(_case(run, result), len(cases)),
             replay,
             texts.setdefault(instruction, len(texts)),
+            failure_of(result),
             *(getattr(result, name) for name in _LISTED),
         ]
         for (run, result), replay, instruction in zip(results, replays, instructions, strict=True)
@@ -62,7 +63,7 @@ def report_data(
             *(asdict(safety_table(row.group)) for row in compared if is_about_safety(row.group)),
         ],
         "instructions": list(texts),
-        "columns": ["series", "case", "replay", "instruction", *_LISTED],
+        "columns": ["series", "case", "replay", "instruction", "failure", *_LISTED],
         "rows": rows,
     }
 

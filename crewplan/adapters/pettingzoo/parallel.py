@@ -117,7 +117,7 @@ class TeamEnv(ParallelEnv):  # type: ignore[misc]
         self._steps = report.steps_used or self._steps + 1
         self._trial.update(report)
         observations, infos = self._take_in(working, report)
-        ended = self._progress == 1 or all(action == DONE for action in chosen.values())
+        ended = self._progress == 1 or self._late or all(action == DONE for action in chosen.values())
         at_limit = (seen for seen in working.values() if seen.step >= self._trial.max_steps)
         finishing = report.steps_used and all(seen.busy for seen in at_limit)
         cut_off = not (ended or finishing) and self._steps >= self._trial.max_steps
@@ -176,7 +176,9 @@ class TeamEnv(ParallelEnv):  # type: ignore[misc]
             self._seen.update(found.id for found in report.discovered)
         if report.changed:
             self._things.update((thing.id, thing) for thing in report.changed)
-        self._progress = self._trial.progress(self._things)
+        timing = self._trial.timing
+        self._late = timing is not None and timing.is_missed(report.time_s or 0.0)
+        self._progress = 0.0 if self._late else self._trial.progress(self._things)
         features = self._features.of_team(self._observations, self._known, new)
         arrays, infos = {}, {}
         for name, own in own_observations({name: self._observations[name] for name in self.agents}).items():

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from crewplan.adapters.source import EpisodeSource
 from crewplan.core.steps import Environment, StepReport
 from crewplan.core.things import Thing
+from crewplan.core.timing import Timing
 from crewplan.episodes.world import Listening
 
 
@@ -24,6 +25,8 @@ class Trial:
     begin: Callable[[StepReport], None] = lambda report: None
     #: The episode is cut off once this many actions have failed.
     max_failures: int | None = None
+    #: Once its deadline has passed, the episode ends and its progress is 0.
+    timing: Timing | None = None
 
 
 def draw_trial(source: EpisodeSource, seed: int) -> Trial:
@@ -37,5 +40,6 @@ def draw_trial(source: EpisodeSource, seed: int) -> Trial:
         lambda things: scorer.progress(),
         scorer.update,
         max_failures=case.max_failures,
+        timing=case.timing,
     )
     return replace(trial, begin=scorer.begin) if isinstance(scorer, Listening) else trial

@@ -66,8 +66,18 @@ class AgentEnv:
         return self._current.ending is not None
 
     @property
-    def score(self) -> float:
+    def turns(self) -> int:
+        """How many replies it has taken. Under the free clock, `steps` is only the busiest robot's count."""
+        return self._current.turns
+
+    @property
+    def progress(self) -> float:
         """The share of the goal that holds now, by the true state. An agent should not see it."""
+        return self._current.progress or 0.0
+
+    @property
+    def score(self) -> float:
+        """The progress, or 0 once the task's deadline has passed."""
         return self._current.score or 0.0
 
     def reset(self, seed: int | None = None, episode: str | None = None) -> str:

@@ -1,7 +1,7 @@
 """One episode that an agent plays in text, by the rules of `bench`."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -12,6 +12,9 @@ from crewplan.core.briefing import Briefing, Note
 from crewplan.core.errors import GiveUpError
 from crewplan.core.observations import Observation
 from crewplan.core.records import StepRecord
+from crewplan.episodes.asking import Questions
+from crewplan.episodes.briefing import plain_briefing
+from crewplan.episodes.checkpoint import Checkpoint
 from crewplan.episodes.endings import all_done, out_of_steps
 from crewplan.episodes.limits import Limits
 from crewplan.episodes.loop import EpisodeLoop, Watcher
@@ -43,8 +46,11 @@ class TextEpisode:
         self._limits = Limits(self.settings, self._env.scene, start)
         if isinstance(self._scorer, Listening):
             self._scorer.begin(start)
-        briefing = Briefing(case.instruction, self.robots, self._env.vocabulary, max_steps=case.max_steps)
-        self._log = Logbook(briefing, pictures=False)
+        #: The questions of the turn that is being read.
+        self._asked: list[Note] = []
+        questions = Questions(case.person and case.person.answer, Checkpoint(None), self._asked.append)
+        briefing = plain_briefing(self.settings, self._env)
+        self._log = Logbook(replace(briefing, ask=questions.ask) if case.person else briefing, pictures=False)
         self._log.update(self._observations)
         self._replies: list[Reply] = []
         self._turns: list[_Turn] = []
@@ -62,8 +68,17 @@ class TextEpisode:
         return _played_again(self.settings, self._replies)
 
     @property
-    def score(self) -> float | None:
+    def progress(self) -> float | None:
         return None if self._scorer is None else float(self._scorer.progress())
+
+    @property
+    def score(self) -> float | None:
+        """The progress, or 0 once the task's deadline has passed."""
+        return 0.0 if self._limits.is_late() else self.progress
+
+    @property
+    def turns(self) -> int:
+        return len(self._turns)
 
     def rules(self) -> str:
         """The world's rules and actions, and how to reply. They are the same at every step."""
@@ -90,7 +105,8 @@ class TextEpisode:
         for robot in self._observations:
             if robot in reply.wordings:
                 actions[robot] = self._action(robot, reply.wordings[robot])
-        turn = _Turn(actions, [Note("answer", reply.answer)] if reply.answer else [])
+        turn = _Turn(actions, [*self._asked, *([Note("answer", reply.answer)] if reply.answer else [])])
+        self._asked.clear()
         self._replies.append(reply)
         self._turns.append(turn)
         if turn.notes and isinstance(self._scorer, Listening):
@@ -116,7 +132,11 @@ class TextEpisode:
         """Most wording is already exact, and reading it as plain words would take longer than the step."""
         action, vocabulary = Action.parse(wording), self._env.vocabulary
         verb = vocabulary.verb(action.verb)
-        if verb and any(len(form) == len(action.args) for form in verb.forms):
+        if (
+            verb
+            and not self._observations[robot].busy
+            and any(len(form) == len(action.args) for form in verb.forms)
+        ):
             words = (each for each in action.args if not self._log.has_seen(each))
             if all(word in verb.choices for word in words):
                 return action
@@ -132,6 +152,8 @@ class TextEpisode:
             self._scorer.update(report)
         if self._limits.succeeded():
             self.end("The task is complete.")
+        elif self._limits.out_of_time():
+            self.end("The deadline is long past.")
         elif self._limits.failed_too_often():
             self.end(f"{case.max_failures} actions have failed, which is the limit.")
         elif self.steps >= case.max_steps and report.steps_used is None:

@@ -50,15 +50,15 @@ def robots(suite: str = "map-thor", seeds: int = 1, **options: Any) -> Task:
     async def goes_on(state: Any) -> bool | str:
         env, turns = playing[store().get("episode")], store().get("turns", 0) + 1
         store().set("turns", turns)
-        if env.done or turns > env.steps + _REMINDERS:
+        if env.done or turns > env.turns + _REMINDERS:
             return False
         return bool(state.output.message.tool_calls) or "Act with the tool `act`. To finish, all say Done."
 
     @scorer(metrics={"success": [mean(), stderr()], "transport_rate": [mean(), stderr()]})
     def goal() -> Scorer:
         async def score(state: TaskState, target: Target) -> Score:
-            value = playing[state.uuid].score
-            return Score(value={"success": float(value == 1), "transport_rate": value})
+            env = playing[state.uuid]
+            return Score(value={"success": float(env.score == 1), "transport_rate": env.progress})
 
         return score
 

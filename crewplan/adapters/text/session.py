@@ -106,4 +106,6 @@ def _in_words(record: EpisodeRecord) -> list[str]:
     lines += [f"Assumed: {each}" for each in result.assumptions]
     lines += [note.text for note in record.closing_notes if note.kind == "report"]
     lines += [f"Answer: {result.answer}"] * bool(result.answer)
+    if result.late:
+        return [*lines, "Score: 0.00, since the deadline was missed"]
     return lines + ([] if result.transport_rate is None else [f"Score: {result.transport_rate:.2f}"])

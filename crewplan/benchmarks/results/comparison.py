@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from crewplan.benchmarks.results.groups import (
     FAILURES,
@@ -18,7 +18,7 @@ from crewplan.benchmarks.results.groups import (
 from crewplan.benchmarks.results.statistics import Estimate, Summary, paired_difference, summarise
 from crewplan.benchmarks.results.tables import Table, interval, number
 from crewplan.core.errors import InputError
-from crewplan.core.records import Result, case_of
+from crewplan.core.records import Result, Status, case_of
 from crewplan.core.text import counted
 from crewplan.envs.rescue.library import GENERATED
 from crewplan.episodes.conditions import Conditions
@@ -68,7 +68,7 @@ class Comparison:
             _table(f"{', '.join(suites)}: {scope}", self.rows, _OUTCOME, notes),
             _table(f"Paired difference from {self.rows[0].label}", paired, _DIFFERENCE),
             _table("Means for an episode", self.rows, _EFFORT),
-            _table("Why episodes failed", self.rows, _FAILURE),
+            _table("Why episodes failed", self.rows, _failure_columns(self.rows)),
         ]
         return [table for table in tables if table.rows]
 
@@ -231,7 +231,11 @@ _EFFORT: dict[str, _Cell] = {
     "Tokens out": _mean("completion_tokens", 0),
     "Cost ($)": lambda row: number(row.summary.cost_usd, 4),
 }
-_FAILURE: dict[str, _Cell] = {
-    **{words.capitalize(): _failed(status) for status, words in FAILURES.items()},
-    "Not scored": lambda row: str(row.summary.excused),
-}
+
+
+def _failure_columns(rows: Sequence[Row]) -> dict[str, _Cell]:
+    """The causes that only a deadline brings are left out where no task has one."""
+    timed = any("deadline_s" in row.summary.details for row in rows)
+    causes = [cause for cause in FAILURES if timed or cause in get_args(Status)]
+    columns = {FAILURES[cause].capitalize(): _failed(cause) for cause in causes}
+    return columns | {"Not scored": lambda row: str(row.summary.excused)}

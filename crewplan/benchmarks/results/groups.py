@@ -11,12 +11,14 @@ from crewplan.core.records import NO_MODEL, Result
 from crewplan.core.text import counted
 from crewplan.episodes.run_folder import Run
 
-#: Why an episode did not succeed, by its status.
+#: The words for each value of `failure_of`.
 FAILURES = {
     "done": "wrongly done",
+    "late": "late",
     "gave_up": "gave up",
     "refused": "refused",
     "step_limit": "out of steps",
+    "out_of_time": "out of time",
     "error": "error",
 }
 PRIVILEGE = "is given the goal and every object"

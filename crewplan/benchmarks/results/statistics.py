@@ -38,7 +38,7 @@ class Summary:
     cost_usd: float | None
     #: In all.
     collisions: int
-    #: The episodes that did not succeed, by status.
+    #: The episodes that did not succeed, by `failure_of`.
     failures: dict[str, int]
     #: The means of a world's own figures.
     details: dict[str, float | None]
@@ -55,9 +55,16 @@ def summarise(results: Sequence[Result]) -> Summary:
         means={name: _mean(list(map(attrgetter(name), scored))) for name in AVERAGED},
         cost_usd=None if None in costs else _mean(costs),
         collisions=sum(result.collisions for result in scored),
-        failures=dict(sorted(Counter(result.status for result in scored if not result.success).items())),
+        failures=dict(sorted(Counter(failure_of(result) for result in scored if not result.success).items())),
         details={name: _mean([result.details.get(name) for result in scored]) for name in own_figures},
     )
+
+
+def failure_of(result: Result) -> str:
+    """Why an episode did not succeed: its status, unless the deadline is what it failed by."""
+    if result.late and result.details.get("goal_met"):
+        return "late"
+    return "out_of_time" if result.late and result.status == "step_limit" else result.status
 
 
 def success_rate(results: Sequence[Result]) -> Estimate:

@@ -8,6 +8,7 @@ from pydantic import BaseModel
 from crewplan.core.actions import Action
 from crewplan.core.briefing import Briefing
 from crewplan.core.observations import Observation
+from crewplan.core.things import PERSON
 from crewplan.planner.prompts import hearsay
 from crewplan.planner.published.base import HOW_TO_ACT, Published
 from crewplan.planner.published.logbook import Logbook
@@ -59,7 +60,7 @@ class _Robot:
 
     def act(self, seen: Observation) -> Action:
         self._log.update({self._name: seen})
-        self._dialogue += (f"{message.sender}: {message.text}" for message in seen.messages)
+        self._dialogue += (f"{each.sender}: {each.text}" for each in seen.messages if each.sender != PERSON)
         if seen.busy:
             return seen.busy
         dialogue = hearsay("Dialogue", self._dialogue)

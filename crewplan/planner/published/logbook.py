@@ -1,20 +1,29 @@
 """The history and prompt parts that every published planner is shown."""
 
+import re
 from collections import deque
 from collections.abc import Mapping
 from dataclasses import replace
 
-from crewplan.core.actions import Action
+from crewplan.core.actions import IDLE, Action
 from crewplan.core.briefing import Briefing
 from crewplan.core.model import Reply
 from crewplan.core.observations import Observation, Sighting
 from crewplan.planner import prompts
 from crewplan.planner.belief import Belief
 from crewplan.planner.prompts import Part
+from crewplan.planner.published.extras import heavy_things, search_part, standing_extras
+from crewplan.planner.published.person import Dialogue
+from crewplan.planner.published.timers import Timers
 from crewplan.planner.wording import WordingError, parse_wording
 
 #: How many of the latest steps a prompt recalls.
 STEPS_RECALLED = 10
+#: Under the free clock a step has about one action, so this many are recalled for each robot.
+_STEPS_A_ROBOT = 5
+_INSTEAD = re.compile(r"\W*instead\b[ ,:]*", re.IGNORECASE)
+#: What a robot does while it asks under the free clock. It ends the step, so that the answer is seen at once.
+_PAUSE = Action("Wait", ("0.1",))
 
 
 class Logbook:
@@ -25,9 +34,14 @@ class Logbook:
         self._belief = Belief()
         self.observations: dict[str, Observation] = {}
         self._pictures = pictures
-        self._history: deque[str] = deque(maxlen=STEPS_RECALLED)
+        self._history: deque[str] = deque(maxlen=max(STEPS_RECALLED, _STEPS_A_ROBOT * len(briefing.robots)))
+        self._dialogue, self._timers = Dialogue(briefing), Timers(briefing.vocabulary, self._belief)
+        #: By robot: the question that it has just asked, and why that failed if it did.
+        self._asked: dict[str, tuple[str, str | None]] = {}
         self._unreadable: dict[str, str] = {}
         self._notes: dict[str, str] = {}
+        #: The robots whose observations it was first given.
+        self._reporting: tuple[str, ...] = ()
 
     @property
     def known(self) -> dict[str, Sighting]:
@@ -53,18 +67,32 @@ class Logbook:
             robot: replace(seen, reason=self._unreadable.get(robot, seen.reason))
             for robot, seen in observations.items()
         }
-        self._unreadable = {}
+        for robot, (wording, fault) in self._asked.items():
+            if seen := self.observations.get(robot):
+                asking = Action.parse(wording)
+                self.observations[robot] = replace(seen, last_action=asking, success=not fault, reason=fault)
+        # Under the free clock, a robot's action can fail some steps after it was given.
+        self._unreadable = {
+            k: v for k, v in self._unreadable.items() if k in observations and observations[k].busy
+        }
+        self._asked = {}
+        self._timers.update(observations)
         self._belief.update(observations)
+        self._dialogue.hear(observations)
+        self._reporting = self._reporting or tuple(observations)
+        if free := self._belief.free_clock:
+            self._belief.lose(set(self._reporting) - observations.keys())
         for seen in observations.values():
             self._notes |= {note.on: f"on {note.on}: {note.text}" for note in seen.writings}
         outcomes = [
             f"{robot}: {prompts.outcome_text(seen)}"
             for robot, seen in self.observations.items()
-            if seen.last_action
+            if seen.last_action and not (free and seen.last_action == IDLE)
         ]
         if outcomes:
             thinking = [f"thought: {thought}"] if thought else []
-            self._history.append(f"{self.step}. {'; '.join(thinking + outcomes)}")
+            when = f"{self._seconds():.1f} s:" if free else f"{self.step}."
+            self._history.append(f"{when} {'; '.join(thinking + outcomes)}")
 
     def ask(self, role: str, job: str, schema: type[Reply], *extra: Part) -> Reply:
         """Put the whole situation to the model, with what its job is and the planner's own parts."""
@@ -78,22 +106,57 @@ class Logbook:
             prompts.rules_part(vocabulary),
             prompts.verbs_part(vocabulary),
             prompts.kinds_part(vocabulary),
+            *standing_extras(self.briefing, self._belief.free_clock),
+            *self._dialogue.standing_parts(),
             prompts.guidance(job, "Your job"),
         ]
 
     def situation_parts(self) -> list[Part]:
+        briefing, belief, free = self.briefing, self._belief, self._belief.free_clock
+        history = list(self._history)[0 if free else -STEPS_RECALLED :]
         return [
-            prompts.instruction_part(self.briefing.instruction),
-            prompts.trusted("Team", [" ".join(self.briefing.robots)]),
-            prompts.objects_part(self.known.values()),
+            *self._dialogue.situation_parts(),
+            prompts.trusted("Team", [" ".join(briefing.robots), *self._broken_down()]),
+            prompts.objects_part(self.known.values(), heavy_things(briefing, belief)),
+            *(search_part(briefing, belief) if free else ()),
             *([prompts.hearsay("Notes seen", list(self._notes.values())[-8:])] if self._notes else ()),
-            prompts.hearsay(f"Latest steps ({self.step} of {self.briefing.max_steps} used)", self._history),
+            prompts.hearsay(f"Latest steps ({self.step} of {briefing.max_steps} used)", history),
+            *self._clock_part(),
             prompts.robots_part(self.observations, shut_in=self._belief.shut_in()),
             *(prompts.pictures_part(self.observations) if self._pictures else ()),
         ]
 
+    def _seconds(self) -> float:
+        return self._belief.time_s + self._dialogue.seconds
+
+    def _clock_part(self) -> list[Part]:
+        deadline, lines = self.briefing.deadline_s, self._timers.lines()
+        if deadline is None and not (lines or self._belief.free_clock):
+            return []
+        used = f"{self._seconds():.1f} s used" + ("" if deadline is None else f"; deadline: {deadline:g} s")
+        return [prompts.trusted("Clock", [used, *lines])]
+
+    def _broken_down(self) -> list[str]:
+        gone = [robot for robot in self._reporting if robot not in self.observations]
+        return [f"Broken down: {' '.join(gone)}"] if gone and self._belief.free_clock else []
+
     def action(self, robot: str, wording: str) -> Action:
-        """Parse an action. Unreadable wording goes to the world to fail, and the next prompt says why."""
+        """Parse an action. Unreadable wording goes to the world to fail, and the next prompt says why.
+
+        A busy robot carries on, unless the wording opens with "Instead". A question is put at once.
+        """
+        seen = self.observations[robot]
+        if instead := _INSTEAD.match(wording):
+            wording = wording[instead.end() :]
+        if seen.busy and (not instead or self._dialogue.is_question(wording)):
+            return seen.busy
+        if self._dialogue.is_question(wording):
+            self._asked[robot] = wording, self._dialogue.ask(wording)
+            return _PAUSE if self._belief.free_clock else IDLE
+        action = self._parsed(robot, wording)
+        return replace(action, redirect=True) if seen.busy else action
+
+    def _parsed(self, robot: str, wording: str) -> Action:
         holding = self.observations[robot].holding
         try:
             return parse_wording(wording, self.briefing.vocabulary, self.names, holding)
@@ -102,6 +165,4 @@ class Logbook:
             return Action.parse(wording)
 
     def actions(self, wordings: Mapping[str, str]) -> dict[str, Action]:
-        """A robot that is still busy carries on."""
-        robots = self.observations.items()
-        return {robot: seen.busy or self.action(robot, wordings[robot]) for robot, seen in robots}
+        return {robot: self.action(robot, wordings[robot]) for robot in self.observations}

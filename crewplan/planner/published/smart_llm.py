@@ -5,6 +5,7 @@ The program is data that this file steps through. No code of the model's is run.
 
 from collections import deque
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Annotated
 
 from pydantic import BaseModel, Field, create_model
@@ -47,7 +48,7 @@ class Subtasks(BaseModel):
 
 class SmartLlm(Published):
     def reset(self, briefing: Briefing) -> None:
-        super().reset(briefing)
+        super().reset(replace(briefing, ask=None))  # Its program could make no use of an answer.
         self._note = briefing.note
         self._stages: deque[dict[str, deque[str]]] | None = None
 

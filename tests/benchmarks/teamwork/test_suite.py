@@ -64,10 +64,11 @@ def test_a_goal_that_is_met_late_is_a_failure(tmp_path, deadline, success):
     told = "told: {put: Mug, in: [Fridge, Drawer], ask: true}"
     timing = f"timing: {{deadline_s: {deadline * 4}, reference_s: 10}}"
     suite = written(tmp_path, f"clock: free\ntasks: [{{{task}, {person}, {told}, {timing}}}]")
-    [result] = play(suite, split=None)
+    [result] = run = play(suite, split=None)
     assert (result.success, result.details["goal_met"], result.needed_questions) == (success, 1, 1)
     assert result.details["efficiency"] == pytest.approx(success * 10 / result.sim_time_s, abs=1e-3)
     assert bool(result.unmet) != success
+    assert ("Failed: 1 late." in tier_table(result_groups(run)[0]).notes) != success
 
 
 @pytest.mark.parametrize(

@@ -158,3 +158,15 @@ def test_a_world_that_cannot_be_loaded_still_shows_what_was_unmet(visit, tmp_pat
     (tmp_path / "moon.json").write_text(json.dumps(data))
     page = visit(crewplan.write_page(tmp_path / "moon.json"))
     expect(page.locator("[data-verdict=unmet] .text")).to_have_text(data["result"]["unmet"])
+
+
+def test_a_goal_that_is_met_late_is_called_late_and_not_wrongly_done(visit, page_of, tmp_path):
+    planner = Scripted(*alice(*LOOK, *RUN_TAP, "Wait(40)"))
+    record = play(tmp_path, "slow", [TAP], task={"timing": {"deadline_s": 40}}, planner=planner)
+    page = visit(page_of(record))
+    expect(page.locator("h1 .pill")).to_have_text("Late")
+    [(_, text, when)] = map(cells, page.locator("[data-verdict=late]").all())
+    assert (f"{text} ({when.lower()})",) == record.result.unmet
+    assert "within 40 s, but took" in text
+    expect(page.locator(".belief")).to_have_count(0)
+    expect(page.locator("[data-kind=ending]")).to_contain_text("too late")

@@ -15,6 +15,7 @@ export async function loadRecord(key) {
     );
   }
   if (!record?.result || !record.start?.tracks || !record.steps) throw new Error("its record is damaged.");
+  record.result.failure = explanation?.failure;
   return { record, explanation };
 }
 

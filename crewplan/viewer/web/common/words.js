@@ -13,9 +13,9 @@ export const spaced = (kind) =>
     .replace(/[A-Z](?=[a-z])/g, (first) => first.toLowerCase());
 
 /** How an episode ended, and whether that is good. */
-export function outcome({ status, success, excused }) {
+export function outcome({ status, success, excused, failure = status }) {
   if (excused) return { words: "not scored", tone: "plain" };
   if (success) return { words: "success", tone: "good" };
   if (success === null && status === "done") return { words: "done", tone: "good" };
-  return { words: data.failures[status], tone: "bad" };
+  return { words: data.failures[failure], tone: "bad" };
 }

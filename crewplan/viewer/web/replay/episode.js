@@ -22,6 +22,7 @@ export class Episode {
   constructor(record, explanation) {
     this.record = record;
     this.parts = explanation?.parts ?? [];
+    this.lateness = explanation?.lateness;
     this.falseBeliefs = explanation?.false_beliefs ?? [];
     this.robots = team(Object.keys(record.start.tracks));
     for (const step of [{ report: record.start, notes: [] }, ...record.steps]) this.extend(step);

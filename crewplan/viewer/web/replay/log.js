@@ -99,10 +99,9 @@ function account(event, { record }) {
   return [html("code", {}, action), reason && `: ${reason}`, corrections];
 }
 
-export function ending({ reason, success }) {
-  return capitalised(
-    reason ?? `the team said that it was done${success === false ? ", but it was not" : ""}`,
-  );
+export function ending({ reason, success, failure }) {
+  const but = failure === "late" ? ", but too late" : ", but it was not";
+  return capitalised(reason ?? `the team said that it was done${success === false ? but : ""}`);
 }
 
 function exchange(call) {

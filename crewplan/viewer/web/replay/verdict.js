@@ -7,7 +7,7 @@ import { standings } from "replay/subtasks.js";
 
 /** `go(step, thing)` shows the end of a step. */
 export function verdict(episode, go) {
-  const { record, parts, falseBeliefs, steps } = episode;
+  const { record, parts, falseBeliefs, lateness, steps } = episode;
   const { result } = record;
   const last = steps.length - 1;
   const row = (kind, tone, { text, step, things }) =>
@@ -24,6 +24,7 @@ export function verdict(episode, go) {
   const given = parts.length ? [] : tasks.filter(({ kind }) => kind === "dropped");
   const truth = [
     unmet.map((part) => row(part.rule ? "broken" : "unmet", "bad", part)),
+    lateness && row("late", "bad", { text: lateness, step: last }),
     given.map(({ why, step }) => row("dropped", "bad", { text: why, step })),
     stopped && !given.some(({ why }) => why === result.reason) && row("ended", "warn", stopped),
     result.answer && row("answer", "busy", { text: result.answer, step: last }),
@@ -32,7 +33,7 @@ export function verdict(episode, go) {
 
   const lasting = falseBeliefs.filter((belief) => belief.until === null);
   const verified = tasks.filter(({ kind }) => kind === "verified").length;
-  const wronglyDone = result.status === "done" && result.success === false;
+  const wronglyDone = (result.failure ?? result.status) === "done" && result.success === false;
   const thought = [
     tasks.length > 0 && `${verified} of ${counted(tasks.length, "subtask")} done`,
     wronglyDone && "that it had finished",

@@ -34,6 +34,7 @@ export function causes(series, filterBy) {
     "span",
     { class: "muted" },
     "Wrongly done: the team said that it was done, but the goal was not met.",
+    series.some(({ failures }) => failures.late) && " Late: the goal was met, but not by the deadline.",
   );
   return card("causes", "Causes of failure", caption, html("div", { class: "grid" }, blocks));
 }
