@@ -114,6 +114,8 @@ class Vocabulary:
     bottled: Mapping[str, str] = field(default_factory=dict, hash=False)
     #: The states that only record a treatment: no portable thing starts in them, and slices lose them.
     earned: frozenset[State] = frozenset()
+    #: The few rules that a model needs in order to state a goal, where `rules` are too many for its prompt.
+    goal_rules: tuple[str, ...] = ()
 
     def verb(self, name: str) -> Verb | None:
         return next((verb for verb in self.verbs if verb.name == name), None)

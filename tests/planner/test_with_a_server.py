@@ -155,3 +155,11 @@ def test_what_is_behind_a_closed_door_is_not_told_as_in_reach():
         each["messages"][1]["content"].partition("in reach:")[2] for each in server.requests[-2:]
     )
     assert "Egg_1" in opened and "Egg_1" not in closed and "Fridge_1" in closed
+
+
+def test_the_first_prompt_of_a_timed_task_explains_the_deadline_in_under_2000_tokens(tmp_path):
+    with serving(lambda request: json.dumps({"goal": ["nothing: true"]})) as server:
+        task = {"split": "train", "tasks": "train-0-plain"}
+        [result] = crewplan.bench("teamwork", model=server.settings(), jobs=1, out=tmp_path, **task)
+    assert "time allowed for the whole job" in json.dumps(server.requests[0]["messages"][0])
+    assert result.llm_calls == 1 and result.prompt_tokens < 2000

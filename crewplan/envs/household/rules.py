@@ -75,6 +75,7 @@ _REAL = replace(
         "cooks in 30 s and a StoveBurner in 40 s. Eggs and potatoes boil in a Pot of water on it in 60 s.",
         "Those times start again after a break. Time passes while robots work, drive or Wait.",
     ),
+    goal_rules=("Things go in a SinkBasin, not in the Sink around it. Coffee is made in a Mug.",),
 )
 
 _ALFRED = replace(

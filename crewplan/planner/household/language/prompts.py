@@ -47,6 +47,10 @@ ask.
 Leave out keys that you do not need. Leave no tap or heat on unless told to.
 """
 
+_DEADLINE = (
+    "The robots already know the time allowed for the whole job: leave it out, and never refuse for it."
+)
+
 _EXAMPLE = """
 "Rinse a cup and shelve it. If a lamp is on, Bob, switch them all off. Keep drawers shut."
 {"goal":["put: {type: Cup, state: clean}, in: Shelf","if: {make: DeskLamp, state: on}, then: [{make: \
@@ -62,8 +66,11 @@ def plan_parts(briefing: Briefing) -> list[Part]:
         language_part(vocabulary),
         guidance(_JUDGEMENT),
         guidance(_EXAMPLE, "Example"),
-        guidance("\n".join(vocabulary.rules), "Rules that the robots follow by themselves"),
+        guidance(
+            "\n".join(vocabulary.goal_rules or vocabulary.rules), "Rules that the robots follow by themselves"
+        ),
         kinds_part(vocabulary),
+        *([] if briefing.deadline_s is None else [guidance(_DEADLINE)]),
     ]
 
 
