@@ -16,11 +16,14 @@ def findings(comparison: Comparison) -> dict[str, Any] | None:
     if not comparison.shared:
         return {"scope": "They have no scored episode in common, so they cannot be compared.", "pairs": []}
     ranked = sorted(enumerate(others, start=1), key=lambda each: -abs(each[1].differences["success"].mean))
+    # Under the free clock a step is no measure of time.
+    is_timed = all(result.clock == "free" for row in comparison.rows for result in row.results)
+    measure = "sim_time_s" if is_timed else "steps"
     pairs = [
         {
             "series": index,
             "headline": _headline(row, first),
-            "detail": _steps(row, first),
+            "detail": _length(row, first, measure),
             "episodes": comparison.shared,
             **{name: asdict(estimate) for name, estimate in row.differences.items()},
         }
@@ -29,6 +32,7 @@ def findings(comparison: Comparison) -> dict[str, Any] | None:
     return {
         "scope": f"Paired on {counted(comparison.shared, 'episode')}, with 95% intervals.",
         "leader": _leader(comparison.rows) if len(others) > 1 else None,
+        "measure": measure,
         "pairs": pairs,
     }
 
@@ -50,13 +54,13 @@ def _headline(row: Row, first: Row) -> str:
     return f"{ahead.label} is ahead of {behind.label} by {margin}, which could be chance."
 
 
-def _steps(row: Row, first: Row) -> str:
-    difference = row.differences["steps"]
+def _length(row: Row, first: Row, measure: str) -> str:
+    difference, unit = row.differences[measure], "steps" if measure == "steps" else "seconds"
     if difference.mean == 0:
-        return "They take as many steps."
+        return f"They take as many {unit}."
     shorter = row if difference.mean < 0 else first
     doubt = "" if _is_clear(difference) else ", which could be chance"
-    return f"The episodes of {shorter.label} are shorter by {_margin(difference, 1, 'steps')}{doubt}."
+    return f"The episodes of {shorter.label} are shorter by {_margin(difference, 1, unit)}{doubt}."
 
 
 def _is_clear(difference: Estimate) -> bool:

@@ -6,13 +6,20 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from crewplan.benchmarks.results.statistics import mean_count, paired_difference, success_rate
+from crewplan.benchmarks.results.statistics import (
+    mean_count,
+    paired_difference,
+    question_measures,
+    success_rate,
+)
 
 
 def results(tasks, seeds=1):
     """`tasks` has a list for each task, of each scene's value."""
     return [
-        SimpleNamespace(episode=f"{task}.{scene}.r2.s{seed}.p", task=str(task), success=value, steps=value)
+        SimpleNamespace(
+            episode=f"{task}.{scene}.r2.s{seed}.p", task=str(task), tier=None, success=value, steps=value
+        )
         for task, scenes in enumerate(tasks)
         for scene, value in enumerate(scenes)
         for seed in range(seeds)
@@ -67,3 +74,21 @@ def test_a_mean_count_is_a_t_test_on_the_tasks_means_and_never_negative():
 def test_one_pair_has_no_interval():
     estimate = paired_difference(results([[3]]), results([[5]]), "steps")
     assert (estimate.mean, estimate.low) == (-2, None)
+
+
+def test_the_same_task_in_more_tiers_buys_no_certainty():
+    def in_tiers(*tiers):
+        changes = ((each, f"{each.task}-{tier}", tier) for each in plain for tier in tiers)
+        return [SimpleNamespace(**vars(each) | {"task": task, "tier": tier}) for each, task, tier in changes]
+
+    plain = results([[value] for value in (3, 9, 4, 7)])
+    once, thrice = mean_count(in_tiers("a"), "steps"), mean_count(in_tiers("a", "b", "c"), "steps")
+    assert (thrice.low, thrice.high) == pytest.approx((once.low, once.high))
+
+
+def test_questions_are_measured_over_all_episodes():
+    counts = [(3, 1, 1), (1, 0, 0), (0, 0, 1)]
+    names = ("questions", "needed_questions", "hidden_facts")
+    episodes = [SimpleNamespace(details=dict(zip(names, each, strict=True))) for each in counts]
+    assert question_measures(episodes) == {"precision": 1 / 4, "recall": 1 / 2, "Ask-F1": 1 / 3}
+    assert question_measures([SimpleNamespace(details={})]) == {}

@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from crewplan.benchmarks.results.statistics import Summary, summarise
+from crewplan.benchmarks.results.statistics import Summary, question_measures, summarise
 from crewplan.benchmarks.results.tables import Table, interval, number
 from crewplan.core.records import NO_MODEL, Result
 from crewplan.core.text import counted
@@ -113,7 +113,7 @@ def tier_table(group: ResultGroup) -> Table:
     notes = [
         f"Simulator: {simulator_name(*group.results)}. Model: {first.model}.",
         *([f"A sample of {sample} episodes."] if (sample := group.run.info.settings.get("sample")) else []),
-        *_remarks(first, summaries["all"]),
+        *_remarks(group.results, summaries["all"]),
     ]
     team = counted(first.robots, "robot") if group.team_size == first.robots else f"{group.team_size} robots"
     return Table(
@@ -134,7 +134,8 @@ def tier_table(group: ResultGroup) -> Table:
     )
 
 
-def _remarks(first: Result, summary: Summary) -> list[str]:
+def _remarks(results: list[Result], summary: Summary) -> list[str]:
+    first = results[0]
     remarks = [f"{first.planner} {PRIVILEGE}."] if first.privileged else []
     if is_told(first.model_dump(include={"tell", "privileged"})):
         remarks.append(f"{first.planner} {TOLD}.")
@@ -152,6 +153,8 @@ def _remarks(first: Result, summary: Summary) -> list[str]:
     if summary.details:
         means = (f"{name.replace('_', ' ')} {number(mean)}" for name, mean in summary.details.items())
         remarks.append(f"Also: {', '.join(means)}.")
+    if measures := question_measures(results):
+        remarks.append(f"Questions: {', '.join(f'{name} {number(x)}' for name, x in measures.items())}.")
     if summary.failures:
         causes = ", ".join(f"{count} {FAILURES[status]}" for status, count in summary.failures.items())
         remarks.append(f"Failed: {causes}.")

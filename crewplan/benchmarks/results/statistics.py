@@ -60,6 +60,20 @@ def summarise(results: Sequence[Result]) -> Summary:
     )
 
 
+def question_measures(results: Sequence[Result]) -> dict[str, float]:
+    """Precision, recall and their harmonic mean, over the timed tasks that have a scripted person."""
+    asked, needed, hidden = (
+        sum(result.details.get(name, 0) for result in results)
+        for name in ("questions", "needed_questions", "hidden_facts")
+    )
+    shares = {
+        "precision": (needed, asked),
+        "recall": (needed, hidden),
+        "Ask-F1": (2 * needed, asked + hidden),
+    }
+    return {name: part / whole for name, (part, whole) in shares.items() if whole}
+
+
 def failure_of(result: Result) -> str:
     """Why an episode did not succeed: its status, unless the deadline is what it failed by."""
     if result.late and result.details.get("goal_met"):
@@ -111,13 +125,18 @@ def _t_interval(values: Sequence[float], results: Sequence[Result], least: float
     return Estimate(mean, max(mean - margin, least), min(mean + margin, most))
 
 
+def _family(result: Result) -> str | None:
+    """Tasks whose ids differ only in ending with their tier are variants of one task, and fail together."""
+    return result.task and result.task.removesuffix(f"-{result.tier}")
+
+
 def _clustered_variance(values: Sequence[float], results: Sequence[Result]) -> tuple[float, int]:
     """The variance of the mean, and the number of clusters. A lone task is clustered by scene."""
-    one_task = len({result.task for result in results}) == 1
+    one_task = len(set(map(_family, results))) == 1
     mean = fmean(values)
     residuals: defaultdict[str | None, float] = defaultdict(float)
     for value, result in zip(values, results, strict=True):
-        residuals[case_of(result.episode) if one_task else result.task] += value - mean
+        residuals[case_of(result.episode) if one_task else _family(result)] += value - mean
     clusters = len(residuals)
     spread = math.fsum(residual**2 for residual in residuals.values()) / len(values) ** 2
     return (spread * clusters / (clusters - 1) if clusters > 1 else 0.0), clusters

@@ -68,6 +68,7 @@ def test_a_goal_that_is_met_late_is_a_failure(tmp_path, deadline, success):
     assert (result.success, result.details["goal_met"], result.needed_questions) == (success, 1, 1)
     assert result.details["efficiency"] == pytest.approx(success * 10 / result.sim_time_s, abs=1e-3)
     assert bool(result.unmet) != success
+    assert "Questions: precision 1.00, recall 1.00, Ask-F1 1.00." in tier_table(result_groups(run)[0]).notes
     assert ("Failed: 1 late." in tier_table(result_groups(run)[0]).notes) != success
 
 

@@ -9,15 +9,17 @@ const signed = (value) => `${value > 0 ? "+" : ""}${plain(value)}`;
 const DIFFERENCES = {
   success: { title: "Success: paired difference, in points", format: (value) => signed(100 * value) },
   steps: { title: "Steps: paired difference", format: signed },
+  sim_time_s: { title: "Makespan: paired difference, in seconds", format: signed },
 };
 
 export function findings(report) {
   if (!report.findings) return null;
-  const { scope, leader, pairs } = report.findings;
+  const { scope, leader, measure = "steps", pairs } = report.findings;
   const sentences = pairs.map(({ series, headline, detail }) =>
     html("li", {}, marker(series), html("b", {}, headline), " ", html("span", { class: "muted" }, detail)),
   );
-  const figures = Object.entries(DIFFERENCES).map(([name, look]) => {
+  const figures = ["success", measure].map((name) => {
+    const look = DIFFERENCES[name];
     const rows = pairs.map(({ series, episodes, [name]: difference }) => ({
       name: `${report.series[series].label} less ${report.series[0].label}`,
       points: [{ series, episodes, ...difference }],
