@@ -3,12 +3,12 @@
 import random
 import secrets
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
-from crewplan.benchmarks.sweep.experiment import load_experiment
+from crewplan.benchmarks.sweep.experiment import Experiment, ExperimentFile, load_experiment
 from crewplan.core.errors import InputError, as_listed
 from crewplan.core.files import check_arguments
 from crewplan.core.steps import Environment
@@ -24,6 +24,7 @@ _DRAWS = 50
 #: The step between a copy's seeds. Copies are often seeded 0, 1, 2..., and must not follow each other.
 _COPY_STRIDE = 1_000_003
 _SEEDS = 2**63
+_FOR_BENCH = ("model", "planner", "planners", "seeds", "time_limit")
 
 
 @dataclass(frozen=True)
@@ -58,8 +59,10 @@ class EpisodeSource:
         **options: Any,
     ) -> None:
         self._make_again = partial(EpisodeSource, suite, task, scene, robots, text, **options)
+        if unused := [key for key in _FOR_BENCH if key in options]:
+            raise InputError(f"{unused[0]} is for bench, and does nothing for this agent. Leave it out")
         chosen = {"tasks": task, "scenes": scene, "tiers": options.pop("tier", None)}
-        experiment = load_experiment(suite, robots=robots, **chosen | options)
+        experiment = _for_team(load_experiment(suite, **chosen | options), robots)
         self.conditions, self.robots = for_agents(experiment.conditions, text), experiment.settings.robots[0]
         self._cases = experiment.cases
         if experiment.settings.sample:
@@ -78,9 +81,7 @@ class EpisodeSource:
     def open(self, seed: int, episode: str | None = None) -> Opened:
         """Open the episode named, or else one that the seed draws among those that can be played."""
         if episode is not None:
-            known = isinstance(episode, str) and episode in self.by_id
-            name = episode if known else as_listed("episode", str(episode), self.by_id)
-            return self._open(self.by_id[name], seed)
+            return self._open(self._named(str(episode)), seed)
         luck = random.Random(seed)
         for _ in range(min(_DRAWS, 10 * (len(self._cases) - 1))):
             try:
@@ -88,6 +89,13 @@ class EpisodeSource:
             except InputError:
                 continue
         return self._open(luck.choice(self._cases), seed)
+
+    def _named(self, episode: str) -> Case:
+        """A task's id will do, if it has only one scene."""
+        if episode in self.by_id:
+            return self.by_id[episode]
+        cases = [case for case in self._cases if case.task == episode]
+        return cases[0] if len(cases) == 1 else self.by_id[as_listed("episode", episode, self.by_id)]
 
     def _open(self, case: Case, seed: int) -> Opened:
         fixed = {"case": case, "conditions": self.conditions, "robots": self.robots, "seed": seed}
@@ -98,9 +106,24 @@ class EpisodeSource:
         return opened
 
 
+def _for_team(experiment: Experiment, robots: int | None) -> Experiment:
+    """Set the team's size. Where tasks bring their own teams, keep those of that size."""
+    if robots is None:
+        return experiment
+    size, *others = check_arguments(ExperimentFile, suite=experiment.settings.suite, robots=robots).robots
+    if others:
+        raise InputError(f"robots: should be one number (found {robots!r:.40})")
+    if not (cases := tuple(case for case in experiment.cases if case.robots in (None, size))):
+        sizes = ", ".join(map(str, sorted({case.robots or 0 for case in experiment.cases})))
+        raise InputError(f"robots: these tasks bring their own teams, of {sizes}. None has {size}")
+    return replace(
+        experiment, cases=cases, settings=experiment.settings.model_copy(update={"robots": [size]})
+    )
+
+
 def for_agents(conditions: Conditions, text: bool) -> Conditions:
     """Refuse the conditions that would be ignored. In `text`, a failed action tells its reason by default."""
-    for key in ("memory", "tell", *["pictures"] * text):
+    for key in ("memory", "tell", "think", *["pictures"] * text):
         if getattr(conditions, key) != Conditions.model_fields[key].default:
             raise InputError(f"{key} is for planners, and does nothing for this agent. Leave it out")
     if text and "feedback" not in conditions.model_fields_set and is_built_in(conditions.env):

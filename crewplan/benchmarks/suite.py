@@ -158,7 +158,8 @@ def _request(name: str, source: CaseSource | None, asked: Request) -> Request:
         return asked
     if not (source and source.SPLITS):
         raise InputError(f"{name} has no splits. Leave --split out")
-    return replace(asked, split=as_listed("split", asked.split, source.SPLITS))
+    is_short = asked.split.casefold() == "val" and "validation" in source.SPLITS
+    return replace(asked, split="validation" if is_short else as_listed("split", asked.split, source.SPLITS))
 
 
 def read_header(document: Document) -> SuiteHeader:

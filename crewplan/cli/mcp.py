@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from crewplan.cli import options
-from crewplan.cli.serve import Data, Robots, Split, Tasks
+from crewplan.cli.serve import Data, Robots, Split, Tasks, Tiers
 from crewplan.core.errors import InputError, MissingExtraError
 
 
@@ -22,6 +22,7 @@ def mcp(
         typer.Option(metavar="NAME", help="The scene. [default: FloorPlan1, or all of the suite's]"),
     ] = None,
     task: Tasks = None,
+    tier: Tiers = None,
     robots: Robots = None,
     data: Data = None,
     split: Split = None,
@@ -39,13 +40,15 @@ def mcp(
     from crewplan.adapters.text.session import OneScene, Session
     from crewplan.core.files import locate
 
-    if suite is None and (task or data or split):
-        raise InputError("--task, --data and --split choose from a suite. Name one: crewplan mcp map-thor")
+    if suite is None and (task or tier or data or split):
+        raise InputError(
+            "--task, --tier, --data and --split choose from a suite. Name one: crewplan mcp map-thor"
+        )
     source = (
         OneScene.checked(scene, 2 if robots is None else robots, shared["conditions"])
         if suite is None
         else EpisodeSource(
-            suite, task, scene, robots, text=True, data=data, split=split, **shared["conditions"]
+            suite, task, scene, robots, text=True, tier=tier, data=data, split=split, **shared["conditions"]
         )
     )
     session = Session(source, shared["model"], locate(out).absolute(), max_episodes)

@@ -12,6 +12,7 @@ from crewplan.cli import options, terminal
 from crewplan.core.errors import InputError, MissingExtraError
 
 Tasks = Annotated[list[str] | None, typer.Option(metavar="ID", help="Only this task. Repeatable.")]
+Tiers = Annotated[list[str] | None, typer.Option(metavar="NAME", help="Only this tier. Repeatable.")]
 Robots = Annotated[int | None, typer.Option(metavar="N", help="The size of the team; 2, or the suite's.")]
 Data = Annotated[list[Path] | None, typer.Option(metavar="PATH", help="Your copy of an outside benchmark.")]
 Split = Annotated[str | None, typer.Option(metavar="NAME", help="The part of the suite: train, val or test.")]
@@ -24,6 +25,7 @@ _SPARE_CONNECTIONS = 64
 def serve(
     suite: Annotated[str, typer.Argument(metavar="SUITE", help="map-thor, or a suite's file.")],
     task: Tasks = None,
+    tier: Tiers = None,
     scene: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="Only this scene. Repeatable.")
     ] = None,
@@ -56,7 +58,14 @@ def serve(
     from crewplan.adapters.text.open_env import make_app
 
     env = agent_env(
-        suite, task=task, scene=scene, robots=robots, data=data, split=split, **shared["conditions"]
+        suite,
+        task=task,
+        tier=tier,
+        scene=scene,
+        robots=robots,
+        data=data,
+        split=split,
+        **shared["conditions"],
     )
     env.reset(0)  # What fails every episode fails here, and the first client need not wait for the compiler.
     env.close()

@@ -10,6 +10,7 @@ from crewplan.core.questions import MOST_OPTIONS, MOST_QUESTIONS, Person, Questi
 from crewplan.core.things import PERSON
 from crewplan.planner.prompts import Part, guidance, hearsay, instruction_part
 from crewplan.planner.published.extras import goal_part
+from crewplan.planner.wording import LONGEST_ACTION
 
 _FORM = "Ask(subject, option, option, ...)"
 _HOW_TO_ASK = f"""
@@ -17,7 +18,7 @@ Where the instruction leaves open a choice that only the person can make, any ro
 take the action {_FORM}, such as Ask(Mug, Shelf, Sofa). You then see which option is right. Each \
 question costs the team {Person().seconds:g} s, so ask nothing that the instruction tells.
 """
-_ASK = re.compile(r"\W*ask\b[ :(]*(.*?)[).`'\"* ]*", re.IGNORECASE)
+_ASK = re.compile(r"\W*ask\b[ :(]*", re.IGNORECASE)
 
 
 class Dialogue:
@@ -39,13 +40,15 @@ class Dialogue:
                 self._goal = message.data if isinstance(message.data, Goal) else self._goal
 
     def is_question(self, wording: str) -> bool:
-        return self._briefing.ask is not None and _ASK.fullmatch(" ".join(wording.split())) is not None
+        return self._briefing.ask is not None and _ASK.match(wording) is not None
 
     def ask(self, wording: str) -> str | None:
         """Put a question, unless it has been put before. Returns why it cannot be put, if it cannot."""
-        found = _ASK.fullmatch(" ".join(wording.split()))
-        assert found and self._briefing.ask
-        subject, *options = (each.strip(" '\"") for each in re.split(r",|\bor\b|[:?](?!\s*,)", found[1]))
+        assert self._briefing.ask
+        if len(wording) > LONGEST_ACTION:
+            return f"an action has at most {LONGEST_ACTION} characters"
+        asked = _ASK.sub("", " ".join(wording.split()), count=1).rstrip(").`'\"* ")
+        subject, *options = (each.strip(" '\"") for each in re.split(r",|\bor\b|[:?](?!\s*,)", asked))
         choices = tuple(dict.fromkeys(filter(None, options)))
         if not (subject and 2 <= len(choices) <= MOST_OPTIONS):
             return f"write it as {_FORM}, with 2 to {MOST_OPTIONS} options"

@@ -145,6 +145,12 @@ def test_a_question_is_scored_by_the_answer(tmp_path):
         (lambda env: env.reset("1"), "seed"),
         (lambda env: env.reset(0, "grocery.FloorPlan1"), "Nearest: groceries.FloorPlan1"),
         (lambda env: crewplan.agent_env("map-thor", pictures=True), "Leave it out"),
+        (lambda env: crewplan.agent_env("map-thor", clock="free", think=3), "think is for planners"),
+        (lambda env: crewplan.agent_env("map-thor", model="gpt-5.4"), "model is for bench"),
+        (lambda env: crewplan.agent_env("map-thor", seeds=3), "seeds is for bench"),
+        (lambda env: crewplan.agent_env("map-thor", robots=[2, 3]), "one number"),
+        (lambda env: crewplan.agent_env("map-thor", robots=0), "robots"),
+        (lambda env: crewplan.agent_env("teamwork", task="validation-0-plain", robots=5), "of 2. None has 5"),
     ],
 )
 def test_misuse_names_its_cause_and_keeps_the_episode(env, misuse, message):

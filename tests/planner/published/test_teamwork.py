@@ -84,9 +84,10 @@ def test_a_question_is_answered_charged_once_and_recorded(suite):
     text = env.step({"Alice": "Ask(Mug_1, Shelf, SinkBasin)", "Bob": "ask Mug_1: Shelf or SinkBasin"})[0]
     assert "Mug_1 (Shelf or SinkBasin): SinkBasin" in text and "10.1 s used" in text
     assert "Ask(Mug) failed (write it as Ask(subject" in env.step({"Alice": "Ask(Mug)"})[0]
+    assert "at most 2000 characters" in env.step({"Alice": "Ask(Mug, a, " + ")" * 10**5 + "b"})[0]
     assert env.copy().text == env.text
     result = env.result()
-    assert (result.questions, result.needed_questions, result.sim_time_s) == (1, 1, 10.2)
+    assert (result.questions, result.needed_questions, result.sim_time_s) == (1, 1, 10.3)
 
 
 @pytest.mark.parametrize("planner", ["act", "llamar", "coela"])
