@@ -1,6 +1,7 @@
 """Shortest routes over a floor's cells."""
 
 from copy import copy
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -56,6 +57,10 @@ class Roadmap:
         return costs
 
 
+#: The roadmap of a floor, made once.
+roadmap_of = lru_cache(maxsize=64)(Roadmap)
+
+
 @compiled
 def spread(costs: Floats, around: Ints, steps: Floats, scratch: Ints) -> None:
     """Lower `costs` in place to the cheapest way from any cell. `scratch` has two rows as long."""
@@ -67,16 +72,15 @@ def spread(costs: Floats, around: Ints, steps: Floats, scratch: Ints) -> None:
         queued[cell] = costs[cell] < np.inf
         queue[waiting] = cell
         waiting += queued[cell]
+    tail = waiting if waiting < count else 0
     while waiting:
-        cell = queue[head]
+        at = np.uintp(queue[head])  # numba tests a signed index for being negative.
         head = head + 1 if head + 1 < count else 0
-        waiting -= 1
-        queued[cell] = 0
+        waiting, queued[at], so_far = waiting - 1, 0, costs[at]
         for way in range(8):
-            onward, cost = around[cell, way], costs[cell] + steps[cell, way]
+            onward, cost = np.uintp(around[at, way]), so_far + steps[at, way]
             if cost < costs[onward] - 1e-9:
                 costs[onward] = cost
                 if not queued[onward]:
-                    queued[onward] = 1
-                    queue[(head + waiting) % count] = onward
-                    waiting += 1
+                    queued[onward], queue[tail] = 1, onward
+                    waiting, tail = waiting + 1, tail + 1 if tail + 1 < count else 0

@@ -16,7 +16,7 @@ from crewplan.safety.sizing import Sizing
 
 _LAYERS = ("positions", "velocities", "requested", "sensed positions", "sensed velocities")
 Reason = Literal["robot", "obstacle", "person", "not finite", "too fast"]
-_REASONS: dict[int, Reason] = {
+REASONS: dict[int, Reason] = {
     tables.NEAR_ROBOT: "robot", tables.NEAR_OBSTACLE: "obstacle", tables.NEAR_PERSON: "person",
     tables.BAD_REQUEST: "not finite", tables.TOO_FAST: "too fast",
 }  # fmt: skip
@@ -87,7 +87,7 @@ class Monitor:
                 other = int(self._obstacles.owners[other])
             elif reason in (tables.BAD_REQUEST, tables.TOO_FAST):
                 other = None
-            found.append(Takeover(round((clock - 1) * self.period, 9), robot, _REASONS[reason], other))
+            found.append(Takeover(round((clock - 1) * self.period, 9), robot, REASONS[reason], other))
         return found
 
     def filter(

@@ -6,6 +6,7 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import ArrayLike
 
+from crewplan.safety.kernel.motors import accelerated
 from crewplan.safety.simplex import Floats
 
 #: The nodes and weights of Gauss-Legendre quadrature, which is exact to rounding for so gentle a curve.
@@ -43,9 +44,9 @@ class IdealPlant:
         self.period = period
 
     def advance(self, accelerations: Floats) -> None:
-        change = accelerations * self.period
-        self.positions = self.positions + (self.velocities + change / 2) * self.period
-        self.velocities = self.velocities + change
+        self.positions, self.velocities = accelerated(
+            self.positions, self.velocities, accelerations, self.period
+        )
 
     def follow(self, velocity_at: Callable[[float], Floats], start: float, end: float) -> None:
         half = (end - start) / 2

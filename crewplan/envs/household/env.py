@@ -28,7 +28,8 @@ from crewplan.envs.household.starts import start_poses
 from crewplan.envs.household.state import HouseholdState
 from crewplan.envs.household.vocabulary import VOCABULARY
 from crewplan.envs.motion.bodies import PERIOD, RADIUS
-from crewplan.envs.motion.fleet import Drive, Fleet
+from crewplan.envs.motion.drive import Drive
+from crewplan.envs.motion.fleet import Fleet
 from crewplan.envs.radio import Radio, sent_with
 from crewplan.geometry.sight import Floats
 from crewplan.safety.hazards import Hazards, RuleSet
@@ -236,13 +237,14 @@ class Household:
 
 
 def _tracks(poses: Sequence[Floats], drive: Drive) -> Iterator[Track]:
-    held, moved = drive.on_baseline.sum(axis=0).tolist(), abs(drive.poses[..., 2:4]).sum(axis=(0, 2)).tolist()
+    on_baseline, takeovers = drive.on_baseline, drive.takeovers
+    held, moved = on_baseline.sum(axis=0).tolist(), abs(drive.poses[..., 2:4]).sum(axis=(0, 2)).tolist()
     for index, track in enumerate(map(_as_tuples, poses)):
         yield Track(
             track,
-            tuple(np.flatnonzero(drive.on_baseline[:, index]).tolist()) if held[index] else (),
+            tuple(np.flatnonzero(on_baseline[:, index]).tolist()) if held[index] else (),
             tuple(pose[:2] for pose in (*track[:-1:_TICKS_A_CORNER], track[-1])) if moved[index] else (),
-            takeovers=tuple(drive.takeovers[index]),
+            takeovers=tuple(takeovers[index]),
         )
 
 

@@ -7,7 +7,8 @@ from crewplan.core.actions import DONE, IDLE, Action
 from crewplan.envs.household.execution import ActionExecutor
 from crewplan.envs.household.robot import Attempt, Robot
 from crewplan.envs.motion.bodies import PERIOD
-from crewplan.envs.motion.fleet import Drive, Fleet, joined
+from crewplan.envs.motion.drive import Drive, joined
+from crewplan.envs.motion.fleet import Fleet
 
 
 class Schedule:

@@ -9,7 +9,7 @@ from crewplan.core.setup import PlaceRobot
 from crewplan.core.things import Point
 from crewplan.envs.motion.placement import place_robots
 from crewplan.geometry.floor import Floor
-from crewplan.geometry.routes import Roadmap
+from crewplan.geometry.routes import roadmap_of
 
 
 def start_poses(
@@ -23,7 +23,7 @@ def start_poses(
     given = {index: by_name[key] for index, name in enumerate(robots) if (key := name.casefold()) in by_name}
     if not given:
         return cells, headings
-    roadmap, free = Roadmap(floor), np.ones(len(floor.cells), dtype=bool)
+    roadmap, free = roadmap_of(floor), np.ones(len(floor.cells), dtype=bool)
     for index in sorted(range(len(robots)), key=lambda index: index not in given):
         if not free.any():
             raise InputError(f"the robots that the set-up places leave no room for {robots[index]}")

@@ -21,10 +21,11 @@ def as_points(pairs: Floats) -> Points:
     return pairs.view(np.complex128)[:, 0]
 
 
-def walls_of(polygon: shapely.Polygon, reach: float) -> Points:
-    """A barrier for each edge."""
-    rings = [as_points(shapely.get_coordinates(ring)) for ring in shapely.get_rings(polygon)]
-    return np.concatenate([np.c_[ring[:-1], ring[1:], np.full(len(ring) - 1, reach)] for ring in rings])
+def walls_of(polygon: shapely.Polygon) -> Points:
+    """The two ends of each edge."""
+    corners, ring = shapely.get_coordinates(shapely.get_rings(polygon), return_index=True)
+    ends: Points = np.c_[corners[:-1], corners[1:]][ring[:-1] == ring[1:]].view(complex)
+    return ends
 
 
 @inner
@@ -35,6 +36,12 @@ def room(a: complex, b: complex, barriers: Points, enough: float) -> float:
         if may_be_within(reach + enough, a, b, c, d):
             enough = min(enough, size(gap(a, b, c, d)) - reach)
     return enough
+
+
+@inner
+def is_clear(a: complex, b: complex, barriers: Points, needed: float) -> bool:
+    """Whether the segment from a to b stays at least `needed` beyond every barrier's reach."""
+    return room(a, b, barriers, needed + 1e-6) >= needed
 
 
 @inner

@@ -16,11 +16,12 @@ from crewplan.envs.motion.tables import (
     RETURNING,
     STANDING,
     Chart,
+    Rig,
     Scratch,
     Sensed,
     news_of,
 )
-from crewplan.geometry.jit import compiled, inner
+from crewplan.geometry.jit import inner
 from crewplan.geometry.routes import Floats
 from crewplan.safety.kernel.drive import Pose, limited
 from crewplan.safety.kernel.tables import Body, body_of
@@ -32,44 +33,40 @@ _NEW_RANK = 70
 #: So many times, the ground that it makes up after giving way counts as progress.
 _SETBACKS = 5
 _REPLAN, _STUCK = 5, 12
-#: What `navigate` reports, as bits: a robot has finished, has begun to make way, or is not yet at rest.
-FINISHED, DISPLACED, ACTIVE = 1, 2, 4
+#: What `navigate` reports, as bits: a robot has begun to make way, or is not yet at rest.
+DISPLACED, ACTIVE = 1, 2
 
 
-@compiled
-def navigate(
-    drivers: Any, tables: Any, bodies: Points, velocities: Points, headings: Floats, tick: int
-) -> int:
+@inner
+def navigate(drivers: Any, chart: Chart, sensed: Sensed, scratch: Scratch, rig: Rig, tick: int) -> int:
     """Fill each robot's request. A second call for the same tick does no harm.
 
-    The true `bodies` and `velocities` reach a robot only through its senses.
+    The true places and velocities reach a robot only through its senses.
     """
-    chart, sensed, scratch = Chart(*tables[0]), Sensed(*tables[1]), Scratch(*tables[2])
-    limits, goals, to_go, sent, requests, seed, loss, steered = tables[3]
-    status = 0
+    bodies, velocities, to_go, seed, status = rig.places, rig.velocities, rig.to_go, rig.seed, 0
     for robot in range(len(drivers)):
-        me, body = drivers[robot], body_of(limits, True, robot)
+        me, body = drivers[robot], body_of(rig.limits, True, robot)
         sense(sensed, robot, bodies, velocities, seed, tick)
-        listen(sensed, robot, bodies, loss, seed, tick)
+        listen(sensed, robot, bodies, rig.loss, seed, tick)
         here, speed, pushed = sensed.places[robot, robot], size(velocities[robot]), me.pusher != NOBODY
         me.cell, me.stop, me.aim = nearest_cell(chart, here), NOBODY, here
         if me.mode != HALTED and not me.wait:
             _keep_track(me, chart, here, speed, to_go[robot], tick, luck(seed, tick, robot, -1))
-            _choose_route(me, robot, chart, sensed, scratch, goals[robot], to_go[robot], tick)
+            _choose_route(me, robot, chart, sensed, scratch, rig.goals[robot], to_go[robot], tick)
             _end_route(me, chart, here, to_go[robot], speed)
         announce(sensed, robot, me, tick)
 
-        pose, wanted = _pose_ahead(body, here, velocities[robot], headings[robot], sent[robot]), 0j
+        pose, wanted = _pose_ahead(body, here, velocities[robot], rig.headings[robot], rig.sent[robot]), 0j
         pace = math.hypot(pose.velocity[0], pose.velocity[1])
         if me.length and me.stop != NOBODY:
             place = complex(pose.position[0], pose.position[1])
             wanted = choose_velocity(me, robot, chart, sensed, scratch, body, place, pace)
-        requests[robot] = request_for(wanted, body, pose)
+        rig.requests[robot] = request_for(wanted, body, pose)
 
-        at_rest = not steered or max(speed, pace) < 1e-6
+        at_rest = not rig.steered or max(speed, pace) < 1e-6
         working = me.mode == DRIVING or me.wait or me.faces or me.turn
         if not (me.done or working) and (at_rest or me.length):
-            me.done, status = True, status | FINISHED
+            me.done = True
         if me.mode == STANDING and me.pusher != NOBODY and not pushed:
             status |= DISPLACED
         if working or me.length or me.mode == RETURNING or not at_rest:

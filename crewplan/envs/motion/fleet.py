@@ -9,12 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from crewplan.core.builds import Build
-from crewplan.core.steps import Takeover
 from crewplan.core.things import Box, Point
-from crewplan.envs.motion.barriers import as_points, walls_of
-from crewplan.envs.motion.bodies import PERIOD, RADIUS, Bodies
-from crewplan.envs.motion.driver import ACTIVE, DISPLACED, FINISHED, navigate
+from crewplan.envs.motion.bodies import PERIOD, Bodies
+from crewplan.envs.motion.drive import Drive
 from crewplan.envs.motion.people import Crowd
+from crewplan.envs.motion.running import GUARD, MOVE, NAVIGATE, OVER, run_ticks
 from crewplan.envs.motion.search import nearest_cell
 from crewplan.envs.motion.tables import (
     DRIVER,
@@ -23,19 +22,18 @@ from crewplan.envs.motion.tables import (
     NOBODY,
     RETURNING,
     STANDING,
-    new_chart,
+    Log,
+    chart_of,
+    new_log,
     new_scratch,
     new_sensed,
 )
-from crewplan.envs.motion.ticking import pass_tick
 from crewplan.geometry.floor import Floor
-from crewplan.geometry.routes import Floats, Roadmap, spread
+from crewplan.geometry.routes import Floats, roadmap_of, spread
 
-#: The share of announcements that are lost: on a good day, and at worst.
-_LOSS, _WORST_LOSS = 0.1, 0.8
 _BELOW_EVERY_TRAVELLER = -1e9
-#: After all have finished, those who made way get this many ticks to settle.
-_SETTLING = 100
+#: The log starts with room for this many ticks, and doubles when it is full.
+_LOG_TICKS = 128
 
 
 @dataclass(frozen=True)
@@ -51,21 +49,6 @@ class Gaze:
     @property
     def sweeps(self) -> bool:
         return abs(self.turn) >= 360
-
-
-@dataclass(frozen=True)
-class Drive:
-    """What happened in t ticks to n robots."""
-
-    #: (t + 1, n, 5): x, z, the velocity along each, and the camera's heading.
-    poses: Floats
-    #: (t + 1, people, 2).
-    people: Floats
-    #: (t, n): whether the baseline controller drove.
-    on_baseline: NDArray[np.bool_]
-    takeovers: list[list[Takeover]]
-    #: Collisions that the physics engine counted, if there is one.
-    contacts: int | None
 
 
 class Fleet:
@@ -91,30 +74,22 @@ class Fleet:
     ) -> None:
         robots, builds = len(cells), builds or [Build()] * len(cells)
         walking, driving = np.random.default_rng([*seed, robots]).spawn(2)
-        self._roadmap = Roadmap(floor)
-        self._chart = chart = new_chart(self._roadmap, walls_of(floor.polygon, RADIUS))
+        self._roadmap, shared = roadmap_of(floor), chart_of(floor)
+        self._chart = chart = shared._replace(steps=shared.steps.copy())
         self._drivers = drivers = np.zeros(robots, DRIVER)
         drivers["pace"], drivers["heading"] = [build.speed for build in builds], headings or 0
         drivers["cell"], drivers["pusher"], drivers["done"] = cells, NOBODY, True
         self.crowd = Crowd(self._roadmap, people, chart.cells[list(cells)], walking)
-        self._sensed = sensed = new_sensed(robots, people)
+        sensed, in_bullet = new_sensed(robots, people), solids if physics else None
         self._bodies = bodies = Bodies(
-            floor, drivers, builds, sensed, monitored, solids if physics else None, controller, driving
+            floor, drivers, builds, self.crowd.places, sensed, monitored, in_bullet, controller, message_loss,
+            driving,
+        )  # fmt: skip
+        self._rig, self._log = bodies.rig, new_log(_LOG_TICKS, robots, people)
+        self._tables = (
+            *map(tuple, (chart, sensed, new_scratch(chart, robots), bodies.rig)),
+            *bodies.on_board,
         )
-        self._goals, self._to_go = np.zeros((2, robots, len(chart.cells)))
-        self._sent = np.zeros((robots, 1 + max(build.delay for build in builds)), complex)
-        loss, own = _LOSS + (_WORST_LOSS - _LOSS) * message_loss, int(driving.integers(2**31))
-        extras = (
-            bodies.limits,
-            self._goals,
-            self._to_go,
-            self._sent,
-            bodies.requests,
-            own,
-            loss,
-            not controller,
-        )
-        self._tables = tuple(chart), tuple(sensed), tuple(new_scratch(chart, robots)), extras
         self._tickets, self._unranked = count(), set[int]()
         self.tick = 0
         #: Gives the cells to which a robot that has made way should return, if there are any.
@@ -122,7 +97,7 @@ class Fleet:
 
     def cell(self, robot: int) -> int:
         """The cell nearest to the robot."""
-        return nearest_cell(self._chart, complex(*self._bodies.positions[robot]))
+        return nearest_cell(self._chart, self._rig.places.item(robot))
 
     @property
     def cells(self) -> list[int]:
@@ -158,37 +133,30 @@ class Fleet:
 
     def run(self, watched: Collection[int] | None = None, most_ticks: float = math.inf) -> Drive:
         """Let time pass until a `watched` robot has finished, or with None until all are at rest."""
-        drivers, bodies, crowd, end = self._drivers, self._bodies, self.crowd, self.tick + most_ticks
+        drivers, robots, first = self._drivers, len(self._drivers), self.tick
         # Of those who set out together, the one with furthest to go comes first.
         for robot in sorted(self._unranked, key=lambda robot: (-drivers["best"][robot], robot)):
             drivers["own_rank"][robot] = -next(self._tickets)
         self._unranked.clear()
-        cameras, headings, people = drivers["heading"], [drivers["heading"].copy()], [crowd.places]
-        status, places, moving = FINISHED, as_points(bodies.positions), as_points(bodies.velocities)
-        while True:
-            everyone = np.concatenate((places, crowd.places)) if len(crowd.places) else places
-            status |= navigate(drivers, self._tables, everyone, moving, bodies.headings, self.tick)
-            if status & DISPLACED:
+        drivers["watched"] = [robot in (watched or ()) for robot in range(robots)]
+        stage, end = NAVIGATE, float(first + most_ticks)
+        while stage != OVER:
+            stage, self.tick, end, displaced = run_ticks(
+                drivers, self._tables, tuple(self._log), stage, first, self.tick, end, watched is None
+            )
+            if displaced:
                 self._send_back()
-            if status & FINISHED:
-                if watched is None and drivers["done"].all():
-                    end = min(end, self.tick + _SETTLING)
-                elif watched is not None and drivers["done"][list(watched)].any():
-                    break
-            if self.tick >= end or (watched is None and not status & ACTIVE):
-                break
-            commands = bodies.move(self.tick)
-            if len(crowd.places):
-                crowd.walk(places, PERIOD)
-            places, moving = as_points(bodies.positions), as_points(bodies.velocities)
-            pass_tick(drivers, places, moving, commands, self._sent, PERIOD)
-            headings.append(cameras.copy())
-            people.append(crowd.places)
-            self.tick, status = self.tick + 1, 0
-        motion, on_baseline, takeovers, contacts = bodies.take_account()
-        poses = np.concatenate((motion, np.array(headings)[..., None]), axis=2)
-        walks = np.array(people).view(float).reshape(len(people), -1, 2)
-        return Drive(poses, walks, on_baseline, takeovers, contacts)
+            if stage == NAVIGATE:
+                self._log = Log(*(np.concatenate((rows, rows)) for rows in self._log))
+            elif stage == GUARD:
+                self._bodies.ask(self.tick)
+            elif stage == MOVE:
+                self._move_others()
+        poses, verdicts = (
+            self._log.poses[: self.tick - first + 1].copy(),
+            self._log.verdicts[: self.tick - first],
+        )
+        return Drive(poses[:, :robots], poses[:, robots:, :2], verdicts.copy(), self._bodies.new_contacts())
 
     def halt(self, robot: int) -> None:
         """Make the robot an obstacle that takes no goal and never steps aside. It tells the others so."""
@@ -198,7 +166,7 @@ class Fleet:
         self._chart.steps[~np.isfinite(self._roadmap.lengths)] = np.inf
         for other, mode in enumerate(self._drivers["mode"].tolist()):
             if mode in (DRIVING, RETURNING):
-                self._aim(other, self._goals[other], mode)
+                self._aim(other, self._rig.goals[other], mode)
 
     def floor_left_by(self, cell: int) -> NDArray[np.bool_] | None:
         """The cells that stay open if a robot halts on `cell`, or None if that would cut the floor in two."""
@@ -213,9 +181,18 @@ class Fleet:
         """Close the physics engine, if there is one."""
         self._bodies.close()
 
+    def _move_others(self) -> None:
+        """Move what the compiled loop does not: people, and robots that are on wheels or in Bullet."""
+        places, robots = self._rig.places, len(self._drivers)
+        if len(places) > robots:
+            self.crowd.walk(places[:robots], PERIOD)
+            places[robots:] = self.crowd.places
+        if not self._rig.ideal:
+            self._bodies.move()
+
     def _aim(self, robot: int, goal: Floats, mode: int) -> None:
-        me, to_go, chart = self._drivers[robot], self._to_go[robot], self._chart
-        self._goals[robot] = to_go[:] = goal
+        me, to_go, chart = self._drivers[robot], self._rig.to_go[robot], self._chart
+        self._rig.goals[robot] = to_go[:] = goal
         spread(to_go, chart.around, chart.steps, np.empty((2, len(goal)), np.intp))
         me["mode"], me["best"], me["gained"] = mode, to_go[self.cell(robot)], self.tick
         me["stalled"] = me["setbacks"] = me["next_plan"] = 0
@@ -226,25 +203,3 @@ class Fleet:
             if (keep := self.place_to_keep(robot)) is not None:
                 self._aim(robot, np.where(keep, 0.0, np.inf), RETURNING)
                 drivers["own_rank"][robot] = _BELOW_EVERY_TRAVELLER - robot
-
-
-def joined(drives: Sequence[Drive]) -> Drive:
-    """Drives that followed each other, as one."""
-    *earlier, last = drives
-    if not earlier:
-        return last
-    starts = np.cumsum([0, *(len(drive.on_baseline) for drive in earlier)]).tolist()
-    return Drive(
-        np.concatenate([*(drive.poses[:-1] for drive in earlier), last.poses]),
-        np.concatenate([*(drive.people[:-1] for drive in earlier), last.people]),
-        np.concatenate([drive.on_baseline for drive in drives]),
-        [
-            [
-                Takeover(start + each.tick, each.reason, each.other)
-                for start, part in zip(starts, parts, strict=True)
-                for each in part
-            ]
-            for parts in zip(*(drive.takeovers for drive in drives), strict=True)
-        ],
-        None if last.contacts is None else sum(drive.contacts or 0 for drive in drives),
-    )

@@ -3,11 +3,12 @@
 import math
 from typing import Any
 
-from crewplan.envs.motion.barriers import Points
-from crewplan.geometry.jit import compiled
+from crewplan.envs.motion.tables import FOR_WHOM, ON_BASELINE, WHY, Rig, Sensed
+from crewplan.geometry.jit import inner
 from crewplan.geometry.routes import Floats, Ints
 from crewplan.safety.kernel.tables import (
     HEADINGS,
+    OTHER,
     POSITIONS,
     REASON,
     REQUESTED,
@@ -18,18 +19,24 @@ from crewplan.safety.kernel.tables import (
 from crewplan.safety.kernel.team import decide_one
 
 
-@compiled
-def guard(
-    team: Any, state: Floats, places: Points, motions: Points, headings: Floats, requests: Points,
-    seen: Ints, people: Floats, commands: Points,
-) -> tuple[int, int]:  # fmt: skip
-    """Fill `commands`. Returns how many takeovers began, and how many robots are on their baselines.
+@inner
+def guard(team: Any, state: Floats, sensed: Sensed, rig: Rig, verdicts: Ints) -> None:
+    """Fill the commands and `verdicts`. `team` and `state` are from `Monitor.on_board`.
 
-    `places` and `motions` are as in `Sensed`; `seen` and `people` are scratch. A person who is out of sight
-    is put far away, so that the others keep their numbers.
+    A person who is out of sight is put far away, so that the others keep their numbers.
     """
-    robots, status, began, on_baseline = len(requests), unpack(team).memory.status, 0, 0
+    places, motions, requests, seen, people = (
+        sensed.places,
+        sensed.motions,
+        rig.requests,
+        rig.seen,
+        rig.people,
+    )
+    robots, status = len(requests), unpack(team).memory.status
     for robot in range(robots):
+        if not rig.monitored:
+            rig.commands[robot] = requests[robot]
+            continue
         count = 0
         for other in range(robots):
             place, motion = places[robot, other], motions[robot, other]
@@ -42,9 +49,8 @@ def guard(
             place = places[robot, robot] + 1e3 if math.isnan(place.real) else place
             people[person, 0], people[person, 1] = place.real, place.imag
         state[REQUESTED, robot, 0], state[REQUESTED, robot, 1] = requests[robot].real, requests[robot].imag
-        state[HEADINGS, robot, 0] = headings[robot]
+        state[HEADINGS, robot, 0] = rig.headings[robot]
         command, _, _ = decide_one(team, state, robot, seen[:count], people)
-        commands[robot] = complex(command[0], command[1])
-        began += status[robot, REASON] != 0
-        on_baseline += status[robot, WAIT] > 0
-    return began, on_baseline
+        rig.commands[robot] = complex(command[0], command[1])
+        verdicts[robot, ON_BASELINE] = status[robot, WAIT] > 0
+        verdicts[robot, WHY], verdicts[robot, FOR_WHOM] = status[robot, REASON], status[robot, OTHER]

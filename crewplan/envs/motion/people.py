@@ -47,8 +47,7 @@ class Crowd:
         self._gaps = _gaps(roadmap) if count else np.empty(0, np.intp)
 
     def walk(self, robots: Points, seconds: float) -> None:
-        """Move everyone on, in a new array of `places`."""
-        self.places = self.places.copy()
+        """Move everyone on."""
         for index, walker in enumerate(self._walkers):
             walker.pause -= seconds
             if walker.pause <= 0:

@@ -5,7 +5,7 @@ import numpy as np
 from crewplan.core.errors import InputError
 from crewplan.core.things import Point
 from crewplan.geometry.floor import Floor
-from crewplan.geometry.routes import Roadmap
+from crewplan.geometry.routes import Roadmap, roadmap_of
 
 #: The cells that a team of each size needs, to get past one another. Packed tight, a robot takes 4.
 #: Past eight, each is given ample room, as untangling a crowd takes far longer for a large team.
@@ -25,7 +25,7 @@ def place_robots(floor: Floor, count: int, start: Point, rng: np.random.Generato
         raise InputError(f"a team has 1 to {MOST_ROBOTS} robots, not {count}")
     most = capacity(floor)
     if count <= most:
-        roadmap = Roadmap(floor)
+        roadmap = roadmap_of(floor)
         first = int(np.linalg.norm(floor.cells - start, axis=1).argmin())
         # A draw can leave only gaps that are too small, so a crowded room may take a few.
         most = 0

@@ -6,8 +6,8 @@ It knows nothing of the monitor, and leaves people to it.
 import math
 from typing import Any
 
-from crewplan.envs.motion.barriers import may_be_within, room, size
-from crewplan.envs.motion.tables import Chart, Scratch, Sensed
+from crewplan.envs.motion.barriers import is_clear, may_be_within, room, size
+from crewplan.envs.motion.tables import WALLS_A_RUN, Chart, Scratch, Sensed
 from crewplan.geometry.jit import compiled, inner
 from crewplan.safety.kernel.drive import Pose
 from crewplan.safety.kernel.tables import Body
@@ -30,16 +30,16 @@ def choose_velocity(
     me: Any, robot: int, chart: Chart, sensed: Sensed, scratch: Scratch, body: Body, here: complex, now: float
 ) -> complex:
     """Set `me.aim`, and return the velocity wanted of a robot that will be `here`, at the speed `now`."""
-    barriers = scratch.barriers[: _list_barriers(robot, chart, sensed, scratch, body, here)]
+    barriers = scratch.barriers[: _list_barriers(me, robot, chart, sensed, scratch, body, here)]
     cells, spare = chart.cells, room(here, here, barriers, _WANTED)
     first = min(me.at + 1, me.stop)
-    best = first if room(here, cells[me.route[first]], barriers, 1.0) >= min(_NEEDED, spare - 1e-3) else me.at
+    best = first if is_clear(here, cells[me.route[first]], barriers, min(_NEEDED, spare - 1e-3)) else me.at
     if size(cells[me.route[best]] - here) < 1.5 * THERE:
         best = first
     wanted = spare
     for k in range(first, min(me.stop, me.at + _LOOKAHEAD) + 1):
         wanted = room(cells[me.route[max(k - 1, 0)]], cells[me.route[k]], barriers, wanted)
-        if room(here, cells[me.route[k]], barriers, 1.0) >= max(wanted - 0.008, _NEEDED):
+        if is_clear(here, cells[me.route[k]], barriers, max(wanted - 0.008, _NEEDED)):
             best = k
     me.aim = cells[me.route[best]]
     distance = left = size(me.aim - here)
@@ -53,7 +53,7 @@ def choose_velocity(
     speed = min(max(speed, 0.0), me.pace, max(distance / 0.4, 0.35))
     safe, trial = 0.1 * speed, speed
     for _ in range(6):
-        if room(here, here + way * (_HEADWAY * trial), barriers, 1.0) >= min(_NEEDED, spare - 2e-3):
+        if is_clear(here, here + way * (_HEADWAY * trial), barriers, min(_NEEDED, spare - 2e-3)):
             safe = trial
         else:
             speed = trial
@@ -75,15 +75,23 @@ def request_for(velocity: complex, body: Body, pose: Pose) -> complex:
 
 @inner
 def _list_barriers(
-    robot: int, chart: Chart, sensed: Sensed, scratch: Scratch, body: Body, here: complex
+    me: Any, robot: int, chart: Chart, sensed: Sensed, scratch: Scratch, body: Body, here: complex
 ) -> int:
     """Fill `scratch.barriers` with the walls and robots nearby, and return their count."""
-    barriers, count = scratch.barriers, 0
-    for k in range(len(chart.walls)):
-        if may_be_within(2.0, here, here, chart.walls[k, 0], chart.walls[k, 1]):
-            barriers[count, 0], barriers[count, 1] = chart.walls[k, 0], chart.walls[k, 1]
-            barriers[count, 2] = body.radius
-            count += 1
+    barriers, walls, count = scratch.barriers, chart.walls, 0
+    # The corners of a box round every segment that may be tried.
+    low, high = here - _HEADWAY * me.pace * (1 + 1j), here + _HEADWAY * me.pace * (1 + 1j)
+    for k in range(max(me.at - 1, 0), min(me.stop, me.at + _LOOKAHEAD) + 1):
+        cell = chart.cells[me.route[k]]
+        low = complex(min(low.real, cell.real), min(low.imag, cell.imag))
+        high = complex(max(high.real, cell.real), max(high.imag, cell.imag))
+    near = body.radius + _WANTED + 1e-3
+    for run in range(len(chart.runs)):
+        if may_be_within(near, low, high, chart.runs[run, 0], chart.runs[run, 1]):
+            for k in range(run * WALLS_A_RUN, min((run + 1) * WALLS_A_RUN, len(walls))):
+                a, b = walls[k, 0], walls[k, 1]
+                barriers[count, 0], barriers[count, 1], barriers[count, 2] = a, b, body.radius
+                count += may_be_within(near, low, high, a, b) & may_be_within(2.0, here, here, a, b)
     for other in range(len(sensed.heard)):
         place = sensed.places[robot, other]
         if other != robot and size(place - here) < 2.5:

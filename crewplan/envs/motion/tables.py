@@ -1,13 +1,14 @@
 """The data that the robots' compiled drivers work on. `Fleet` allocates it once."""
 
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from crewplan.envs.motion.barriers import Points, as_points
-from crewplan.geometry.floor import GRID
+from crewplan.envs.motion.barriers import Points, as_points, walls_of
+from crewplan.geometry.floor import GRID, Floor
 from crewplan.geometry.jit import inner
-from crewplan.geometry.routes import Floats, Ints, Roadmap
+from crewplan.geometry.routes import Floats, Ints, roadmap_of
 
 #: A robot that is RETURNING has made way, and goes back if that troubles nobody.
 STANDING, DRIVING, RETURNING, HALTED = range(4)
@@ -16,6 +17,9 @@ LONGEST_ROUTE = 48
 #: For how many ticks an announcement is remembered.
 MEMORY = 20
 NOBODY = -1
+WALLS_A_RUN = 8
+#: The columns of a monitor's verdict: whether the baseline drove, and why and for whom it took over.
+ON_BASELINE, WHY, FOR_WHOM = range(3)
 #: A step that ends beside furniture counts for this much more, so routes keep off corners.
 _CRAMPED = 1.25
 
@@ -27,6 +31,8 @@ DRIVER = np.dtype(
         *_ROUTE,
         # Its top speed, and its order. It first stands for `wait` ticks.
         ("pace", "f8"), ("mode", "i8"), ("own_rank", "f8"), ("wait", "i8"), ("failed", "?"), ("done", "?"),
+        # Whether a run ends once it is done.
+        ("watched", "?"),
         # It is at `route[at]`, and may drive as far as `route[stop]`. A `whole` route ends at its goal.
         ("cell", "i8"), ("at", "i8"), ("stop", "i8"), ("whole", "?"), ("next_plan", "i8"), ("aim", "c16"),
         # The least that it has had left to go, the tick of that, and how often it has had to make way.
@@ -50,6 +56,8 @@ class Chart(NamedTuple):
     numbers: Ints
     origin: complex
     walls: Points
+    #: For each run of `WALLS_A_RUN` walls, two corners of the box round it.
+    runs: Points
 
 
 class Sensed(NamedTuple):
@@ -76,14 +84,62 @@ class Scratch(NamedTuple):
     barriers: Points
 
 
-def new_chart(roadmap: Roadmap, walls: Points) -> Chart:
+class Rig(NamedTuple):
+    """The true bodies, and what passes from a robot's driver to its motors. Each array is by robot."""
+
+    #: Robots and then people.
+    places: Points
+    velocities: Points
+    #: Which way each base points, in radians from x towards z.
+    headings: Floats
+    #: Rows of `safety.kernel.tables.Body`.
+    limits: Floats
+    #: For each cell: the fee for ending there, and the least that is left to pay from there.
+    goals: Floats
+    to_go: Floats
+    #: What the controller asks for, what the monitor makes of it, and the commands before, newest first.
+    requests: Points
+    commands: Points
+    sent: Points
+    #: The monitors' scratch: the robots in sight, and the people's positions.
+    seen: Ints
+    people: Floats
+    seed: int
+    #: The share of announcements that are lost.
+    loss: float
+    #: Whether the built-in controller steers, the monitors are on, and the bodies are ideal and holonomic.
+    steered: bool
+    monitored: bool
+    ideal: bool
+
+
+class Log(NamedTuple):
+    """A row for each tick of a run."""
+
+    #: By robot and then person: x, z, and for a robot the velocity along each and the camera's heading.
+    poses: Floats
+    verdicts: Ints
+
+
+def new_log(ticks: int, robots: int, people: int) -> Log:
+    return Log(np.empty((ticks, robots + people, 5)), np.zeros((ticks, robots, 3), np.intp))
+
+
+@lru_cache(maxsize=64)
+def chart_of(floor: Floor) -> Chart:
+    """Fleets on one floor share its chart, and so must not change it."""
+    roadmap, walls = roadmap_of(floor), walls_of(floor.polygon)
+    starts = np.arange(0, len(walls), WALLS_A_RUN)
+    ends = walls.view(float).reshape(-1, 2, 2)
+    runs = np.c_[np.minimum.reduceat(ends.min(axis=1), starts), np.maximum.reduceat(ends.max(axis=1), starts)]
     origin = roadmap.cells.min(axis=0)
     squares = np.rint((roadmap.cells - origin) / GRID).astype(np.intp)
     numbers = np.full(squares.max(axis=0) + 1, -1, np.intp)
     numbers[squares[:, 0], squares[:, 1]] = np.arange(len(squares))
     weights = np.where(np.isfinite(roadmap.lengths).all(axis=1), 1.0, _CRAMPED)
     steps = roadmap.lengths * np.maximum(weights[:, None], weights[roadmap.around])
-    return Chart(as_points(roadmap.cells), roadmap.around, steps, numbers, complex(*origin), walls)
+    cells = as_points(roadmap.cells)
+    return Chart(cells, roadmap.around, steps, numbers, complex(*origin), walls, runs.view(complex))
 
 
 def new_sensed(robots: int, people: int) -> Sensed:

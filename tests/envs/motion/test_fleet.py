@@ -5,7 +5,8 @@ from crewplan.core.builds import Build
 from crewplan.core.errors import InputError
 from crewplan.envs.household.pack import load_scene, scene_names
 from crewplan.envs.motion.bodies import PERIOD
-from crewplan.envs.motion.fleet import Fleet, joined
+from crewplan.envs.motion.drive import joined
+from crewplan.envs.motion.fleet import Fleet
 from crewplan.envs.motion.placement import capacity, place_robots
 from crewplan.geometry.floor import Floor
 from tests.support.floors import arrivals, drawn, lawful_drive, only

@@ -20,7 +20,8 @@ from crewplan.envs.household.ai2thor.state import ThorState
 from crewplan.envs.household.env import Household
 from crewplan.envs.household.robot import Robot
 from crewplan.envs.household.sensing.vision import closed_around
-from crewplan.envs.motion.fleet import Drive, Gaze
+from crewplan.envs.motion.drive import Drive
+from crewplan.envs.motion.fleet import Gaze
 from crewplan.envs.motion.ticking import turn_between
 from crewplan.geometry.sight import Floats
 from crewplan.safety.hazards import Hazards
