@@ -1,6 +1,7 @@
 """The floor of a room: what a robot's body may cover, where its centre may stand, and the steps between."""
 
 from collections.abc import Sequence
+from functools import cached_property, lru_cache
 
 import numpy as np
 import shapely
@@ -14,6 +15,7 @@ CLEARANCE = 0.23
 GRID = 0.25
 
 _FRAME = 1.0
+_TOO_NEAR = np.nextafter(CLEARANCE, 0)
 _STEPS = ((0, 1), (1, -1), (1, 0), (1, 1))
 
 
@@ -26,12 +28,22 @@ class Floor:
     """
 
     def __init__(self, rings: Sequence[Ring]) -> None:
-        self.polygon = shapely.Polygon(rings[0], rings[1:])
+        self.polygon = shapely.Polygon(np.array(rings[0]), [np.array(ring) for ring in rings[1:]])
         shapely.prepare(self.polygon)
+        self.cells, self.links = _cells_and_links(self.polygon.wkb)
+
+    @cached_property
+    def obstacles(self) -> list[shapely.Polygon]:
         left, near, right, far = self.polygon.bounds
         frame = shapely.box(left - _FRAME, near - _FRAME, right + _FRAME, far + _FRAME)
-        self.obstacles = [shapely.Polygon(frame.exterior, rings[:1]), *map(shapely.Polygon, rings[1:])]
-        self.cells, self.links = _largest_piece(*_grid(self.polygon))
+        edge, *holes = shapely.get_rings(self.polygon)
+        return [shapely.Polygon(frame.exterior, [edge]), *map(shapely.Polygon, holes)]
+
+
+@lru_cache(maxsize=64)
+def _cells_and_links(wkb: bytes) -> tuple[NDArray[np.float64], NDArray[np.intp]]:
+    """A house's builder, its room and its planner all ask for one floor, and share these arrays."""
+    return _largest_piece(*_grid(shapely.from_wkb(wkb)))
 
 
 def _grid(polygon: shapely.Polygon) -> tuple[NDArray[np.float64], NDArray[np.intp]]:
@@ -40,22 +52,39 @@ def _grid(polygon: shapely.Polygon) -> tuple[NDArray[np.float64], NDArray[np.int
     xs, zs = (np.arange(np.floor(low) - 1, np.ceil(high) + 2) for low, high in ((left, right), (near, far)))
     points = np.stack(np.meshgrid(xs, zs, indexing="ij"), axis=-1) * GRID + 0.0
     edge = polygon.boundary
-    inside = shapely.contains_xy(polygon, points[..., 0], points[..., 1])
-    room = np.zeros(inside.shape)
-    room[inside] = shapely.distance(edge, shapely.points(points[inside]))
-    free = room >= CLEARANCE
-    cells, room = points[free], room[free]
+    shapely.prepare([polygon, edge])
+    free = shapely.contains_xy(polygon, points[..., 0], points[..., 1])
+    # A corner can only come too near the middle of a link if it is near one of the ends too.
+    cramped = free & _beside_edges(polygon, xs * GRID, zs * GRID, np.hypot(CLEARANCE, GRID / np.sqrt(2)))
+    free[cramped] = ~shapely.dwithin(edge, shapely.points(points[cramped]), _TOO_NEAR)
+    cells = points[free]
 
     number = np.full(free.shape, -1, dtype=np.intp)
     number[free] = np.arange(len(cells))
     rows, columns = np.nonzero(free)
     links = np.concatenate([np.c_[number[free], number[rows + dx, columns + dz]] for dx, dz in _STEPS])
     links = links[links[:, 1] >= 0]
-    # A corner can only come too near the middle of a link if it is near one of the ends too.
-    doubtful = room[links].min(axis=1) < np.hypot(CLEARANCE, GRID / np.sqrt(2))
+    doubtful = cramped[free][links].any(axis=1)
     clear = ~doubtful
-    clear[doubtful] = shapely.distance(edge, shapely.linestrings(cells[links[doubtful]])) >= CLEARANCE
+    clear[doubtful] = ~shapely.dwithin(edge, shapely.linestrings(cells[links[doubtful]]), _TOO_NEAR)
     return cells, links[clear]
+
+
+def _beside_edges(
+    polygon: shapely.Polygon, xs: NDArray[np.float64], zs: NDArray[np.float64], reach: float
+) -> NDArray[np.bool_]:
+    """Which grid points are within `reach` of the box round some edge, along both axes."""
+    beside = np.zeros((len(xs), len(zs)), bool)
+    for ring in shapely.get_rings(polygon):
+        corners = shapely.get_coordinates(ring)
+        low, high = (
+            np.minimum(corners[:-1], corners[1:]) - reach,
+            np.maximum(corners[:-1], corners[1:]) + reach,
+        )
+        across, along = xs.searchsorted((low[:, 0], high[:, 0])), zs.searchsorted((low[:, 1], high[:, 1]))
+        for left, right, near, far in zip(*across.tolist(), *along.tolist(), strict=True):
+            beside[left:right, near:far] = True
+    return beside
 
 
 def _largest_piece(

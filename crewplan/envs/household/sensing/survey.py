@@ -43,7 +43,10 @@ class Lookouts:
         room = shapely.Polygon(outline)
         low_x, low_z, high_x, high_z = np.round(np.array(room.bounds) / SQUARE).astype(int)
         squares = np.mgrid[low_x : high_x + 1, low_z : high_z + 1].reshape(2, -1).T
-        self.squares = squares[shapely.dwithin(room, shapely.points(squares * SQUARE), SQUARE / 2)]
+        shapely.prepare(room)
+        kept = shapely.contains_xy(room, squares * SQUARE)
+        kept[~kept] = shapely.dwithin(room, shapely.points(squares[~kept] * SQUARE), SQUARE / 2)
+        self.squares = squares[kept]
         ground = np.repeat(self.squares * SQUARE, len(_HEIGHTS), axis=0)
         in_the_air = np.column_stack((ground[:, 0], np.tile(_HEIGHTS, len(self.squares)), ground[:, 1]))
         furniture = np.flatnonzero((owners != walls) & bool(rooms))
@@ -54,7 +57,10 @@ class Lookouts:
         self.exempt = np.full((len(self.points), 2), -1, dtype=np.int64)
         self._rooms = shapely.STRtree([shapely.Polygon(ring) for ring in rooms or [outline]])
         shapes = self._rooms.geometries
-        self._rectangles = bool(shapely.equals(shapes, shapely.envelope(shapes)).all())
+        #: The bounds of each room, if all are rectangles.
+        self._boxes = shapely.bounds(
+            shapes if shapely.equals(shapes, shapely.envelope(shapes)).all() else shapes[:0]
+        )
         self.room_of_point, room_of_cell = self.rooms_at(self.points[:, ::2]), self.rooms_at(cells)
         #: For each room, which probes are in it.
         self._in_room = self.room_of_point == np.arange(len(self._rooms))[:, None]
@@ -93,12 +99,13 @@ class Lookouts:
         """Return the number of the room that each place is in, or nearest to."""
         if len(self._rooms) == 1:
             return np.zeros(len(places), dtype=np.int64)
-        points = shapely.points(places)
-        which, numbers = self._rooms.query(points)
-        # The rooms' boxes settle it, unless some place is in none of them, or in two.
-        if not np.array_equal(which, np.arange(len(places))) or not self._rectangles:
-            numbers = self._rooms.query_nearest(points, all_matches=False)[1]
-        return np.asarray(numbers)
+        (xs, zs), (left, near, right, far) = places.T, self._boxes.T[..., None]
+        inside = (xs >= left) & (xs <= right) & (zs >= near) & (zs <= far)
+        numbers: Ints = np.arange(len(inside)) @ inside
+        # The rooms' boxes settle it, but for a place that is in none of them, or in two.
+        if (unsure := inside.sum(axis=0) != 1).any():
+            numbers[unsure] = self._rooms.query_nearest(shapely.points(places[unsure]), all_matches=False)[1]
+        return numbers
 
     def _shadows_of(self, owner: int) -> Iterator[tuple[slice, Bits]]:
         solids, owners = self.solids[self.owners == owner], self.owners[self.owners == owner]

@@ -18,6 +18,7 @@ from crewplan.envs.household.scenes.ithor.places import controlled_by
 from crewplan.envs.household.scenes.ithor.walkable import (
     ROBOT_HEIGHT,
     drivable,
+    out_of_reach,
     rings_of,
     squeezed,
     with_ways_to,
@@ -50,22 +51,22 @@ def build_house(
         raise InputError("the rooms do not join up into one house")
     inner = tuple(_inner_walls(ground, walls, doors))
     in_the_way = [t for t in things if t.place in (None, FLOOR_ID) and t.box.bottom < ROBOT_HEIGHT]
-    free = ground - shapely.union_all([*map(footprint, inner), *map(ground_under, in_the_way)])
-    if free.buffer(-2 * CLEARANCE).is_empty:
+    under_walls, under_things = [*map(footprint, inner)], [*map(ground_under, in_the_way)]
+    free = ground - shapely.union_all([*under_walls, *under_things])
+    if free.buffer(-2 * CLEARANCE, quad_segs=2).is_empty:
         raise InputError("the house has no open floor for a robot to stand on")
     floor = drivable(free)
     cells = Floor(floor).cells
     middles = [shapely.Polygon(room.outline).representative_point() for room in rooms]
-    stands = shapely.multipoints(cells)
-    if far := [spot for spot in (*middles, *map(ground_under, in_the_way)) if spot.distance(stands) > REACH]:
+    if far := out_of_reach([*middles, *under_things], cells, REACH):
         # A gap that a robot's body fits may still fall between the cells of the grid.
-        possible = ground - shapely.union_all([*map(footprint, inner), *map(squeezed, in_the_way)])
+        possible = ground - shapely.union_all([*under_walls, *map(squeezed, in_the_way)])
         floor = drivable(with_ways_to(far, free, possible))
         cells = Floor(floor).cells
     x, z = cells[np.hypot(*(cells - start).T).argmin()].tolist()
     boards = Thing(FLOOR_ID, "Floor", box_over(ground.envelope, -0.1, 0), KINDS["Floor"])
     basins = [_basin(thing) for thing in things if thing.kind == "Sink"]
-    plumbed = [replace(thing, controls=controlled_by(thing, basins)) for thing in things]
+    plumbed = [_plumbed(thing, basins) for thing in things]
     settled = settle({thing.id: thing for thing in (boards, *plumbed, *basins)})
     return Scene(
         name, "house", rings_of(ground)[0], floor, (x, z), tuple(settled.values()), tuple(rooms), inner
@@ -85,6 +86,11 @@ def _inner_walls(
             # Its ends run on a little, to close the corners.
             size = WALL_THICKNESS, _WALL_HEIGHT, round(length + WALL_THICKNESS, 3)
             yield Box(centre, size, round(math.degrees(math.atan2(to_x - x, to_z - z)), 2) % 180)
+
+
+def _plumbed(thing: Thing, basins: Sequence[Thing]) -> Thing:
+    controls = controlled_by(thing, basins)
+    return thing if controls == thing.controls else replace(thing, controls=controls)
 
 
 def _basin(sink: Thing) -> Thing:

@@ -41,7 +41,11 @@ class Patch(NamedTuple):
         return Patch(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:]))
 
     def overlaps(self, other: "Patch") -> bool:
-        return min(self.shared(other).sides) > 1e-6
+        left, near, right, far = other
+        return (
+            min(self.right, right) - max(self.left, left) > 1e-6
+            and min(self.far, far) - max(self.near, near) > 1e-6
+        )
 
 
 @dataclass(frozen=True)

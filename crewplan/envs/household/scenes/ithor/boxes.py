@@ -61,7 +61,8 @@ def rectangle_in_frame(bounds: Iterable[float], origin: Point, yaw: float) -> sh
     """The rectangle that has these `bounds_in_frame`."""
     left, back, right, front = bounds
     corners = np.array([(left, back), (right, back), (right, front), (left, front)])
-    return shapely.Polygon(corners @ _axes(yaw) + origin)
+    rectangle: shapely.Polygon = shapely.polygons(corners @ _axes(yaw) + origin)
+    return rectangle
 
 
 def _sides_before_turning(width: float, depth: float, yaw: float) -> Point | None:

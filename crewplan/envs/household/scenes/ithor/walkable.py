@@ -51,7 +51,7 @@ def rings_of(polygon: BaseGeometry) -> tuple[Ring, ...]:
     """The outer edge and then the holes, to the millimetre and without needless corners."""
     tidy = largest_piece(shapely.set_precision(polygon, 0.001)).simplify(0.002).normalize()
     return tuple(
-        tuple((round(x, 3) + 0.0, round(z, 3) + 0.0) for x, z in ring.coords[:-1])
+        tuple((round(x, 3) + 0.0, round(z, 3) + 0.0) for x, z in shapely.get_coordinates(ring)[:-1].tolist())
         for ring in shapely.get_rings(tidy)
     )
 
@@ -80,10 +80,23 @@ def with_ways_to(targets: Sequence[BaseGeometry], free: BaseGeometry, possible: 
     widest = Floor(drivable(possible))
     cells = Floor(drivable(free)).cells
     for target in targets:
-        if target.distance(shapely.multipoints(cells)) > _REACH and (path := _path_to(target, cells, widest)):
+        if out_of_reach([target], cells, _REACH) and (path := _path_to(target, cells, widest)):
             free |= possible & path.buffer(CLEARANCE + 0.02, cap_style="square", join_style="mitre")
             cells = Floor(drivable(free)).cells
     return free
+
+
+def out_of_reach(
+    shapes: Sequence[BaseGeometry], cells: NDArray[np.float64], reach: float
+) -> list[BaseGeometry]:
+    """The shapes that are further than `reach` from every cell."""
+    far, (xs, zs) = [], cells.T
+    for shape, (x, z) in zip(shapes, shapely.get_coordinates(shapely.point_on_surface(shapes)), strict=True):
+        # Most have a cell near to any one point of theirs, which is far quicker to tell.
+        surely_near = ((xs - x) ** 2 + (zs - z) ** 2 < (reach - 1e-6) ** 2).any()
+        if not surely_near and shape.distance(shapely.multipoints(cells)) > reach:
+            far.append(shape)
+    return far
 
 
 def _path_to(shape: BaseGeometry, cells: NDArray[np.float64], floor: Floor) -> shapely.LineString | None:
@@ -93,7 +106,7 @@ def _path_to(shape: BaseGeometry, cells: NDArray[np.float64], floor: Floor) -> s
         neighbours[one].append(other)
         neighbours[other].append(one)
     in_reach = np.asarray(shapely.distance(shape, shapely.points(floor.cells)) <= _REACH)
-    sources = np.flatnonzero((floor.cells[:, None] == cells).all(axis=2).any(axis=1)).tolist()
+    sources = np.flatnonzero(np.isin(floor.cells @ (1, 1j), cells @ (1, 1j))).tolist()
     seen = set(sources)
     paths = deque([source] for source in sources)
     while paths:
