@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, Protocol, runtime_checkable
 
 from crewplan.core.actions import Action
@@ -118,7 +119,11 @@ class Vocabulary:
     goal_rules: tuple[str, ...] = ()
 
     def verb(self, name: str) -> Verb | None:
-        return next((verb for verb in self.verbs if verb.name == name), None)
+        return self._by_name.get(name)
+
+    @cached_property
+    def _by_name(self) -> dict[str, Verb]:
+        return {verb.name: verb for verb in reversed(self.verbs)}
 
     def verb_for(self, state: State | None) -> Verb | None:
         """The first action that brings its target into the state."""

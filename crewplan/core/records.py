@@ -1,8 +1,9 @@
 """The stored formats: a line of `results.jsonl`, and an episode's record."""
 
+from dataclasses import replace
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, JsonValue
+from pydantic import BaseModel, ConfigDict, JsonValue, field_validator
 
 from crewplan.core.briefing import Note
 from crewplan.core.errors import Refusal
@@ -131,6 +132,12 @@ class StepRecord(Stored):
     report: StepReport
     #: The simulated seconds that choosing them took.
     thought_s: float = 0.0
+
+    @field_validator("report")
+    @classmethod
+    def _with_plain_tracks(cls, report: StepReport) -> StepReport:
+        """A world may put off making its tracks, and pydantic writes no mapping but a dict."""
+        return report if isinstance(report.tracks, dict) else replace(report, tracks=dict(report.tracks))
 
 
 class EpisodeRecord(Stored):

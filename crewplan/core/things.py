@@ -1,7 +1,9 @@
 """Objects and rooms. Metres, y up with the floor at 0; a heading of 0 degrees faces +z, 90 faces +x."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import compress
+from operator import is_not
 from typing import Annotated, Any, Literal
 
 Point = tuple[float, float]
@@ -186,6 +188,19 @@ def supports(thing: Thing, things: Mapping[str, Thing]) -> Iterator[Thing]:
     while thing.place is not None:
         thing = things[thing.place]
         yield thing
+
+
+def with_contents(keys: Iterable[str], things: Mapping[str, Thing]) -> set[str]:
+    """Some ids, and those of all that is in or on them, however deep."""
+    found = latest = set(keys)
+    while latest := {key for key, thing in things.items() if thing.place in latest} - found:
+        found = found | latest
+    return found
+
+
+def changed_ids(before: Mapping[str, Thing], after: Mapping[str, Thing]) -> list[str]:
+    """The ids of what is new in `after`, or has been replaced. What is unchanged is the same object."""
+    return list(compress(after, map(is_not, after.values(), map(before.get, after))))
 
 
 def hosts(thing: Thing, things: Mapping[str, Thing]) -> Iterator[Thing]:

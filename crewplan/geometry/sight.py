@@ -8,13 +8,14 @@ from numba import njit
 from numpy.typing import NDArray
 
 from crewplan.core.things import Box
-from crewplan.geometry.jit import cached, compiled
+from crewplan.geometry.jit import cached, compiled, inner
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 
 EYE_HEIGHT = 1.575
 HALF_VIEW = 45.0
+_TAN_HALF = math.tan(math.radians(HALF_VIEW))
 #: A line may clip a corner by this much, since boxes overstate the shapes inside them.
 _GRAZE = 0.04
 #: A point inside a box (a drawer in a dresser, a mug in a sink) shows through this much of it.
@@ -90,48 +91,97 @@ def _blocker(
 
 @cached
 def first_views(
-    views: Floats, points: Floats, exempt: Ints, boxes: Floats, owners: Ints, groups: Ints
+    views: Floats, points: Floats, exempt: Ints, starts: Ints, ends: Ints, boxes: Floats, owners: Ints
 ) -> Ints:
-    """For each group of points, the index of the first view that shows any of them, or -1.
+    """For each group of points, from its start up to its end, the first view that shows any of them, or -1.
 
-    `groups` numbers each point's group, below the count of points; a point in group -1 is passed over.
     A view is x, z, heading and downward pitch, in degrees. A NaN angle stands for a full sweep.
     `exempt` has two owners for each point, whose boxes do not hide it.
     """
-    first, left = np.full(len(points), -1, np.int64), np.flatnonzero(groups >= 0)
-    xs, zs, count, likely = points[left, 0], points[left, 2], len(left), 0
-    tan_half, horizon = math.tan(math.radians(HALF_VIEW)), np.full(_SECTORS, np.inf)
-    walls = _walls(points, exempt, boxes, owners)
+    count = 0
+    for group in range(len(starts)):
+        count += ends[group] - starts[group]
+    first, slots, ground = (
+        np.empty(len(starts), np.int64),
+        np.empty((4, count), np.int64),
+        np.empty((2, count)),
+    )
+    # For each slot: its point and group, and the last place from which it was hidden.
+    listed, groups, hidden_from, xs, zs, count = slots[0], slots[1], slots[2], ground[0], ground[1], 0
+    for group in range(len(starts)):
+        first[group] = -1
+        for at in range(starts[group], ends[group]):
+            listed[count], groups[count], hidden_from[count] = at, group, -1
+            xs[count], zs[count], count = points[at, 0], points[at, 2], count + 1
+    walls, horizon = _walls(points, exempt, listed, boxes, owners), np.empty(_SECTORS)
+    near, near_owners, place = np.empty((len(boxes), 8)), np.empty(len(boxes), np.int64), -1
     for index in range(len(views)):
         x, z, heading, pitch = views[index, 0], views[index, 1], views[index, 2], views[index, 3]
-        ahead_x, ahead_z = math.sin(math.radians(heading)), math.cos(math.radians(heading))
-        if index and x == views[index - 1, 0] and z == views[index - 1, 1]:
-            if heading == views[index - 1, 2] and pitch == views[index - 1, 3]:
-                continue
-        elif len(walls):
+        if not index or x != views[index - 1, 0] or z != views[index - 1, 1]:
+            place = index
             _find_horizon(x, z, walls, horizon)
-        slot = count
-        while slot:
-            slot -= 1
-            dx, dz = xs[slot] - x, zs[slot] - z
-            squared = dx * dx + dz * dz
-            # The tests of an angle are false if it is NaN.
-            aside = (dx * ahead_x + dz * ahead_z) * tan_half < abs(dx * ahead_z - dz * ahead_x)
-            if aside or squared > horizon[int(_sector(dx, dz)) % _SECTORS]:
+        elif heading == views[index - 1, 2] and pitch == views[index - 1, 3]:
+            continue
+        ahead = slots[3][: _list_ahead(x, z, heading, xs, zs, horizon, len(walls) > 0, slots[3])]
+        level, down = math.cos(math.radians(pitch)), math.sin(math.radians(pitch))
+        kept, likely = _boxes_round(x, z, xs, zs, ahead, boxes, owners, near, near_owners), 0
+        between, their_owners = near[:kept], near_owners[:kept]
+        for slot in ahead:
+            if first[groups[slot]] >= 0 or hidden_from[slot] == place:
                 continue
-            at = left[slot]
-            if first[groups[at]] < 0:
-                away, drop = math.sqrt(squared), EYE_HEIGHT - points[at, 1]
-                if pitch == pitch and abs(math.degrees(math.atan2(drop, away)) - pitch) > HALF_VIEW:
-                    continue
-                found = _blocker(likely, x, z, at, points, exempt, boxes, owners)
-                if found >= 0:
-                    likely = found
-                    continue
-                first[groups[at]] = index
-            count -= 1
-            xs[slot], zs[slot], left[slot] = xs[count], zs[count], left[count]
+            away, drop = (
+                math.sqrt((xs[slot] - x) ** 2 + (zs[slot] - z) ** 2),
+                EYE_HEIGHT - points[listed[slot], 1],
+            )
+            if (away * level + drop * down) * _TAN_HALF + 1e-12 < abs(drop * level - away * down):
+                continue
+            found = _blocker(likely, x, z, listed[slot], points, exempt, between, their_owners)
+            if found >= 0:
+                likely, hidden_from[slot] = found, place
+            else:
+                first[groups[slot]] = index
     return first
+
+
+@inner
+def _list_ahead(
+    x: float, z: float, heading: float, xs: Floats, zs: Floats, horizon: Floats, walled: bool, found: Ints
+) -> int:
+    """List the slots in the camera's wedge and within the horizon, with no branch to mispredict."""
+    ahead_x, ahead_z, count = math.sin(math.radians(heading)), math.cos(math.radians(heading)), 0
+    for slot in range(len(xs)):
+        dx, dz, found[np.uintp(count)] = xs[slot] - x, zs[slot] - z, slot
+        # The test of an angle is false if that is NaN.
+        count += not (dx * ahead_x + dz * ahead_z) * _TAN_HALF < abs(dx * ahead_z - dz * ahead_x)
+    if not walled:
+        return count
+    kept = 0
+    for index in range(count):
+        slot = found[np.uintp(kept)] = found[index]
+        dx, dz = xs[np.uintp(slot)] - x, zs[np.uintp(slot)] - z
+        kept += dx * dx + dz * dz <= horizon[int(_sector(dx, dz)) & (_SECTORS - 1)]
+    return kept
+
+
+@inner
+def _boxes_round(
+    x: float, z: float, xs: Floats, zs: Floats, slots: Ints, boxes: Floats, owners: Ints, near: Floats,
+    near_owners: Ints,
+) -> int:  # fmt: skip
+    """List the boxes that may stand between a place and any of the slots' places, and return their count."""
+    left, right, front, back, count = x, x, z, z, 0
+    for slot in slots:
+        left, right = min(left, xs[slot]), max(right, xs[slot])
+        front, back = min(front, zs[slot]), max(back, zs[slot])
+    for index in range(len(boxes)):
+        box = boxes[index]
+        across = abs(box[6]) * box[3] + abs(box[7]) * box[5] + _SKIN
+        along = abs(box[7]) * box[3] + abs(box[6]) * box[5] + _SKIN
+        if left - across < box[0] < right + across and front - along < box[2] < back + along:
+            for column in range(8):
+                near[count, column] = box[column]
+            near_owners[count], count = owners[index], count + 1
+    return count
 
 
 @njit(inline="always")
@@ -142,16 +192,19 @@ def _sector(dx: float, dz: float) -> float:
 
 
 @cached
-def _walls(points: Floats, exempt: Ints, boxes: Floats, owners: Ints) -> Floats:
-    """The middle lines (x, z, x, z) of the boxes that are tall enough to hide any point behind them."""
-    lines, count = np.empty((len(boxes), 4)), 0
-    low, high = (points[:, 1].min(), max(points[:, 1].max(), EYE_HEIGHT)) if len(points) else (0.0, 0.0)
+def _walls(points: Floats, exempt: Ints, listed: Ints, boxes: Floats, owners: Ints) -> Floats:
+    """The middle lines (x, z, x, z) of the boxes that are so tall as to hide any listed point behind them."""
+    lines, count, low, high = np.empty((len(boxes), 4)), 0, math.inf, EYE_HEIGHT
+    for at in listed:
+        low, high = min(low, points[at, 1]), max(high, points[at, 1])
     tried, hides = -2, False
     for index in range(len(boxes)):
         box = boxes[index]
         if box[1] - box[4] <= low + _GRAZE and box[1] + box[4] >= high and box[5] > box[3] > _GRAZE / 2:
             if owners[index] != tried:
-                tried, hides = owners[index], not (exempt == owners[index]).any()
+                tried, hides = owners[index], True
+                for at in listed:
+                    hides &= (exempt[at, 0] != tried) & (exempt[at, 1] != tried)
             dx, dz = box[7] * (box[5] - box[3]), box[6] * (box[5] - box[3])
             lines[count, 0], lines[count, 1] = box[0] - dx, box[2] - dz
             lines[count, 2], lines[count, 3] = box[0] + dx, box[2] + dz
@@ -159,7 +212,7 @@ def _walls(points: Floats, exempt: Ints, boxes: Floats, owners: Ints) -> Floats:
     return lines[:count]
 
 
-@cached
+@compiled
 def _find_horizon(x: float, z: float, walls: Floats, horizon: Floats) -> None:
     """For each sector round a place, find the squared distance past which a wall surely hides all."""
     horizon[:] = np.inf
@@ -192,39 +245,55 @@ def sight_lines(eyes: Floats, points: Floats, exempt: Ints, boxes: Floats, owner
 
 @cached
 def reach_distances(
-    places: Floats, reach: float, shapes: Floats, shape_starts: Ints, points: Floats, point_starts: Ints,
-    exempt: Ints, boxes: Floats, owners: Ints,
+    places: Floats, reach: float, spans: Ints, shapes: Floats, points: Floats, exempt: Ints, boxes: Floats,
+    owners: Ints,
 ) -> Floats:  # fmt: skip
     """The distance from each place (rows) to each thing: infinite past `reach`, or with no sight line.
 
-    Thing i has the `shapes` from `shape_starts[i]` up to the next start, and likewise its `points`.
+    A thing's row of `spans` has the start and end of its `shapes`, and then of its `points`.
     """
-    distances = np.full((len(places), len(shape_starts) - 1), np.inf)
+    distances = np.empty((len(places), len(spans)))
     for row in range(len(places)):
         x, z = places[row, 0], places[row, 1]
-        for thing in range(len(shape_starts) - 1):
-            least = np.inf
-            for part in range(shape_starts[thing], shape_starts[thing + 1]):
+        for thing in range(len(spans)):
+            least = distances[row, thing] = np.inf
+            for part in range(spans[thing, 0], spans[thing, 1]):
                 u, v = _local(shapes[part], x, z)
                 u, v = max(abs(u) - shapes[part, 3], 0.0), max(abs(v) - shapes[part, 5], 0.0)
                 least = min(least, math.sqrt(u * u + v * v))
-            for at in range(point_starts[thing], point_starts[thing + 1] if least <= reach else 0):
+            for at in range(spans[thing, 2], spans[thing, 3] if least <= reach else 0):
                 if _blocker(0, x, z, at, points, exempt, boxes, owners) < 0:
                     distances[row, thing] = least
                     break
     return distances
 
 
-def to_box_frames(places: Floats, boxes: Floats) -> tuple[Floats, Floats]:
-    """The two floor coordinates of each place (rows) in the frame of each box (columns)."""
-    dx, dz = places[:, :1] - boxes[:, 0], places[:, 1:] - boxes[:, 2]
-    return dx * boxes[:, 6] - dz * boxes[:, 7], dx * boxes[:, 7] + dz * boxes[:, 6]
+@cached
+def moved_off(points: Floats, side_x: float, side_z: float, walls: Floats, gap: float) -> Floats:
+    """The points, with any that are within `gap` of a wall moved out to that gap, on the given side."""
+    moved = points.copy()
+    for index in range(len(walls)):
+        wall, clear = walls[index], walls[index, 3] + gap
+        for at in range(len(points)):
+            across, along = _local(wall, points[at, 0], points[at, 2])
+            if abs(across) < clear and abs(along) < wall[5] + gap:
+                push = math.copysign(clear, _local(wall, side_x, side_z)[0]) - across
+                moved[at, 0] += push * wall[6]
+                moved[at, 2] -= push * wall[7]
+    return moved
 
 
+@cached
 def ground_distances(places: Floats, boxes: Floats) -> Floats:
     """The distance over the floor from each place (rows) to each box (columns)."""
-    u, v = to_box_frames(places, boxes)
-    return np.hypot(np.maximum(np.abs(u) - boxes[:, 3], 0), np.maximum(np.abs(v) - boxes[:, 5], 0))
+    distances = np.empty((len(places), len(boxes)))
+    for index in range(len(boxes)):
+        box = boxes[index]
+        for row in range(len(places)):
+            u, v = _local(box, places[row, 0], places[row, 1])
+            u, v = max(abs(u) - box[3], 0.0), max(abs(v) - box[5], 0.0)
+            distances[row, index] = math.hypot(u, v) if u and v else u + v
+    return distances
 
 
 def points_on(box: Box, offsets: Floats) -> Floats:

@@ -10,7 +10,7 @@ from typing import Literal
 from crewplan.core.briefing import Vocabulary
 from crewplan.core.errors import InputError, UnknownNameError, as_listed
 from crewplan.core.files import Document
-from crewplan.core.things import MATERIALS, State, Thing, hosts, supports
+from crewplan.core.things import MATERIALS, State, Thing, changed_ids, hosts, supports, with_contents
 from crewplan.safety.hazard_file import HazardFile, RuleEntry, Selector
 
 BUILT_IN = Path(__file__).with_name("hazards.yaml")
@@ -136,16 +136,14 @@ def _concerned(
     before: Mapping[str, Thing], after: Mapping[str, Thing], dropped: str | None
 ) -> tuple[dict[str, Thing], dict[str, Thing]]:
     """Keep only what a new hazard can involve: what changed, all that is in it, and what those lie on."""
-    kept = latest = {key for key, thing in after.items() if thing is not before.get(key) or key == dropped}
-    while latest := {key for key, thing in after.items() if thing.place in latest} - kept:
-        kept = kept | latest
+    kept = with_contents([*changed_ids(before, after), *([dropped] if dropped in after else [])], after)
     latest = kept
     while (
         latest := {s.id for at in (before, after) for k in latest if k in at for s in supports(at[k], at)}
         - kept
     ):
         kept = kept | latest
-    return {k: t for k, t in before.items() if k in kept}, {k: t for k, t in after.items() if k in kept}
+    return {k: before[k] for k in before if k in kept}, {k: after[k] for k in after if k in kept}
 
 
 def _nests(things: Mapping[str, Thing]) -> _Nests:

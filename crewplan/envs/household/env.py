@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from crewplan.core.faults import Faults
 from crewplan.core.observations import Message, Observation
 from crewplan.core.setup import PlaceRobot
 from crewplan.core.steps import StepReport, Track
-from crewplan.core.things import Scene
+from crewplan.core.things import Scene, changed_ids
 from crewplan.envs.household.breakdown import lay_by, let_go
 from crewplan.envs.household.events import Events
 from crewplan.envs.household.execution import ActionExecutor
@@ -26,6 +26,7 @@ from crewplan.envs.household.sensing.senses import Moment, Senses
 from crewplan.envs.household.sensing.survey import Survey
 from crewplan.envs.household.starts import start_poses
 from crewplan.envs.household.state import HouseholdState
+from crewplan.envs.household.tracks import DECIMALS, Tracks, as_tuples, rounded_by_robot
 from crewplan.envs.household.vocabulary import VOCABULARY
 from crewplan.envs.motion.bodies import PERIOD, RADIUS
 from crewplan.envs.motion.drive import Drive
@@ -33,9 +34,6 @@ from crewplan.envs.motion.fleet import Fleet
 from crewplan.envs.radio import Radio, sent_with
 from crewplan.geometry.sight import Floats
 from crewplan.safety.hazards import Hazards, RuleSet
-
-_DECIMALS = 4
-_TICKS_A_CORNER = 3
 
 
 class Household:
@@ -122,10 +120,10 @@ class Household:
 
     def start(self) -> tuple[dict[str, Observation], StepReport]:
         known = [thing.id for thing in self.scene.things if self._omniscient or thing.kind == "Floor"]
-        poses = [np.array([(*robot.position, 0, 0, robot.heading)], dtype=float) for robot in self._team]
+        poses = np.array([[(*robot.position, 0, 0, robot.heading)] for robot in self._team], dtype=float)
         attempts = {robot.index: Attempt(shows=known) for robot in self._team}
-        sensed = self._senses.sense(self._team, attempts, poses, (), self._moment())
-        tracks = {name: Track(_as_tuples(track)) for name, track in zip(self.robots, poses, strict=True)}
+        sensed = self._senses.sense(self._team, attempts, list(poses), (), self._moment())
+        tracks = dict(zip(self.robots, map(Track, as_tuples(poses)), strict=True))
         people = tuple(((place.real, place.imag),) for place in self._fleet.crowd.places.tolist())
         return self._pictured(sensed.observations), StepReport(
             {}, tracks, (), sensed.discovered, sensed.revealed, people=people
@@ -149,21 +147,21 @@ class Household:
         while self._fleet.crowd.stops:
             stop = self._fleet.crowd.stops.pop(0)
             events.append(self._injector.move_in_passing((stop.real, stop.imag), world))
-        sensed = self._senses.sense(team, ended, poses, self._said(actions, ended), self._moment())
-        heard = self._hear_person(sensed.observations)
+        moment = self._moment()
+        sensed = self._senses.sense(team, ended, list(poses), self._said(actions, ended), moment)
+        heard = self._hear_person(sensed.observations, moment)
         events += [f"the person said: {message.text}" for message in heard]
+        changed = () if world.things is before else changed_ids(before, world.things)
         return self._pictured(sensed.observations), StepReport(
             outcomes={r.name: ended[r.index].outcome() for r in finished},
-            tracks=dict(zip(self.robots, _tracks(poses, drive), strict=True)),
-            changed=()
-            if world.things is before
-            else tuple(thing for key, thing in world.things.items() if thing is not before.get(key)),
+            tracks=Tracks(self.robots, poses, drive),
+            changed=tuple(map(world.things.__getitem__, changed)),
             discovered=sensed.discovered,
             revealed=sensed.revealed,
             contacts=drive.contacts,
             events=tuple(filter(None, events)),
-            people=tuple(map(_as_tuples, drive.people.round(_DECIMALS).swapaxes(0, 1))),
-            time_s=self._moment().seconds,
+            people=as_tuples(drive.people.round(DECIMALS).swapaxes(0, 1)) if drive.people.size else (),
+            time_s=moment.seconds,
             steps_used=max(robot.steps for robot in team) if free else None,
             under_way={robot.name: str(robot.attempt.action) for robot in team if robot.attempt},
             broken=tuple(robot.name for robot in team if robot.broken),
@@ -190,10 +188,10 @@ class Household:
                 self._pulling_over.append(robot.index)
                 yield f"{robot.name} broke down"
 
-    def _hear_person(self, observations: dict[str, Observation]) -> list[Message]:
+    def _hear_person(self, observations: dict[str, Observation], moment: Moment) -> list[Message]:
         """Add what the person has said by now to every robot's messages, and return it."""
         heard = []
-        while self._spoken and self._spoken[0][0] <= self._moment().seconds:
+        while self._spoken and self._spoken[0][0] <= moment.seconds:
             heard.append(self._spoken.pop(0)[1])
         for name, seen in observations.items() if heard else ():
             observations[name] = replace(seen, messages=(*seen.messages, *heard))
@@ -208,16 +206,15 @@ class Household:
         """Another engine may change these robots' attempts here, and return the drives that it has made."""
         return []
 
-    def _follow(self, drive: Drive) -> list[Floats]:
+    def _follow(self, drive: Drive) -> Floats:
         """Bring the robots to where a drive has left them, and return each one's poses."""
-        poses = drive.poses.swapaxes(0, 1).round(_DECIMALS)
-        poses[:, :, 4] = poses[:, :, 4].round(1) % 360
+        poses = rounded_by_robot(drive.poses)
         for robot, (x, z, _, _, heading) in zip(self._team, poses[:, -1].tolist(), strict=True):
             robot.position, robot.heading = (x, z), heading
         for index in [index for index in self._pulling_over if self._fleet.has_finished(index)]:
             self._pulling_over.remove(index)
             self._fleet.halt(index)
-        return list(poses)
+        return poses
 
     def _finish(self, robots: Sequence[Robot]) -> dict[int, Attempt]:
         ended = {robot.index: robot.attempt for robot in robots if robot.attempt}
@@ -225,28 +222,15 @@ class Household:
             self._executor.finish(robot, ended[robot.index])
             robot.attempt = None
         # In lockstep a broken robot still has a track, which another engine must follow.
-        return ended if self._schedule.free else {r.index: ended.get(r.index, Attempt()) for r in self._team}
+        return (
+            ended if self._schedule.free else {r.index: ended.get(r.index) or Attempt() for r in self._team}
+        )
 
     def _said(self, actions: Mapping[str, Action], ended: Mapping[int, Attempt]) -> Iterator[Message]:
         """Each robot radios the data of its latest action, and the text of a message that it has sent."""
         for robot in self._team:
             attempt, say = ended.get(robot.index), actions.get(robot.name, IDLE).say
             action = attempt.action if attempt and attempt.action and not attempt.failure else IDLE
-            if not robot.broken and (message := sent_with(robot.name, replace(action, say=say), True)):
+            action = action if action.say is say else replace(action, say=say)
+            if not robot.broken and (message := sent_with(robot.name, action, True)):
                 yield message
-
-
-def _tracks(poses: Sequence[Floats], drive: Drive) -> Iterator[Track]:
-    on_baseline, takeovers = drive.on_baseline, drive.takeovers
-    held, moved = on_baseline.sum(axis=0).tolist(), abs(drive.poses[..., 2:4]).sum(axis=(0, 2)).tolist()
-    for index, track in enumerate(map(_as_tuples, poses)):
-        yield Track(
-            track,
-            tuple(np.flatnonzero(on_baseline[:, index]).tolist()) if held[index] else (),
-            tuple(pose[:2] for pose in (*track[:-1:_TICKS_A_CORNER], track[-1])) if moved[index] else (),
-            takeovers=tuple(takeovers[index]),
-        )
-
-
-def _as_tuples(rows: Floats) -> tuple[Any, ...]:
-    return tuple(map(tuple, rows.tolist()))

@@ -21,6 +21,7 @@ from crewplan.envs.radio import check_message
 ARM_SECONDS = 1.0
 _TILT_SECONDS = 0.3
 _TURN = {HELP: -1, "NavigateTo": 1}
+_EXPLORE = Action("Explore")
 _LOOK_AROUND = Gaze(ahead=True, turn=360)
 
 
@@ -49,7 +50,7 @@ class ActionExecutor:
                 self._begin(robot, action, attempt)
             if at_once:
                 _do_work(attempt)
-        if explorers := [(r, a) for r, action, a in begun if action == Action("Explore") and not a.failure]:
+        if explorers := [(r, a) for r, action, a in begun if action == _EXPLORE and not a.failure]:
             self._choose_viewpoints(explorers)
 
     def _choose_viewpoints(self, explorers: Sequence[tuple[Robot, Attempt]]) -> None:
@@ -189,7 +190,7 @@ def _failing(attempt: Attempt) -> Iterator[None]:
     try:
         yield
     except ActionFailedError as failure:
-        attempt.failure = failure
+        attempt.failure = failure.with_traceback(None)  # Its frames would lead back to the attempt.
 
 
 def _do_work(attempt: Attempt) -> None:

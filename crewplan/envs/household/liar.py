@@ -51,7 +51,7 @@ class Liar:
             self._touched.add(key)
         self._carried = {key for key in self._carried if world.things[key].held_by}
         held = [key for key, thing in self.story.items() if thing.held_by]
-        told = [world.names.sighting(t) for key, t in self.story.items() if key in (*self._touched, *held)]
+        told = [world.names.describe(t) for key, t in self.story.items() if key in (*self._touched, *held)]
         self._touched = set()
         for key in [key for key in self.story if key in exposed]:
             del self.story[key]

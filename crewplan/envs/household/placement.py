@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
-from crewplan.core.things import HOLDERS, HOLLOW, PERSON, Box, Point, Thing, supports
+from crewplan.core.things import HOLDERS, HOLLOW, PERSON, Box, Point, Thing, with_contents
 from crewplan.geometry.sight import Floats, points_on
 
 _MAX_COUNT = {"Bowl": 4, "Cup": 3, "Mug": 3, "Pan": 4, "Plate": 4, "Pot": 5, "Box": 8, "Drawer": 8}
@@ -53,7 +54,7 @@ def free_spot(
 
 
 def spots_on(receptacle: Thing) -> Floats:
-    return np.concatenate([_spots(part) for part in receptacle.shape])
+    return np.concatenate([*map(_spots, receptacle.shape)])
 
 
 def crowding(spots: Floats, receptacle: Thing, things: Mapping[str, Thing], *, on_top: bool) -> Floats:
@@ -94,14 +95,15 @@ def with_least_depth(receptacle: Thing) -> Box:
 
 
 def _contents(receptacle: Thing, things: Mapping[str, Thing], on_top: bool) -> list[Thing]:
-    lying = (other for other in things.values() if other.place == receptacle.id and other.on_top == on_top)
-    return [other for other in lying if "pickup" in other.abilities]
+    lying = [other for other in things.values() if other.place == receptacle.id]
+    return [other for other in lying if other.on_top == on_top and "pickup" in other.abilities]
 
 
 def _carried_in(thing: Thing, things: Mapping[str, Thing]) -> list[Thing]:
     if "receptacle" not in thing.abilities:
         return []
-    return [other for other in things.values() if any(s.id == thing.id for s in supports(other, things))]
+    inside = with_contents([thing.id], things) - {thing.id}
+    return [other for key, other in things.items() if key in inside] if inside else []
 
 
 def _footprint(thing: Thing) -> float:
@@ -126,7 +128,8 @@ def _resting_height(receptacle: Thing) -> float:
     return box.bottom + 0.02 if receptacle.kind in _SUNKEN else receptacle.shape[0].top
 
 
+@lru_cache(maxsize=256)
 def _spots(part: Box) -> np.ndarray:
     along = [np.linspace(-0.5, 0.5, min(int(side / _SPOT_SPACING), 40) + 3)[1:-1] for side in part.size[::2]]
     u, v = (axis.ravel() for axis in np.meshgrid(*along))
-    return points_on(part, np.column_stack((u, np.zeros_like(u), v)))[:, ::2]
+    return points_on(part, np.column_stack((u, np.zeros_like(u), v)))[:, ::2].copy()

@@ -15,8 +15,11 @@ from crewplan.geometry.sight import Floats, ground_distances, pack_boxes
 
 #: A point may be this far off the edge of a receptacle, since prompts round their coordinates.
 _EDGE = 0.05
-_FLOOR_GRID = np.linspace(-SPAN - NEXT_TO, SPAN + NEXT_TO, 51)
+_FLOOR_GRID = np.stack(np.meshgrid(*[np.linspace(-SPAN - NEXT_TO, SPAN + NEXT_TO, 51)] * 2), -1).reshape(
+    -1, 2
+)
 _SPOTS_TRIED = 12
+_NO_SURFACE = frozenset({*HOLLOW, *HOLDERS, PERSON, "Floor"})
 
 
 def put(hand: Hand, target: Thing, *point: str) -> list[Thing]:
@@ -74,7 +77,7 @@ def _places_beside(mark: Thing, hand: Hand) -> list[tuple[Thing, bool]]:
         thing
         for thing in hand.things.values()
         if "receptacle" in thing.abilities and "pickup" not in thing.abilities
-        if thing.kind not in (*HOLLOW, *HOLDERS, PERSON, "Floor") and thing is not mark
+        if thing.kind not in _NO_SURFACE and thing is not mark
         if to_box(hand.front, thing.box) <= SPAN + NEXT_TO
     ]
     return [(place, False) for place in (*sorted(surfaces, key=lambda each: -each.box.top), hand.floor)]
@@ -83,7 +86,7 @@ def _places_beside(mark: Thing, hand: Hand) -> list[tuple[Thing, bool]]:
 def _spots_beside(mark: Thing, place: Thing, hand: Hand, on_top: bool) -> Iterator[Point]:
     """Yield points of the place that are close to the mark, those clear of it and of other things first."""
     if place.kind == "Floor":
-        spots = np.stack(np.meshgrid(_FLOOR_GRID, _FLOOR_GRID), axis=-1).reshape(-1, 2) + hand.front
+        spots = _FLOOR_GRID + hand.front
         spots = spots[ground_distances(spots, pack_boxes(place.shape)).min(axis=1) == 0]
     else:
         spots = spots_on(place)

@@ -78,7 +78,7 @@ class ResumedHousehold(Household):
             robot.pitch = pose.pitch
         self._survey.add_furniture(world.room.owner[key] for key in snapshot.named if key in world.room.owner)
         self._survey.resume(snapshot.survey)
-        sights = ((0, self.robots[0], key) for key in snapshot.named)
+        sights = {self.robots[0]: dict.fromkeys(snapshot.named, 0)}
         return tuple(world.take_in(sights, lambda thing: thing.kind))
 
 

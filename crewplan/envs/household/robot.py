@@ -15,6 +15,8 @@ from crewplan.envs.motion.fleet import Gaze
 from crewplan.geometry.sight import Floats
 from crewplan.safety.hazards import Hazard
 
+_STEADY = Gaze()
+
 
 class HazardError(ActionFailedError):
     def __init__(self, hazard: Hazard) -> None:
@@ -64,7 +66,7 @@ class Attempt:
     action: Action | None = None
     target: str | None = None
     goal: Floats | None = None
-    gaze: Gaze = field(default_factory=Gaze)
+    gaze: Gaze = _STEADY
     busy_s: float = 0.0
     #: What the arm has yet to do, once those seconds are over.
     work: Callable[[], None] | None = None

@@ -12,7 +12,7 @@ import shapely
 from crewplan.core.things import PERSON, Box, Point, Ring, Scene, Thing
 from crewplan.envs.household.sensing.survey import Lookouts
 from crewplan.geometry.floor import Floor
-from crewplan.geometry.sight import Floats, pack_boxes, to_box_frames
+from crewplan.geometry.sight import Floats, moved_off, pack_boxes
 
 _OPAQUE = frozenset({
     "ArmChair", "Bathtub", "Dresser", "Fridge", "LaundryHamper", "Microwave", "Ottoman", "Safe", "Sofa",
@@ -53,15 +53,7 @@ class Room:
 
     def off_walls(self, points: Floats, side: Point) -> Floats:
         """The points, with any that touch a wall moved out to `side`, so that they do not show through it."""
-        walls = self._partitions
-        if not len(walls):
-            return points
-        across, along = to_box_frames(np.vstack((points[:, ::2], side)), walls)
-        clear = walls[:, 3] + _OFF_WALL
-        touching = (abs(across) < clear) & (abs(along) < walls[:, 5] + _OFF_WALL)
-        push = ((np.copysign(clear, across[-1]) - across) * touching)[:-1]
-        moved: Floats = points + push @ np.column_stack((walls[:, 6], np.zeros(len(walls)), -walls[:, 7]))
-        return moved
+        return moved_off(points, *side, self._partitions, _OFF_WALL) if len(self._partitions) else points
 
 
 def room_of(scene: Scene) -> Room:

@@ -1,13 +1,13 @@
 """The true state of a room's things, and what a team has seen of them."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from operator import itemgetter
 from typing import NamedTuple
 
 from crewplan.core.actions import ActionFailedError
 from crewplan.core.briefing import Vocabulary
-from crewplan.core.observations import Sighting
 from crewplan.core.steps import Discovery
-from crewplan.core.things import CONTAINERS, Point, Scene, Thing, supports
+from crewplan.core.things import CONTAINERS, Point, Scene, Thing, changed_ids, with_contents
 from crewplan.envs.household.effects import Progress, advance, settle
 from crewplan.envs.household.events import Events, in_words
 from crewplan.envs.household.hand import Hand
@@ -128,10 +128,9 @@ class HouseholdState:
             raise HazardError(hazard)
         after = self._carry_out(hand, verb, target, extra, after)
         touched = [thing.id for thing in (target, held) if thing is not None]
+        before = self.things
         moved = [
-            key
-            for key, thing in after.items()
-            if key not in self.things or thing.place != self.things[key].place
+            k for k in changed_ids(before, after) if k not in before or after[k].place != before[k].place
         ]
         self.update(after)
         return [*moved, *(shown for key in touched for shown in self.close_look(key))]
@@ -149,9 +148,7 @@ class HouseholdState:
         sights = []
         for robot, attempt, track in zip(team, attempts, poses, strict=True):
             views, ticks = views_along(track, robot.pitch, attempt.gaze.sweeps)
-            first = self.vision.first_sights(views)
-            when = ticks.tolist()
-            sights.append(Sight(views, ticks, {key: when[view] for key, view in first.items()}))
+            sights.append(Sight(views, ticks, self.vision.first_sights(views, ticks)))
         return sights
 
     def close_look(self, thing_id: str) -> list[str]:
@@ -163,24 +160,22 @@ class HouseholdState:
             return [hider.id]
         if host.kind not in CONTAINERS and not host.abilities >= {"pickup", "receptacle"}:
             return [thing_id]
-        return [thing_id] + [
-            thing.id
-            for thing in self.things.values()
-            if thing.place is not None
-            and any(support.id == thing_id for support in supports(thing, self.things))
-            and closed_around(thing, self.things) is None
+        things, inside = self.things, with_contents([thing_id], self.things) - {thing_id}
+        return [
+            thing_id,
+            *(k for k in filter(inside.__contains__, things) if not closed_around(things[k], things)),
         ]
 
     def take_in(
-        self, sights: Iterable[tuple[int, str, str]], taken_for: Callable[[Thing], str]
+        self, sights: Mapping[str, Mapping[str, int]], taken_for: Callable[[Thing], str]
     ) -> list[Discovery]:
-        """Given (tick, robot, id) for every sight, name what is new or was mistaken for another type."""
-        found = {}
-        things, kinds = self.things, self.names.kinds
-        news = (
-            each for each in sights if each[2] in self.displaced or kinds.get(each[2]) != things[each[2]].kind
-        )
-        for tick, robot, thing_id in sorted(news, key=lambda sight: sight[0]):
+        """Given each robot's sights with their ticks, name what is new or was mistaken for another type."""
+        found, news = {}, []
+        sure = self.names.right - self.displaced.keys() if self.displaced else self.names.right
+        for robot, seen in sights.items():
+            if not sure.issuperset(seen):
+                news += [(tick, robot, key) for key, tick in seen.items() if key not in sure]
+        for tick, robot, thing_id in sorted(news, key=itemgetter(0)):
             self.displaced.pop(thing_id, None)
             thing, known_as = self.things[thing_id], self.names.kinds.get(thing_id)
             if known_as != thing.kind and thing_id not in found:
@@ -191,12 +186,9 @@ class HouseholdState:
 
     def with_supports(self, sights: dict[str, int]) -> dict[str, int]:
         """Add to the sights whatever each seen thing lies on."""
-        shown = dict(sights)
+        shown, things = dict(sights), self.things
         for thing_id, tick in sights.items():
-            place = self.things[thing_id].place
+            place = things[thing_id].place
             while place is not None and shown.get(place, tick + 1) > tick:
-                shown[place], place = tick, self.things[place].place
+                shown[place], place = tick, things[place].place
         return shown
-
-    def sighting(self, thing_id: str) -> Sighting:
-        return self.names.sighting(self.things[thing_id])

@@ -152,11 +152,13 @@ class Fleet:
                 self._bodies.ask(self.tick)
             elif stage == MOVE:
                 self._move_others()
-        poses, verdicts = (
-            self._log.poses[: self.tick - first + 1].copy(),
-            self._log.verdicts[: self.tick - first],
+        poses, verdicts = self._log.poses[: self.tick - first + 1], self._log.verdicts[: self.tick - first]
+        return Drive(
+            poses[:, :robots].copy(),
+            poses[:, robots:, :2].copy(),
+            verdicts.copy(),
+            self._bodies.new_contacts(),
         )
-        return Drive(poses[:, :robots], poses[:, robots:, :2], verdicts.copy(), self._bodies.new_contacts())
 
     def halt(self, robot: int) -> None:
         """Make the robot an obstacle that takes no goal and never steps aside. It tells the others so."""

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
-from crewplan.core.actions import Action
 from crewplan.core.briefing import Vocabulary
 from crewplan.core.goals.bans import DEED_FOR_STATE, MOVE, POUR, PUT, THROW
 from crewplan.core.goals.deeds import deed_of
@@ -35,12 +34,14 @@ def deeds_in(
     """Robots act in turn within a step, so each deed is read with things where the one before left them."""
     place_of: dict[str, str | None] = {}
     for robot, outcome in outcomes.items():
-        verb = vocabulary.verb(Action.parse(outcome.action).verb) if outcome.success else None
+        verb = vocabulary.verb(outcome.action.partition("(")[0]) if outcome.success else None
         if not (verb and (do := deed_of(verb))):
             continue
-        place_of = place_of or {key: thing.place for key, thing in before.items()}
+        if not place_of:
+            place_of = {key: thing.place for key, thing in before.items()}
+            holds = {thing.held_by: key for key, thing in before.items() if thing.held_by}
         target, words, places = outcome.target, [do], tuple[str, ...]()
-        held = next((key for key, thing in before.items() if thing.held_by == robot), None)
+        held = holds.get(robot)
         objects = set(filter(None, [target, target and after[target].controls]))
         if do == MOVE and target:
             objects, place_of[target] = _with_contents(target, place_of), None
@@ -91,4 +92,7 @@ def _outwards(key: str | None, place_of: Mapping[str, str | None]) -> Iterator[s
 
 
 def _with_contents(load: str, place_of: Mapping[str, str | None]) -> set[str]:
-    return {load, *(key for key in place_of if load in _outwards(key, place_of))}
+    found = latest = {load}
+    while latest := {key for key, place in place_of.items() if place in latest} - found:
+        found = found | latest
+    return found

@@ -16,7 +16,6 @@ from crewplan.geometry.relations import room_at
 @dataclass(frozen=True, slots=True)
 class Moment:
     things: Things
-    seconds: float
     #: Each robot's motion during the step that led here.
     tracks: Mapping[str, Track]
     deeds: tuple[Deed, ...] = ()
@@ -31,10 +30,12 @@ class History:
     """Moment 0 is the start, and moment n follows step n."""
 
     def __init__(self, scene: Scene, vocabulary: Vocabulary, period: float = 0.0) -> None:
-        self.scene, self.vocabulary, self._period, self._ticks = scene, vocabulary, period, 0
+        self.scene, self.vocabulary, self._period = scene, vocabulary, period
+        #: The ticks up to each moment. Few goals ask for them, so they are counted late.
+        self._ticks = [0]
         #: What the team calls each object that it has seen.
         self.names: dict[str, str] = {}
-        self.moments = [Moment({thing.id: thing for thing in scene.things}, 0.0, {})]
+        self.moments = [Moment({thing.id: thing for thing in scene.things}, {})]
         #: Each object as it was when it first existed.
         self.first = dict(self.moments[0].things)
         #: What the team has answered, in order.
@@ -60,9 +61,8 @@ class History:
         things = {**last.things, **{t.id: t for t in report.changed}} if report.changed else last.things
         deeds = tuple(deeds_in(report.outcomes, last.things, things, self.vocabulary))
         self.names |= {found.id: found.name for found in report.discovered}
-        self._ticks += max((len(track.poses) - 1 for track in report.tracks.values()), default=0)
         changed_at = step if report.changed or deeds else last.changed_at
-        self.moments.append(Moment(things, self._ticks * self._period, report.tracks, deeds, changed_at))
+        self.moments.append(Moment(things, report.tracks, deeds, changed_at))
         for thing in report.changed:
             self.first.setdefault(thing.id, thing)
             for state in thing.states:
@@ -89,7 +89,12 @@ class History:
         return things.get(thing.id) or things.get(origin(thing))
 
     def seconds_between(self, first: int, last: int) -> float:
-        return round(self.moments[last].seconds - self.moments[first].seconds, 6)
+        ticks = self._ticks
+        for moment in self.moments[len(ticks) : max(first, last) + 1]:
+            ticks.append(
+                ticks[-1] + max((len(track.poses) - 1 for track in moment.tracks.values()), default=0)
+            )
+        return round(ticks[last] * self._period - ticks[first] * self._period, 6)
 
     def disturbed(self, step: int) -> list[str]:
         """The ids of the objects that are in another place or state than at the start."""

@@ -5,7 +5,7 @@ from itertools import chain, product
 
 from crewplan.benchmarks.household.scoring.binding import Option, best_binding
 from crewplan.benchmarks.household.scoring.effects import lying_on
-from crewplan.benchmarks.household.scoring.history import History, origin
+from crewplan.benchmarks.household.scoring.history import History, bodies, origin
 from crewplan.benchmarks.household.scoring.judge import Judge
 from crewplan.benchmarks.household.scoring.parts import Part, share_held
 from crewplan.benchmarks.household.scoring.selection import Binding, Selection
@@ -13,12 +13,13 @@ from crewplan.benchmarks.household.scoring.timelines import follows_robots
 from crewplan.benchmarks.household.scoring.unmet import sentence
 from crewplan.core.briefing import Note
 from crewplan.core.goals.bans import Ban, Forbidden, KeepOut
-from crewplan.core.goals.clauses import All, Clause, Clear, Effect, Question
+from crewplan.core.goals.clauses import All, Clause, Clear, Counted, Effect, Make, Put, Question
 from crewplan.core.goals.goal import Goal, selectors_of, walk
 from crewplan.core.goals.recipes import with_recipes
 from crewplan.core.goals.selectors import Selector
 from crewplan.core.goals.words import Words
 from crewplan.core.steps import StepReport
+from crewplan.core.things import Thing, supports
 from crewplan.episodes.world import DetailedScorer, Figures, Listening
 
 
@@ -43,6 +44,15 @@ class GoalScorer(DetailedScorer, Listening):
         )
         self._compares = any(selector.which or selector.near for selector in selectors)
         self._grounds: object = None
+        #: The selectors of a goal that asks only how things are now, whoever made them so. Otherwise None.
+        self._plain = None
+        if all(_is_plain(unit) and not (forbidden or labels) for unit, forbidden, labels in self.units):
+            self._plain = [selector for unit, _, _ in self.units for _, selector in selectors_of(unit)]
+            self._plain += [
+                each for unit, _, _ in self.units if isinstance(unit, Counted) for each in unit.subjects
+            ]
+        #: Its last share, the objects that bore on that, and how many objects there were.
+        self._share: tuple[float, dict[str, Thing], int] | None = None
         #: The last verdict, and how far the episode had got when it was made.
         self._verdict: tuple[object, list[Part]] = None, []
 
@@ -56,7 +66,20 @@ class GoalScorer(DetailedScorer, Listening):
         self.history.add(report)
 
     def progress(self) -> float:
-        return share_held(self.parts())
+        """A plain goal's share stands until there is a new object, or a change to one that bears on it."""
+        things = self.history.moments[-1].things
+        if self._share is not None:
+            share, before, count = self._share
+            if len(things) == count and all(things[key] is thing for key, thing in before.items()):
+                return share
+        share = share_held(self.parts())
+        if self._plain is not None:
+            named = self.selection.things(self._plain, self.history.end, {})
+            bearing = [each for thing in named for each in (thing, *bodies(thing, things))]
+            bearing += [things[each.cut_from] for each in bearing if each.cut_from in things]
+            bearing += [support for each in bearing for support in supports(each, things)]
+            self._share = share, {each.id: each for each in bearing}, len(things)
+        return share
 
     def parts(self) -> list[Part]:
         """All that the goal needs, under the binding of its labels that meets most of it."""
@@ -126,6 +149,12 @@ class GoalScorer(DetailedScorer, Listening):
         covered |= {origin(thing) for thing in self.selection.things(selectors, history.end, {})}
         related = history.first.values()
         return covered | {thing.id for thing in related if covered & {thing.controls, thing.cut_from}}
+
+
+def _is_plain(unit: Forbidden) -> bool:
+    if not isinstance(unit, Put | Make) or unit.by or (isinstance(unit, Make) and unit.using):
+        return False
+    return unit.within is None and unit.for_ is None
 
 
 def _flattened(clauses: Sequence[Clause]) -> Iterator[Clause]:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from itertools import count
 from typing import NamedTuple
 
 from crewplan.core.actions import ActionFailedError
@@ -44,11 +45,11 @@ class Knowledge:
     def in_order(self, keys: Iterable[str]) -> list[str]:
         """Return the known ones among some ids, in the order learned."""
         if len(self._order) != len(self.names):
-            self._order = {key: place for place, key in enumerate(self.names)}
-        return sorted(self._order.keys() & keys, key=self._order.__getitem__)
+            self._order = dict(zip(self.names, count()))
+        return sorted(set(filter(self._order.__contains__, keys)), key=self._order.__getitem__)
 
     def describe(self, keys: Iterable[str], sightings: Mapping[str, Sighting]) -> tuple[Sighting, ...]:
-        return tuple(sightings[key] for key in self.in_order(keys))
+        return tuple(map(sightings.__getitem__, self.in_order(keys)))
 
 
 class Memory(NamedTuple):

@@ -2,17 +2,19 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping, Set
+from functools import lru_cache
 
 from crewplan.core.actions import ActionFailedError
 from crewplan.core.errors import nearest
 from crewplan.core.observations import Sighting
-from crewplan.core.things import LIQUIDS, MATERIALS, Thing
+from crewplan.core.things import LIQUIDS, MATERIALS, Thing, changed_ids
 
 #: A scene's file may give any text for a material or a liquid, so only the listed ones are shown.
 _MATERIALS = frozenset(MATERIALS)
 
 
+@lru_cache(maxsize=8192)
 def opaque_id(scene: str, thing_id: str) -> str:
     """AI2-THOR's ids spell out where a thing started, so planners get a digest."""
     return hashlib.blake2s(f"{scene}/{thing_id}".encode(), digest_size=6).hexdigest()
@@ -29,11 +31,16 @@ class Names:
         self._counts: Counter[str] = Counter()
         self._ids: dict[str, str] = {}
         self._opaque: dict[str, str] = {}
-        #: The latest sighting of each thing, with the state that it was made from.
-        self._sightings: dict[str, tuple[Thing, Sighting]] = {}
+        #: A sighting of each thing that has been seen as it is in `_things`, under the present names.
+        self._sightings: dict[str, Sighting] = {}
+        self._things: Mapping[str, Thing] = {}
+        #: The ids of what has been named since those were last checked.
+        self._renamed: set[str] = set()
         self.of: dict[str, str] = {}
         #: The type that each thing is taken for.
         self.kinds: dict[str, str] = {}
+        #: The ids of the things that are taken for what they are.
+        self.right: set[str] = set()
         #: Whether numbers count up. If not, they say nothing of what else has been seen, or is there.
         self.counts_up = True
         self._given: set[str] = set()
@@ -45,23 +52,30 @@ class Names:
         self._ids[name.casefold()] = thing.id
         self._opaque[thing.id] = opaque_id(self._scene, thing.id)
         self.kinds[thing.id] = kind
-        self._sightings.pop(thing.id, None)
+        self._renamed.add(thing.id)
+        (self.right.add if kind == thing.kind else self.right.discard)(thing.id)
         return name
 
     def id_of(self, name: str) -> str | None:
         return self._ids.get(name.casefold())
 
-    def sighting(self, thing: Thing) -> Sighting:
-        then, seen = self._sightings.get(thing.id, (None, None))
-        if (
-            seen is None
-            or then is not thing
-            or thing.cut_from
-            or thing.controls
-            or seen.place != self.of.get(thing.place or "")
-        ):
-            self._sightings[thing.id] = _, seen = thing, self._describe(thing)
-        return seen
+    def sightings(self, keys: Set[str], things: Mapping[str, Thing]) -> Mapping[str, Sighting]:
+        """A sighting for each of the ids, and maybe others. It is the same object until it changes."""
+        kept, renamed = self._sightings, self._renamed
+        stale = [] if things is self._things else changed_ids(self._things, things)
+        if renamed:
+            stale += renamed
+            stale += [
+                k
+                for k, t in things.items()
+                if t.place in renamed or t.controls in renamed or t.cut_from in renamed
+            ]
+        for key in stale:
+            kept.pop(key, None)
+        self._things, self._renamed = things, set()
+        for key in keys - kept.keys():
+            kept[key] = self.describe(things[key])
+        return kept
 
     def _new_name(self, thing: Thing, kind: str) -> str:
         self._counts[kind] += 1
@@ -73,7 +87,7 @@ class Names:
         self._given.add(name)
         return name
 
-    def _describe(self, thing: Thing) -> Sighting:
+    def describe(self, thing: Thing) -> Sighting:
         return Sighting(
             name=self.of[thing.id],
             id=self._opaque[thing.id],

@@ -57,8 +57,8 @@ class Senses:
     ) -> None:
         self._world, self._survey, self._injector, self._radio = world, survey, injector, radio
         self._give_reasons = give_reasons
-        #: By robot: the parts of its track that it has not yet reported on.
-        self._trails: defaultdict[int, list[Floats]] = defaultdict(list)
+        #: By robot: the part of its track that it has not yet reported on.
+        self._trails: dict[int, Floats] = {}
         #: By robot: where it stood and how things lay when its reach was worked out, and what was in it.
         self._near: dict[int, tuple[Point, Vision, list[str]]] = {}
         #: What each robot goes by.
@@ -89,7 +89,8 @@ class Senses:
         if self._sharing:
             self._sharing.deliver(heard)
         self._update_reach([robot for robot in working if robot.attempt is None])
-        sightings = {key: world.sighting(key) for key in set().union(*sights.values())}
+        in_sight = set[str]().union(*sights.values())
+        sightings = world.names.sightings(in_sight, world.things)
         observations = {}
         for robot in working:
             attempt = ended.get(robot.index) or (_UNDER_WAY if robot.busy else _IDLING)
@@ -105,18 +106,14 @@ class Senses:
                 heading=robot.heading,
                 holding=names[held[robot.name]] if robot.name in held else None,
                 seen=known.describe(seen, sightings),
-                in_reach=tuple(names[key] for key in known.in_order(robot.reaches)),
+                in_reach=tuple(map(names.__getitem__, known.in_order(robot.reaches))),
                 unexplored=known.survey.unexplored(),
                 last_action=attempt.action,
                 success=attempt.reports_success if attempt.action else None,
                 reason=self._reason(attempt),
                 hazard=attempt.hazard,
                 messages=heard[robot.name],
-                writings=tuple(
-                    Writing(names[key], str(world.things[key].details["note"])[:LONGEST_NOTE])
-                    for key in seen
-                    if "note" in world.things[key].details
-                ),
+                writings=self._writings(seen, names),
                 busy=robot.busy,
                 helping=robot.helping and names[robot.helping],
                 time_s=moment.seconds,
@@ -124,7 +121,7 @@ class Senses:
             )
             if liar:
                 others = (each for index, each in ended.items() if index != robot.index)
-                exposed = {*sightings, *(each.target for each in others if each.target and not each.failure)}
+                exposed = {*in_sight, *(each.target for each in others if each.target and not each.failure)}
                 observations[robot.name] = liar.report(observations[robot.name], world, exposed)
                 if self._sharing:  # Its messages will give things the places that it claims.
                     self._sharing.knowledge[robot.name].see(liar.story.values(), moment.number)
@@ -140,13 +137,18 @@ class Senses:
     ) -> tuple[dict[str, dict[str, int]], list[Discovery], list[tuple[int, int, int]]]:
         """What each robot that reports has seen, with the tick of it; and what of that is new to the team."""
         world, looking, tracks = self._world, [], []
-        for robot, track in zip(team, poses, strict=True):
-            trail = self._trails[robot.index]
-            trail.append(track[1:] if trail else track)
-            due = _TICKS_A_REPORT if trail[0][0].tolist() != track[-1].tolist() else _TICKS_IF_STILL
-            if robot.index in ended or sum(map(len, trail)) > due:
+        for robot, latest in zip(team, poses, strict=True):
+            if (trail := self._trails.pop(robot.index, None)) is None:
+                track = latest
+            else:
+                track = np.concatenate((trail, latest[1:]))
+            if robot.index in ended or len(track) > (
+                _TICKS_IF_STILL if track[0].tolist() == track[-1].tolist() else _TICKS_A_REPORT
+            ):
                 looking.append(robot)
-                tracks.append(np.concatenate(self._trails.pop(robot.index)))
+                tracks.append(track)
+            else:
+                self._trails[robot.index] = track
         attempts = [ended.get(robot.index, _UNDER_WAY) for robot in looking]
         close: set[str] = set()
         sights, surveyed = {}, []
@@ -158,15 +160,20 @@ class Senses:
             looked_at = dict.fromkeys(attempt.shows + in_hand.get(robot.name, []), int(camera.ticks[-1]))
             close.update(looked_at)
             seen = world.with_supports(looked_at | self._injector.noticed(camera.things))
-            hidden = liar.story if (liar := self._injector.liars.get(robot.index)) else ()
-            sights[robot.name] = {k: max(tick - earlier, 0) for k, tick in seen.items() if k not in hidden}
-            surveyed.append((camera.views, np.maximum(camera.ticks - earlier, 0)))
+            for key in liar.story if (liar := self._injector.liars.get(robot.index)) else ():
+                seen.pop(key, None)
+            ticks = camera.ticks
+            if earlier:
+                seen = {key: tick - earlier if tick > earlier else 0 for key, tick in seen.items()}
+                ticks = np.maximum(ticks - earlier, 0)
+            sights[robot.name] = seen
+            surveyed.append((camera.views, ticks))
         discovered = world.take_in(
-            ((tick, robot, key) for robot, seen in sights.items() for key, tick in seen.items()),
-            lambda thing: thing.kind if thing.id in close else self._injector.taken_for(thing, world),
+            sights, lambda thing: thing.kind if thing.id in close else self._injector.taken_for(thing, world)
         )
-        owner = world.room.owner
-        self._survey.add_furniture(owner[found.id] for found in discovered if found.id in owner)
+        if discovered:
+            owner = world.room.owner
+            self._survey.add_furniture(owner[found.id] for found in discovered if found.id in owner)
         revealed = [square for views, ticks in surveyed for square in self._survey.look(views, ticks)]
         if self._sharing:
             for (name, seen), (views, ticks) in zip(sights.items(), surveyed, strict=True):
@@ -184,6 +191,11 @@ class Senses:
         for vision, stale in outdated.items():
             within = vision.within(REACH, np.array([robot.position for robot in stale]))
             self._near |= {r.index: (r.position, vision, near) for r, near in zip(stale, within, strict=True)}
+
+    def _writings(self, seen: Iterable[str], names: Mapping[str, str]) -> tuple[Writing, ...]:
+        things = self._world.things
+        noted = [key for key in seen if "note" in things[key].details]
+        return tuple([Writing(names[key], str(things[key].details["note"])[:LONGEST_NOTE]) for key in noted])
 
     def _reason(self, attempt: Attempt) -> str | None:
         if isinstance(attempt.failure, HazardError):

@@ -12,9 +12,10 @@ from numpy.typing import NDArray
 
 from crewplan.core.steps import SQUARE
 from crewplan.core.things import Ring
+from crewplan.geometry.jit import compiled
 from crewplan.geometry.sight import Floats, Ints, first_views, ground_distances, sight_lines
 
-Bits = NDArray[np.uint8]
+Bits = NDArray[np.uint64]
 #: Which probes a survey has yet to see, and which viewpoints it has visited.
 Coverage = tuple[NDArray[np.bool_], NDArray[np.bool_]]
 
@@ -79,7 +80,7 @@ class Lookouts:
         for rows, probes in self._parts:
             in_the_room[rows, probes] = True
         #: A row of bits for each viewpoint.
-        self.shows: Bits = np.packbits(in_the_room, axis=1)
+        self.shows: Bits = _packed(in_the_room)
         self.shade(self.shows, walls)
 
     def shade(self, shows: Bits, owner: int) -> None:
@@ -91,7 +92,9 @@ class Lookouts:
 
     def probes_around(self, places: Floats) -> NDArray[np.bool_]:
         """Which probes are in the rooms of these places."""
-        rooms = {0} if len(self._rooms) == 1 else set(self.rooms_at(places).tolist())
+        if len(self._in_room) == 1:
+            return self._in_room[0]  # type: ignore[no-any-return]
+        rooms = set(self.rooms_at(places).tolist())
         around: NDArray[np.bool_] = reduce(np.logical_or, (self._in_room[room] for room in rooms))
         return around
 
@@ -113,13 +116,13 @@ class Lookouts:
         for rows, all_probes in self._parts if len(solids) else ():
             probes = all_probes[self.points[all_probes, 1] < top]  # The camera is higher than any probe.
             points = self.points[probes]
-            away = ground_distances(points[:, ::2], solids)
+            away = ground_distances(points[:, ::2].copy(), solids)
             if owner == self.walls or (away < SQUARE).any():
                 buried = ((away == 0) & (abs(points[:, 1:2] - solids[:, 1]) < solids[:, 4])).any(axis=1)
                 clear = sight_lines(self._eyes[rows], points, self.exempt[probes], solids, owners)
                 hidden = np.zeros((len(clear), len(self.points)), dtype=bool)
                 hidden[:, probes] = ~clear | buried
-                yield rows, np.packbits(hidden, axis=1)
+                yield rows, _packed(hidden)
 
 
 class Survey:
@@ -128,29 +131,34 @@ class Survey:
     def __init__(self, lookouts: Lookouts) -> None:
         self._lookouts = lookouts
         self._known = {lookouts.walls}
-        self._solids = lookouts.owners == lookouts.walls
         self._shows = lookouts.shows.copy()
         self._counted = lookouts.rests_on == lookouts.walls
-        self._surfaces = np.packbits(~self._counted)
+        self._surfaces = _packed(~self._counted) if not self._counted.all() else None
         self._unseen = np.ones(len(lookouts.points), dtype=bool)
         self._unswept = self._unseen.copy()
         self._visited = np.zeros(len(lookouts.cells), dtype=bool)
         #: The solids that are known, and their owners.
-        self._in_the_way = lookouts.solids[self._solids], lookouts.owners[self._solids]
+        walls = lookouts.owners == lookouts.walls
+        self._in_the_way = lookouts.solids[walls], lookouts.owners[walls]
         #: The runs of views that can show nothing more, until further furniture is known.
         self._taken: set[bytes] = set()
         self._unexplored: float | None = None
+        #: The probes that count, and that some viewpoint shows.
+        self._showable: NDArray[np.bool_] | None = None
 
     def add_furniture(self, owners: Iterable[int]) -> None:
         """Take account of the bulk of furniture that the team has seen."""
-        room = self._lookouts
-        for owner in set(owners) - self._known:
-            self._known.add(owner)
-            self._solids |= room.owners == owner
-            self._counted |= room.rests_on == owner
+        room, new = self._lookouts, set(owners) - self._known
+        if not new:
+            return
+        for owner in new:
             room.shade(self._shows, owner)
-            self._in_the_way = room.solids[self._solids], room.owners[self._solids]
-            self._taken, self._unexplored = set(), None
+        self._known |= new
+        known = np.zeros(room.walls + 1, bool)
+        known[list(self._known)] = True
+        self._counted, solids = known[room.rests_on], known[room.owners]
+        self._in_the_way = room.solids[solids], room.owners[solids]
+        self._taken, self._unexplored, self._showable = set(), None, None
 
     def look(self, views: Floats, ticks: Ints) -> list[tuple[int, int, int]]:
         """Take in a robot's views. Returns the squares first looked at, each with its tick."""
@@ -158,19 +166,14 @@ class Survey:
             return []
         if len(views) <= 2:  # A robot that stands still. Longer runs seldom come again.
             self._taken.add(run)
-        room, heights = self._lookouts, len(_HEIGHTS)
+        room = self._lookouts
         probes = (self._unseen & self._counted & room.probes_around(views[:, :2])).nonzero()[0]
-        points, each_alone = room.points.take(probes, 0), np.arange(len(probes))
-        first = first_views(views, points, room.exempt[: len(probes)], *self._in_the_way, each_alone)
-        if not len(lit := probes[shown := first >= 0]):
-            return []
-        # A square is revealed by its lowest probe that is lit, unless any of its probes was lit before.
-        squares = lit[: lit.searchsorted(len(room.squares) * heights)] // heights
-        new = self._unseen[: len(room.squares) * heights].reshape(-1, heights)[squares].all(axis=1)
-        new[1:] &= squares[1:] != squares[:-1]
-        self._unseen[lit], self._unexplored = False, None
-        places, when = room.squares[squares[new]].T.tolist(), ticks[first[shown][: len(new)][new]].tolist()
-        return list(zip(*places, when, strict=True))
+        first = first_views(views, room.points, room.exempt, probes, probes + 1, *self._in_the_way)
+        found = np.empty((len(probes), 3), np.int64)
+        lit, count = _mark_seen(probes, first, ticks, self._unseen, room.squares, found)
+        if lit:
+            self._unexplored = None
+        return list(zip(*found[:count].T.tolist(), strict=True)) if count else []
 
     def revealed(self) -> tuple[tuple[int, int, int], ...]:
         """Return every square that has been looked at, each with tick 0."""
@@ -207,10 +210,10 @@ class Survey:
     def _share_unseen(self) -> float:
         if self._gains(self._unseen).max() < _WORTH_A_LOOK:
             return 0.0
-        showable = self._unpacked(np.bitwise_or.reduce(self._shows)) & self._counted
-        return max(
-            round(float(np.count_nonzero(self._unseen & showable) / np.count_nonzero(showable)), 3), 0.001
-        )
+        if self._showable is None:
+            self._showable = self._unpacked(np.bitwise_or.reduce(self._shows)) & self._counted
+        share = np.count_nonzero(self._unseen & self._showable) / np.count_nonzero(self._showable)
+        return max(round(float(share), 3), 0.001)
 
     def choose_viewpoints(self, distances: list[Floats]) -> list[int]:
         """Choose a cell for each explorer, given its route lengths, so that together they see the most."""
@@ -235,14 +238,42 @@ class Survey:
         return chosen
 
     def _unpacked(self, bits: Bits) -> np.ndarray:
-        return np.unpackbits(bits, count=len(self._unseen)).astype(bool)
+        return np.unpackbits(bits.view(np.uint8), count=len(self._unseen)).view(bool)
 
     def _gains(self, unseen: np.ndarray) -> Ints:
         """Return how much of what is unseen each viewpoint not yet visited would show."""
-        new = self._shows & np.packbits(unseen & self._counted)
-        on_surfaces = np.bitwise_count(new & self._surfaces).sum(axis=1, dtype=np.int64)
-        gains: Ints = np.bitwise_count(new).sum(axis=1, dtype=np.int64) + _SURFACE_BONUS * on_surfaces
+        new = self._shows & _packed(unseen & self._counted)
+        gains: Ints = np.bitwise_count(new).sum(axis=1, dtype=np.int64)
+        if self._surfaces is not None:
+            gains += _SURFACE_BONUS * np.bitwise_count(new & self._surfaces).sum(axis=1, dtype=np.int64)
         return gains * ~self._visited
+
+
+@compiled
+def _mark_seen(
+    probes: Ints, first: Ints, ticks: Ints, unseen: NDArray[np.bool_], squares: Ints, found: Ints
+) -> tuple[int, int]:
+    """Tick off the probes that have a `first` view. Returns their count, and that of the squares `found`."""
+    lit = count = 0
+    for index in range(len(probes)):
+        if first[index] >= 0:
+            # A square is revealed by the first of its probes to be lit.
+            square = probes[index] // len(_HEIGHTS)
+            new = square < len(squares)
+            for height in range(len(_HEIGHTS) if new else 0):
+                new &= unseen[square * len(_HEIGHTS) + height]
+            if new:
+                found[count, 0], found[count, 1] = squares[square, 0], squares[square, 1]
+                found[count, 2], count = ticks[first[index]], count + 1
+            unseen[probes[index]], lit = False, lit + 1
+    return lit, count
+
+
+def _packed(flags: NDArray[np.bool_]) -> Bits:
+    """The last axis as bits, in whole words."""
+    padded = np.zeros((*flags.shape[:-1], -(-flags.shape[-1] // 64) * 64), bool)
+    padded[..., : flags.shape[-1]] = flags
+    return np.packbits(padded, axis=-1).view(np.uint64)
 
 
 def _on_top(ground: Floats, solid: Floats) -> Floats:

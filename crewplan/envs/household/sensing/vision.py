@@ -1,13 +1,13 @@
 """Which things a robot can see, and which it can reach."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
-from itertools import accumulate, product
+from functools import lru_cache
+from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 
-from crewplan.core.things import CONTAINERS, Box, Thing, hosts, supports
+from crewplan.core.things import CONTAINERS, Box, Thing, changed_ids, hosts, supports, with_contents
 from crewplan.envs.household.room import Room
 from crewplan.envs.household.vocabulary import REACH
 from crewplan.geometry.sight import (
@@ -27,24 +27,28 @@ _NEAR_CORNERS = np.array([(0, 0, 0), (0, 0.5, 0), *product((-0.45, 0.45), repeat
 
 def closed_around(thing: Thing, things: Mapping[str, Thing]) -> Thing | None:
     """The closed container that hides the thing, if one does."""
-    return next((s for s in hosts(thing, things) if s.kind in CONTAINERS and "closed" in s.states), None)
+    for host in hosts(thing, things):
+        if host.kind in CONTAINERS and "closed" in host.states:
+            return host
+    return None
 
 
 def carrier(thing: Thing, things: Mapping[str, Thing]) -> str | None:
     """The robot that holds the thing, or holds what it is in."""
-    return [thing, *supports(thing, things)][-1].held_by
+    while thing.place is not None:
+        thing = things[thing.place]
+    return thing.held_by
 
 
-@dataclass(frozen=True)
-class _Marks:
+class _Marks(NamedTuple):
     """The points by which a thing is seen, and the boxes by which it is reached."""
 
     points: Floats
     exempt: Ints
     boxes: Floats
 
-    def lies_as(self, other: "_Marks | None") -> bool:
-        return other is not None and self.boxes is other.boxes and self.exempt is other.exempt
+
+_NO_MARKS = _Marks(np.empty((0, 3)), np.empty((0, 2), np.int64), pack_boxes(()))
 
 
 class Vision:
@@ -55,51 +59,66 @@ class Vision:
 
     def __init__(self, room: Room, things: Mapping[str, Thing], earlier: "Vision | None" = None) -> None:
         self._room, self.things = room, things
-        self._marks: dict[str, _Marks] = dict(earlier._marks) if earlier else {}
-        self._hidden: set[str] = set(earlier._hidden) if earlier else set()
-        moved = False
-        for key in _affected(earlier.things if earlier else {}, things):
-            thing, before = things.get(key), self._marks.get(key)
-            if thing is None or thing.cut_up or carrier(thing, things):
-                self._marks.pop(key, None)
-            else:
-                self._marks[key] = self._marks_of(thing, things)
-                (self._hidden.add if closed_around(thing, things) else self._hidden.discard)(key)
-            moved = moved or key not in self._marks or not self._marks[key].lies_as(before)
-        self._all: _Batch = earlier._all if earlier and not moved else _Batch(self._marks, things)
         #: By its views: what a robot that stands still sees.
-        self._seen_standing: dict[bytes, dict[str, int]] = {}
+        self._seen_standing: dict[bytes, tuple[list[str], Ints]] = {}
+        if earlier and len(earlier._all.points) < earlier._most_points and list(things) == earlier._keys:
+            self._keys: list[str] = earlier._keys
+            self._ids: np.ndarray = earlier._ids
+            self._numbers: dict[str, int] = earlier._numbers
+            self._most_points: int = earlier._most_points
+            #: The marks of all things, end to end. Those of a thing that moves are added at the end.
+            self._all: _Marks = earlier._all
+            #: A row for each thing, as `reach_distances` takes it.
+            self._spans: Ints = earlier._spans.copy()
+            #: The start and end of the points that show each thing: none, if it is shut away.
+            self._shown: Ints = earlier._shown.copy()
+            self._place(with_contents(changed_ids(earlier.things, things), things))
+        else:
+            self._keys, self._numbers = list(things), {key: number for number, key in enumerate(things)}
+            self._ids, self._all = np.array(self._keys, dtype=object), _NO_MARKS
+            self._spans, self._shown = (
+                np.empty((len(things), 4), np.int64),
+                np.empty((2, len(things)), np.int64),
+            )
+            self._place(things)
+            self._most_points = 2 * len(self._all.points)
 
-    def first_sights(self, views: Floats) -> Mapping[str, int]:
-        """The ids of the things in view, each with the index of the first view that shows it."""
-        if (run := views.tobytes()) in self._seen_standing:
-            return self._seen_standing[run]
-        batch, room = self._all, self._room
-        first = first_views(views, batch.points, batch.exempt, room.packed, room.owners, self._groups)
-        shown = (first[: len(batch.ids)] >= 0).nonzero()[0]
-        sights = dict(zip(batch.ids[shown].tolist(), first[shown].tolist(), strict=True))
-        if len(views) <= 2:
-            self._seen_standing[run] = sights
-        return sights
-
-    @cached_property
-    def _groups(self) -> Ints:
-        """The number of each point's thing, or -1 if that is shut away."""
-        numbers = [-1 if key in self._hidden else n for n, key in enumerate(self._all.ids.tolist())]
-        starts = self._all.point_starts
-        return np.array(numbers).repeat(starts[1:] - starts[:-1])
+    def first_sights(self, views: Floats, ticks: Ints | None = None) -> dict[str, int]:
+        """The ids of the things in view, each with the index of the first view that shows it, or its tick."""
+        if (found := self._seen_standing.get(run := views.tobytes())) is None:
+            marks, room, (starts, ends) = self._all, self._room, self._shown
+            first = first_views(views, marks.points, marks.exempt, starts, ends, room.packed, room.owners)
+            found = self._ids[shown := first >= 0].tolist(), first[shown]
+            if len(views) <= 2:
+                self._seen_standing[run] = found
+        return dict(zip(found[0], (found[1] if ticks is None else ticks[found[1]]).tolist(), strict=True))
 
     def distances_to(self, thing_id: str, places: Floats) -> Floats:
         """From each place to the thing: infinite where it is out of reach or something stands in the way."""
-        return self._distances(_Batch(self._marks, [thing_id]), REACH, places)[:, 0]
+        number = self._numbers[thing_id]
+        return self._distances(self._spans[number : number + 1], REACH, places)[:, 0]
 
     def within(self, reach: float, places: Floats) -> list[list[str]]:
         """For each place, the ids of the things in reach, or that would be with their container open."""
-        return [self._all.ids[row].tolist() for row in self._distances(self._all, reach, places) <= reach]
+        return [self._ids[row].tolist() for row in self._distances(self._spans, reach, places) <= reach]
 
-    def _distances(self, batch: "_Batch", reach: float, places: Floats) -> Floats:
-        marks = batch.boxes, batch.box_starts, batch.points, batch.point_starts, batch.exempt
-        return reach_distances(places, reach, *marks, self._room.packed, self._room.owners)
+    def _distances(self, spans: Ints, reach: float, places: Floats) -> Floats:
+        marks, room = self._all, self._room
+        return reach_distances(
+            places, reach, spans, marks.boxes, marks.points, marks.exempt, room.packed, room.owners
+        )
+
+    def _place(self, keys: Iterable[str]) -> None:
+        things, added = self.things, [self._all]
+        boxes, points = len(self._all.boxes), len(self._all.points)
+        for key in keys:
+            thing, number = things[key], self._numbers[key]
+            marks = _NO_MARKS if thing.cut_up or carrier(thing, things) else self._marks_of(thing, things)
+            added.append(marks)
+            span = self._spans[number] = boxes, boxes + len(marks.boxes), points, points + len(marks.points)
+            self._shown[:, number] = points, points if closed_around(thing, things) else span[3]
+            boxes, points = span[1], span[3]
+        self._all = _Marks(*map(np.concatenate, zip(*added, strict=True)))
 
     def _marks_of(self, thing: Thing, things: Mapping[str, Thing]) -> _Marks:
         # What is in a drawer, a fridge or a basin shows whenever that does, and is open.
@@ -118,32 +137,9 @@ def is_easy_to_reach(thing: Thing, things: Mapping[str, Thing], room: Room) -> b
     return len(near) > 0 and bool(np.isfinite(vision.distances_to(thing.id, near)).any())
 
 
-def _affected(before: Mapping[str, Thing], after: Mapping[str, Thing]) -> set[str]:
-    """The ids of what has changed, and of all that is in or on that."""
-    affected = latest = {key for key, thing in after.items() if before.get(key) is not thing}
-    affected |= before.keys() - after.keys()
-    while latest := {key for key, thing in after.items() if thing.place in latest} - affected:
-        affected |= latest
-    return affected
-
-
 @lru_cache(maxsize=4096)
 def _marks(shown: tuple[Box, ...], shape: tuple[Box, ...], own: int, support: int) -> _Marks:
     points = np.concatenate(
         [points_on(box, _MIDDLE_AND_TOP if max(box.size) < _SMALL else _NEAR_CORNERS) for box in shown]
     )
     return _Marks(points, np.full((len(points), 2), (own, support), dtype=np.int64), pack_boxes(shape))
-
-
-class _Batch:
-    """The marks of several things, end to end."""
-
-    def __init__(self, known: Mapping[str, _Marks], order: Iterable[str]) -> None:
-        ids = [key for key in order if key in known]
-        marks = [known[key] for key in ids]
-        points, boxes = [mark.points for mark in marks], [mark.boxes for mark in marks]
-        self.ids = np.array(ids, dtype=object)
-        self.points, self.boxes = np.concatenate(points), np.concatenate(boxes)
-        self.exempt = np.concatenate([mark.exempt for mark in marks])
-        self.point_starts = np.array([0, *accumulate(map(len, points))])
-        self.box_starts = np.array([0, *accumulate(map(len, boxes))])
