@@ -49,6 +49,7 @@ def show(run: Run) -> None:
             show_table(safety_table(group))
     say()
     _list_unmet([result for result in run if result.unmet and result.status != "error"])
+    _list_reasons("Refused", (result for result in run if result.status == "refused" and not result.success))
     _list_reasons("Not run", run.info.not_run)
     _list_reasons("Error", (result for result in run if result.status == "error"))
     if run.info.stopped:

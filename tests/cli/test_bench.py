@@ -107,3 +107,17 @@ def test_a_dry_run_checks_the_model_with_one_call_and_says_what_works(command):
     assert (ran.code, probe["answered"]) == (1, False)
     assert "refused the key" in probe["faults"][0]
     assert "--dry-run and --model" in command("bench", "map-thor", "--check-model").err
+
+
+def test_a_dry_run_counts_a_round_for_each_robot_under_the_free_clock(command):
+    arguments = "bench", "teamwork", "--planner", "act", "--dry-run", "--task"
+    two, three = (command(*arguments, f"validation-{family}-plain", "--json").out for family in (0, 1))
+    [two], [three] = json.loads(two)["planners"], json.loads(three)["planners"]
+    assert (two["calls"], three["calls"]) == (24, 36)
+    assert two["tokens_at_limit"] > 40 * two["prompt_tokens"]
+    assert "teams of 3" in command(*arguments, "validation-1-plain").out
+
+
+def test_a_refusal_that_fails_a_task_is_shown_with_its_reason(command):
+    ended = command("bench", "teamwork", "--task", "validation-0-plain", "--jobs", 1)
+    assert "Refused: validation-0-plain" in ended.out and "--model" in ended.out

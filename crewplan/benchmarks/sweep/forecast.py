@@ -7,6 +7,7 @@ from crewplan.benchmarks.results.tables import Table, number
 from crewplan.benchmarks.sweep.experiment import Experiment
 from crewplan.core.text import counted
 from crewplan.episodes.planner_spec import PlannerSpec
+from crewplan.episodes.settings import LazyCase
 from crewplan.planner.llm.settings import ModelSettings
 from crewplan.planner.published.llamar import Llamar
 
@@ -67,7 +68,8 @@ class Forecast:
         columns = list(zip(*rows, strict=True))[1:]
         rows.append(["all", *(None if None in column else sum(column) for column in columns)])
         settings, pairs = self.experiment.settings, counted(len(self.experiment.cases), "task-scene pair")
-        teams = ", ".join(map(str, settings.robots))
+        own = sorted({case.robots for case in self.experiment.cases if case.robots})
+        teams = ", ".join(map(str, own or settings.robots))
         teams += f"; a sample of {settings.sample:,}" if settings.sample else ""
         return Table(
             f"{self.experiment.suite.name}: {counted(len(self.experiment), 'episode')}, none of them played",
@@ -111,9 +113,15 @@ def _demand(spec: PlannerSpec, experiment: Experiment, with_model: bool) -> Dema
     settings = experiment.settings
     cases = [case for _, case in experiment.seeded_cases()] if settings.sample else experiment.cases
     repeats = 1 if settings.sample else settings.seeds
-    teams = repeats * sum(n if appetite.each_robot else 1 for n in settings.robots)
-    limits = [case.max_steps + 1 if appetite.each_round else 1 for case in cases]
-    likely, most = teams * sum(min(limit, _GOOD_ROUNDS) for limit in limits), teams * sum(limits)
+    # To make every task of a generated suite would be slow, so its first stands for the rest.
+    made = cases[0].whole().max_steps if isinstance(cases[0], LazyCase) else None
+    # Under the free clock a planner is asked whenever one robot finishes, and the limit is on each robot.
+    by_robot = appetite.each_robot or (appetite.each_round and experiment.conditions.clock == "free")
+    likely = most = 0
+    for case in cases:
+        teams = repeats * sum((case.robots or size) if by_robot else 1 for size in settings.robots)
+        limit = (made or case.max_steps) + 1 if appetite.each_round else 1
+        likely, most = likely + teams * min(limit, _GOOD_ROUNDS), most + teams * limit
     return Demand(
         spec.name,
         episodes,
