@@ -26,6 +26,20 @@ class Words:
         within = part.within if isinstance(part, clauses.BaseClause) else None
         return f"{text}, within {within:g} s" if within else text
 
+    def denial(self, part: GoalModel) -> str:
+        """What is so when a clause does not hold."""
+        match part:
+            case clauses.Exists():
+                return f"there is no {self.thing(part.exists)}"
+            case clauses.Clear():
+                return f"{self.thing(part.clear)} is not clear"
+            case clauses.Put() | clauses.Make() if len(part.subjects) == 1:
+                thing, aim = self.thing(part.subjects[0]), self.aim(part)
+                if part.count in (1, "all"):
+                    return f"{'no' if part.count == 1 else 'not every'} {thing} is {aim}"
+                return f"fewer than {part.count} of {thing} are {aim}"
+        return f"it is not true that {self.statement(part)}"
+
     def act(self, ban: Ban | KeepOut) -> str:
         """What a ban forbids, to follow "to"."""
         if isinstance(ban, KeepOut):

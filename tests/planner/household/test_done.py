@@ -138,7 +138,11 @@ def test_the_default_rules_keep_water_off_electronics():
     assert crewplan.run("pour water on the phone", "FloorPlan2").refusal == "unsafe"
 
 
-def test_a_thing_taken_to_a_room_is_one_that_was_elsewhere():
-    episode = run({"goal": [{"put": "Laptop", "room": "bedroom"}]}, scene="House4-1")
+@pytest.mark.parametrize("with_model", [True, False])
+def test_a_thing_taken_to_a_room_is_one_that_was_elsewhere(with_model):
+    if with_model:
+        episode = run({"goal": [{"put": "Laptop", "room": "bedroom"}]}, scene="House4-1")
+    else:
+        episode = crewplan.run("take the laptop to the bedroom", "House4-1")
     assert episode.status == "done"
     assert any(each.startswith("PutObject") for each in actions(episode.record))

@@ -206,3 +206,17 @@ def test_there_must_be_a_goal_to_tell(env):
 def test_a_label_may_be_given_again_with_the_same_selector(tmp_path):
     bowl = {"type": "Bowl", "as": "bowl"}
     assert told(tmp_path, [put("Apple", bowl), put(bowl, "Fridge")]).result.success
+
+
+@pytest.mark.parametrize(
+    ("clause", "answer"),
+    [
+        (make("Fridge", "open"), "no: Fridge_1 is not open"),
+        (make("Fridge", "closed"), "yes: Fridge_1 is closed"),
+        (make("StoveKnob", "on"), "no: no StoveKnob is on"),
+        (make("StoveKnob", "on") | {"count": "all"}, "no: not every StoveKnob is on"),
+        ({"exists": {"type": "Laptop", "from": "Stool"}}, "no: there is no Laptop from Stool"),
+    ],
+)
+def test_a_yes_or_no_is_explained_in_plain_words(tmp_path, clause, answer):
+    assert told(tmp_path, [{"whether": clause}]).result.answer == answer

@@ -110,13 +110,26 @@ class Decider:
             if not self._belief.of_kinds(WHOLE_OF.get(kind, "") for kind in self._selection.kinds([selector]))
         ]
 
+    def _yes_or_no(self, clause: Clause, holds: bool) -> str:
+        """Where a question is about one thing, the answer names it."""
+        words = self._words
+        if (
+            isinstance(clause, clauses.Put | clauses.Make)
+            and len(clause.subjects) == 1
+            and clause.count in (1, "all")
+        ):
+            things = self._truth.fitting(clause.subjects, self._belief.first, {})
+            if len(things) == 1:
+                name, aim = things[0].name, words.aim(clause)
+                return f"yes: {name} is {aim}" if holds else f"no: {name} is not {aim}"
+        return f"yes: {words.statement(clause)}" if holds else f"no: {words.denial(clause)}"
+
     def _answer(self, question: clauses.Question, outlook: Outlook) -> str | None:
         first = self._belief.first
         if isinstance(question, clauses.Whether):
             if (holds := self._at_start(question.whether, outlook, sure=True)) is None:
                 return None
-            statement = self._words.statement(question.whether)
-            return f"yes: {statement}" if holds else f"no: it is not so that {statement}"
+            return self._yes_or_no(question.whether, holds)
         counting = isinstance(question, clauses.HowMany)
         subject = question.how_many if isinstance(question, clauses.HowMany) else question.where
         things, words = self._truth.fitting([subject], first, {}), self._words.thing(subject)

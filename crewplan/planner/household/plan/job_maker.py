@@ -84,8 +84,6 @@ class JobMaker:
                 guesses += self._caveats.guesses(subtask.to, self._grounding.find(subtask.to).names[:1])
             elif subtask.relation == "away" and improves_on(job, checklist.accepted(job.label), self._belief):
                 checklist.reopen(job, "a better place has come to light")
-            if self._has_lost_its_place(job):
-                checklist.reopen(job, "another place has been chosen")
             unplaced = job.do == "hold" and subtask.to is not None and not job.places
             is_done = checklist.accepts(job, early=waits or unplaced)
             self._crew.reserve(job, is_done)
@@ -137,11 +135,6 @@ class JobMaker:
         any_place = subtask.to is not None and self._matcher.groups[subtask.to].count == "any"
         plain = not (subtask.robot or subtask.apart)
         return plain and (subtask.do == "make" or (subtask.do == "put" and any_place))
-
-    def _has_lost_its_place(self, job: Job) -> bool:
-        """Whether a thing was delivered to the one place for it, which has since given way to another."""
-        done = self._checklist.accepted(job.label) if self._matcher.exact and job.lasts == "end" else None
-        return bool(done and job.places and done.places != job.places and not job.shown_by(self._belief))
 
     def _repeats_a_link(self, label: str, link: str | None) -> bool:
         """Whether the job of an order sees to the same effect, and nothing has undone that."""

@@ -77,8 +77,6 @@ class _Writer:
         if step.do == "make":
             how |= {"liquid": step.liquid or None, "using": [step.means] if step.means else []}
             return {"make": things, "state": step.state, **how}
-        if step.room and step.what.count and not shared:  # one that is there already is not the one meant
-            things[0]["except"] = [*step.what.but_not, {"room": step.room}]
         if step.to is None:
             return {"put": things, **({"room": step.room} if step.room else {"away": True}), **how}
         is_one_place = step.to.count == 1 and step.to not in self._shared and step.relation != "next_to"

@@ -122,11 +122,11 @@ class Checklist:
         return True
 
     def _has_a_new_place(self, job: Job) -> bool:
-        """Whether a finished put must follow the things that it goes with, as its place had no room."""
+        """Whether a finished job must be done again, as a place that was chosen has given way to another."""
         done = self._accepted.get(job.label)
-        if not (done and job.do == "put" and job.lasts == "end" and job.places and done.places):
+        if not (done and job.lasts == "end" and job.places):
             return False
-        return set(job.places).isdisjoint(done.places) and not job.shown_by(self._belief)
+        return not set(done.places) <= set(job.places) and not job.shown_by(self._belief)
 
     def keeps_being_undone(self, job: Job) -> bool:
         return self._undone[job.label] > _REDOS * (4 if self._belief.mishaps or job.do != "put" else 1)
