@@ -16,6 +16,8 @@ class Action:
     say: object = field(default=None, compare=False, repr=False)
     #: Under the free clock, whether it cuts short the robot's drive or wait, instead of following it.
     redirect: bool = field(default=False, compare=False, repr=False)
+    #: Kinds of room. From now on the robot drives round them, and does not make way into them.
+    keep_out: frozenset[str] = field(default=frozenset(), compare=False, repr=False)
 
     def __str__(self) -> str:
         return f"{self.verb}({', '.join(self.args)})" if self.args else self.verb

@@ -228,6 +228,8 @@ class Briefing:
     ask: Ask | None = None
     #: The simulated second by which the team must have said `Done`, if there is one.
     deadline_s: float | None = None
+    #: Whether a checkpoint is kept, so that an episode which a model's server cuts short goes on from there.
+    resumable: bool = False
     #: For a `Crew`, the orders before this one. The first observations then have all that it has seen.
     past: Past = field(default_factory=Past)
 

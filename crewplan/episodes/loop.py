@@ -139,6 +139,7 @@ class EpisodeLoop:
         """Route the model, the memory and the user through the checkpoint, since no seed fixes them."""
         settings = self.settings
         self._checkpoint = saved = Checkpoint(checkpoint)
+        self._resumable = checkpoint is not None
         rules = "".join(map(str, settings.conditions.checksums.values()))
         saved.begin(to_json(stable_settings(settings)).decode() + rules)
         if saved.steps:
@@ -217,6 +218,7 @@ class EpisodeLoop:
             if isinstance(world, HasHazards)
             else Briefing.hazard_in,
             goal=self._goal,
+            resumable=self._resumable,
         )
 
     def _note(self, note: Note) -> None:
@@ -246,7 +248,11 @@ def read_actions(answer: object, robots: tuple[str, ...]) -> dict[str, Action]:
             actions[robot] = Action.parse(action)
         elif isinstance(action, Action) and isinstance(action.args, tuple | list):
             actions[robot] = Action(
-                str(action.verb), tuple(map(str, action.args)), action.say, bool(action.redirect)
+                str(action.verb),
+                tuple(map(str, action.args)),
+                action.say,
+                bool(action.redirect),
+                frozenset(map(str, action.keep_out)),
             )
         else:
             raise CrewplanError(

@@ -5,7 +5,9 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
+import numpy as np
 import shapely
+from numpy.typing import NDArray
 
 from crewplan.core.goals.selectors import Which
 from crewplan.core.things import BASINS, HOLLOW, Area, Box, Point, RoomKind, Thing, supports
@@ -17,6 +19,8 @@ ABOUT_AS_NEAR = 0.75
 _HEIGHT_SLACK = 0.1
 #: Fixtures that are set into a worktop, and how far above their boxes that may be, in metres.
 _SUNKEN, _RIM = (*BASINS, "StoveBurner"), 0.2
+#: A robot that stops this near a room's edge may be on either side of it.
+_THRESHOLD = 0.1
 
 
 def to_box(point: Point, box: Box) -> float:
@@ -56,6 +60,13 @@ def stands_beside(box: Box, fixture: Thing) -> bool:
 def room_at(point: Point, rooms: tuple[Area, ...]) -> RoomKind:
     """The kind of the room of a house that holds a point, or is nearest to it."""
     return min(rooms, key=lambda room: shapely.Polygon(room.outline).distance(shapely.Point(point))).kind
+
+
+def depths_in(rooms: Sequence[Area], kind: str, points: NDArray[np.float64]) -> NDArray[np.intp]:
+    """For each point: 0 outside the rooms of a kind, 1 on their threshold, and 2 inside."""
+    room = shapely.union_all([shapely.Polygon(area.outline) for area in rooms if area.kind == kind])
+    near = shapely.dwithin(room, shapely.points(points), _THRESHOLD).astype(np.intp)
+    return np.asarray(near + shapely.contains_xy(room.buffer(-_THRESHOLD), points))
 
 
 def middle_of(outline: Sequence[Point]) -> Point:

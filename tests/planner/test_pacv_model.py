@@ -10,7 +10,7 @@ import yaml
 import crewplan
 from crewplan.core.goals.clauses import Liquid
 from tests.support.episodes import actions, make, notes, of_kind, places, play, put
-from tests.support.model_server import completion, in_turn, serving
+from tests.support.model_server import completion, failure, in_turn, serving
 
 
 def plan_to_put(what, where, **more):
@@ -224,7 +224,9 @@ def test_a_refusal_after_a_look_round_is_never_called_done():
     assert run("move the blue one", look, {"refusal": "which one?"}).status == "refused"
 
 
-@pytest.mark.parametrize(("later", "status"), [({"refusal": "no"}, "refused"), ({"goal": ["?"]}, "error")])
+@pytest.mark.parametrize(
+    ("later", "status"), [({"refusal": "no"}, "refused"), ({"goal": ["?"]}, "error"), (failure(503), "error")]
+)
 def test_when_no_later_plan_can_be_had_what_was_started_is_switched_off(later, status):
     first = {"goal": ["make: Faucet, state: on, for: 600"], "look_first": True}
 
@@ -232,9 +234,10 @@ def test_when_no_later_plan_can_be_had_what_was_started_is_switched_off(later, s
         return later if "The plan so far" in str(request["messages"]) else first
 
     with serving(answer) as server:
-        episode = crewplan.run("run the tap while you look", model=server.settings(), robots=3)
+        episode = crewplan.run("run the tap while you look", model=server.settings(retries=0), robots=3)
     switched = [each for each in actions(episode.record) if each.startswith("Toggle")]
     assert (episode.status, switched) == (status, ["ToggleObjectOn(Faucet_1)", "ToggleObjectOff(Faucet_1)"])
+    assert episode.excused == (not isinstance(later, dict))
 
 
 def test_what_was_remembered_reaches_the_model(tmp_path):

@@ -20,6 +20,7 @@ from crewplan.envs.household.breakdown import lay_by, let_go
 from crewplan.envs.household.events import Events
 from crewplan.envs.household.execution import ActionExecutor
 from crewplan.envs.household.faults import FaultInjector
+from crewplan.envs.household.keeping_out import KeepingOut
 from crewplan.envs.household.robot import Attempt, Robot
 from crewplan.envs.household.schedule import Schedule
 from crewplan.envs.household.sensing.senses import Moment, Senses
@@ -106,6 +107,7 @@ class Household:
         self._executor = ActionExecutor(self._world, self._fleet, knowledge, self._injector, self._team)
         self._schedule = Schedule(self._team, self._fleet, self._executor, clock == "free", self._prepare)
         self._fleet.place_to_keep = lambda index: self._executor.place_to_keep(self._team[index])
+        self._keeping_out = KeepingOut(scene.rooms, room.floor.cells, self._fleet)
         self._pulling_over: list[int] = []
         self._steps = 0
         self._spoken = sorted(spoken, key=lambda each: each[0])
@@ -139,6 +141,7 @@ class Household:
         self._steps += 1
         events: list[str | None] = [*self._fail_robots(number)]
         events.append(self._injector.move_something(number, world, [robot.focus for robot in team]))
+        self._keeping_out.take(actions, team)
         self._schedule.take(actions)
         drive, finished = self._schedule.run()
         poses = self._follow(drive)

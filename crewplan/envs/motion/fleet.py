@@ -86,8 +86,10 @@ class Fleet:
             driving,
         )  # fmt: skip
         self._rig, self._log = bodies.rig, new_log(_LOG_TICKS, robots, people)
+        scratch = new_scratch(chart, robots)
+        self._closed, self._is_fenced = scratch.closed, [False] * robots
         self._tables = (
-            *map(tuple, (chart, sensed, new_scratch(chart, robots), bodies.rig)),
+            *map(tuple, (chart, sensed, scratch, bodies.rig)),
             *bodies.on_board,
         )
         self._tickets, self._unranked = count(), set[int]()
@@ -123,6 +125,10 @@ class Fleet:
         if goal is not None:
             self._aim(robot, goal, DRIVING)
             self._unranked.add(robot)
+
+    def close_cells(self, robot: int, cells: NDArray[np.bool_]) -> None:
+        """Keep the robot's routes off these cells, in place of any that were closed to it before."""
+        self._closed[robot], self._is_fenced[robot] = np.where(cells, np.inf, 0.0), bool(cells.any())
 
     def has_finished(self, robot: int) -> bool:
         return bool(self._drivers["done"][robot])
@@ -194,8 +200,11 @@ class Fleet:
 
     def _aim(self, robot: int, goal: Floats, mode: int) -> None:
         me, to_go, chart = self._drivers[robot], self._rig.to_go[robot], self._chart
+        steps = chart.steps
+        if self._is_fenced[robot]:
+            goal, steps = goal + self._closed[robot], steps + self._closed[robot][chart.around]
         self._rig.goals[robot] = to_go[:] = goal
-        spread(to_go, chart.around, chart.steps, np.empty((2, len(goal)), np.intp))
+        spread(to_go, chart.around, steps, np.empty((2, len(goal)), np.intp))
         me["mode"], me["best"], me["gained"] = mode, to_go[self.cell(robot)], self.tick
         me["stalled"] = me["setbacks"] = me["next_plan"] = 0
 

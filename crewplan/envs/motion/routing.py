@@ -48,6 +48,7 @@ def plan_route(
                 charge(chart, tolls, chart.cells[cell], _NEAR_ROBOT, _BERTH)
     for cell in range(len(ends)):
         ends[cell] += goal[cell]
+        tolls[cell] += scratch.closed[robot, cell]
     end = search(chart, scratch, me.cell, to_go, 1.0)
     take_route(me, scratch, end if end >= 0 and scratch.costs[end] < _BARRED else -1)
 
@@ -63,7 +64,8 @@ def plan_escape(
     through a senior, it goes just above that one's.
     """
     tolls, ends, rank = scratch.tolls, scratch.ends, news_of(sensed, robot, pusher).rank
-    tolls[:] = ends[:] = 0.0
+    for cell in range(len(ends)):
+        tolls[cell], ends[cell] = scratch.closed[robot, cell], 0.0
     _charge_bodies(robot, chart, sensed, scratch, _STANDING)
     for index in range(seniors):
         other = scratch.seniors[index]

@@ -82,6 +82,8 @@ class Scratch(NamedTuple):
     #: The robots whose routes the one at hand must respect, and the barriers near it.
     seniors: Ints
     barriers: Points
+    #: By robot and cell: infinite where it has been told not to go, and elsewhere 0.
+    closed: Floats
 
 
 class Rig(NamedTuple):
@@ -152,7 +154,8 @@ def new_scratch(chart: Chart, robots: int) -> Scratch:
     costs, tolls, ends = np.empty((3, cells))
     parents, heap_cells, seniors = (np.empty(size, np.intp) for size in (cells, heap, robots))
     barriers = np.empty((len(chart.walls) + robots, 3), complex)
-    return Scratch(costs, tolls, ends, parents, np.empty(heap), heap_cells, seniors, barriers)
+    closed = np.zeros((robots, cells))
+    return Scratch(costs, tolls, ends, parents, np.empty(heap), heap_cells, seniors, barriers, closed)
 
 
 @inner

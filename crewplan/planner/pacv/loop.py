@@ -8,7 +8,7 @@ from crewplan.core.actions import DONE, Action
 from crewplan.core.briefing import Briefing
 from crewplan.core.errors import CrewplanError, GiveUpError, InputError, RefusalError
 from crewplan.core.goals.goal import Goal
-from crewplan.core.model import BadReplyError
+from crewplan.core.model import BadReplyError, ModelServerError
 from crewplan.core.observations import Observation
 from crewplan.core.questions import by_confirming
 from crewplan.core.things import PERSON
@@ -116,9 +116,9 @@ class Pacv:
             if self._failure or (plan := ask()) is None:
                 return False
             self._adopt(plan)
-        except (RefusalError, GiveUpError, BadReplyError) as error:
-            # A server's failure is not among these: its episode goes on from the checkpoint, mid-work.
-            if not (self._skills and isinstance(self._plan, Goal)):
+        except (RefusalError, GiveUpError, BadReplyError, ModelServerError) as error:
+            goes_on_later = isinstance(error, ModelServerError) and self._briefing.resumable
+            if goes_on_later or not (self._skills and isinstance(self._plan, Goal)):
                 raise
             self._failure = error
             self._adopt(Goal())

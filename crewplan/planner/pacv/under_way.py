@@ -38,4 +38,6 @@ def _instead(action: Action, seen: Observation | None) -> Action:
     if seen is None or seen.busy is None:
         return action
     same = action == seen.busy or (action.verb == seen.busy.verb != "NavigateTo")
-    return IDLE if same or action == IDLE or is_handling(seen) else replace(action, redirect=True)
+    if same or action == IDLE or is_handling(seen):
+        return replace(IDLE, keep_out=action.keep_out) if action.keep_out else IDLE
+    return replace(action, redirect=True)
