@@ -14,7 +14,7 @@ from crewplan.episodes.loop import EpisodeLoop, Watcher
 from crewplan.episodes.models import connect
 from crewplan.episodes.planner_spec import choose_planner
 from crewplan.episodes.registry import bare_case, check_conditions, env_of_scene, world_of
-from crewplan.episodes.run import play_and_keep
+from crewplan.episodes.run import check_order, play_and_keep
 from crewplan.episodes.run_folder import fresh_folder
 from crewplan.episodes.settings import EpisodeSettings
 from crewplan.planner.llm.settings import ModelSettings
@@ -69,6 +69,8 @@ class Session:
 
     def order(self, seed: int | None, which: Any, instruction: str | None = None) -> str:
         """Have `pacv` play an episode, with `instruction` in place of its own if one is given."""
+        if instruction is not None:
+            check_order(instruction, None)
         opened = self._open(seed, which)
         opened.env.close()
         case = opened.settings.case

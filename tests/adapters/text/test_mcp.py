@@ -50,6 +50,7 @@ def test_a_client_finishes_a_task_hands_one_over_and_leaves_one(tmp_path):
         texts = [await call("act", actions=turn) for turn in turns]
         assert "Score: 1.00" in texts[-1] and "Score" not in "".join(texts[:-1])
         assert "Score: 1.00" in await call("order", episode=EPISODE)
+        assert "is empty" in await call("order", fails=True, episode=EPISODE, instruction="  ")
         report = await call("order", episode=EPISODE, instruction="switch off the light")
         assert "Score: 0." in report and "tomato" not in report.casefold()  # The goal has it.
         await call("start", episode=EPISODE)
