@@ -107,6 +107,41 @@ def test_a_stuck_team_sends_the_short_prompt_that_was_exported_with_furniture(su
     assert "Apple" not in chats()[0][0]["content"]
 
 
+def test_a_model_that_learnt_teamwork_asks_and_follows_a_change_of_order(tmp_path):
+    chosen = {"split": "train", "tasks": ["train-0-ask", "train-0-change"]}
+    assert crewplan.export("teamwork", tmp_path / "out.jsonl", short_prompt=True, **chosen).examples == 3
+
+    def words(messages):
+        return messages[0]["content"].partition("\nSeen:")[0]
+
+    replies = {words(chat): chat[1]["content"] for chat in chats(tmp_path / "out.jsonl")}
+    with serving(lambda request: replies[words(request["messages"])]) as server:
+        run = crewplan.bench("teamwork", planners=SHORT, model=server.settings(), **chosen)
+    assert {each.tier: (each.questions > 0, each.llm_calls, each.transport_rate) for each in run} == {
+        "ask": (True, 1, 1),
+        "change": (False, 2, 1),
+    }
+
+
+def test_clauses_come_as_the_instruction_names_their_subjects(suite):
+    Path(suite).write_text("""
+    tasks:
+      - id: four
+        instruction: The remote goes on the sofa, and the tissue box too. Then the keys, and last the box.
+        goal:
+          - {make: FloorLamp, state: off}
+          - {put: Box, in: Sofa}
+          - {put: KeyChain, in: Sofa}
+          - {put: TissueBox, in: Sofa}
+          - {put: RemoteControl, in: Sofa}
+        scenes: [FloorPlan201]
+    """)
+    crewplan.export(suite, "out.jsonl")
+    lines = json.loads(chats()[0][-1]["content"])["goal"]
+    subjects = [line.split(",")[0].split()[1] for line in lines]
+    assert subjects == ["RemoteControl", "TissueBox", "KeyChain", "Box", "FloorLamp"]
+
+
 @pytest.mark.parametrize(("split", "warned"), [("train", False), ("valid_unseen", True), (None, True)])
 def test_all_but_a_training_split_is_warned_of(tmp_path, caplog, split, warned):
     write_trajectory(tmp_path / "data", split=split or "valid_seen")

@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from crewplan.benchmarks.export.actions import action_examples
 from crewplan.benchmarks.export.example import Example, UnfitError
-from crewplan.benchmarks.export.goals import goal_example, models_plan
+from crewplan.benchmarks.export.goals import goal_examples, models_plan
 from crewplan.benchmarks.suite import suite_names
 from crewplan.benchmarks.sweep.experiment import load_experiment
 from crewplan.core.errors import InputError
@@ -65,7 +65,7 @@ def _warn_if_held_out(suite: str | None, settings: Mapping[str, Any]) -> None:
 
 
 def _of_task(settings: EpisodeSettings, wanted: Wanted) -> list[Example]:
-    return [goal_example(settings, wanted.short_prompt)]
+    return goal_examples(settings, wanted.short_prompt)
 
 
 def _of_episode(run: Run, result: Result, wanted: Wanted) -> list[Example]:
@@ -81,7 +81,7 @@ def _of_episode(run: Run, result: Result, wanted: Wanted) -> list[Example]:
         return _calls(record)
     if wanted.kind == "action":
         return action_examples(record, _settings(record, to_play=True))
-    return [goal_example(_settings(record, to_play=False), wanted.short_prompt, models_plan(record))]
+    return goal_examples(_settings(record, to_play=False), wanted.short_prompt, models_plan(record))
 
 
 def _calls(record: EpisodeRecord) -> list[Example]:

@@ -56,7 +56,7 @@ class ModelSource(PlanSource):
         return self._current.plan
 
     def on_order(self, order: Message) -> object | None:
-        instruction = f"{self._briefing.instruction}\nLater, the person said: {order.text}"
+        instruction = with_new_order(self._briefing.instruction, order.text)
         self._briefing = replace(self._briefing, instruction=instruction)
         reply = self._ask_again("planner")
         if reply.refusal:
@@ -163,6 +163,10 @@ class ModelSource(PlanSource):
             *occasion,
         ]
         return build_prompt(role, parts)
+
+
+def with_new_order(instruction: str, order: str) -> str:
+    return f"{instruction}\nLater, the person said: {order}"
 
 
 def _lines(reply: PlanReply) -> list[str]:
