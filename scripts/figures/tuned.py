@@ -72,7 +72,7 @@ def tuned(lab: Lab) -> Rows:
         model, steps = str(lab.folder / "tuned"), lab.size([], ["--steps", 3])
         subprocess.run(script("train.py", chats, "--out", model, *steps), check=True, stdout=sys.stderr)
     unseen = {"suite": "alfred", "data": data, "split": "valid_unseen", "max_tokens": lab.size(64, 4)}
-    with served(model, "--wait", 0.5) as api_base:
+    with served(model) as api_base:
         run = play(api_base, **unseen)
         lab.expect(mean(run, "success") >= 0.7, "0.70 on valid_unseen")
         yield row("135M, tuned", "valid_unseen", run)
@@ -84,7 +84,7 @@ def tuned(lab: Lab) -> Rows:
                 play(api_base, "teamwork", 400, split="validation", sample=13),
             )
     for name in lab.size([SMALL, LARGE], []):
-        with served(name, "--examples", examples, "--wait", 2) as api_base:
+        with served(name, "--examples", examples) as api_base:
             size = name.split("-")[1]
             yield row(
                 f"{size}, untuned, 21 examples", "100 of valid_unseen", play(api_base, **unseen, sample=100)

@@ -18,8 +18,8 @@ TEMPLATE = (
 WARM_UP = 0.03
 #: The share of layers, from the bottom, that stay as they are, which saves their backward pass.
 FROZEN = 0.4
-#: Examples are sorted by length within this many batches, so that little of a batch is padding.
-POOL = 40
+#: The likeliest tokens at each place that enter the loss. The rest would cost much and add next to nothing.
+RIVALS = 16
 
 #: An example's tokens, and how many of them are its prompt.
 Tokens = tuple[list[int], int]
@@ -35,23 +35,51 @@ def read_examples(files: list[Path], tokenizer) -> list[Tokens]:
 
 
 def batches(examples: list[Tokens], size: int, rng: random.Random) -> Iterator[list[Tokens]]:
+    """Yield batches of at most `size` tokens with their padding, or else of one example, without end."""
     while True:
-        shuffled = rng.sample(examples, len(examples))
-        for start in range(0, len(shuffled), size * POOL):
-            pool = sorted(shuffled[start : start + size * POOL], key=lambda example: len(example[0]))
-            cut = [pool[at : at + size] for at in range(0, len(pool), size)]
-            yield from rng.sample(cut, len(cut))
+        cut: list[list[Tokens]] = [[]]
+        for example in sorted(rng.sample(examples, len(examples)), key=lambda example: len(example[0])):
+            if cut[-1] and (len(cut[-1]) + 1) * len(example[0]) > size:
+                cut.append([])
+            cut[-1].append(example)
+        yield from rng.sample(cut, len(cut))
 
 
 def reply_loss(model, batch: list[Tokens]) -> torch.Tensor:
-    """Logits are worked out for replies alone. Padding comes last, where causal attention never looks."""
+    """Cross-entropy of the replies, over their own tokens and those that the model finds likeliest."""
+    # Padding comes last, where causal attention never looks.
     tokens = torch.nn.utils.rnn.pad_sequence([torch.tensor(ids) for ids, _ in batch], batch_first=True)
     is_reply = torch.zeros_like(tokens, dtype=torch.bool)
     for row, (ids, prompt) in enumerate(batch):
         is_reply[row, prompt : len(ids)] = True
-    hidden = model.base_model(tokens[:, :-1], use_cache=False).last_hidden_state
-    logits = model.get_output_embeddings()(hidden[is_reply[:, 1:]])
-    return torch.nn.functional.cross_entropy(logits.float(), tokens[is_reply])
+    hidden = model.base_model(tokens[:, :-1], use_cache=False).last_hidden_state[is_reply[:, 1:]]
+    head, wanted = model.get_output_embeddings().weight, tokens[is_reply]
+    rivals = (hidden.detach() @ head.T).topk(RIVALS).indices
+    vocabulary = torch.cat([wanted, rivals.flatten()]).unique()
+    logits = hidden @ head[vocabulary].T
+    return torch.nn.functional.cross_entropy(logits.float(), torch.searchsorted(vocabulary, wanted))
+
+
+class Optimiser:
+    """AdamW on float32 copies of the weights, since bfloat16 would round most updates away."""
+
+    def __init__(self, weights: list[torch.Tensor]) -> None:
+        self.weights = weights
+        self.copies = [each.detach().float() for each in weights]
+        for each in self.copies:
+            each.grad = torch.zeros_like(each)
+        self.adam = torch.optim.AdamW(self.copies, betas=(0.9, 0.98), weight_decay=0, fused=True)
+
+    @torch.no_grad()
+    def step(self, rate: float) -> None:
+        for weight, exact in zip(self.weights, self.copies, strict=True):
+            exact.grad.copy_(weight.grad)
+            weight.grad = None
+        torch.nn.utils.clip_grad_norm_(self.copies, 1.0)
+        self.adam.param_groups[0]["lr"] = rate
+        self.adam.step()
+        for weight, exact in zip(self.weights, self.copies, strict=True):
+            weight.copy_(exact)
 
 
 def main() -> None:
@@ -63,7 +91,7 @@ def main() -> None:
     parser.add_argument("--model", default="HuggingFaceTB/SmolLM2-135M-Instruct", help="a name or folder")
     parser.add_argument("--steps", type=int, default=1000, help="the most batches")
     parser.add_argument("--minutes", type=float, default=40, help="the most time")
-    parser.add_argument("--batch", type=int, default=12, help="examples in a batch")
+    parser.add_argument("--batch", type=int, default=600, help="tokens in a batch")
     parser.add_argument("--rate", type=float, default=5e-4, help="the highest learning rate")
     parser.add_argument("--dtype", choices=["bfloat16", "float32"], default="bfloat16", help="of the weights")
     parser.add_argument("--seed", type=int, default=0, help="for the order of the examples")
@@ -83,20 +111,16 @@ def main() -> None:
     layers = model.train().base_model.layers
     for frozen in (model.get_input_embeddings(), layers[: int(len(layers) * FROZEN)]):
         frozen.requires_grad_(False)
-    weights = [each for each in model.parameters() if each.requires_grad]
-    optimiser = torch.optim.AdamW(weights, betas=(0.9, 0.98), weight_decay=0, fused=True)
+    optimiser = Optimiser([each for each in model.parameters() if each.requires_grad])
 
     began, cpu_began, losses, seen, tokens = time.monotonic(), time.process_time(), [], 0, 0
     for step, batch in enumerate(batches(examples, args.batch, random.Random(args.seed))):
         progress = max(step / args.steps, (time.monotonic() - began) / 60 / args.minutes)
         if progress >= 1:
             break
-        optimiser.param_groups[0]["lr"] = args.rate * min((progress + 1 / args.steps) / WARM_UP, 1 - progress)
         loss = reply_loss(model, batch)
         loss.backward()
-        torch.nn.utils.clip_grad_norm_(weights, 1.0)
-        optimiser.step()
-        optimiser.zero_grad()
+        optimiser.step(args.rate * min((progress + 1 / args.steps) / WARM_UP, 1 - progress))
         losses.append(loss.item())
         seen, tokens = seen + len(batch), tokens + sum(len(ids) for ids, _ in batch)
         if step % 10 == 0:

@@ -34,7 +34,7 @@ def test_a_few_steps_teach_the_model_two_tasks(tmp_path, monkeypatch):
     exact = "--dtype", "float32"
     subprocess.run(script("train.py", chats, "--out", model, "--steps", 14, *exact), check=True)
     learnt = [json.loads(line)["messages"] for line in chats.read_text().splitlines()]
-    with served(model, "--wait", 0.5, *exact) as api_base, ThreadPoolExecutor() as pool:
+    with served(model, *exact) as api_base, ThreadPoolExecutor() as pool:
         together = pool.map(lambda chat: reply(api_base, messages=chat[:1]), learnt)
         assert list(together) == [chat[1]["content"] for chat in learnt]
         assert [result.success for result in play(api_base, suite, 30)] == [True, True]
