@@ -61,7 +61,24 @@ def test_a_free_running_episode_gives_an_example_for_each_step(suite):
     chosen = [json.loads(chat[-1]["content"])["actions"] for chat in chats()]
     assert len(chosen) == len(steps) + 1
     for step, actions in zip(steps, chosen, strict=False):
-        assert step.report.under_way.items() <= actions.items()
+        plain = {robot: action.removeprefix("Instead ") for robot, action in actions.items()}
+        assert step.report.under_way.items() <= plain.items()
+
+
+@pytest.mark.parametrize(("planner", "kind"), [("pacv", "goal"), ("act", "action")])
+def test_a_teamwork_run_is_exported_in_the_prompts_that_are_sent(tmp_path, planner, kind):
+    task = {"split": "train", "tasks": "train-0-plain"}
+    crewplan.bench("teamwork", tell="goal", jobs=1, out=tmp_path / "run", **task)
+    crewplan.export(tmp_path / "run", tmp_path / "out.jsonl", kind=kind)
+    with parrot(chats(tmp_path / "out.jsonl")) as server:
+        [result] = crewplan.bench("teamwork", planners=planner, model=server.settings(), **task)
+    assert (result.transport_rate, result.invalid_replies) == (1, 0)
+
+
+def test_actions_that_follow_from_a_question_are_left_out(tmp_path):
+    crewplan.bench("teamwork", split="train", tasks="train-0-ask", tell="goal", jobs=1, out=tmp_path / "run")
+    with pytest.raises(crewplan.InputError, match="answer to a question"):
+        crewplan.export(tmp_path / "run", tmp_path / "out.jsonl", kind="action", failures=True)
 
 
 def test_failures_are_left_out_unless_asked_for(command, suite):

@@ -2,15 +2,16 @@
 
 from collections.abc import Callable, Mapping
 from contextlib import closing
+from dataclasses import replace
 from typing import Any
 
 from crewplan.benchmarks.export.example import Example, UnfitError
 from crewplan.core.actions import DONE, IDLE, Action
-from crewplan.core.briefing import Briefing
 from crewplan.core.model import Prompt, Reply
 from crewplan.core.observations import Observation
 from crewplan.core.records import EpisodeRecord
 from crewplan.core.steps import KeepsTime, StepReport
+from crewplan.episodes.briefing import plain_briefing
 from crewplan.episodes.registry import open_environment
 from crewplan.episodes.settings import EpisodeSettings
 from crewplan.planner.published.direct import Act
@@ -24,8 +25,9 @@ class _Teacher:
         self.examples: list[Example] = []
 
     def ask(self, prompt: Prompt, schema: type[Reply], check: Callable[[Reply], None] | None = None) -> Reply:
+        worded = {robot: "Instead " * each.redirect + str(each) for robot, each in self.actions.items()}
         try:
-            reply = schema.model_validate({"actions": {k: str(v) for k, v in self.actions.items()}})
+            reply = schema.model_validate({"actions": worded})
         except ValueError:
             raise UnfitError("an action that is too long for a reply") from None
         self.examples.append(Example.of(prompt, reply))
@@ -36,13 +38,13 @@ def action_examples(record: EpisodeRecord, settings: EpisodeSettings[Any]) -> li
     """One for each step, and one for the closing `Done`."""
     if record.result.privileged:
         raise UnfitError("played by the oracle, which acts on what it has not seen")
+    if record.result.questions:
+        raise UnfitError("its actions follow from the answer to a question, which is no step of the record")
+    person = settings.case.person
     teacher, planner = _Teacher(), Act(pictures=False)
     with closing(open_environment(settings, omniscient=False)) as env:
         observations, _ = env.start()
-        limit = settings.case.max_steps
-        planner.reset(
-            Briefing(record.instruction, tuple(env.robots), env.vocabulary, 0, limit, model=teacher)
-        )
+        planner.reset(replace(plain_briefing(settings, env), model=teacher, ask=person and person.answer))
         for step in record.steps:
             teacher.actions = {
                 robot: _chosen(robot, seen, step.report) for robot, seen in observations.items()

@@ -41,9 +41,8 @@ def goal_examples(settings: EpisodeSettings, short: bool, plan: GoalReply | None
     if not isinstance(case, HouseholdCase):
         raise UnfitError("a task that cannot be played" if case.flaw else "not a household task")
     scene = find_scene(case.file or case.scene, case.extension)
-    briefing = Briefing(
-        case.instruction, ROBOT_NAMES[: settings.robots], case.vocabulary(), rooms=scene.rooms
-    )
+    robots, deadline_s = ROBOT_NAMES[: settings.robots], case.timing.deadline_s if case.timing else None
+    briefing = Briefing(case.instruction, robots, case.vocabulary(), rooms=scene.rooms, deadline_s=deadline_s)
     try:
         if case.goal:
             replies = dict(_as_told(case, scene, briefing.vocabulary))
