@@ -62,27 +62,28 @@ def sampled(run: Run, data: Path) -> list[Result]:
     return [result for result in run if result.episode in names]
 
 
+def train(lab: Lab, alfred: dict[str, Any]) -> Path:
+    model, files = lab.folder / "tuned", [lab.folder / "alfred.jsonl", lab.folder / "teamwork.jsonl"]
+    crewplan.export("alfred", files[0], **alfred)
+    crewplan.export("teamwork", files[1], split="train", sample=lab.size(700, 1), short_prompt=True)
+    steps = lab.size([], ["--steps", 3])
+    subprocess.run(script("train.py", *files, "--out", model, *steps), check=True, stdout=sys.stderr)
+    return model
+
+
 def tuned(lab: Lab) -> Rows:
     yield HEADING
-    data, chats, examples = outside_data(lab), lab.folder / "alfred.jsonl", lab.folder / "examples.jsonl"
+    data, examples = outside_data(lab), lab.folder / "examples.jsonl"
     training = {"data": data, "split": lab.size("train", "valid_seen"), "short_prompt": True}
     crewplan.export("alfred", examples, sample=21, **training)
-    if not (model := os.environ.get("CREWPLAN_TUNED")):
-        crewplan.export("alfred", chats, sample=9000, **training)
-        model, steps = str(lab.folder / "tuned"), lab.size([], ["--steps", 3])
-        subprocess.run(script("train.py", chats, "--out", model, *steps), check=True, stdout=sys.stderr)
     unseen = {"suite": "alfred", "data": data, "split": "valid_unseen", "max_tokens": lab.size(64, 4)}
-    with served(model) as api_base:
+    with served(os.environ.get("CREWPLAN_TUNED") or train(lab, training)) as api_base:
         run = play(api_base, **unseen)
         lab.expect(mean(run, "success") >= 0.7, "0.70 on valid_unseen")
         yield row("135M, tuned", "valid_unseen", run)
         yield row("135M, tuned", "100 of valid_unseen", sampled(run, data))
-        if not lab.quick:
-            yield row(
-                "135M, tuned",
-                "13 of teamwork's validation",
-                play(api_base, "teamwork", 400, split="validation", sample=13),
-            )
+        run = play(api_base, "teamwork", lab.size(1000, 4), split="validation", sample=lab.size(None, 1))
+        yield row("135M, tuned", "teamwork's validation", run)
     for name in lab.size([SMALL, LARGE], []):
         with served(name, "--examples", examples) as api_base:
             size = name.split("-")[1]

@@ -40,3 +40,7 @@ def test_a_few_steps_teach_the_model_two_tasks(tmp_path, monkeypatch):
         assert [result.success for result in play(api_base, suite, 30)] == [True, True]
         with pytest.raises(HTTPError, match="400"):
             reply(api_base, messages=[])
+        asked = [{"role": "user", "content": "The egg goes in the pan"}]
+        after_examples = reply(api_base, messages=[*learnt[0], *learnt[1], *asked], max_tokens=12)
+    with served(model, "--examples", chats, *exact) as api_base:
+        assert reply(api_base, messages=asked, max_tokens=12) == after_examples
