@@ -21,7 +21,9 @@ _GRAZE = 0.04
 #: A point inside a box (a drawer in a dresser, a mug in a sink) shows through this much of it.
 _BURIED = 0.5
 _SKIN = 0.05
-_SECTORS = 128
+_SECTORS = 64
+#: Fewer points than this are sooner tested one by one.
+_WORTH_A_HORIZON = 40
 #: A point that is this far beyond a wall is not one that shows through it.
 _WELL_BEHIND = 0.7
 
@@ -104,7 +106,7 @@ def first_views(
     first, slots, ground = (
         np.empty(len(starts), np.int64),
         np.empty((4, count), np.int64),
-        np.empty((2, count)),
+        np.empty((3, count)),
     )
     # For each slot: its point and group, and the last place from which it was hidden.
     listed, groups, hidden_from, xs, zs, count = slots[0], slots[1], slots[2], ground[0], ground[1], 0
@@ -112,17 +114,20 @@ def first_views(
         first[group] = -1
         for at in range(starts[group], ends[group]):
             listed[count], groups[count], hidden_from[count] = at, group, -1
+            # A point below the floor may show beneath a wall, so the horizon does not bound it.
+            ground[2, count] = math.inf if points[at, 1] < 0 else 0.0
             xs[count], zs[count], count = points[at, 0], points[at, 2], count + 1
     walls, horizon = _walls(points, exempt, listed, boxes, owners), np.empty(_SECTORS)
     near, near_owners, place = np.empty((len(boxes), 8)), np.empty(len(boxes), np.int64), -1
     for index in range(len(views)):
         x, z, heading, pitch = views[index, 0], views[index, 1], views[index, 2], views[index, 3]
         if not index or x != views[index - 1, 0] or z != views[index - 1, 1]:
-            place = index
-            _find_horizon(x, z, walls, horizon)
+            place, horizon[0] = index, math.nan
         elif heading == views[index - 1, 2] and pitch == views[index - 1, 3]:
             continue
-        ahead = slots[3][: _list_ahead(x, z, heading, xs, zs, horizon, len(walls) > 0, slots[3])]
+        ahead = slots[3][: _list_ahead(x, z, heading, ground, walls, horizon, slots[3])]
+        if not len(ahead):
+            continue
         level, down = math.cos(math.radians(pitch)), math.sin(math.radians(pitch))
         kept, likely = _boxes_round(x, z, xs, zs, ahead, boxes, owners, near, near_owners), 0
         between, their_owners = near[:kept], near_owners[:kept]
@@ -145,21 +150,24 @@ def first_views(
 
 @inner
 def _list_ahead(
-    x: float, z: float, heading: float, xs: Floats, zs: Floats, horizon: Floats, walled: bool, found: Ints
+    x: float, z: float, heading: float, ground: Floats, walls: Floats, horizon: Floats, found: Ints
 ) -> int:
     """List the slots in the camera's wedge and within the horizon, with no branch to mispredict."""
+    xs, zs, leeway = ground[0], ground[1], ground[2]
     ahead_x, ahead_z, count = math.sin(math.radians(heading)), math.cos(math.radians(heading)), 0
     for slot in range(len(xs)):
         dx, dz, found[np.uintp(count)] = xs[slot] - x, zs[slot] - z, slot
         # The test of an angle is false if that is NaN.
         count += not (dx * ahead_x + dz * ahead_z) * _TAN_HALF < abs(dx * ahead_z - dz * ahead_x)
-    if not walled:
+    if count < _WORTH_A_HORIZON or not len(walls):
         return count
+    if math.isnan(horizon[0]):
+        _find_horizon(x, z, walls, horizon)
     kept = 0
     for index in range(count):
         slot = found[np.uintp(kept)] = found[index]
         dx, dz = xs[np.uintp(slot)] - x, zs[np.uintp(slot)] - z
-        kept += dx * dx + dz * dz <= horizon[int(_sector(dx, dz)) & (_SECTORS - 1)]
+        kept += dx * dx + dz * dz <= horizon[int(_sector(dx, dz)) & (_SECTORS - 1)] + leeway[np.uintp(slot)]
     return kept
 
 
@@ -193,14 +201,14 @@ def _sector(dx: float, dz: float) -> float:
 
 @cached
 def _walls(points: Floats, exempt: Ints, listed: Ints, boxes: Floats, owners: Ints) -> Floats:
-    """The middle lines (x, z, x, z) of the boxes that are so tall as to hide any listed point behind them."""
-    lines, count, low, high = np.empty((len(boxes), 4)), 0, math.inf, EYE_HEIGHT
+    """The middle lines (x, z, x, z) of the boxes that hide any listed point behind them, and their depths."""
+    lines, count, low, high = np.empty((len(boxes), 5)), 0, math.inf, EYE_HEIGHT
     for at in listed:
         low, high = min(low, points[at, 1]), max(high, points[at, 1])
     tried, hides = -2, False
     for index in range(len(boxes)):
         box = boxes[index]
-        if box[1] - box[4] <= low + _GRAZE and box[1] + box[4] >= high and box[5] > box[3] > _GRAZE / 2:
+        if box[1] - box[4] <= max(low, 0.0) and box[1] + box[4] >= high and box[5] > box[3] > _GRAZE / 2:
             if owners[index] != tried:
                 tried, hides = owners[index], True
                 for at in listed:
@@ -208,7 +216,7 @@ def _walls(points: Floats, exempt: Ints, listed: Ints, boxes: Floats, owners: In
             dx, dz = box[7] * (box[5] - box[3]), box[6] * (box[5] - box[3])
             lines[count, 0], lines[count, 1] = box[0] - dx, box[2] - dz
             lines[count, 2], lines[count, 3] = box[0] + dx, box[2] + dz
-            count += hides
+            lines[count, 4], count = box[3] + _SKIN + 1e-3, count + hides
     return lines[:count]
 
 
@@ -221,6 +229,8 @@ def _find_horizon(x: float, z: float, walls: Floats, horizon: Floats) -> None:
         if ax * bz < az * bx:
             ax, az, bx, bz = bx, bz, ax, az
         start, end, before = _sector(ax, az), _sector(bx, bz), 0.0
+        # A point is outside the wall's skin once it is this share further off than the middle line.
+        depth = walls[wall, 4] * math.sqrt((bx - ax) ** 2 + (bz - az) ** 2) / (ax * bz - az * bx)
         first = math.ceil(start)
         for edge in range(first, int(end + _SECTORS * (end < start)) + 1 if ax * bz - az * bx > 1e-6 else 0):
             quarter = edge % _SECTORS * (4 / _SECTORS)
@@ -229,7 +239,8 @@ def _find_horizon(x: float, z: float, walls: Floats, horizon: Floats) -> None:
             reach = (ax * bz - az * bx) / (dx * (bz - az) - dz * (bx - ax)) * math.sqrt(dx * dx + dz * dz)
             if edge > first:
                 sector = (edge - 1) % _SECTORS
-                horizon[sector] = min(horizon[sector], (max(reach, before) + _WELL_BEHIND) ** 2)
+                far = max(reach, before)
+                horizon[sector] = min(horizon[sector], (far + min(far * depth, _WELL_BEHIND)) ** 2)
             before = reach
 
 

@@ -48,9 +48,17 @@ def is_clear(a: complex, b: complex, barriers: Points, needed: float) -> bool:
 def may_be_within(distance: float, a: complex, b: complex, c: complex, d: complex) -> bool:
     """A quick test on two segments' bounding boxes."""
     between, first, second = a + b - c - d, a - b, c - d
+    across = abs(between.real) - abs(first.real) - abs(second.real)
+    along = abs(between.imag) - abs(first.imag) - abs(second.imag)
+    return (across < 2 * distance) & (along < 2 * distance)
+
+
+@inner
+def grown_to(low: complex, high: complex, point: complex) -> tuple[complex, complex]:
+    """The corners of a box, grown to hold a point."""
     return (
-        abs(between.real) - abs(first.real) - abs(second.real) < 2 * distance
-        and abs(between.imag) - abs(first.imag) - abs(second.imag) < 2 * distance
+        complex(min(low.real, point.real), min(low.imag, point.imag)),
+        complex(max(high.real, point.real), max(high.imag, point.imag)),
     )
 
 

@@ -49,12 +49,12 @@ def navigate(drivers: Any, chart: Chart, sensed: Sensed, scratch: Scratch, rig: 
         sense(sensed, robot, bodies, velocities, seed, tick)
         listen(sensed, robot, bodies, rig.loss, seed, tick)
         here, speed, pushed = sensed.places[robot, robot], size(velocities[robot]), me.pusher != NOBODY
-        me.cell, me.stop, me.aim = nearest_cell(chart, here), NOBODY, here
+        me.cell, me.stop, me.aim = nearest_cell(chart.cells, chart.numbers, chart.origin, here), NOBODY, here
         if me.mode != HALTED and not me.wait:
             _keep_track(me, chart, here, speed, to_go[robot], tick, luck(seed, tick, robot, -1))
             _choose_route(me, robot, chart, sensed, scratch, rig.goals[robot], to_go[robot], tick)
             _end_route(me, chart, here, to_go[robot], speed)
-        announce(sensed, robot, me, tick)
+        announce(sensed, robot, me, chart.cells, tick)
 
         pose, wanted = _pose_ahead(body, here, velocities[robot], rig.headings[robot], rig.sent[robot]), 0j
         pace = math.hypot(pose.velocity[0], pose.velocity[1])
@@ -115,11 +115,13 @@ def _choose_route(
         me.next_plan = tick + _REPLAN
         if not me.length and me.mode == RETURNING and not seniors:
             me.mode = STANDING
-    pusher = give_way(me, robot, chart, sensed, scratch, seniors)
+    me.stop = me.length - 1
+    pusher = give_way(me, robot, chart, sensed, scratch, seniors) if seniors else NOBODY
     if pusher != NOBODY:
         plan_escape(me, robot, chart, sensed, scratch, seniors, pusher, to_go, me.mode != STANDING)
         me.stop = me.length - 1 if me.pusher == pusher else NOBODY
-    stop_short(me, robot, chart, sensed)
+    if me.stop != NOBODY:
+        stop_short(me, robot, chart, sensed)
 
 
 @inner

@@ -99,7 +99,8 @@ class Fleet:
 
     def cell(self, robot: int) -> int:
         """The cell nearest to the robot."""
-        return nearest_cell(self._chart, self._rig.places.item(robot))
+        chart = self._chart
+        return nearest_cell(chart.cells, chart.numbers, chart.origin, self._rig.places.item(robot))
 
     @property
     def cells(self) -> list[int]:

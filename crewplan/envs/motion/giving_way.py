@@ -3,9 +3,9 @@
 import math
 from typing import Any
 
-from crewplan.envs.motion.barriers import dot, size
-from crewplan.envs.motion.routing import HORIZON, LANE, berth
-from crewplan.envs.motion.tables import MEMORY, NOBODY, Chart, Scratch, Sensed, news_of
+from crewplan.envs.motion.barriers import dot, may_be_within, size
+from crewplan.envs.motion.routing import LANE, berth
+from crewplan.envs.motion.tables import HORIZON, MEMORY, NOBODY, Chart, Scratch, Sensed, news_of
 from crewplan.geometry.jit import compiled, inner
 
 #: A robot may cross a senior's route if it gets there this many cells sooner.
@@ -16,7 +16,7 @@ _STAND_OFF = 2
 _HELD_UP = 8
 
 
-@compiled
+@inner
 def list_seniors(robot: int, rank: float, sensed: Sensed, scratch: Scratch, tick: int) -> int:
     """Fill `scratch.seniors` with the travellers above `rank`, but for those who make way for this robot."""
     count = 0
@@ -31,12 +31,11 @@ def list_seniors(robot: int, rank: float, sensed: Sensed, scratch: Scratch, tick
 
 @compiled
 def give_way(me: Any, robot: int, chart: Chart, sensed: Sensed, scratch: Scratch, seniors: int) -> int:
-    """Set how far the robot may drive. If it has nowhere clear to wait, return the senior to make way for."""
+    """Lower `me.stop` to where the robot must wait. With nowhere clear, return whom to make way for."""
     here, clear = sensed.places[robot, robot], NOBODY
-    me.stop = me.length - 1
     left = max(me.length - me.at, 1)
     in_lane_of, highest = NOBODY, -math.inf
-    for ahead in range(min(left, HORIZON) if seniors else 0):
+    for ahead in range(min(left, HORIZON)):
         k = me.at + ahead
         point = chart.cells[me.route[k]] if ahead else here
         way = chart.cells[me.route[k + 1]] - chart.cells[me.route[k]] if ahead + 1 < left else 0j
@@ -83,6 +82,8 @@ def stop_short(me: Any, robot: int, chart: Chart, sensed: Sensed) -> None:
 @inner
 def _place_in_lane(point: complex, news: Any, chart: Chart) -> tuple[int, complex]:
     """How many cells along a route a point lies, and the route's direction there; -1 if it is clear of it."""
+    if not may_be_within(LANE + 1e-6, point, point, news.low, news.high):
+        return -1, 0j
     nearest, least = -1, LANE * LANE
     for k in range(min(news.length, HORIZON)):
         offset = chart.cells[news.route[k]] - point

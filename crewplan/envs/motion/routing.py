@@ -4,15 +4,13 @@ import math
 from typing import Any
 
 from crewplan.envs.motion.barriers import dot, size
-from crewplan.envs.motion.search import charge, search, take_route
-from crewplan.envs.motion.tables import RETURNING, Chart, Scratch, Sensed, news_of
+from crewplan.envs.motion.search import charge, charge_lane, search, take_route
+from crewplan.envs.motion.tables import HORIZON, RETURNING, Chart, Scratch, Sensed, news_of
 from crewplan.geometry.jit import compiled, inner
 from crewplan.geometry.routes import Floats
 
 #: A robot's centre is in the way within this many metres of another's, and of another's route.
 BODY_WIDTH, LANE = 0.46, 0.49
-#: How many cells of two routes are compared.
-HORIZON = 16
 # Tolls for entering a cell, in metres of route. _BARRED is more than any detour.
 _BARRED, _STANDING, _MOVING, _PERSON, _ONCOMING, _BERTH, _CHANGE = 1e3, 1.5, 0.2, 0.6, 0.25, 0.08, 0.03
 # Fees for ending on a cell.
@@ -32,24 +30,27 @@ def plan_route(
     to_go: Floats,
 ) -> None:  # fmt: skip
     """Route the robot to its goal: round the others where that is cheap, and otherwise through them."""
-    tolls, ends = scratch.tolls, scratch.ends
-    tolls[:], ends[:] = _CHANGE * (me.length > 0), 0.0
+    tolls, ends, closed, change = (
+        scratch.tolls,
+        scratch.ends,
+        scratch.closed[robot],
+        _CHANGE * (me.length > 0),
+    )
+    for cell in range(len(ends)):
+        tolls[cell], ends[cell] = closed[cell] + change, 0.0
     for k in range(me.at, me.length):
-        tolls[me.route[k]] = 0.0
+        tolls[me.route[k]] = closed[me.route[k]]
     _charge_bodies(robot, chart, sensed, scratch, _BARRED if me.mode == RETURNING else _STANDING)
     for index in range(seniors):
         news = news_of(sensed, robot, scratch.seniors[index])
-        charge(chart, ends, chart.cells[news.route[news.length - 1]], LANE, _TAKEN)
+        charge_lane(chart, ends, news.route[news.length - 1], _TAKEN)
         for k in range(1, min(news.length, 2 * HORIZON)):
             cell = news.route[k]
-            charge(chart, ends, chart.cells[cell], LANE, _IN_A_LANE)
+            charge_lane(chart, ends, cell, _IN_A_LANE)
             if to_go[cell] > to_go[news.route[k - 1]]:
-                charge(chart, tolls, chart.cells[cell], LANE, _ONCOMING)
+                charge_lane(chart, tolls, cell, _ONCOMING)
                 charge(chart, tolls, chart.cells[cell], _NEAR_ROBOT, _BERTH)
-    for cell in range(len(ends)):
-        ends[cell] += goal[cell]
-        tolls[cell] += scratch.closed[robot, cell]
-    end = search(chart, scratch, me.cell, to_go, 1.0)
+    end = search(chart, scratch, me.cell, goal, to_go, True)
     take_route(me, scratch, end if end >= 0 and scratch.costs[end] < _BARRED else -1)
 
 
@@ -72,22 +73,22 @@ def plan_escape(
         news, place = news_of(sensed, robot, other), sensed.places[robot, other]
         for k in range(news.length):
             fee = math.inf if other == pusher or (news.rank > rank and k < HORIZON) else _IN_A_LANE
-            charge(chart, ends, chart.cells[news.route[k]], LANE, fee)
+            charge_lane(chart, ends, news.route[k], fee)
         if news.rank >= rank and not math.isnan(place.real):
             charge(chart, tolls, place, max(berth(sensed.places[robot, robot], place), _CONTACT), _BARRED)
     for cell in range(len(ends) if has_goal else 0):
         ends[cell] += min(max(to_go[cell] - to_go[me.cell] + 1.0, 0.0) / 2, _CRAMPED)
-    end = search(chart, scratch, me.cell, to_go, 0.0)
+    end = search(chart, scratch, me.cell, to_go, to_go, False)
     last_resort = end < 0
     if last_resort:
         _charge_last_resort(robot, chart, sensed, scratch, seniors, pusher)
-        end = search(chart, scratch, me.cell, to_go, 0.0)
+        end = search(chart, scratch, me.cell, to_go, to_go, False)
     rank -= 1e-2
     if end >= 0 and scratch.costs[end] >= _BARRED:
         # Backing the other out by one body's length would only lead to the same again.
         for cell in range(len(ends)):
             ends[cell] += _CRAMPED * (_ways_out(chart, cell) < 6)
-        end = search(chart, scratch, me.cell, to_go, 0.0)
+        end = search(chart, scratch, me.cell, to_go, to_go, False)
         rank = _rank_to_pass(robot, chart, sensed, scratch, seniors, end, rank) + 0.1
     if end >= 0:
         take_route(me, scratch, end)
@@ -106,7 +107,7 @@ def _charge_last_resort(
         news = news_of(sensed, robot, scratch.seniors[index])
         for k in range(news.length):
             fee = _TAKEN + news.length - k if scratch.seniors[index] == pusher else _IN_A_LANE
-            charge(chart, scratch.ends, chart.cells[news.route[k]], LANE, fee)
+            charge_lane(chart, scratch.ends, news.route[k], fee)
 
 
 @inner

@@ -3,8 +3,8 @@
 import math
 from typing import Any
 
-from crewplan.envs.motion.barriers import Points, dot
-from crewplan.envs.motion.tables import DRIVING, MEMORY, Sensed
+from crewplan.envs.motion.barriers import Points, dot, grown_to
+from crewplan.envs.motion.tables import DRIVING, HORIZON, MEMORY, Sensed
 from crewplan.geometry.jit import inner
 
 #: In metres, and metres a second.
@@ -48,12 +48,16 @@ def listen(sensed: Sensed, robot: int, bodies: Points, loss: float, seed: int, t
 
 
 @inner
-def announce(sensed: Sensed, robot: int, me: Any, tick: int) -> None:
+def announce(sensed: Sensed, robot: int, me: Any, cells: Points, tick: int) -> None:
     beacon = sensed.beacons[robot, tick % MEMORY]
     beacon.rank, beacon.pusher, beacon.length = me.rank, me.pusher, max(me.length - me.at, 0)
     beacon.gaining = me.mode == DRIVING and tick - me.gained < MEMORY
     for k in range(beacon.length):
         beacon.route[k] = me.route[me.at + k]
+    low = high = cells[beacon.route[0]]
+    for k in range(1, min(beacon.length, HORIZON)):
+        low, high = grown_to(low, high, cells[beacon.route[k]])
+    beacon.low, beacon.high = low, high
 
 
 @inner

@@ -6,7 +6,7 @@ It knows nothing of the monitor, and leaves people to it.
 import math
 from typing import Any
 
-from crewplan.envs.motion.barriers import is_clear, may_be_within, room, size
+from crewplan.envs.motion.barriers import grown_to, is_clear, may_be_within, room, size
 from crewplan.envs.motion.tables import WALLS_A_RUN, Chart, Scratch, Sensed
 from crewplan.geometry.jit import compiled, inner
 from crewplan.safety.kernel.drive import Pose
@@ -82,9 +82,7 @@ def _list_barriers(
     # The corners of a box round every segment that may be tried.
     low, high = here - _HEADWAY * me.pace * (1 + 1j), here + _HEADWAY * me.pace * (1 + 1j)
     for k in range(max(me.at - 1, 0), min(me.stop, me.at + _LOOKAHEAD) + 1):
-        cell = chart.cells[me.route[k]]
-        low = complex(min(low.real, cell.real), min(low.imag, cell.imag))
-        high = complex(max(high.real, cell.real), max(high.imag, cell.imag))
+        low, high = grown_to(low, high, chart.cells[me.route[k]])
     near = body.radius + _WANTED + 1e-3
     for run in range(len(chart.runs)):
         if may_be_within(near, low, high, chart.runs[run, 0], chart.runs[run, 1]):

@@ -14,6 +14,8 @@ from crewplan.geometry.routes import Floats, Ints, roadmap_of
 STANDING, DRIVING, RETURNING, HALTED = range(4)
 #: The most cells of a route that a robot keeps and announces.
 LONGEST_ROUTE = 48
+#: How many cells of two routes are compared.
+HORIZON = 16
 #: For how many ticks an announcement is remembered.
 MEMORY = 20
 NOBODY = -1
@@ -25,7 +27,8 @@ _CRAMPED = 1.25
 
 _ROUTE = [("rank", "f8"), ("pusher", "i8"), ("length", "i8"), ("route", "i4", LONGEST_ROUTE)]
 #: What a robot radios: its rank, for whom it makes way, the cells still ahead, and whether it gains ground.
-BEACON = np.dtype([*_ROUTE, ("gaining", "?")], align=True)
+#: `low` and `high` are corners of the box round the cells that are compared.
+BEACON = np.dtype([*_ROUTE, ("gaining", "?"), ("low", "c16"), ("high", "c16")], align=True)
 DRIVER = np.dtype(
     [
         *_ROUTE,
