@@ -1,7 +1,9 @@
 """Every error that crewplan raises on purpose."""
 
 import difflib
+import heapq
 from collections.abc import Collection, Iterable
+from functools import lru_cache
 from typing import Literal
 
 #: Why an instruction is refused: it was not understood, it cannot be done, or it breaks a hazard rule.
@@ -53,9 +55,20 @@ class GiveUpError(CrewplanError):
 
 def nearest(name: str, valid: Iterable[str], count: int = 3) -> list[str]:
     """The valid names that look most like `name`, whatever the letter case."""
+    return list(_nearest(name.casefold()[:100], tuple(valid), count))
+
+
+# An agent that acts at random names the same unknown thing in most steps, and difflib is slow.
+@lru_cache(maxsize=64)
+def _nearest(word: str, valid: tuple[str, ...], count: int) -> list[str]:
     by_folded = {candidate.casefold(): candidate for candidate in valid}
-    matches = difflib.get_close_matches(name.casefold()[:100], by_folded, count, cutoff=0)
+    matches = heapq.nlargest(count, by_folded, key=lambda each: (_likeness(each, word), each))
     return [by_folded[match] for match in matches]
+
+
+@lru_cache(maxsize=4096)
+def _likeness(candidate: str, word: str) -> float:
+    return difflib.SequenceMatcher(None, candidate, word).ratio()
 
 
 def as_listed(what: str, name: str, valid: Collection[str]) -> str:

@@ -3,9 +3,9 @@
 import os
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from crewplan.core.briefing import Vocabulary
 from crewplan.core.errors import InputError, UnknownNameError, as_listed
@@ -85,6 +85,14 @@ class _Rule:
 _Nests = dict[str, list[Thing]]
 
 
+class _Words(NamedTuple):
+    """The part of a vocabulary that rules name."""
+
+    kinds: tuple[str, ...]
+    abilities: frozenset[str]
+    states: tuple[State, ...]
+
+
 @dataclass(frozen=True)
 class Hazards:
     rules: tuple[_Rule, ...]
@@ -95,6 +103,13 @@ class Hazards:
 
         With a `vocabulary`, a misspelt kind, ability or state is refused, not left to match nothing.
         """
+        words = vocabulary and _Words(tuple(vocabulary.kinds), vocabulary.abilities, tuple(vocabulary.states))
+        from_files = any(isinstance(each, Path) for each in extra)  # These may have been edited.
+        return (cls._load.__wrapped__ if from_files else cls._load)(tuple(extra), words)
+
+    @staticmethod
+    @lru_cache(maxsize=8)
+    def _load(extra: tuple[RuleSet, ...], vocabulary: _Words | None) -> "Hazards":
         kinds = vocabulary.kinds if vocabulary else None
         files = [_built_in(BUILT_IN), *([_built_in(CAREFUL)] if "careful" in extra else [])]
         files += [_read(each) for each in extra if isinstance(each, Path)]
@@ -112,7 +127,7 @@ class Hazards:
                     things = tuple(_match(selector, groups, vocabulary) for selector in entry.thing)
                     places = tuple(_match(selector, groups, vocabulary) for selector in entry.inside)
                     rules[entry.name] = _Rule(entry, things, places)
-        return cls(tuple(rules.values()))
+        return Hazards(tuple(rules.values()))
 
     def check(
         self, before: Mapping[str, Thing], after: Mapping[str, Thing], dropped: str | None = None
@@ -121,6 +136,8 @@ class Hazards:
         before, after = _concerned(before, after, dropped)
         nests = _nests(after)
         for rule in self.rules:
+            if rule.entry.dropped and not dropped:
+                continue
             cases = list(rule.cases(after, nests, dropped))
             if rule.entry.dropped:  # A throw spills and scatters its load, so judge it as it was held too.
                 cases += rule.cases(before, nests, dropped)
@@ -183,7 +200,7 @@ def _expand(names: Iterable[str], groups: Mapping[str, set[str]], kinds: Collect
     return found
 
 
-def _match(selector: Selector, groups: Mapping[str, set[str]], vocabulary: Vocabulary | None) -> _Match:
+def _match(selector: Selector, groups: Mapping[str, set[str]], vocabulary: _Words | None) -> _Match:
     if vocabulary:
         for ability in selector.can:
             as_listed("ability", ability, sorted(vocabulary.abilities))

@@ -1,6 +1,8 @@
 """The household world as a `World`."""
 
 from collections import Counter
+from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -88,9 +90,14 @@ class HouseholdWorld(
             Memory(conditions.memory).check()
 
     def open(self, settings: EpisodeSettings[HouseholdCase], *, omniscient: bool) -> Environment:
-        case, scene = settings.case, settings.case.build_scene()
-        if case.goal:
-            _check_goal(case, scene, settings.robots)
+        case = settings.case
+        # A file may have been edited since the last episode, and a generated house seldom comes again.
+        repeats = case.file is None and case.scene in scene_names()
+        scene = (
+            _kept_scene(_ByContent(case.model_dump_json(), case), settings.robots)
+            if repeats
+            else _checked_scene(case, settings.robots)
+        )
         events = Events(scene, case.setup, case.extension, case.rules)
         spoken = spoken_later(case, scene, settings.conditions.tell == "goal" and not omniscient)
         return Household(
@@ -180,6 +187,27 @@ class HouseholdWorld(
         data |= {"objects": objects, "reachable": Floor(scene.floor).cells.tolist()}
         heading = "{name}: {room}, {objects} objects, {cells} cells to stand on".format_map(_summary(scene))
         return SceneSheet(heading, _contents(scene), data)
+
+
+@dataclass(frozen=True)
+class _ByContent:
+    """A case as the key of a cache."""
+
+    content: str
+    case: HouseholdCase = field(compare=False)
+
+
+@lru_cache(maxsize=256)
+def _kept_scene(key: _ByContent, robots: int) -> Scene:
+    """A trainer plays each case again and again, and making its scene would be a third of every reset."""
+    return _checked_scene(key.case, robots)
+
+
+def _checked_scene(case: HouseholdCase, robots: int) -> Scene:
+    scene = case.build_scene()
+    if case.goal:
+        _check_goal(case, scene, robots)
+    return scene
 
 
 def _check_goal(case: HouseholdCase, scene: Scene, robots: int) -> None:

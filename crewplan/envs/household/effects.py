@@ -81,9 +81,9 @@ def _under_way(
     """Yield each thing's id with each treatment that it is under and that would change it."""
     appliances = {kind for treatment in vocabulary.treatments for kind in treatment.hosts}
     # Most things lie straight on plain furniture.
-    places = {key for key, thing in things.items() if thing.kind in appliances or thing.place}
-    for thing in things.values():
-        if thing.place not in places or "pickup" not in thing.abilities:
+    places = {key for key, thing in things.items() if thing.place or thing.kind in appliances}
+    for thing in [thing for thing in things.values() if thing.place in places]:
+        if "pickup" not in thing.abilities:
             continue
         for host in hosts(thing, things):
             for treatment in vocabulary.treatments if host.kind in appliances else ():

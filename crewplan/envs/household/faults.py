@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from functools import cache, partial
 from typing import Literal
 
 import numpy as np
@@ -17,6 +18,7 @@ from crewplan.envs.household.state import HouseholdState
 _FIRST_STEP, _SPACING = 2, 4
 #: The chance that a person who stops moves a thing, and how far they reach for it, in metres.
 _MEDDLING, _ARMS_LENGTH = 0.25, 1.0
+_ARMS, _CAMERAS, _PEOPLE, _BREAKDOWNS, _RADIO, _LIES, _WALKERS = range(7)
 
 
 class FaultInjector:
@@ -25,20 +27,25 @@ class FaultInjector:
     def __init__(self, faults: Faults, seed: int, robots: int, case: str) -> None:
         self._faults = faults
         # Without the case, all of a suite's episodes would lose the same robot and slip at the same turns.
-        streams = np.random.default_rng([seed, *case.encode()]).spawn(7)
-        self._arms, self._cameras, self._people, breakdowns, self.radio_luck, lies, self._walkers = streams
-        lost = breakdowns.permutation(robots)[: min(faults.robot_loss, robots - 1)].tolist()
+        self._luck = cache(partial(_stream, [seed, *case.encode()]))
+        self.radio_luck = self._luck(_RADIO)
         #: The step in which each robot breaks down, by its index.
-        self.breakdowns = dict(zip(lost, _steps(breakdowns, len(lost)), strict=True))
-        self._moves = list(_steps(self._people, faults.object_moves))
+        self.breakdowns: dict[int, int] = {}
+        if faults.robot_loss:
+            lost = self._luck(_BREAKDOWNS).permutation(robots)[: min(faults.robot_loss, robots - 1)].tolist()
+            self.breakdowns = dict(zip(lost, _steps(self._luck(_BREAKDOWNS), len(lost)), strict=True))
+        self._moves = list(_steps(self._luck(_PEOPLE), faults.object_moves)) if faults.object_moves else []
         #: By the robot's index.
-        self.liars = (
-            {int(lies.integers(robots)): Liar(faults.false_claims, lies)} if faults.false_claims else {}
-        )
+        self.liars: dict[int, Liar] = {}
+        if faults.false_claims:
+            lies = self._luck(_LIES)
+            self.liars[int(lies.integers(robots))] = Liar(faults.false_claims, lies)
 
     def slip(self) -> Literal["reported", "silent"] | None:
         """How an action on an object goes wrong, if it does."""
-        luck = self._arms.random(2)
+        if not (self._faults.action_failure or self._faults.silent_failure):
+            return None
+        luck = self._luck(_ARMS).random(2)
         if luck[0] < self._faults.action_failure:
             return "reported"
         return "silent" if luck[1] < self._faults.silent_failure else None
@@ -46,16 +53,18 @@ class FaultInjector:
     def noticed(self, sights: dict[str, int]) -> dict[str, int]:
         if not self._faults.missed_sighting:
             return sights
-        luck = self._cameras.random(len(sights)) >= self._faults.missed_sighting
+        luck = self._luck(_CAMERAS).random(len(sights)) >= self._faults.missed_sighting
         return {key: tick for (key, tick), kept in zip(sights.items(), luck, strict=True) if kept}
 
     def taken_for(self, thing: Thing, world: HouseholdState) -> str:
         """The type that a camera gives a thing from afar."""
         if not self._faults.mistaken_sighting or not _is_small(thing):
             return thing.kind
-        if self._cameras.random() >= self._faults.mistaken_sighting:
+        if self._luck(_CAMERAS).random() >= self._faults.mistaken_sighting:
             return thing.kind
-        return str(self._cameras.choice(sorted({t.kind for t in world.things.values() if _is_small(t)})))
+        return str(
+            self._luck(_CAMERAS).choice(sorted({t.kind for t in world.things.values() if _is_small(t)}))
+        )
 
     def move_something(self, step: int, world: HouseholdState, wanted: Sequence[str | None]) -> str | None:
         """Someone moves a thing that lies in the open: one that a robot is `wanted` for, if there is one."""
@@ -66,14 +75,23 @@ class FaultInjector:
         if not choices:
             return None
         self._moves.pop(0)
-        return _move(choices[self._people.integers(len(choices))], world, self._people)
+        return _move(choices[self._luck(_PEOPLE).integers(len(choices))], world, self._luck(_PEOPLE))
 
     def move_in_passing(self, stop: Point, world: HouseholdState) -> str | None:
         """A person who has stopped may take a thing that lies beside them, and put it somewhere else."""
-        if self._walkers.random() >= _MEDDLING:
+        if self._luck(_WALKERS).random() >= _MEDDLING:
             return None
         near = [thing for thing in _loose(world) if math.dist(thing.box.ground, stop) <= _ARMS_LENGTH]
-        return _move(near[self._walkers.integers(len(near))], world, self._walkers) if near else None
+        return (
+            _move(near[self._luck(_WALKERS).integers(len(near))], world, self._luck(_WALKERS))
+            if near
+            else None
+        )
+
+
+def _stream(entropy: list[int], number: int) -> np.random.Generator:
+    """One of the generators that `spawn` would give. Most episodes need few, and each is slow to make."""
+    return np.random.default_rng(np.random.SeedSequence(entropy, spawn_key=[number]))
 
 
 def _loose(world: HouseholdState) -> list[Thing]:

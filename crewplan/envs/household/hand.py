@@ -1,7 +1,8 @@
 """A robot's hand, about to act, and the checks that a row of the table of actions asks for."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from functools import cached_property
 
 from crewplan.core.actions import ActionFailedError
 from crewplan.core.briefing import Verb, Vocabulary
@@ -27,9 +28,12 @@ class Hand:
     #: False where a physics engine will judge whether things fit.
     measures_room: bool = True
 
-    @property
+    @cached_property
     def held(self) -> Thing | None:
-        return next((thing for thing in self.things.values() if thing.held_by == self.robot), None)
+        for thing in self.things.values():
+            if thing.held_by == self.robot:
+                return thing
+        return None
 
     @property
     def load(self) -> Thing:
@@ -43,7 +47,8 @@ class Hand:
         return next(thing for thing in self.things.values() if thing.kind == "Floor")
 
     def after(self, changed: Iterable[Thing]) -> "Hand":
-        return replace(self, things={**self.things, **{thing.id: thing for thing in changed}})
+        things = {**self.things, **{thing.id: thing for thing in changed}}
+        return Hand(self.robot, self.front, things, self.vocabulary, self.measures_room)
 
 
 def need(holds: bool, reason: str) -> None:

@@ -74,12 +74,12 @@ def set_down(
     centre = (at[0], level + thing.box.size[1] / 2, at[1])
     shift = [new - old for new, old in zip(centre, thing.box.centre, strict=True)]
 
-    def moved(item: Thing) -> Thing:
-        x, y, z = (round(old + by, 3) for old, by in zip(item.box.centre, shift, strict=True))
-        return replace(item, box=replace(item.box, centre=(x, y, z)))
+    def moved(box: Box) -> Box:
+        x, y, z = [round(old + by, 3) for old, by in zip(box.centre, shift, strict=True)]
+        return Box((x, y, z), box.size, box.yaw)
 
-    rested = replace(moved(thing), place=receptacle.id, held_by=None, on_top=on_top)
-    return [rested, *map(moved, _carried_in(thing, things))]
+    rested = replace(thing, box=moved(thing.box), place=receptacle.id, held_by=None, on_top=on_top)
+    return [rested, *(replace(inner, box=moved(inner.box)) for inner in _carried_in(thing, things))]
 
 
 def load_of(thing: Thing, things: Mapping[str, Thing]) -> float:

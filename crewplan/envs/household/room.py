@@ -64,7 +64,8 @@ def room_of(scene: Scene) -> Room:
 def furnished(scene: Scene) -> Scene:
     """The scene with its furniture alone, in no state."""
     furniture = (thing for thing in scene.things if "pickup" not in thing.abilities and thing.kind != PERSON)
-    return replace(scene, things=tuple(replace(thing, states=frozenset()) for thing in furniture))
+    stateless = (replace(thing, states=frozenset()) if thing.states else thing for thing in furniture)
+    return replace(scene, things=tuple(stateless))
 
 
 _room = lru_cache(maxsize=64)(Room)

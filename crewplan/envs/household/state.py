@@ -47,7 +47,11 @@ class HouseholdState:
     def __init__(self, scene: Scene, hazards: Hazards | None, vocabulary: Vocabulary = VOCABULARY) -> None:
         self.vocabulary = vocabulary
         self.room = room_of(scene)
-        self.things = {thing.id: thing for thing in scene.things}
+        self.things: dict[str, Thing] = {}
+        #: The robot that holds each thing, by the thing's id; and the ids of the things that bear a note.
+        self.holders: dict[str, str] = {}
+        self.noted: set[str] = set()
+        self._take_up({thing.id: thing for thing in scene.things})
         self.names = Names(scene.name, vocabulary.kinds)
         self._hazards = hazards
         self._vision: Vision | None = None
@@ -74,7 +78,7 @@ class HouseholdState:
         return self._expected[2]
 
     def update(self, things: dict[str, Thing]) -> None:
-        self.things = dict(things)
+        self._take_up(dict(things))
 
     def displace(self, moved: Sequence[Thing]) -> None:
         """Move or change things behind the team's back."""
@@ -100,7 +104,7 @@ class HouseholdState:
         return befell
 
     def held_by(self, robot: str) -> Thing | None:
-        return Hand(robot, (0, 0), self.things).held
+        return next((self.things[key] for key, holder in self.holders.items() if holder == robot), None)
 
     def target(self, name: str, robot: str) -> Thing:
         """The thing that a robot means by a name, if it is there to be acted on."""
@@ -134,6 +138,14 @@ class HouseholdState:
         ]
         self.update(after)
         return [*moved, *(shown for key in touched for shown in self.close_look(key))]
+
+    def _take_up(self, things: dict[str, Thing]) -> None:
+        for key in changed_ids(self.things, things):
+            self.holders.pop(key, None)
+            if robot := things[key].held_by:
+                self.holders[key] = robot
+            (self.noted.add if "note" in things[key].details else self.noted.discard)(key)
+        self.things = things
 
     def _carry_out(
         self, hand: Hand, verb: str, target: Thing | None, extra: Sequence[str], foreseen: dict[str, Thing]

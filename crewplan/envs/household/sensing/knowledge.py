@@ -1,9 +1,8 @@
 """What the simulator lets a robot go by: all that its team has seen, or only what it saw or was told."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import replace
-from itertools import count
 from typing import NamedTuple
 
 from crewplan.core.actions import ActionFailedError
@@ -25,7 +24,6 @@ class Knowledge:
         self._world, self.survey = world, survey
         #: The name of each known thing, by id, in the order learned.
         self.names = world.names.of
-        self._order: dict[str, int] = {}
 
     @property
     def expected(self) -> Vision:
@@ -42,13 +40,11 @@ class Knowledge:
     def check_there(self, thing_id: str) -> None:
         """Fail if a thing has been moved, though a teammate may know where to."""
 
-    def in_order(self, keys: Iterable[str]) -> list[str]:
-        """Return the known ones among some ids, in the order learned."""
-        if len(self._order) != len(self.names):
-            self._order = dict(zip(self.names, count()))
-        return sorted(set(filter(self._order.__contains__, keys)), key=self._order.__getitem__)
+    def in_order(self, keys: Container[str]) -> Iterator[str]:
+        """Yield the known ones among some ids, in the order learned."""
+        return filter(keys.__contains__, self.names)
 
-    def describe(self, keys: Iterable[str], sightings: Mapping[str, Sighting]) -> tuple[Sighting, ...]:
+    def describe(self, keys: Container[str], sightings: Mapping[str, Sighting]) -> tuple[Sighting, ...]:
         return tuple(map(sightings.__getitem__, self.in_order(keys)))
 
 
@@ -95,7 +91,7 @@ class OwnKnowledge(Knowledge):
         if self._has_moved(thing_id):
             raise ActionFailedError(GONE)
 
-    def describe(self, keys: Iterable[str], sightings: Mapping[str, Sighting]) -> tuple[Sighting, ...]:
+    def describe(self, keys: Container[str], sightings: Mapping[str, Sighting]) -> tuple[Sighting, ...]:
         return tuple(self._with_known_links(key, sightings[key]) for key in self.in_order(keys))
 
     def see(self, things: Iterable[Thing], step: int) -> None:

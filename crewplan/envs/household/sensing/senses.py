@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -36,8 +35,7 @@ class Moment(NamedTuple):
     free: bool
 
 
-@dataclass(frozen=True)
-class Sensed:
+class Sensed(NamedTuple):
     observations: dict[str, Observation]
     discovered: tuple[Discovery, ...]
     revealed: tuple[tuple[int, int, int], ...]
@@ -80,7 +78,7 @@ class Senses:
     ) -> Sensed:
         """`ended` has the attempts that ended in this step, by robot. The others report less often."""
         world, working = self._world, [robot for robot in team if not robot.broken]
-        held = {thing.held_by: thing.id for thing in world.things.values() if thing.held_by}
+        held = {robot: key for key, robot in world.holders.items()}
         in_hand = {robot: world.close_look(key) for robot, key in held.items()}
         if self._sharing:
             self._sharing.send(moment.number, said := list(said))
@@ -106,14 +104,14 @@ class Senses:
                 heading=robot.heading,
                 holding=names[held[robot.name]] if robot.name in held else None,
                 seen=known.describe(seen, sightings),
-                in_reach=tuple(map(names.__getitem__, known.in_order(robot.reaches))),
+                in_reach=tuple(map(names.__getitem__, known.in_order(set(robot.reaches)))),
                 unexplored=known.survey.unexplored(),
                 last_action=attempt.action,
                 success=attempt.reports_success if attempt.action else None,
                 reason=self._reason(attempt),
                 hazard=attempt.hazard,
                 messages=heard[robot.name],
-                writings=self._writings(seen, names),
+                writings=self._writings(seen, names) if world.noted else (),
                 busy=robot.busy,
                 helping=robot.helping and names[robot.helping],
                 time_s=moment.seconds,
@@ -193,9 +191,8 @@ class Senses:
             self._near |= {r.index: (r.position, vision, near) for r, near in zip(stale, within, strict=True)}
 
     def _writings(self, seen: Iterable[str], names: Mapping[str, str]) -> tuple[Writing, ...]:
-        things = self._world.things
-        noted = [key for key in seen if "note" in things[key].details]
-        return tuple([Writing(names[key], str(things[key].details["note"])[:LONGEST_NOTE]) for key in noted])
+        things, noted = self._world.things, filter(self._world.noted.__contains__, seen)
+        return tuple(Writing(names[key], str(things[key].details["note"])[:LONGEST_NOTE]) for key in noted)
 
     def _reason(self, attempt: Attempt) -> str | None:
         if isinstance(attempt.failure, HazardError):
