@@ -17,6 +17,7 @@ from crewplan.core.observations import FlatDetails, Observation, Sighting
 _Value = TypeVar("_Value")
 _Arguments = ParamSpec("_Arguments")
 _IMMUTABLE = frozenset({str, int, float, bool, bytes, frozenset, type(None), FlatDetails})
+_details = operator.attrgetter("details")
 
 
 def own_copy(value: _Value) -> _Value:
@@ -51,9 +52,7 @@ def own_observations(observations: Mapping[str, Observation]) -> dict[str, Obser
         return copies[id(sighting)]
 
     def own(observation: Observation) -> Observation:
-        if type(observation.details) is FlatDetails and all(
-            type(each.details) is FlatDetails for each in observation.seen
-        ):
+        if {type(observation.details), *map(type, map(_details, observation.seen))} == {FlatDetails}:
             return observation
         seen = tuple(
             each if type(each.details) is FlatDetails else own_sighting(each) for each in observation.seen

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
+from typing import cast
 
 import numpy as np
 import shapely
@@ -43,7 +44,7 @@ class Floor:
 @lru_cache(maxsize=64)
 def _cells_and_links(wkb: bytes) -> tuple[NDArray[np.float64], NDArray[np.intp]]:
     """A house's builder, its room and its planner all ask for one floor, and share these arrays."""
-    return _largest_piece(*_grid(shapely.from_wkb(wkb)))
+    return _largest_piece(*_grid(cast(shapely.Polygon, shapely.from_wkb(wkb))))
 
 
 def _grid(polygon: shapely.Polygon) -> tuple[NDArray[np.float64], NDArray[np.intp]]:

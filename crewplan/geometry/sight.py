@@ -172,6 +172,13 @@ def _list_ahead(
 
 
 @inner
+def _half_bounds(box: Floats) -> tuple[float, float]:
+    """How far a box reaches from its centre along x and z, with a little to spare."""
+    cos, sin = abs(box[6]), abs(box[7])
+    return cos * box[3] + sin * box[5] + _SKIN, sin * box[3] + cos * box[5] + _SKIN
+
+
+@inner
 def _boxes_round(
     x: float, z: float, xs: Floats, zs: Floats, slots: Ints, boxes: Floats, owners: Ints, near: Floats,
     near_owners: Ints,
@@ -183,8 +190,7 @@ def _boxes_round(
         front, back = min(front, zs[slot]), max(back, zs[slot])
     for index in range(len(boxes)):
         box = boxes[index]
-        across = abs(box[6]) * box[3] + abs(box[7]) * box[5] + _SKIN
-        along = abs(box[7]) * box[3] + abs(box[6]) * box[5] + _SKIN
+        across, along = _half_bounds(box)
         if left - across < box[0] < right + across and front - along < box[2] < back + along:
             for column in range(8):
                 near[count, column] = box[column]
@@ -248,9 +254,27 @@ def _find_horizon(x: float, z: float, walls: Floats, horizon: Floats) -> None:
 def sight_lines(eyes: Floats, points: Floats, exempt: Ints, boxes: Floats, owners: Ints) -> NDArray[np.bool_]:
     """Whether each point (columns) can be seen from each place on the floor (rows), facing any way."""
     clear = np.empty((len(eyes), len(points)), np.bool_)
+    left, right, front, back = math.inf, -math.inf, math.inf, -math.inf
+    for index in range(len(boxes)):
+        across, along = _half_bounds(boxes[index])
+        left, right = min(left, boxes[index, 0] - across), max(right, boxes[index, 0] + across)
+        front, back = min(front, boxes[index, 2] - along), max(back, boxes[index, 2] + along)
+    half_x, half_z, likely = (right - left) / 2, (back - front) / 2, 0
     for row in range(len(eyes)):
+        x, z = eyes[row, 0], eyes[row, 1]
+        to_x, to_z = left + half_x - x, front + half_z - z
         for at in range(len(points)):
-            clear[row, at] = _blocker(0, eyes[row, 0], eyes[row, 1], at, points, exempt, boxes, owners) < 0
+            # Most lines miss the rectangle round all the boxes: along one of its axes, or their own normal.
+            dx, dz = (points[at, 0] - x) / 2, (points[at, 2] - z) / 2
+            clear[row, at] = (
+                (abs(to_x - dx) > half_x + abs(dx))
+                | (abs(to_z - dz) > half_z + abs(dz))
+                | (abs(to_x * dz - to_z * dx) > half_x * abs(dz) + half_z * abs(dx))
+            )
+        for at in range(len(points)):
+            if not clear[row, at]:
+                found = _blocker(likely, x, z, at, points, exempt, boxes, owners)
+                clear[row, at], likely = found < 0, max(found, 0)
     return clear
 
 

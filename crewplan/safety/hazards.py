@@ -153,7 +153,9 @@ def _concerned(
     before: Mapping[str, Thing], after: Mapping[str, Thing], dropped: str | None
 ) -> tuple[dict[str, Thing], dict[str, Thing]]:
     """Keep only what a new hazard can involve: what changed, all that is in it, and what those lie on."""
-    kept = with_contents([*changed_ids(before, after), *([dropped] if dropped in after else [])], after)
+    kept = with_contents(
+        [*changed_ids(before, after), *([dropped] if dropped and dropped in after else [])], after
+    )
     latest = kept
     while (
         latest := {s.id for at in (before, after) for k in latest if k in at for s in supports(at[k], at)}

@@ -2,10 +2,10 @@
 
 import math
 from bisect import bisect_right
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import accumulate
+from itertools import accumulate, chain, repeat
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from crewplan.adapters.pettingzoo.known import Known
 from crewplan.core.actions import IDLE, Action
 from crewplan.core.briefing import Verb, Vocabulary
-from crewplan.core.observations import Observation, Sighting
+from crewplan.core.observations import Observation
 from crewplan.core.things import Ability
 
 _ANY_OBJECT = ("object", "receptacle", "target")
@@ -64,6 +64,8 @@ class ActionTable:
             [n for n, (verb, _) in zip(self._starts, self._forms, strict=True) if verb.name == IDLE.verb]
         ] = 1
         self._starts_for = cache(self._find_starts)
+        #: What was known; and by hand and name, the numbers of those forms that being in reach allows.
+        self._reaching: tuple[object, dict[str, dict[str, list[int]]]] = None, {}
         #: By robot: its last mask, and what that depended on.
         self._last: dict[str, tuple[object, NDArray[np.int8]]] = {}
 
@@ -89,19 +91,20 @@ class ActionTable:
 
     def _mask(self, hand: str, in_reach: Sequence[str], known: Known) -> NDArray[np.int8]:
         mask = self._fixed[hand].copy()
-        near = {name: known.latest[name] for name in in_reach if name in known.latest}
-        allowed = [
-            start + known.slot[name]
-            for name, thing in near.items()
-            for start in self._starts_for(hand, thing.abilities)
-        ]
+        if self._reaching[0] != (known, known.revision):
+            self._reaching = (known, known.revision), {each: {} for each in self._fixed}
+        numbers_of = self._reaching[1][hand]
+        for name in known.latest.keys() & set(in_reach).difference(numbers_of):
+            starts = self._starts_for(hand, known.latest[name].abilities)
+            numbers_of[name] = [start + known.slot[name] for start in starts]
+        allowed = [*chain.from_iterable(map(numbers_of.get, in_reach, repeat(())))]
         for start, verb, arguments in self._others[hand]:
             if len(arguments) == 1 and not _needs_reach(verb):
-                mask[start : start + len(_picks(verb, arguments[0], known, near))] = 1
+                mask[start : start + len(_picks(verb, arguments[0], known, in_reach))] = 1
                 continue
             numbers = [0]
             for each in arguments:
-                picks = _picks(verb, each, known, near)
+                picks = _picks(verb, each, known, in_reach)
                 numbers = [number * each.size + pick for number in numbers for pick in picks]
             allowed += [start + number for number in numbers]
         mask.put(allowed, 1)
@@ -123,12 +126,13 @@ def _argument(name: str, verb: Verb, vocabulary: Vocabulary, slots: int) -> _Arg
     return _Argument(len(verb.choices), verb.choices) if verb.choices else None
 
 
-def _picks(verb: Verb, argument: _Argument, known: Known, near: Mapping[str, Sighting]) -> Sequence[int]:
+def _picks(verb: Verb, argument: _Argument, known: Known, in_reach: Sequence[str]) -> Sequence[int]:
     """The numbers of the options that may work."""
     options = argument.options(known)
     if argument.words or not _needs_reach(verb):
         return range(min(len(options), argument.size))
-    able = [name for name, thing in near.items() if verb.ability in (None, *thing.abilities)]
+    near = filter(None, map(known.latest.get, in_reach))
+    able = [thing.name for thing in near if verb.ability in (None, *thing.abilities)]
     if argument.kind is None:
         return [known.slot[name] for name in able]
     return [number for number, name in enumerate(options[: argument.size]) if name in able]

@@ -4,6 +4,7 @@ import math
 import zlib
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
+from operator import attrgetter
 
 import numpy as np
 
@@ -19,6 +20,7 @@ _SHARED = 32
 _PLACED = 9
 #: A robot's columns before the flags of its load.
 _OWN = 8
+_name = attrgetter("name")
 
 
 class Features:
@@ -40,6 +42,8 @@ class Features:
 
     def reset(self) -> None:
         self._table = np.zeros(self.layout["objects"], np.float32)
+        #: Where each object's row starts in a vector.
+        self._row_starts: dict[str, int] = {}
         #: The objects whose support has no slot yet.
         self._unplaced: list[str] = []
 
@@ -51,29 +55,27 @@ class Features:
         slot, columns, first, size = known.slot, self._columns, self._objects.start, self._objects.stop
         vectors = np.zeros((len(observations), size), np.float32)
         vectors[:, first : first + len(slot) * columns] = self._table[: len(slot)].reshape(-1)
-        ones: list[int] = []
+        at = self._row_starts
         team: list[float] = []
         robots = []
-        for row, (name, own) in enumerate(observations.items()):
-            start = row * size + first
-            ones += [start + slot[each.name] * columns for each in own.seen]
-            ones += [start + slot[near] * columns + 1 for near in own.in_reach if near in slot]
+        for vector, (name, own) in zip(vectors, observations.items(), strict=True):
+            vector.put([*map(at.__getitem__, map(_name, own.seen))], 1)
+            vector[1:].put([*map(at.__getitem__, filter(at.__contains__, own.in_reach))], 1)
             if own.holding is not None and own.holding not in slot:
-                ones += [
-                    row * size + _OWN + _column(word, self._states) for word in own.holding.split(" and ")
-                ]
+                vector.put([_OWN + _column(word, self._states) for word in own.holding.split(" and ")], 1)
             team += (*own.position, slot.get(own.holding or "", -1) + 1)
             angle = math.radians(own.heading)
             result = 0 if own.success is None else 1 if own.success else -1
             facing = math.sin(angle), math.cos(angle)
             robots.append((self._members[name], *own.position, *facing, result, own.unexplored, own.step))
-        vectors.put(ones, 1)
         vectors[:, :_OWN] = robots
         vectors[:, self._team] = team
         return {name: packed(vectors[row], self.layout) for row, name in enumerate(observations)}
 
     def _rewrite(self, sightings: list[Sighting], slot: Mapping[str, int]) -> None:
         rows = [slot[each.name] for each in sightings]
+        for each, row in zip(sightings, rows, strict=True):
+            self._row_starts[each.name] = self._objects.start + row * self._columns
         self._table[rows, 2:_PLACED] = [
             (
                 1,

@@ -82,8 +82,8 @@ def _under_way(
     appliances = {kind for treatment in vocabulary.treatments for kind in treatment.hosts}
     # Most things lie straight on plain furniture.
     places = {key for key, thing in things.items() if thing.place or thing.kind in appliances}
-    for thing in [thing for thing in things.values() if thing.place in places]:
-        if "pickup" not in thing.abilities:
+    for thing in things.values():
+        if thing.place not in places or "pickup" not in thing.abilities:
             continue
         for host in hosts(thing, things):
             for treatment in vocabulary.treatments if host.kind in appliances else ():

@@ -105,7 +105,7 @@ class Household:
         self._senses = Senses(self._world, survey, robots, self._injector, radio, feedback == "reason")
         knowledge = self._senses.knowledge
         self._executor = ActionExecutor(self._world, self._fleet, knowledge, self._injector, self._team)
-        self._schedule = Schedule(self._team, self._fleet, self._executor, clock == "free", self._prepare)
+        self._schedule = Schedule(self._team, self._fleet, self._executor, clock == "free")
         self._fleet.place_to_keep = lambda index: self._executor.place_to_keep(self._team[index])
         self._keeping_out = KeepingOut(scene.rooms, room.floor.cells, self._fleet)
         self._pulling_over: list[int] = []
@@ -143,7 +143,7 @@ class Household:
         events.append(self._injector.move_something(number, world, [robot.focus for robot in team]))
         self._keeping_out.take(actions, team)
         self._schedule.take(actions)
-        drive, finished = self._schedule.run()
+        drive, finished = self._schedule.run(self._prepare)
         poses = self._follow(drive)
         events += world.elapse((len(drive.poses) - 1) * PERIOD)
         ended = self._finish(finished)

@@ -1,7 +1,6 @@
 """Carry out every part of an action but the driving."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
@@ -46,7 +45,7 @@ class ActionExecutor:
         # Arms go first, so that a robot drives to where things are once they have been moved.
         begun.sort(key=lambda each: _TURN.get(each[1].verb, 0))
         for robot, action, attempt in begun:
-            with _failing(attempt):
+            with _Failing(attempt):
                 self._begin(robot, action, attempt)
             if at_once:
                 _do_work(attempt)
@@ -67,7 +66,7 @@ class ActionExecutor:
         if not (attempt and attempt.action and attempt.target) or attempt.goal is None or attempt.failure:
             return False
         aimed_at, attempt.shows, known = attempt.gaze.face, [], self._knowledge[robot.index]
-        with _failing(attempt):
+        with _Failing(attempt):
             target = known.target(known.names[attempt.target], robot.name)
             if target.box.ground != aimed_at:
                 self._navigate(known, target, attempt)
@@ -185,16 +184,22 @@ class ActionExecutor:
             lifting.lifted(robot, helper, target.id, self._team)
 
 
-@contextmanager
-def _failing(attempt: Attempt) -> Iterator[None]:
-    try:
-        yield
-    except ActionFailedError as failure:
-        attempt.failure = failure.with_traceback(None)  # Its frames would lead back to the attempt.
+class _Failing:
+    """Makes an action's failure the attempt's."""
+
+    def __init__(self, attempt: Attempt) -> None:
+        self._attempt = attempt
+
+    def __enter__(self) -> None: ...
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> bool:
+        if isinstance(error, ActionFailedError):
+            self._attempt.failure = error.with_traceback(None)  # Its frames would lead back to the attempt.
+        return isinstance(error, ActionFailedError)
 
 
 def _do_work(attempt: Attempt) -> None:
     work, attempt.work = attempt.work, None
     if work:
-        with _failing(attempt):
+        with _Failing(attempt):
             work()

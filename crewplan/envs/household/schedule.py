@@ -10,19 +10,13 @@ from crewplan.envs.motion.bodies import PERIOD
 from crewplan.envs.motion.drive import Drive, joined
 from crewplan.envs.motion.fleet import Fleet
 
+#: May change the attempts that are about to begin, and return drives that came before them.
+_Prepare = Callable[[Sequence[Robot]], list[Drive]]
+
 
 class Schedule:
-    """`prepare` may change the attempts that are about to begin, and return drives that came before them."""
-
-    def __init__(
-        self,
-        team: Sequence[Robot],
-        fleet: Fleet,
-        executor: ActionExecutor,
-        free: bool,
-        prepare: Callable[[Sequence[Robot]], list[Drive]],
-    ) -> None:
-        self._team, self._fleet, self._executor, self._prepare = team, fleet, executor, prepare
+    def __init__(self, team: Sequence[Robot], fleet: Fleet, executor: ActionExecutor, free: bool) -> None:
+        self._team, self._fleet, self._executor = team, fleet, executor
         self.free = free
         #: The tick before which no action begins.
         self._ready = 0
@@ -51,14 +45,14 @@ class Schedule:
             for robot in working:
                 robot.queue.append(actions.get(robot.name, IDLE))
 
-    def run(self) -> tuple[Drive, list[Robot]]:
+    def run(self, prepare: _Prepare) -> tuple[Drive, list[Robot]]:
         """Let time pass until some robot has finished, or in lockstep all. Returns those who have."""
         fleet, drives = self._fleet, []
         end = fleet.tick + self.longest_step if self.free else math.inf
         while True:
             due = [robot for robot in self._team if robot.queue and robot.attempt is None]
             if due and fleet.tick >= self._ready:
-                drives += self._begin(due)
+                drives += self._begin(due, prepare)
             at_work = [robot for robot in self._team if robot.attempt]
             thinking = self._ready - fleet.tick if any(robot.attempt is None for robot in due) else math.inf
             watched = [self._awaited(robot) for robot in at_work] if self.free or not at_work else None
@@ -67,14 +61,14 @@ class Schedule:
             if ended or fleet.tick >= end:
                 return joined(drives), ended
 
-    def _begin(self, robots: Sequence[Robot]) -> list[Drive]:
+    def _begin(self, robots: Sequence[Robot], prepare: _Prepare) -> list[Drive]:
         at_rest = not any(robot.attempt for robot in self._team)
         idling = at_rest and all(robot.queue[0] in (IDLE, DONE) for robot in robots)
         for robot in robots:
             robot.attempt = Attempt(action := robot.queue.popleft())
             robot.steps += not self.free or idling or action not in (IDLE, DONE)
         self._executor.begin(robots, at_once=not self.free)
-        earlier = self._prepare(robots)
+        earlier = prepare(robots)
         for robot in robots:
             self._order(robot)
         return earlier

@@ -1,5 +1,6 @@
 """The true state of a room's things, and what a team has seen of them."""
 
+import weakref
 from collections.abc import Callable, Mapping, Sequence
 from operator import itemgetter
 from typing import NamedTuple
@@ -24,6 +25,9 @@ from crewplan.safety.hazards import Hazards
 GONE = "it is no longer where it was seen"
 SLICED = "it has been sliced; its pieces have names of their own"
 
+#: By the `id` of the scene, which is slow to hash.
+_first_visions: dict[int, Vision] = {}
+
 
 class Sight(NamedTuple):
     """A camera's work in one step."""
@@ -39,6 +43,16 @@ def _position(thing: Thing) -> tuple[object, ...]:
     return thing.place, thing.on_top, thing.box
 
 
+def _first_vision(scene: Scene) -> Vision:
+    """The sight lines at a scene's start. Episodes in one scene share them, for as long as it is kept."""
+    if (vision := _first_visions.get(id(scene))) is None:
+        vision = _first_visions[id(scene)] = Vision(
+            room_of(scene), {thing.id: thing for thing in scene.things}
+        )
+        weakref.finalize(scene, _first_visions.pop, id(scene), None)
+    return vision
+
+
 class HouseholdState:
     """The true state of the objects. Another engine replaces `look`, `_carry_out` and `update`."""
 
@@ -46,7 +60,8 @@ class HouseholdState:
 
     def __init__(self, scene: Scene, hazards: Hazards | None, vocabulary: Vocabulary = VOCABULARY) -> None:
         self.vocabulary = vocabulary
-        self.room = room_of(scene)
+        self._vision = _first_vision(scene)
+        self.room = self._vision.room
         self.things: dict[str, Thing] = {}
         #: The robot that holds each thing, by the thing's id; and the ids of the things that bear a note.
         self.holders: dict[str, str] = {}
@@ -54,7 +69,6 @@ class HouseholdState:
         self._take_up({thing.id: thing for thing in scene.things})
         self.names = Names(scene.name, vocabulary.kinds)
         self._hazards = hazards
-        self._vision: Vision | None = None
         self._expected: tuple[Vision, dict[str, Thing], Vision] | None = None
         #: Things that someone has moved, as the team last saw them.
         self.displaced: dict[str, Thing] = {}
@@ -63,7 +77,7 @@ class HouseholdState:
 
     @property
     def vision(self) -> Vision:
-        if self._vision is None or self._vision.things is not self.things:
+        if self._vision.things is not self.things:
             self._vision = Vision(self.room, self.things, self._vision)
         return self._vision
 

@@ -50,7 +50,7 @@ class Tracks(Mapping[str, Track]):
     def _made(self) -> dict[str, Track]:
         drive, made = self._drive, {}
         on_baseline, takeovers = drive.on_baseline, drive.takeovers
-        held, moved = on_baseline.any(axis=0).tolist(), drive.poses[..., 2:4].any(axis=(0, 2)).tolist()
+        held, moved = on_baseline.sum(axis=0).tolist(), (drive.poses[..., 2:4] != 0).sum(axis=(0, 2)).tolist()
         for index, (robot, poses) in enumerate(zip(self._robots, as_tuples(self._poses), strict=True)):
             made[robot] = Track(
                 poses,

@@ -1,7 +1,9 @@
 """What stands between a robot's driver and its motion: a controller, its monitor, and its body."""
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import replace
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -49,8 +51,8 @@ class Bodies:
         self._drivers, self._sensed, self._rng = drivers, sensed, rng
         robots, starts = len(builds), floor.cells[drivers["cell"]]
         radius = RADIUS + _ROUNDING_MARGIN + (0.0 if solids is None else margin(BODY))
-        self._each = each = [replace(BODY, radius=radius, drive=b.drive, delay=b.delay) for b in builds]
-        self._monitor = Monitor(each, floor.obstacles, PEOPLE if len(people) else None, detours=False)
+        self._each = each = tuple(_limits(radius, build.drive, build.delay) for build in builds)
+        self._monitor = copy(_monitor_for(floor, each, len(people) > 0))
         #: What `guard` takes.
         self.on_board = self._monitor.on_board(robots)
         self._controller = None
@@ -128,6 +130,17 @@ class Bodies:
             headings=None if self._bases.headings is None else self.rig.headings.copy(),
             people=_as_pairs(people),
         )
+
+
+@cache
+def _limits(radius: float, drive: Any, delay: int) -> Limits:
+    return replace(BODY, radius=radius, drive=drive, delay=delay)
+
+
+@lru_cache(maxsize=64)
+def _monitor_for(floor: Floor, each: tuple[Limits, ...], people: bool) -> Monitor:
+    """One to copy, since listing a floor's edges is slow. `on_board` gives a copy its own memory."""
+    return Monitor(each, floor.obstacles, PEOPLE if people else None, detours=False)
 
 
 def _as_pairs(points: Any) -> Floats:

@@ -21,7 +21,7 @@ from crewplan.envs.motion.tables import (
     Sensed,
     news_of,
 )
-from crewplan.geometry.jit import inner
+from crewplan.geometry.jit import compiled, inner
 from crewplan.geometry.routes import Floats
 from crewplan.safety.kernel.drive import Pose, limited
 from crewplan.safety.kernel.tables import Body, body_of
@@ -35,6 +35,25 @@ _SETBACKS = 5
 _REPLAN, _STUCK = 5, 12
 #: What `navigate` reports, as bits: a robot has begun to make way, or is not yet at rest.
 DISPLACED, ACTIVE = 1, 2
+
+
+@compiled
+def take_order(
+    drivers: Any, robot: int, wait: int, stands: bool, ahead: bool, face: complex, turn: float
+) -> None:
+    """Drop the robot's goal. One that makes way goes on with that, unless it `stands`. `face` may be NaN."""
+    me = drivers[robot]
+    me.mode, me.wait, me.done, me.failed = STANDING, wait, False, False
+    me.looks_ahead, me.faces, me.face, me.turn = ahead, not math.isnan(face.real), face, turn
+    if me.pusher == NOBODY or stands:
+        me.length, me.pusher = 0, NOBODY
+
+
+@compiled
+def set_out(drivers: Any, robot: int, mode: int, to_go: float, tick: int) -> None:
+    me = drivers[robot]
+    me.mode, me.best, me.gained = mode, to_go, tick
+    me.stalled = me.setbacks = me.next_plan = 0
 
 
 @inner

@@ -12,8 +12,9 @@ from crewplan.core.builds import Build
 from crewplan.core.things import Box, Point
 from crewplan.envs.motion.bodies import PERIOD, Bodies
 from crewplan.envs.motion.drive import Drive
+from crewplan.envs.motion.driver import set_out, take_order
 from crewplan.envs.motion.people import Crowd
-from crewplan.envs.motion.running import GUARD, MOVE, NAVIGATE, OVER, run_ticks
+from crewplan.envs.motion.running import GUARD, MOVE, NAVIGATE, OVER, UNTIL_REST, run_ticks
 from crewplan.envs.motion.search import nearest_cell
 from crewplan.envs.motion.tables import (
     DRIVER,
@@ -49,6 +50,10 @@ class Gaze:
     @property
     def sweeps(self) -> bool:
         return abs(self.turn) >= 360
+
+
+def _nowhere(robot: int) -> None:
+    return None
 
 
 class Fleet:
@@ -95,7 +100,7 @@ class Fleet:
         self._tickets, self._unranked = count(), set[int]()
         self.tick = 0
         #: Gives the cells to which a robot that has made way should return, if there are any.
-        self.place_to_keep: Callable[[int], NDArray[np.bool_] | None] = lambda robot: None
+        self.place_to_keep: Callable[[int], NDArray[np.bool_] | None] = _nowhere
 
     def cell(self, robot: int) -> int:
         """The cell nearest to the robot."""
@@ -117,12 +122,9 @@ class Fleet:
 
         `goal` is, for each cell, the metres to add to the route if it ends there: infinite where it may not.
         """
-        me, gaze = self._drivers[robot], gaze or Gaze()
-        me["wait"], me["done"], me["failed"] = math.ceil(seconds / PERIOD - 1e-9), False, False
-        me["looks_ahead"], me["turn"], me["faces"] = gaze.ahead, gaze.turn, gaze.face is not None
-        me["face"], me["mode"] = complex(*gaze.face or (0, 0)), STANDING
-        if me["pusher"] == NOBODY or seconds:
-            me["length"], me["pusher"] = 0, NOBODY
+        gaze, ticks = gaze or Gaze(), math.ceil(seconds / PERIOD - 1e-9)
+        face = complex(*gaze.face or (math.nan, 0))
+        take_order(self._drivers, robot, ticks, bool(seconds), gaze.ahead, face, float(gaze.turn))
         if goal is not None:
             self._aim(robot, goal, DRIVING)
             self._unranked.add(robot)
@@ -145,16 +147,16 @@ class Fleet:
         for robot in sorted(self._unranked, key=lambda robot: (-drivers["best"][robot], robot)):
             drivers["own_rank"][robot] = -next(self._tickets)
         self._unranked.clear()
-        drivers["watched"] = [robot in (watched or ()) for robot in range(robots)]
         stage, end = NAVIGATE, float(first + most_ticks)
+        awaited = UNTIL_REST if watched is None else sum({1 << robot for robot in watched})
         while stage != OVER:
             stage, self.tick, end, displaced = run_ticks(
-                drivers, self._tables, tuple(self._log), stage, first, self.tick, end, watched is None
+                drivers, self._tables, tuple(self._log), stage, first, self.tick, end, awaited
             )
             if displaced:
                 self._send_back()
             if stage == NAVIGATE:
-                self._log = Log(*(np.concatenate((rows, rows)) for rows in self._log))
+                self._log = Log(np.tile(self._log.poses, (2, 1, 1)), np.tile(self._log.verdicts, (2, 1, 1)))
             elif stage == GUARD:
                 self._bodies.ask(self.tick)
             elif stage == MOVE:
@@ -187,8 +189,9 @@ class Fleet:
         return left if whole else None
 
     def close(self) -> None:
-        """Close the physics engine, if there is one."""
+        """Free the physics engine, if there is one."""
         self._bodies.close()
+        self.place_to_keep = _nowhere  # Its owner's function would keep the whole episode in a cycle.
 
     def _move_others(self) -> None:
         """Move what the compiled loop does not: people, and robots that are on wheels or in Bullet."""
@@ -200,14 +203,13 @@ class Fleet:
             self._bodies.move()
 
     def _aim(self, robot: int, goal: Floats, mode: int) -> None:
-        me, to_go, chart = self._drivers[robot], self._rig.to_go[robot], self._chart
-        steps = chart.steps
+        rig, chart = self._rig, self._chart
+        to_go, steps = rig.to_go[robot], chart.steps
         if self._is_fenced[robot]:
             goal, steps = goal + self._closed[robot], steps + self._closed[robot][chart.around]
-        self._rig.goals[robot] = to_go[:] = goal
+        rig.goals[robot] = to_go[:] = goal
         spread(to_go, chart.around, steps, np.empty((2, len(goal)), np.intp))
-        me["mode"], me["best"], me["gained"] = mode, to_go[self.cell(robot)], self.tick
-        me["stalled"] = me["setbacks"] = me["next_plan"] = 0
+        set_out(self._drivers, robot, mode, to_go[self.cell(robot)], self.tick)
 
     def _send_back(self) -> None:
         drivers = self._drivers

@@ -10,21 +10,23 @@ from crewplan.geometry.jit import compiled, inner
 
 #: What comes next in a tick: the drivers, the monitors, or the motors. Or else the run is over.
 NAVIGATE, GUARD, MOVE, OVER = range(4)
+#: In place of robots to watch: go on until all are at rest.
+UNTIL_REST = -1
 #: After all have finished, those who made way get this many ticks to settle.
 _SETTLING = 100
 
 
 @compiled
 def run_ticks(
-    drivers: Any, tables: Any, rows: Any, stage: int, first: int, tick: int, end: float, until_rest: bool
+    drivers: Any, tables: Any, rows: Any, stage: int, first: int, tick: int, end: float, watched: int
 ) -> tuple[int, int, float, bool]:
-    """Go on from `stage` until `end`, or until a watched robot has finished, or all are at rest.
+    """Go on from `stage` until `end`, or until one of the robots whose bits are `watched` has finished.
 
     Returns the next stage, the tick, the end, and whether a robot has just begun to make way. It pauses
     for that, for a full log, before GUARD for a controller, and before MOVE for people or a plant.
     """
     chart, sensed, scratch, rig = Chart(*tables[0]), Sensed(*tables[1]), Scratch(*tables[2]), Rig(*tables[3])
-    log, robots = Log(*rows), len(drivers)
+    log, robots, until_rest = Log(*rows), len(drivers), watched == UNTIL_REST
     while True:
         if stage == NAVIGATE:
             if tick - first == len(log.poses):
@@ -33,7 +35,7 @@ def run_ticks(
             status, finished, awaited = navigate(drivers, chart, sensed, scratch, rig, tick), 0, False
             for robot in range(robots):
                 finished += drivers[robot].done
-                awaited |= drivers[robot].done and drivers[robot].watched
+                awaited |= drivers[robot].done and not until_rest and watched >> robot & 1 == 1
             if until_rest and finished == robots:
                 end = min(end, tick + _SETTLING)
             over = tick >= end or awaited or (until_rest and not status & ACTIVE)

@@ -34,8 +34,6 @@ DRIVER = np.dtype(
         *_ROUTE,
         # Its top speed, and its order. It first stands for `wait` ticks.
         ("pace", "f8"), ("mode", "i8"), ("own_rank", "f8"), ("wait", "i8"), ("failed", "?"), ("done", "?"),
-        # Whether a run ends once it is done.
-        ("watched", "?"),
         # It is at `route[at]`, and may drive as far as `route[stop]`. A `whole` route ends at its goal.
         ("cell", "i8"), ("at", "i8"), ("stop", "i8"), ("whole", "?"), ("next_plan", "i8"), ("aim", "c16"),
         # The least that it has had left to go, the tick of that, and how often it has had to make way.

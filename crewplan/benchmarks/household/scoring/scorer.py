@@ -76,7 +76,9 @@ class GoalScorer(DetailedScorer, Listening):
         if self._plain is not None:
             named = self.selection.things(self._plain, self.history.end, {})
             bearing = [each for thing in named for each in (thing, *bodies(thing, things))]
-            bearing += [things[each.cut_from] for each in bearing if each.cut_from in things]
+            bearing += [
+                things[each.cut_from] for each in bearing if each.cut_from and each.cut_from in things
+            ]
             bearing += [support for each in bearing for support in supports(each, things)]
             self._share = share, {each.id: each for each in bearing}, len(things)
         return share

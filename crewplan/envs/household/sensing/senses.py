@@ -20,7 +20,7 @@ from crewplan.envs.household.sensing.vision import Vision
 from crewplan.envs.household.state import HouseholdState
 from crewplan.envs.household.vocabulary import REACH
 from crewplan.envs.radio import Radio
-from crewplan.geometry.sight import Floats
+from crewplan.geometry.sight import Floats, Ints
 
 #: Between actions' ends a robot reports this often: on the move, and standing.
 _TICKS_A_REPORT, _TICKS_IF_STILL = 10, 40
@@ -58,7 +58,7 @@ class Senses:
         #: By robot: the part of its track that it has not yet reported on.
         self._trails: dict[int, Floats] = {}
         #: By robot: where it stood and how things lay when its reach was worked out, and what was in it.
-        self._near: dict[int, tuple[Point, Vision, list[str]]] = {}
+        self._near: dict[int, tuple[Point, Ints, list[str]]] = {}
         #: What each robot goes by.
         self.knowledge = [Knowledge(world, survey)] * robots
         self._sharing: Sharing | None = None
@@ -184,11 +184,13 @@ class Senses:
         outdated = defaultdict[Vision, list[Robot]](list)
         for robot in robots:
             vision = self.knowledge[robot.index].expected
-            if self._near.get(robot.index, ())[:2] != (robot.position, vision):
+            near = self._near.get(robot.index)
+            if not (near and near[0] == robot.position and near[1] is vision.spans):
                 outdated[vision].append(robot)
         for vision, stale in outdated.items():
             within = vision.within(REACH, np.array([robot.position for robot in stale]))
-            self._near |= {r.index: (r.position, vision, near) for r, near in zip(stale, within, strict=True)}
+            for robot, keys in zip(stale, within, strict=True):
+                self._near[robot.index] = robot.position, vision.spans, keys
 
     def _writings(self, seen: Iterable[str], names: Mapping[str, str]) -> tuple[Writing, ...]:
         things, noted = self._world.things, filter(self._world.noted.__contains__, seen)

@@ -4,7 +4,6 @@ This rests on the floor plan and on furniture that the team has seen, so it give
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import reduce
 
 import numpy as np
 import shapely
@@ -63,8 +62,6 @@ class Lookouts:
             shapes if shapely.equals(shapes, shapely.envelope(shapes)).all() else shapes[:0]
         )
         self.room_of_point, room_of_cell = self.rooms_at(self.points[:, ::2]), self.rooms_at(cells)
-        #: For each room, which probes are in it.
-        self._in_room = self.room_of_point == np.arange(len(self._rooms))[:, None]
         inside = shapely.contains_xy(room, self.points[:, ::2])
         self._parts: list[tuple[slice, Ints]] = []
         viewpoints: list[int] = []
@@ -90,13 +87,13 @@ class Lookouts:
         for rows, hidden in self._shadows[owner]:
             shows[rows] &= ~hidden
 
-    def probes_around(self, places: Floats) -> NDArray[np.bool_]:
-        """Which probes are in the rooms of these places."""
-        if len(self._in_room) == 1:
-            return self._in_room[0]  # type: ignore[no-any-return]
-        rooms = set(self.rooms_at(places).tolist())
-        around: NDArray[np.bool_] = reduce(np.logical_or, (self._in_room[room] for room in rooms))
-        return around
+    def around(self, probes: Ints, places: Floats) -> Ints:
+        """Those of the probes that are in the rooms of these places."""
+        if len(self._rooms) == 1:
+            return probes
+        visited = np.zeros(len(self._rooms), bool)
+        visited[self.rooms_at(places)] = True
+        return probes[visited[self.room_of_point[probes]]]
 
     def rooms_at(self, places: Floats) -> Ints:
         """Return the number of the room that each place is in, or nearest to."""
@@ -145,6 +142,8 @@ class Survey:
         self._unexplored: float | None = None
         #: The probes that count, and that some viewpoint shows.
         self._showable: NDArray[np.bool_] | None = None
+        #: The probes that count, and are unseen.
+        self._left: Ints | None = None
 
     def add_furniture(self, owners: Iterable[int]) -> None:
         """Take account of the bulk of furniture that the team has seen."""
@@ -158,7 +157,7 @@ class Survey:
         known[list(self._known)] = True
         self._counted, solids = known[room.rests_on], known[room.owners]
         self._in_the_way = room.solids[solids], room.owners[solids]
-        self._taken, self._unexplored, self._showable = set(), None, None
+        self._taken, self._unexplored, self._showable, self._left = set(), None, None, None
 
     def look(self, views: Floats, ticks: Ints) -> list[tuple[int, int, int]]:
         """Take in a robot's views. Returns the squares first looked at, each with its tick."""
@@ -167,12 +166,14 @@ class Survey:
         if len(views) <= 2:  # A robot that stands still. Longer runs seldom come again.
             self._taken.add(run)
         room = self._lookouts
-        probes = (self._unseen & self._counted & room.probes_around(views[:, :2])).nonzero()[0]
+        if self._left is None:
+            self._left = (self._unseen & self._counted).nonzero()[0]
+        probes = room.around(self._left, views[:, :2])
         first = first_views(views, room.points, room.exempt, probes, probes + 1, *self._in_the_way)
         found = np.empty((len(probes), 3), np.int64)
         lit, count = _mark_seen(probes, first, ticks, self._unseen, room.squares, found)
         if lit:
-            self._unexplored = None
+            self._unexplored = self._left = None
         return list(zip(*found[:count].T.tolist(), strict=True)) if count else []
 
     def revealed(self) -> tuple[tuple[int, int, int], ...]:
@@ -188,10 +189,8 @@ class Survey:
     def resume(self, progress: str) -> None:
         """Go on from an earlier survey of this room. If that had other probes, the team looks round anew."""
         if len(progress) == len(self.progress()):
-            self._unseen, self._unexplored = (
-                self._unpacked(np.frombuffer(bytes.fromhex(progress), np.uint8)),
-                None,
-            )
+            self._unseen = self._unpacked(np.frombuffer(bytes.fromhex(progress), np.uint8))
+            self._unexplored = self._left = None
 
     def coverage(self) -> Coverage:
         return self._unseen.copy(), self._visited.copy()
@@ -200,7 +199,7 @@ class Survey:
         """Count as looked at what another survey has covered."""
         self._unseen &= coverage[0]
         self._visited |= coverage[1]
-        self._unexplored = None
+        self._unexplored = self._left = None
 
     def unexplored(self) -> float:
         if self._unexplored is None:

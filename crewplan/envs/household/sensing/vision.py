@@ -58,7 +58,7 @@ class Vision:
     """
 
     def __init__(self, room: Room, things: Mapping[str, Thing], earlier: "Vision | None" = None) -> None:
-        self._room, self.things = room, things
+        self.room, self.things = room, things
         #: By its views: what a robot that stands still sees.
         self._seen_standing: dict[bytes, tuple[list[str], Ints]] = {}
         if earlier and len(earlier._all.points) < earlier._most_points and list(things) == earlier._keys:
@@ -68,25 +68,26 @@ class Vision:
             self._most_points: int = earlier._most_points
             #: The marks of all things, end to end. Those of a thing that moves are added at the end.
             self._all: _Marks = earlier._all
-            #: A row for each thing, as `reach_distances` takes it.
-            self._spans: Ints = earlier._spans.copy()
+            #: A row for each thing, as `reach_distances` takes it. It is the same array until a thing moves.
+            self.spans: Ints = earlier.spans
             #: The start and end of the points that show each thing: none, if it is shut away.
-            self._shown: Ints = earlier._shown.copy()
-            self._place(with_contents(changed_ids(earlier.things, things), things))
+            self._shown: Ints = earlier._shown
+            self._follow(earlier.things)
         else:
             self._keys, self._numbers = list(things), {key: number for number, key in enumerate(things)}
             self._ids, self._all = np.array(self._keys, dtype=object), _NO_MARKS
-            self._spans, self._shown = (
+            self.spans, self._shown = (
                 np.empty((len(things), 4), np.int64),
                 np.empty((2, len(things)), np.int64),
             )
             self._place(things)
+            self._show(things)
             self._most_points = 2 * len(self._all.points)
 
     def first_sights(self, views: Floats, ticks: Ints | None = None) -> dict[str, int]:
         """The ids of the things in view, each with the index of the first view that shows it, or its tick."""
         if (found := self._seen_standing.get(run := views.tobytes())) is None:
-            marks, room, (starts, ends) = self._all, self._room, self._shown
+            marks, room, (starts, ends) = self._all, self.room, self._shown
             first = first_views(views, marks.points, marks.exempt, starts, ends, room.packed, room.owners)
             found = self._ids[shown := first >= 0].tolist(), first[shown]
             if len(views) <= 2:
@@ -96,37 +97,59 @@ class Vision:
     def distances_to(self, thing_id: str, places: Floats) -> Floats:
         """From each place to the thing: infinite where it is out of reach or something stands in the way."""
         number = self._numbers[thing_id]
-        return self._distances(self._spans[number : number + 1], REACH, places)[:, 0]
+        return self._distances(self.spans[number : number + 1], REACH, places)[:, 0]
 
     def within(self, reach: float, places: Floats) -> list[list[str]]:
         """For each place, the ids of the things in reach, or that would be with their container open."""
-        return [self._ids[row].tolist() for row in self._distances(self._spans, reach, places) <= reach]
+        return [self._ids[row].tolist() for row in self._distances(self.spans, reach, places) <= reach]
 
     def _distances(self, spans: Ints, reach: float, places: Floats) -> Floats:
-        marks, room = self._all, self._room
+        marks, room = self._all, self.room
         return reach_distances(
             places, reach, spans, marks.boxes, marks.points, marks.exempt, room.packed, room.owners
         )
 
+    def _follow(self, before: Mapping[str, Thing]) -> None:
+        things = self.things
+        changed = changed_ids(before, things)
+        moved = {key for key in changed if _lie(before[key]) != _lie(things[key])}
+        swung = {key for key in changed if "closed" in before[key].states ^ things[key].states}
+        if moved:
+            self.spans = self.spans.copy()
+            self._place(moved := with_contents(moved, things))
+        if moved or swung:
+            self._shown = self._shown.copy()
+            self._show(with_contents(swung, things) | moved if swung else moved)
+
     def _place(self, keys: Iterable[str]) -> None:
-        things, added = self.things, [self._all]
+        things, added = self.things, []
         boxes, points = len(self._all.boxes), len(self._all.points)
         for key in keys:
-            thing, number = things[key], self._numbers[key]
-            marks = _NO_MARKS if thing.cut_up or carrier(thing, things) else self._marks_of(thing, things)
-            added.append(marks)
-            span = self._spans[number] = boxes, boxes + len(marks.boxes), points, points + len(marks.points)
-            self._shown[:, number] = points, points if closed_around(thing, things) else span[3]
-            boxes, points = span[1], span[3]
-        self._all = _Marks(*map(np.concatenate, zip(*added, strict=True)))
+            thing, start = things[key], (boxes, points)
+            if not (thing.cut_up or carrier(thing, things)):
+                added.append(marks := self._marks_of(thing, things))
+                boxes, points = boxes + len(marks.boxes), points + len(marks.points)
+            self.spans[self._numbers[key]] = start[0], boxes, start[1], points
+        if added:
+            self._all = _Marks(*map(np.concatenate, zip(self._all, *added, strict=True)))
+
+    def _show(self, keys: Iterable[str]) -> None:
+        for key in keys:
+            number, shut = self._numbers[key], closed_around(self.things[key], self.things)
+            self._shown[0, number] = self.spans[number, 2]
+            self._shown[1, number] = self.spans[number, 2 if shut else 3]
 
     def _marks_of(self, thing: Thing, things: Mapping[str, Thing]) -> _Marks:
         # What is in a drawer, a fridge or a basin shows whenever that does, and is open.
         chain = [thing, *supports(thing, things)]
         shown = next((host for host in reversed([*hosts(thing, things)]) if host.kind in _HOLLOWS), thing)
-        owner = self._room.owner
+        owner = self.room.owner
         marks = _marks(shown.shape, thing.shape, owner.get(shown.id, -1), owner.get(chain[-1].id, -1))
-        return _Marks(self._room.off_walls(marks.points, shown.box.ground), marks.exempt, marks.boxes)
+        return _Marks(self.room.off_walls(marks.points, shown.box.ground), marks.exempt, marks.boxes)
+
+
+def _lie(thing: Thing) -> tuple[object, ...]:
+    return thing.box, thing.parts, thing.place, thing.on_top, thing.held_by, thing.cut_up
 
 
 def is_easy_to_reach(thing: Thing, things: Mapping[str, Thing], room: Room) -> bool:
