@@ -25,15 +25,20 @@ def cached(function: Function, **options: Any) -> Function:
         return cast(Function, numba.njit(**options)(function))
 
 
-def compiled(function: Function) -> Function:
-    """Like `cached`, for a function that allocates nothing and may use code or constants of other modules.
+def allocating(function: Function, **options: Any) -> Function:
+    """Like `cached`, for a function that uses code or constants of other modules.
 
     numba watches only the function's own file. A checksum in its name makes the cache miss when anything
     that its module imports by name changes.
     """
     _callable_from_compiled.add(function)
     function.__qualname__ += f"_{_checksum(function.__globals__, set()):x}"
-    return cached(function, **_NO_ALLOCATION)
+    return cached(function, **options)
+
+
+def compiled(function: Function) -> Function:
+    """Like `allocating`, for a function that allocates nothing."""
+    return allocating(function, **_NO_ALLOCATION)
 
 
 def inner(function: Function) -> Function:

@@ -10,7 +10,7 @@ import numpy as np
 import shapely
 
 from crewplan.core.things import PERSON, Box, Point, Ring, Scene, Thing
-from crewplan.envs.household.sensing.survey import Lookouts
+from crewplan.envs.household.sensing.lookouts import Lookouts
 from crewplan.geometry.floor import Floor
 from crewplan.geometry.sight import Floats, moved_off, pack_boxes
 

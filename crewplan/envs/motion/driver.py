@@ -25,6 +25,7 @@ from crewplan.geometry.jit import compiled, inner
 from crewplan.geometry.routes import Floats
 from crewplan.safety.kernel.drive import Pose, limited
 from crewplan.safety.kernel.tables import Body, body_of
+from crewplan.safety.kernel.vectors import ZERO
 
 #: Ticks with no progress after which a robot reports that it cannot get through, and gives up going back.
 PATIENCE, _PATIENCE_TO_RETURN = 300, 60
@@ -156,7 +157,8 @@ def _end_route(me: Any, chart: Chart, here: complex, to_go: Floats, speed: float
 @inner
 def _pose_ahead(body: Body, here: complex, velocity: complex, heading: float, sent: Points) -> Pose:
     """The robot's pose once the commands on their way have acted. The newest of `sent` is first."""
-    pose = Pose(as_vector(here), as_vector(velocity), (math.cos(heading), math.sin(heading), 0.0))
+    facing = (math.cos(heading), math.sin(heading), 0.0) if body.max_turn_rate else ZERO
+    pose = Pose(as_vector(here), as_vector(velocity), facing)
     for age in range(int(body.delay) - 1, -1, -1):
         pose = limited(body, pose, as_vector(sent[age])).after
     return pose

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import count
 
 import numpy as np
@@ -30,7 +31,7 @@ from crewplan.envs.motion.tables import (
     new_sensed,
 )
 from crewplan.geometry.floor import Floor
-from crewplan.geometry.routes import Floats, roadmap_of, spread
+from crewplan.geometry.routes import Floats, Ints, roadmap_of, spread
 
 _BELOW_EVERY_TRAVELLER = -1e9
 #: The log starts with room for this many ticks, and doubles when it is full.
@@ -56,6 +57,21 @@ def _nowhere(robot: int) -> None:
     return None
 
 
+def _spread(goal: Floats, around: Ints, steps: Floats) -> Floats:
+    """The least that is left to pay from each cell."""
+    to_go = goal.astype(float)
+    spread(to_go, around, steps, np.empty((2, len(goal)), np.intp))
+    return to_go
+
+
+@lru_cache(maxsize=512)
+def _to_go(floor: Floor, ends: bytes, fees: bytes) -> Floats:
+    """`_spread` for a goal's cells and their fees. Robots go to the same things again and again."""
+    chart, goal = chart_of(floor), np.full(len(floor.cells), np.inf)
+    goal[np.frombuffer(ends, np.intp)] = np.frombuffer(fees)
+    return _spread(goal, chart.around, chart.steps)
+
+
 class Fleet:
     """Robots that start at rest on `cells`. `solids` is the furniture, for `physics`.
 
@@ -79,6 +95,8 @@ class Fleet:
     ) -> None:
         robots, builds = len(cells), builds or [Build()] * len(cells)
         walking, driving = np.random.default_rng([*seed, robots]).spawn(2)
+        #: None once a halted robot has changed its routes.
+        self._floor: Floor | None = floor
         self._roadmap, shared = roadmap_of(floor), chart_of(floor)
         self._chart = chart = shared._replace(steps=shared.steps.copy())
         self._drivers = drivers = np.zeros(robots, DRIVER)
@@ -173,7 +191,7 @@ class Fleet:
         """Make the robot an obstacle that takes no goal and never steps aside. It tells the others so."""
         me = self._drivers[robot]
         me["mode"], me["length"], me["pusher"] = HALTED, 0, NOBODY
-        self._roadmap = self._roadmap.without(self.cell(robot))
+        self._floor, self._roadmap = None, self._roadmap.without(self.cell(robot))
         self._chart.steps[~np.isfinite(self._roadmap.lengths)] = np.inf
         for other, mode in enumerate(self._drivers["mode"].tolist()):
             if mode in (DRIVING, RETURNING):
@@ -204,11 +222,15 @@ class Fleet:
 
     def _aim(self, robot: int, goal: Floats, mode: int) -> None:
         rig, chart = self._rig, self._chart
-        to_go, steps = rig.to_go[robot], chart.steps
         if self._is_fenced[robot]:
-            goal, steps = goal + self._closed[robot], steps + self._closed[robot][chart.around]
-        rig.goals[robot] = to_go[:] = goal
-        spread(to_go, chart.around, steps, np.empty((2, len(goal)), np.intp))
+            goal = goal + self._closed[robot]
+            to_go = _spread(goal, chart.around, chart.steps + self._closed[robot][chart.around])
+        elif self._floor:
+            ends = np.isfinite(goal).nonzero()[0]
+            to_go = _to_go(self._floor, ends.tobytes(), goal[ends].tobytes())
+        else:
+            to_go = _spread(goal, chart.around, chart.steps)
+        rig.goals[robot], rig.to_go[robot] = goal, to_go
         set_out(self._drivers, robot, mode, to_go[self.cell(robot)], self.tick)
 
     def _send_back(self) -> None:

@@ -7,6 +7,7 @@ from crewplan.envs.motion.tables import FOR_WHOM, ON_BASELINE, WHY, Rig, Sensed
 from crewplan.geometry.jit import inner
 from crewplan.geometry.routes import Floats, Ints
 from crewplan.safety.kernel.tables import (
+    FINE,
     HEADINGS,
     OTHER,
     POSITIONS,
@@ -14,6 +15,7 @@ from crewplan.safety.kernel.tables import (
     REQUESTED,
     VELOCITIES,
     WAIT,
+    body_of,
     unpack,
 )
 from crewplan.safety.kernel.team import decide_one
@@ -33,9 +35,12 @@ def guard(team: Any, state: Floats, sensed: Sensed, rig: Rig, verdicts: Ints) ->
         rig.people,
     )
     robots, status = len(requests), unpack(team).memory.status
+    keeps_planes = body_of(rig.limits, True, 0).reach > 0
     for robot in range(robots):
-        if not rig.monitored:
-            rig.commands[robot] = requests[robot]
+        # For a robot that stands, asking for nothing is the monitor's own fallback, which needs no test.
+        parked = not (requests[robot] or rig.velocities[robot] or status[robot, WAIT] or keeps_planes)
+        if parked or not rig.monitored:
+            rig.commands[robot], verdicts[robot, ON_BASELINE], verdicts[robot, WHY] = requests[robot], 0, FINE
             continue
         count = 0
         for other in range(robots):

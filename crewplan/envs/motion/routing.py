@@ -30,12 +30,8 @@ def plan_route(
     to_go: Floats,
 ) -> None:  # fmt: skip
     """Route the robot to its goal: round the others where that is cheap, and otherwise through them."""
-    tolls, ends, closed, change = (
-        scratch.tolls,
-        scratch.ends,
-        scratch.closed[robot],
-        _CHANGE * (me.length > 0),
-    )
+    tolls, ends, closed = scratch.tolls, scratch.ends, scratch.closed[robot]
+    change = _CHANGE * (me.length > 0)
     for cell in range(len(ends)):
         tolls[cell], ends[cell] = closed[cell] + change, 0.0
     for k in range(me.at, me.length):

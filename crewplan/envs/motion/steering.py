@@ -6,7 +6,7 @@ It knows nothing of the monitor, and leaves people to it.
 import math
 from typing import Any
 
-from crewplan.envs.motion.barriers import grown_to, is_clear, may_be_within, room, size
+from crewplan.envs.motion.barriers import Points, grown_to, is_clear, may_be_within, room, size
 from crewplan.envs.motion.tables import WALLS_A_RUN, Chart, Scratch, Sensed
 from crewplan.geometry.jit import compiled, inner
 from crewplan.safety.kernel.drive import Pose
@@ -32,15 +32,7 @@ def choose_velocity(
     """Set `me.aim`, and return the velocity wanted of a robot that will be `here`, at the speed `now`."""
     barriers = scratch.barriers[: _list_barriers(me, robot, chart, sensed, scratch, body, here)]
     cells, spare = chart.cells, room(here, here, barriers, _WANTED)
-    first = min(me.at + 1, me.stop)
-    best = first if is_clear(here, cells[me.route[first]], barriers, min(_NEEDED, spare - 1e-3)) else me.at
-    if size(cells[me.route[best]] - here) < 1.5 * THERE:
-        best = first
-    wanted = spare
-    for k in range(first, min(me.stop, me.at + _LOOKAHEAD) + 1):
-        wanted = room(cells[me.route[max(k - 1, 0)]], cells[me.route[k]], barriers, wanted)
-        if is_clear(here, cells[me.route[k]], barriers, max(wanted - 0.008, _NEEDED)):
-            best = k
+    best = _farthest_in_view(me, cells, here, barriers, spare)
     me.aim = cells[me.route[best]]
     distance = left = size(me.aim - here)
     if best == me.stop and distance < THERE / 2:
@@ -61,6 +53,22 @@ def choose_velocity(
             break
         trial = (safe + speed) / 2
     return complex(way * safe)
+
+
+@inner
+def _farthest_in_view(me: Any, cells: Points, here: complex, barriers: Points, spare: float) -> int:
+    """A short cut must leave about as much room as the route that it replaces."""
+    first, last = min(me.at + 1, me.stop), min(me.stop, me.at + _LOOKAHEAD)
+    if is_clear(here, cells[me.route[last]], barriers, max(spare - 0.008, _NEEDED)):
+        return int(last)
+    best = first if is_clear(here, cells[me.route[first]], barriers, min(_NEEDED, spare - 1e-3)) else me.at
+    if size(cells[me.route[best]] - here) < 1.5 * THERE:
+        best = first
+    for k in range(first, last + 1):
+        spare = room(cells[me.route[max(k - 1, 0)]], cells[me.route[k]], barriers, spare)
+        if is_clear(here, cells[me.route[k]], barriers, max(spare - 0.008, _NEEDED)):
+            best = k
+    return int(best)
 
 
 @inner

@@ -9,7 +9,8 @@ from PIL import Image
 from crewplan.envs.household.camera.robots import Figure
 from crewplan.envs.household.camera.shapes import turned
 from crewplan.envs.household.camera.stage import TO_BULLET, Stage
-from crewplan.geometry.sight import EYE_HEIGHT, HALF_VIEW, Floats
+from crewplan.geometry.sight import EYE_HEIGHT, Floats
+from crewplan.geometry.views import HALF_VIEW
 
 #: Left, top, right and bottom, in pixels.
 Patch = tuple[int, int, int, int]

@@ -13,11 +13,11 @@ from crewplan.envs.household.vocabulary import REACH
 from crewplan.geometry.sight import (
     Floats,
     Ints,
-    first_views,
     pack_boxes,
     points_on,
     reach_distances,
 )
+from crewplan.geometry.views import first_views
 
 _SMALL = 0.3
 _HOLLOWS = CONTAINERS | {"BathtubBasin", "SinkBasin"}
