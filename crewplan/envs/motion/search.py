@@ -66,9 +66,9 @@ def search(chart: Chart, scratch: Scratch, start: int, goal: Floats, to_go: Floa
     costs, tolls, ends, parents = scratch.costs, scratch.tolls, scratch.ends, scratch.parents
     keys, cells = scratch.heap_keys, scratch.heap_cells
     costs[:] = math.inf
-    costs[start], parents[start], keys[0], cells[0] = 0.0, -1, 0.0, start
+    costs[start], parents[start], keys[0], cells[0] = 0.0, -1, 0, start
     waiting, best, least = 1, -1, math.inf
-    while waiting and keys[0] < least:
+    while waiting and keys[0] < _key(least):
         cell, waiting = cells[0], waiting - 1
         at = _index(cell)
         _pop(keys, cells, waiting)
@@ -81,7 +81,7 @@ def search(chart: Chart, scratch: Scratch, start: int, goal: Floats, to_go: Floa
             if cost < costs[onward] - 1e-3 and waiting < len(keys):
                 costs[onward], parents[onward] = cost, cell
                 left = _GREED * to_go[onward] if has_goal else 0.0
-                _push(keys, cells, waiting, cost + left, onward)
+                _push(keys, cells, waiting, _key(cost + left), onward)
                 waiting += 1
     return best
 
@@ -100,7 +100,13 @@ def take_route(me: Any, scratch: Scratch, end: int) -> None:
 
 
 @inner
-def _push(keys: Floats, cells: Ints, count: int, key: float, cell: Any) -> None:
+def _key(cost: float) -> int:
+    """The bits of a number from 0 up, which sort as it does and are quicker to compare."""
+    return np.float64(cost).view(np.int64)  # type: ignore[return-value]
+
+
+@inner
+def _push(keys: Ints, cells: Ints, count: int, key: int, cell: Any) -> None:
     """Add to a heap of `count` entries."""
     at = count
     while at and keys[_index((at - 1) >> 1)] > key:
@@ -110,14 +116,13 @@ def _push(keys: Floats, cells: Ints, count: int, key: float, cell: Any) -> None:
 
 
 @inner
-def _pop(keys: Floats, cells: Ints, last: int) -> None:
-    """Take the first entry from a heap whose last is `last`. The gap sinks to a leaf, and then rises."""
-    at, key, cell = 0, keys[last], cells[last]
+def _pop(keys: Ints, cells: Ints, last: int) -> None:
+    """Take the first entry from a heap whose last is `last`."""
+    at, key, cell, keys[last] = 0, keys[last], cells[last], _key(math.inf)
     while 2 * at + 1 < last:
         child = 2 * at + 1
-        child += (child + 1 < last) & (keys[_index(child + 1)] < keys[_index(child)])
+        child += keys[_index(child + 1)] < keys[_index(child)]
+        if keys[_index(child)] >= key:
+            break
         keys[_index(at)], cells[_index(at)], at = keys[_index(child)], cells[_index(child)], child
-    while at and keys[_index((at - 1) >> 1)] >= key:
-        above = (at - 1) >> 1
-        keys[_index(at)], cells[_index(at)], at = keys[_index(above)], cells[_index(above)], above
     keys[_index(at)], cells[_index(at)] = key, cell
