@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from itertools import compress
+from itertools import chain, compress, repeat
 from operator import is_not
 from typing import Annotated, Any, Literal
 
@@ -200,7 +200,9 @@ def with_contents(keys: Iterable[str], things: Mapping[str, Thing]) -> set[str]:
 
 def changed_ids(before: Mapping[str, Thing], after: Mapping[str, Thing]) -> list[str]:
     """The ids of what is new in `after`, or has been replaced. What is unchanged is the same object."""
-    return list(compress(after, map(is_not, after.values(), map(before.get, after))))
+    # Things keep their order, so few need to be looked up.
+    suspects = compress(after, map(is_not, after.values(), chain(before.values(), repeat(None))))
+    return [key for key in suspects if after[key] is not before.get(key)]
 
 
 def hosts(thing: Thing, things: Mapping[str, Thing]) -> Iterator[Thing]:

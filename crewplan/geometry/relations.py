@@ -47,7 +47,10 @@ def footprint(box: Box) -> shapely.Polygon:
     cos, sin = math.cos(math.radians(box.yaw)), math.sin(math.radians(box.yaw))
     (x, z), (width, _, depth) = box.ground, box.size
     corners = ((u * width / 2, v * depth / 2) for u, v in ((-1, -1), (1, -1), (1, 1), (-1, 1)))
-    return shapely.Polygon([(x + u * cos + v * sin, z - u * sin + v * cos) for u, v in corners])
+    shape: shapely.Polygon = shapely.polygons(
+        [(x + u * cos + v * sin, z - u * sin + v * cos) for u, v in corners]
+    )
+    return shape
 
 
 def stands_beside(box: Box, fixture: Thing) -> bool:

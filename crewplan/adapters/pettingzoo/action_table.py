@@ -51,12 +51,16 @@ class ActionTable:
         self._others: dict[str, list[tuple[int, Verb, list[_Argument]]]] = {hand: [] for hand in self._fixed}
         #: By hand: the forms that take any one thing in reach, as their first numbers and abilities.
         self._on_one: dict[str, list[tuple[int, Ability | None]]] = {hand: [] for hand in self._fixed}
+        #: By hand: the forms that take any one known thing, near or far.
+        self._on_any: dict[str, list[tuple[int, _Argument]]] = {hand: [] for hand in self._fixed}
         for start, (verb, arguments) in zip(self._starts, self._forms, strict=True):
             for hand in [verb.hand] if verb.hand else self._fixed:
                 if all(each.words for each in arguments):
                     self._fixed[hand][start : start + math.prod(each.size for each in arguments)] = 1
                 elif arguments == [_Argument(slots)] and _needs_reach(verb):
                     self._on_one[hand].append((start, verb.ability))
+                elif len(arguments) == 1 and not _needs_reach(verb):
+                    self._on_any[hand].append((start, arguments[0]))
                 else:
                     self._others[hand].append((start, verb, arguments))
         self._only_idle = np.zeros(self.size, np.int8)
@@ -98,10 +102,9 @@ class ActionTable:
             starts = self._starts_for(hand, known.latest[name].abilities)
             numbers_of[name] = [start + known.slot[name] for start in starts]
         allowed = [*chain.from_iterable(map(numbers_of.get, in_reach, repeat(())))]
+        for start, argument in self._on_any[hand]:
+            mask[start : start + min(len(argument.options(known)), argument.size)] = 1
         for start, verb, arguments in self._others[hand]:
-            if len(arguments) == 1 and not _needs_reach(verb):
-                mask[start : start + len(_picks(verb, arguments[0], known, in_reach))] = 1
-                continue
             numbers = [0]
             for each in arguments:
                 picks = _picks(verb, each, known, in_reach)

@@ -1,6 +1,7 @@
 """An observation as a vector of a fixed size."""
 
 import math
+import struct
 import zlib
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
@@ -18,6 +19,7 @@ from crewplan.core.things import ABILITIES, ABILITY_FOR, MARKS, Ability, State
 _SHARED = 32
 #: An object's first columns say what and where it is; its traits follow.
 _PLACED = 9
+_ROW_START = struct.Struct(f"{_PLACED}f")
 #: A robot's columns before the flags of its load.
 _OWN = 8
 _name = attrgetter("name")
@@ -73,30 +75,27 @@ class Features:
         return {name: packed(vectors[row], self.layout) for row, name in enumerate(observations)}
 
     def _rewrite(self, sightings: list[Sighting], slot: Mapping[str, int]) -> None:
-        rows = [slot[each.name] for each in sightings]
-        for each, row in zip(sightings, rows, strict=True):
+        # For a few rows, writing their bytes is far quicker than numpy's indexing.
+        table, width = self._table.data.cast("B"), self._table.strides[0]
+        for each in sightings:
+            row = slot[each.name]
             self._row_starts[each.name] = self._objects.start + row * self._columns
-        self._table[rows, 2:_PLACED] = [
-            (
-                1,
-                self._kinds.get(each.kind, 0),
-                *each.box.centre,
-                slot.get(each.place or "", -1) + 1,
-                self._members.get(each.held_by or "", 0),
+            kind, place = self._kinds.get(each.kind, 0), slot.get(each.place or "", -1) + 1
+            start = _ROW_START.pack(
+                0, 0, 1, kind, *each.box.centre, place, self._members.get(each.held_by or "", 0)
             )
-            for each in sightings
-        ]
-        traits = b"".join([_traits(each.abilities, each.states, self._states) for each in sightings])
-        self._table[rows, _PLACED:] = np.frombuffer(traits, np.uint8).reshape(len(rows), -1)
+            table[row * width : (row + 1) * width] = start + _traits(
+                each.abilities, each.states, self._states
+            )
         self._unplaced = list({each.name for each in sightings if each.place and each.place not in slot})
 
 
 @lru_cache(maxsize=4096)
 def _traits(abilities: frozenset[Ability], states: frozenset[str], listed: tuple[State, ...]) -> bytes:
-    flags = bytearray(len(listed) + _SHARED)
-    for word in states:
-        flags[_column(word, listed)] = 1
-    return bytes(ability in abilities for ability in ABILITIES) + flags
+    flags = np.zeros(len(ABILITIES) + len(listed) + _SHARED, np.float32)
+    flags[: len(ABILITIES)] = [ability in abilities for ability in ABILITIES]
+    flags.put([len(ABILITIES) + _column(word, listed) for word in states], 1)
+    return flags.tobytes()
 
 
 def _column(word: str, listed: tuple[State, ...]) -> int:

@@ -85,14 +85,15 @@ def _places_beside(mark: Thing, hand: Hand) -> list[tuple[Thing, bool]]:
 
 def _spots_beside(mark: Thing, place: Thing, hand: Hand, on_top: bool) -> Iterator[Point]:
     """Yield points of the place that are close to the mark, those clear of it and of other things first."""
-    if place.kind == "Floor":
-        spots = _FLOOR_GRID + hand.front
-        spots = spots[ground_distances(spots, pack_boxes(place.shape)).min(axis=1) == 0]
-    else:
-        spots = spots_on(place)
+    spots = _FLOOR_GRID + hand.front if place.kind == "Floor" else spots_on(place)
     radius = max(hand.load.box.size[::2]) / 2
     gaps = ground_distances(spots, pack_boxes(mark.shape)).min(axis=1)
-    spots, gaps = spots[gaps <= NEXT_TO + radius], gaps[gaps <= NEXT_TO + radius]
+    kept = (gaps <= NEXT_TO + radius).nonzero()[0]
+    if place.kind == "Floor":
+        kept = kept[(ground_distances(spots[kept], pack_boxes(place.shape)) == 0).any(axis=1)]
+    if not len(kept):
+        return
+    spots, gaps = spots[kept], gaps[kept]
     cost = np.linalg.norm(spots - hand.front, axis=1) + crowding(spots, place, hand.things, on_top=on_top)
     cost += 40 * np.maximum(radius - gaps, 0) + 100 * (gaps > NEXT_TO)
     if place.kind == "Floor":

@@ -156,7 +156,9 @@ def new_scratch(chart: Chart, robots: int) -> Scratch:
     parents, heap_cells, seniors = (np.empty(size, np.intp) for size in (cells, heap, robots))
     barriers = np.empty((len(chart.walls) + robots, 3), complex)
     closed = np.zeros((robots, cells))
-    return Scratch(costs, tolls, ends, parents, np.empty(heap, np.int64), heap_cells, seniors, barriers, closed)
+    return Scratch(
+        costs, tolls, ends, parents, np.empty(heap, np.int64), heap_cells, seniors, barriers, closed
+    )
 
 
 @inner

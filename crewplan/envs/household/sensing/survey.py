@@ -74,8 +74,8 @@ class Survey:
         first = first_views(views, room.points, room.exempt, probes, probes + 1, *self._in_the_way)
         found = np.empty((len(probes), 3), np.int64)
         lit, count = _mark_seen(probes, first, ticks, self._unseen, room.squares, found)
-        if lit:
-            self._unexplored = self._left = None
+        if lit:  # Seeing more cannot make another look worth while.
+            self._left, self._unexplored = None, 0.0 if self._unexplored == 0 else None
         return list(zip(*found[:count].T.tolist(), strict=True)) if count else []
 
     def revealed(self) -> tuple[tuple[int, int, int], ...]:
