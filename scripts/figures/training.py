@@ -4,58 +4,64 @@ import json
 import os
 import subprocess
 import sys
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
 
 from scripts.figures.lab import Lab, Rows
 
-#: Plays random allowed actions through PettingZoo, and then the same as text. It prints both rates.
-_PLAY = """import json, sys, time, crewplan
-suite, robots, slots, steps, first = sys.argv[1], *map(int, sys.argv[2:])
-env = crewplan.parallel_env(suite, robots=robots, max_objects=slots)
-def play(turns):
-    began = time.process_time()
-    for number in range(steps):
-        if not number or not env.agents:
-            seen, _ = env.reset(seed=first + number)
-            [env.action_space(name).seed(first + number + n) for n, name in enumerate(env.agents)]
-            turns is None or turns.append(first + number)
-        actions = {name: env.action_space(name).sample(seen[name]["action_mask"]) for name in env.agents}
-        turns is None or turns.append({name: env.action_text(each) for name, each in actions.items()})
-        seen, *_ = env.step(actions)
-    return steps / (time.process_time() - began)
-play(turns := [])
-rates = [play(None), None]
-if hasattr(crewplan, "agent_env"):
-    env, began, taken = crewplan.agent_env(suite, robots=robots), time.process_time(), 0
-    for turn in turns:
-        if isinstance(turn, int):
-            env.reset(turn)
-        elif not env.done:
-            env.step(turn)
-            taken += 1
-    rates[1] = taken / (time.process_time() - began)
-print(json.dumps(rates))"""
-
-#: A label, the suite, robots, slots and steps, and how many times the baseline's rate is the target.
+#: A label, the suite, robots and slots, whether the mask is used, the steps, and the ratio to reach.
 _CASES = (
-    ("rooms, 2 robots", "map-thor", 2, 128, 1000, 3),
-    ("houses, 8 robots", "houses", 8, 1280, 80, 8),
+    ("rooms, 2 robots", "map-thor", 2, 128, True, 10_000, 3),
+    ("houses, 8 robots", "houses", 8, 1280, True, 1200, 8),
+    ("rooms, 2 robots, no mask", "map-thor", 2, 128, False, 3000, 3),
+    ("houses, 8 robots, no mask", "houses", 8, 1280, False, 400, 8),
 )
+#: The players take this many turns each, so that a drift in the machine's speed falls on all alike.
+_TURNS = 40
+_WARM_UP_STEPS = 20
+
+
+class _Player:
+    """A process of its own, so that none finds what another has worked out."""
+
+    def __init__(self, stack: ExitStack, python: str, folder: Path, *arguments: object) -> None:
+        line = [python, "-P", str(Path(__file__).with_name("random_steps.py")), json.dumps(arguments)]
+        pipe = subprocess.PIPE
+        self._process = stack.enter_context(subprocess.Popen(line, cwd=folder, stdin=pipe, stdout=pipe))
+        self._seconds, self._steps = 0.0, 0
+
+    def play(self, request: object, timed: bool) -> Any:
+        assert self._process.stdin
+        assert self._process.stdout
+        self._process.stdin.write(f"{json.dumps(request)}\n".encode())
+        self._process.stdin.flush()
+        seconds, steps, turns = json.loads(self._process.stdout.readline())
+        self._seconds, self._steps = self._seconds + timed * seconds, self._steps + timed * steps
+        return turns
+
+    @property
+    def rate(self) -> float:
+        return self._steps / self._seconds
 
 
 def training_steps(lab: Lab) -> Rows:
     """CREWPLAN_BASELINE may name the Python of another version, to be measured beside this one."""
-    yield "Input | PettingZoo | `agent_env` | The baseline's PettingZoo | Ratio | Target"
-    baseline = os.environ.get("CREWPLAN_BASELINE")
-    for label, suite, robots, slots, steps, target in lab.size(_CASES, _CASES[:1]):
-        arguments = ["-c", _PLAY, suite, *map(str, (robots, slots, lab.size(steps, 5), 7919))]
-
-        def rates(python: str, arguments: list[str] = arguments) -> list[float]:
-            return json.loads(subprocess.check_output([python, *arguments], cwd=lab.folder))
-
-        arrays, text = rates(sys.executable)
+    yield "Input | Steps | PettingZoo | `agent_env` | The baseline's PettingZoo | Ratio | Target"
+    baseline, turns = os.environ.get("CREWPLAN_BASELINE"), lab.size(_TURNS, 1)
+    for label, suite, robots, slots, masked, full, target in lab.size(_CASES, _CASES[:1]):
+        steps, case = lab.size(full, 5), (lab.folder, "arrays", suite, robots, slots, masked)
+        with ExitStack() as stack:
+            arrays = _Player(stack, sys.executable, *case)
+            text = _Player(stack, sys.executable, lab.folder, "text", suite, robots)
+            old = _Player(stack, baseline, *case) if baseline else None
+            for turn, count in enumerate([_WARM_UP_STEPS, *[steps // turns] * turns]):
+                text.play(arrays.play(count, timed=turn > 0), timed=turn > 0)
+                if old:
+                    old.play(count, timed=turn > 0)
+        lab.expect(text.rate >= arrays.rate, f"{label}: agent_env as fast as PettingZoo")
         beside = "not run | "
-        if baseline:
-            old = rates(baseline)[0]
-            beside = f"{old:.0f} | {arrays / old:.1f}"
-            lab.expect(arrays >= target * old, f"{label}: {target} times the baseline's rate")
-        yield f"{label} | {arrays:.0f} | {text:.0f} | {beside} | {target}"
+        if old:
+            beside = f"{old.rate:.0f} | {arrays.rate / old.rate:.1f}"
+            lab.expect(arrays.rate >= target * old.rate, f"{label}: {target} times the baseline's rate")
+        yield f"{label} | {steps} | {arrays.rate:.0f} | {text.rate:.0f} | {beside} | {target}"
