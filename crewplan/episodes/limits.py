@@ -33,7 +33,7 @@ class Limits:
 
     def hear(self, notes: Sequence[Note]) -> None:
         self._questions += sum(note.question is not None for note in notes)
-        if isinstance(self._scorer, Listening):
+        if notes and isinstance(self._scorer, Listening):
             self._scorer.hear(notes)
 
     def is_late(self) -> bool:

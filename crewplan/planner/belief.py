@@ -137,7 +137,11 @@ class Belief:
         name = sighting.name
         known_as = self._names.get(sighting.id, name)
         for state in sighting.states:
-            self._last_in[name, state] = max(step, self._last_in.get((name, state), 0))
+            if step >= self._last_in.get((name, state), 0):
+                self._last_in[name, state] = step
+        if self.things.get(name) is sighting and known_as == name and step >= self._seen_at[name]:
+            self._seen_at[name] = step
+            return
         if step < self._first_at.get(name, step + 1):
             self.first[name], self._first_at[name] = sighting, step
         if step < self._seen_at.get(known_as, 0) + (known_as in self.missing):
@@ -226,7 +230,10 @@ class Belief:
 
     def shut_in(self) -> set[str]:
         """The names of the objects that are behind a closed door."""
-        return {name for name in self.things if any(map(is_shut, self.hosts(name)))}
+        # Most things lie straight on open furniture.
+        places = {name for name, thing in self.things.items() if thing.place or is_shut(thing)}
+        inner = [name for name, thing in self.things.items() if thing.place in places]
+        return {name for name in inner if any(map(is_shut, self.hosts(name)))}
 
     def unopened(self) -> list[Sighting]:
         """The containers that nobody has seen inside."""

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import lru_cache
 from typing import Literal
 
 from crewplan.core.briefing import Vocabulary
@@ -128,18 +128,22 @@ def kinds_part(vocabulary: Vocabulary) -> Part:
 
 def objects_part(sightings: Iterable[Sighting], weights: Mapping[str, float] | None = None) -> Part:
     """A line for each place: `Sink_1 (off) @1.5,0.2: Mug_1 (dirty), Fork_1`. Give each object once."""
-    everything, described = list(sightings), partial(_described, weights=weights or {})
+    everything = list(sightings)
     listed = {sighting.name: sighting for sighting in everything[:MOST_OBJECTS]}
-    contents = defaultdict(list)
-    for sighting in listed.values():
-        contents[sighting.place].append(described(sighting))
+    described, contents = [], defaultdict(list)
+    for name, each in listed.items():
+        weight = weights.get(name) if weights else None
+        described.append(
+            words := _described(name, frozenset(each.states), each.liquid, each.on_top, each.controls, weight)
+        )
+        contents[each.place].append(words)
     lines = []
-    for name, sighting in listed.items():
+    for (name, each), words in zip(listed.items(), described, strict=True):
         inside = f": {', '.join(contents[name])}" if name in contents else ""
-        if sighting.held_by:
-            lines.append(f"{described(sighting)} held by {sighting.held_by}{inside}")
-        elif sighting.place not in listed:
-            lines.append(f"{described(sighting)} @{_point(sighting.box.ground)}{inside}")
+        if each.held_by:
+            lines.append(f"{words} held by {each.held_by}{inside}")
+        elif each.place not in listed:
+            lines.append(f"{words} @{_point(each.box.ground)}{inside}")
         elif inside:
             lines.append(f"{name}{inside}")
     if len(everything) > MOST_OBJECTS:
@@ -191,11 +195,20 @@ def _on_one_line(action: object) -> str:
     return " ".join(str(action).split())[:120]
 
 
-def _described(sighting: Sighting, weights: Mapping[str, float]) -> str:
-    words = [*sorted(sighting.states), *filter(None, [sighting.liquid]), *["on_top"] * sighting.on_top]
-    words += [f"works {sighting.controls}"] if sighting.controls else []
-    words += [f"{weights[sighting.name]:.3g} kg"] if sighting.name in weights else []
-    return f"{sighting.name} ({' '.join(words)})" if words else sighting.name
+# An agent is told of every object in every step, and few have changed.
+@lru_cache(maxsize=4096)
+def _described(
+    name: str,
+    states: frozenset[str],
+    liquid: str | None,
+    on_top: bool,
+    controls: str | None,
+    weight: float | None,
+) -> str:
+    words = [*sorted(states), *filter(None, [liquid]), *["on_top"] * on_top]
+    words += [f"works {controls}"] if controls else []
+    words += [] if weight is None else [f"{weight:.3g} kg"]
+    return f"{name} ({' '.join(words)})" if words else name
 
 
 def _point(point: Point) -> str:

@@ -7,6 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from crewplan.core.actions import Action
 from crewplan.core.briefing import Verb, Vocabulary
@@ -103,19 +104,33 @@ def parse_wording(
 
 def _opening(text: str, vocabulary: Vocabulary) -> tuple[Verb, str] | None:
     """The verb with the longest spelling that starts the text, and the rest of the text."""
-    words = {verb: re.findall(r"[A-Z]?[^A-Z]+|[A-Z]", verb.name) for verb in vocabulary.verbs}
-    first_words = Counter(parts[0] for parts in words.values())
+    openings = _openings(tuple([(verb.name, verb.words) for verb in vocabulary.verbs]))
+    found = [
+        (number, text[match.end() :].strip())
+        for number, pattern in openings
+        if (match := pattern.match(text))
+    ]
+    if not found:
+        return None
+    number, rest = min(found, key=lambda pair: len(pair[1]))
+    return vocabulary.verbs[number], rest
+
+
+@lru_cache(maxsize=16)
+def _openings(verbs: tuple[tuple[str, tuple[str, ...]], ...]) -> list[tuple[int, re.Pattern[str]]]:
+    """Given each verb's name and words, a pattern for each spelling, with its verb's number."""
+    words = [re.findall(r"[A-Z]?[^A-Z]+|[A-Z]", name) for name, _ in verbs]
+    first_words = Counter(parts[0] for parts in words)
     found = []
-    for verb, parts in words.items():
-        spellings = [" ".join(parts), " ".join(part for part in parts if part != "Object"), *verb.words]
+    for number, ((name, own), parts) in enumerate(zip(verbs, words, strict=True)):
+        spellings = [" ".join(parts), " ".join(part for part in parts if part != "Object"), *own]
         spellings += [parts[0]] if first_words[parts[0]] == 1 else []
-        spellings += [_SYNONYMS[verb.name]] if verb.name in _SYNONYMS else []
+        spellings += [_SYNONYMS[name]] if name in _SYNONYMS else []
         for spelling in spellings:
             pattern = spelling.replace(" ", "[ _-]?")
             # A capital may follow, as in MoveAhead.
-            if match := re.match(f"(?i:{pattern})(?:(?![a-zA-Z])|(?<=[a-z])(?=[A-Z][a-z]))", text):
-                found.append((verb, text[match.end() :].strip()))
-    return min(found, key=lambda pair: len(pair[1]), default=None)
+            found.append((number, re.compile(f"(?i:{pattern})(?:(?![a-zA-Z])|(?<=[a-z])(?=[A-Z][a-z]))")))
+    return found
 
 
 def _phrases(text: str, known: Sequence[str], kinds: set[str]) -> list[_Phrase]:

@@ -4,6 +4,7 @@ import re
 from collections import deque
 from collections.abc import Mapping
 from dataclasses import replace
+from operator import is_not
 
 from crewplan.core.actions import IDLE, Action
 from crewplan.core.briefing import Briefing
@@ -40,6 +41,7 @@ class Logbook:
         self._asked: dict[str, tuple[str, str | None]] = {}
         self._unreadable: dict[str, str] = {}
         self._notes: dict[str, str] = {}
+        self._told: tuple[list[Sighting], Part, set[str]] | None = None
         #: The robots whose observations it was first given.
         self._reporting: tuple[str, ...] = ()
 
@@ -64,7 +66,7 @@ class Logbook:
     def update(self, observations: Mapping[str, Observation], thought: str = "") -> None:
         """Take in a step's observations, with the thought that led to its actions."""
         self.observations = {
-            robot: replace(seen, reason=self._unreadable.get(robot, seen.reason))
+            robot: replace(seen, reason=self._unreadable[robot]) if robot in self._unreadable else seen
             for robot, seen in observations.items()
         }
         for robot, (wording, fault) in self._asked.items():
@@ -113,18 +115,31 @@ class Logbook:
 
     def situation_parts(self) -> list[Part]:
         briefing, belief, free = self.briefing, self._belief, self._belief.free_clock
+        objects, shut_in = self._objects()
         history = list(self._history)[0 if free else -STEPS_RECALLED :]
         return [
             *self._dialogue.situation_parts(),
             prompts.trusted("Team", [" ".join(briefing.robots), *self._broken_down()]),
-            prompts.objects_part(self.known.values(), heavy_things(briefing, belief)),
+            objects,
             *(search_part(briefing, belief) if free else ()),
             *([prompts.hearsay("Notes seen", list(self._notes.values())[-8:])] if self._notes else ()),
             prompts.hearsay(f"Latest steps ({self.step} of {briefing.max_steps} used)", history),
             *self._clock_part(),
-            prompts.robots_part(self.observations, shut_in=self._belief.shut_in()),
+            prompts.robots_part(self.observations, shut_in=shut_in),
             *(prompts.pictures_part(self.observations) if self._pictures else ()),
         ]
+
+    def _objects(self) -> tuple[Part, set[str]]:
+        """The part on the objects, and the names of those that are shut in. Many steps change neither."""
+        sightings = list(self._belief.things.values())
+        if (
+            self._told is None
+            or len(sightings) != len(self._told[0])
+            or any(map(is_not, sightings, self._told[0]))
+        ):
+            part = prompts.objects_part(self.known.values(), heavy_things(self.briefing, self._belief))
+            self._told = sightings, part, self._belief.shut_in()
+        return self._told[1:]
 
     def _seconds(self) -> float:
         return self._belief.time_s + self._dialogue.seconds
