@@ -56,11 +56,13 @@ def list_walls(points: Floats, exempt: Ints, listed: Ints, boxes: Floats, owners
 
 
 @inner
-def find_horizon(x: float, z: float, walls: Floats, horizon: Floats) -> None:
-    """For each sector round a place, find the squared distance past which a wall surely hides all."""
+def find_horizon(x: float, z: float, ahead_x: float, ahead_z: float, walls: Floats, horizon: Floats) -> None:
+    """For each sector ahead of a place, find the squared distance past which a wall surely hides all."""
     horizon[:] = np.inf
     for wall in range(len(walls)):
         ax, az, bx, bz = walls[wall, 0] - x, walls[wall, 1] - z, walls[wall, 2] - x, walls[wall, 3] - z
+        if ax * ahead_x + az * ahead_z < 0 and bx * ahead_x + bz * ahead_z < 0:
+            continue
         if ax * bz < az * bx:
             ax, az, bx, bz = bx, bz, ax, az
         area, start, end, before = ax * bz - az * bx, sector_of(ax, az), sector_of(bx, bz), 0.0

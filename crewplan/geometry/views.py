@@ -13,6 +13,7 @@ HALF_VIEW = 45.0
 _TAN_HALF = math.tan(math.radians(HALF_VIEW))
 #: Fewer points than this are sooner tested one by one.
 _WORTH_A_HORIZON = 40
+_RUN = 32
 
 
 @allocating
@@ -45,9 +46,7 @@ def first_views(
     walls = walls[: list_walls(points, exempt, listed, boxes, owners, walls)]
     for index in range(len(views)):
         x, z, heading, pitch = views[index, 0], views[index, 1], views[index, 2], views[index, 3]
-        if not index or x != views[index - 1, 0] or z != views[index - 1, 1]:
-            horizon[0] = math.nan
-        elif heading == views[index - 1, 2] and pitch == views[index - 1, 3]:
+        if index and (x, z, heading, pitch) == (views[index - 1, 0], views[index - 1, 1], views[index - 1, 2], views[index - 1, 3]):
             continue
         level, down = math.cos(math.radians(pitch)), math.sin(math.radians(pitch))
         for turn in range(_list_ahead(x, z, heading, ground, walls, horizon, ahead)):
@@ -82,13 +81,17 @@ def _list_ahead(
     for slot in range(len(xs)):
         dx, dz = xs[slot] - x, zs[slot] - z
         found[slot] = not (dx * ahead_x + dz * ahead_z) * _TAN_HALF < abs(dx * ahead_z - dz * ahead_x)
-    for slot in range(len(xs)):
-        within, found[np.uintp(count)] = found[slot], slot
-        count += within
+    for start in range(0, len(xs), _RUN):
+        # Points that are listed together lie together, so most runs are wholly aside.
+        end, any_within = min(start + _RUN, len(xs)), 0
+        for slot in range(start, end):
+            any_within |= found[np.uintp(slot)]
+        for slot in range(start, end if any_within else start):
+            within, found[np.uintp(count)] = found[np.uintp(slot)], slot
+            count += within
     if count < _WORTH_A_HORIZON or not len(walls):
         return count
-    if math.isnan(horizon[0]):
-        find_horizon(x, z, walls, horizon)
+    find_horizon(x, z, ahead_x, ahead_z, walls, horizon)
     kept = 0
     for index in range(count):
         slot = found[np.uintp(kept)] = found[index]
