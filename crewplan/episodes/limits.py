@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from crewplan.core.briefing import Note
-from crewplan.core.records import StepRecord
 from crewplan.core.steps import StepReport
 from crewplan.core.things import Scene
 from crewplan.core.timing import OVERTIME
@@ -24,12 +23,12 @@ class Limits:
         if isinstance(self._scorer, Listening):
             self._scorer.begin(start)
 
-    def update(self, step: StepRecord) -> None:
-        self._failures += sum(not outcome.success for outcome in step.report.outcomes.values())
-        self._seconds = step.report.time_s or 0.0
-        self.hear(step.notes)
+    def update(self, report: StepReport, notes: Sequence[Note]) -> None:
+        self._failures += sum(not outcome.success for outcome in report.outcomes.values())
+        self._seconds = report.time_s or 0.0
+        self.hear(notes)
         if self._scorer:
-            self._scorer.update(step.report)
+            self._scorer.update(report)
 
     def hear(self, notes: Sequence[Note]) -> None:
         self._questions += sum(note.question is not None for note in notes)

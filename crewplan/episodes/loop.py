@@ -181,7 +181,7 @@ class EpisodeLoop:
             if self._model:
                 self._model.step = len(self._steps)
             self._watcher.stepped(len(self._steps), report)
-            self._limits.update(step)
+            self._limits.update(step.report, step.notes)
             if self._limits.succeeded():
                 return
             if self._limits.out_of_time():

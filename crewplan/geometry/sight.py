@@ -130,7 +130,7 @@ def reach_distances(
 
     A thing's row of `spans` has the start and end of its `shapes`, and then of its `points`.
     """
-    distances = np.empty((len(places), len(spans)))
+    distances, likely = np.empty((len(places), len(spans))), 0
     for row in range(len(places)):
         x, z = places[row, 0], places[row, 1]
         for thing in range(len(spans)):
@@ -140,9 +140,11 @@ def reach_distances(
                 u, v = max(abs(u) - shapes[part, 3], 0.0), max(abs(v) - shapes[part, 5], 0.0)
                 least = min(least, math.sqrt(u * u + v * v))
             for at in range(spans[thing, 2], spans[thing, 3] if least <= reach else 0):
-                if blocker(0, x, z, at, points, exempt, boxes, owners) < 0:
+                found = blocker(likely, x, z, at, points, exempt, boxes, owners)
+                if found < 0:
                     distances[row, thing] = least
                     break
+                likely = found
     return distances
 
 

@@ -46,7 +46,12 @@ def first_views(
     walls = walls[: list_walls(points, exempt, listed, boxes, owners, walls)]
     for index in range(len(views)):
         x, z, heading, pitch = views[index, 0], views[index, 1], views[index, 2], views[index, 3]
-        if index and (x, z, heading, pitch) == (views[index - 1, 0], views[index - 1, 1], views[index - 1, 2], views[index - 1, 3]):
+        if index and (x, z, heading, pitch) == (
+            views[index - 1, 0],
+            views[index - 1, 1],
+            views[index - 1, 2],
+            views[index - 1, 3],
+        ):
             continue
         level, down = math.cos(math.radians(pitch)), math.sin(math.radians(pitch))
         for turn in range(_list_ahead(x, z, heading, ground, walls, horizon, ahead)):

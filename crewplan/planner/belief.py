@@ -67,11 +67,12 @@ class Belief:
         self.time_s = max((seen.time_s for seen in observations.values()), default=self.time_s)
         merged: dict[str, Sighting] = {}
         for observation in observations.values():
+            stamp = observation.stamp
             for sighting in observation.seen:
                 # Robots that see the same thing share one sighting of it.
                 if merged.get(sighting.name) is not sighting:
                     merged[sighting.name] = sighting
-                    self._merge(observation.stamp, sighting)
+                    self._merge(stamp, sighting)
         self.sightings.update(merged.keys())
 
     def _take_in_action(self, now: Observation, before: Observation | None) -> None:

@@ -11,7 +11,6 @@ from crewplan.core.actions import IDLE, Action
 from crewplan.core.briefing import Briefing, Note
 from crewplan.core.errors import GiveUpError
 from crewplan.core.observations import Observation
-from crewplan.core.records import StepRecord
 from crewplan.episodes.asking import Questions
 from crewplan.episodes.briefing import plain_briefing
 from crewplan.episodes.checkpoint import Checkpoint
@@ -147,7 +146,7 @@ class TextEpisode:
         self._observations, report = self._env.step(turn.actions)
         self.steps = report.steps_used or self.steps + 1
         self._log.update(self._observations)
-        self._limits.update(StepRecord.model_construct(notes=turn.notes, report=report))
+        self._limits.update(report, turn.notes)
         if self._scorer:
             self._scorer.update(report)
         if self._limits.succeeded():

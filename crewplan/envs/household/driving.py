@@ -26,10 +26,12 @@ def reaching_cells(distances: Floats) -> np.ndarray:
 
 
 def near_thing(distances: Floats) -> Floats:
-    reaching = reaching_cells(distances)
-    if not reaching.any():
+    reaching = reaching_cells(distances).nonzero()[0]
+    if not len(reaching):
         raise ActionFailedError("no place on the floor is within reach of it")
-    return np.where(reaching, _DETOUR_PER_METRE * np.maximum(distances - _COMFORTABLE, 0), np.inf)
+    fees = np.full(len(distances), np.inf)
+    fees[reaching] = _DETOUR_PER_METRE * np.maximum(distances[reaching] - _COMFORTABLE, 0.0)
+    return fees
 
 
 def near_point(cells: Floats, point: Point) -> Floats:

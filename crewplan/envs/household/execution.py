@@ -98,7 +98,7 @@ class ActionExecutor:
             return np.isfinite(attempt.goal)
         if focus not in robot.reaches or things[focus].cut_up or carrier(things[focus], things):
             return None
-        return driving.reaching_cells(self._knowledge[robot.index].expected.distances_to(focus, self._cells))
+        return driving.reaching_cells(self._knowledge[robot.index].expected.from_floor(focus))
 
     def _begin(self, robot: Robot, action: Action, attempt: Attempt) -> None:
         vocabulary = self._world.vocabulary
@@ -141,7 +141,7 @@ class ActionExecutor:
 
     def _navigate(self, known: Knowledge, target: Thing, attempt: Attempt) -> None:
         if carrier(target, self._world.things) is None:
-            attempt.goal = driving.near_thing(known.expected.distances_to(target.id, self._cells))
+            attempt.goal = driving.near_thing(known.expected.from_floor(target.id))
             attempt.gaze = Gaze(ahead=True, face=target.box.ground)
             attempt.shows = known.close_look(target.id)
 

@@ -22,7 +22,7 @@ from crewplan.envs.motion.tables import (
     news_of,
 )
 from crewplan.geometry.jit import compiled, inner
-from crewplan.geometry.routes import Floats
+from crewplan.geometry.routes import Floats, Ints
 from crewplan.safety.kernel.drive import Pose, limited
 from crewplan.safety.kernel.tables import Body, body_of
 from crewplan.safety.kernel.vectors import ZERO
@@ -51,9 +51,11 @@ def take_order(
 
 
 @compiled
-def set_out(drivers: Any, robot: int, mode: int, to_go: float, tick: int) -> None:
+def set_out(drivers: Any, robot: int, mode: int, ends: Ints, to_go: float, tick: int) -> None:
+    """Start for a goal whose cells are `ends`, in order."""
     me = drivers[robot]
     me.mode, me.best, me.gained = mode, to_go, tick
+    me.first_end, me.last_end = (ends[0], ends[-1]) if len(ends) else (0, 0)
     me.stalled = me.setbacks = me.next_plan = 0
 
 
@@ -77,7 +79,7 @@ def navigate(drivers: Any, chart: Chart, sensed: Sensed, scratch: Scratch, rig: 
         announce(sensed, robot, me, chart.cells, tick)
 
         pose, wanted = _pose_ahead(body, here, velocities[robot], rig.headings[robot], rig.sent[robot]), 0j
-        pace = math.hypot(pose.velocity[0], pose.velocity[1])
+        pace = math.hypot(pose.velocity[0], pose.velocity[1]) if pose.velocity != ZERO else 0.0
         if me.length and me.stop != NOBODY:
             place = complex(pose.position[0], pose.position[1])
             wanted = choose_velocity(me, robot, chart, sensed, scratch, body, place, pace)

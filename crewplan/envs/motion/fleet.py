@@ -110,7 +110,7 @@ class Fleet:
         )  # fmt: skip
         self._rig, self._log = bodies.rig, new_log(_LOG_TICKS, robots, people)
         scratch = new_scratch(chart, robots)
-        self._closed, self._is_fenced = scratch.closed, [False] * robots
+        self._closed = scratch.closed
         self._tables = (
             *map(tuple, (chart, sensed, scratch, bodies.rig)),
             *bodies.on_board,
@@ -149,7 +149,7 @@ class Fleet:
 
     def close_cells(self, robot: int, cells: NDArray[np.bool_]) -> None:
         """Keep the robot's routes off these cells, in place of any that were closed to it before."""
-        self._closed[robot], self._is_fenced[robot] = np.where(cells, np.inf, 0.0), bool(cells.any())
+        self._closed[robot], self._drivers["fenced"][robot] = np.where(cells, np.inf, 0.0), bool(cells.any())
 
     def has_finished(self, robot: int) -> bool:
         return bool(self._drivers["done"][robot])
@@ -222,16 +222,16 @@ class Fleet:
 
     def _aim(self, robot: int, goal: Floats, mode: int) -> None:
         rig, chart = self._rig, self._chart
-        if self._is_fenced[robot]:
+        ends = np.isfinite(goal).nonzero()[0]
+        if self._drivers["fenced"][robot]:
             goal = goal + self._closed[robot]
             to_go = _spread(goal, chart.around, chart.steps + self._closed[robot][chart.around])
         elif self._floor:
-            ends = np.isfinite(goal).nonzero()[0]
             to_go = _to_go(self._floor, ends.tobytes(), goal[ends].tobytes())
         else:
             to_go = _spread(goal, chart.around, chart.steps)
         rig.goals[robot], rig.to_go[robot] = goal, to_go
-        set_out(self._drivers, robot, mode, to_go[self.cell(robot)], self.tick)
+        set_out(self._drivers, robot, mode, ends, to_go[self.cell(robot)], self.tick)
 
     def _send_back(self) -> None:
         drivers = self._drivers

@@ -27,13 +27,8 @@ def guard(team: Any, state: Floats, sensed: Sensed, rig: Rig, verdicts: Ints) ->
 
     A person who is out of sight is put far away, so that the others keep their numbers.
     """
-    places, motions, requests, seen, people = (
-        sensed.places,
-        sensed.motions,
-        rig.requests,
-        rig.seen,
-        rig.people,
-    )
+    places, motions, requests = sensed.places, sensed.motions, rig.requests
+    seen, people = rig.seen, rig.people
     robots, status = len(requests), unpack(team).memory.status
     keeps_planes = body_of(rig.limits, True, 0).reach > 0
     for robot in range(robots):

@@ -31,11 +31,12 @@ def plan_route(
 ) -> None:  # fmt: skip
     """Route the robot to its goal: round the others where that is cheap, and otherwise through them."""
     tolls, ends, closed = scratch.tolls, scratch.ends, scratch.closed[robot]
-    change = _CHANGE * (me.length > 0)
-    for cell in range(len(ends)):
-        tolls[cell], ends[cell] = closed[cell] + change, 0.0
+    # The fee for ending is infinite off the goal, whatever is left in `ends` there.
+    tolls[:], ends[me.first_end : me.last_end + 1] = _CHANGE * (me.length > 0), 0.0
+    for cell in range(len(tolls) if me.fenced else 0):
+        tolls[cell] += closed[cell]
     for k in range(me.at, me.length):
-        tolls[me.route[k]] = closed[me.route[k]]
+        tolls[me.route[k]] = closed[me.route[k]] if me.fenced else 0.0
     _charge_bodies(robot, chart, sensed, scratch, _BARRED if me.mode == RETURNING else _STANDING)
     for index in range(seniors):
         news = news_of(sensed, robot, scratch.seniors[index])

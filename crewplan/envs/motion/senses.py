@@ -43,8 +43,8 @@ def listen(sensed: Sensed, robot: int, bodies: Points, loss: float, seed: int, t
     """Take in what the others announced in the last tick."""
     for other in range(len(sensed.heard)):
         offset = bodies[other] - bodies[robot]
-        if dot(offset, offset) < _RADIO_RANGE**2 and luck(seed, tick, robot, 5 * other + 4) >= loss:
-            sensed.heard[robot, other] = tick - 1
+        heard = (dot(offset, offset) < _RADIO_RANGE**2) & (luck(seed, tick, robot, 5 * other + 4) >= loss)
+        sensed.heard[robot, other] = tick - 1 if heard else sensed.heard[robot, other]
 
 
 @inner

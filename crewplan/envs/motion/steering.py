@@ -82,6 +82,12 @@ def request_for(velocity: complex, body: Body, pose: Pose) -> complex:
 
 
 @inner
+def _overlap(low: complex, high: complex, other_low: complex, other_high: complex) -> bool:
+    across = (low.real < other_high.real) & (other_low.real < high.real)
+    return across & (low.imag < other_high.imag) & (other_low.imag < high.imag)
+
+
+@inner
 def _list_barriers(
     me: Any, robot: int, chart: Chart, sensed: Sensed, scratch: Scratch, body: Body, here: complex
 ) -> int:
@@ -93,7 +99,7 @@ def _list_barriers(
         low, high = grown_to(low, high, chart.cells[me.route[k]])
     near = body.radius + _WANTED + 1e-3
     for run in range(len(chart.runs)):
-        if may_be_within(near, low, high, chart.runs[run, 0], chart.runs[run, 1]):
+        if _overlap(low - near * (1 + 1j), high + near * (1 + 1j), chart.runs[run, 0], chart.runs[run, 1]):
             for k in range(run * WALLS_A_RUN, min((run + 1) * WALLS_A_RUN, len(walls))):
                 a, b = walls[k, 0], walls[k, 1]
                 barriers[count, 0], barriers[count, 1], barriers[count, 2] = a, b, body.radius

@@ -36,6 +36,8 @@ DRIVER = np.dtype(
         ("pace", "f8"), ("mode", "i8"), ("own_rank", "f8"), ("wait", "i8"), ("failed", "?"), ("done", "?"),
         # It is at `route[at]`, and may drive as far as `route[stop]`. A `whole` route ends at its goal.
         ("cell", "i8"), ("at", "i8"), ("stop", "i8"), ("whole", "?"), ("next_plan", "i8"), ("aim", "c16"),
+        # Its goal's cells are numbered from `first_end` up to `last_end`. Some are `closed` if it is fenced.
+        ("first_end", "i8"), ("last_end", "i8"), ("fenced", "?"),
         # The least that it has had left to go, the tick of that, and how often it has had to make way.
         ("best", "f8"), ("gained", "i8"), ("setbacks", "i8"),
         # Ticks in which neither it nor a senior has gained ground, and ticks since it last moved.
@@ -152,7 +154,7 @@ def new_sensed(robots: int, people: int) -> Sensed:
 
 def new_scratch(chart: Chart, robots: int) -> Scratch:
     cells, heap = len(chart.cells), 8 * len(chart.cells) + 1
-    costs, tolls, ends = np.empty((3, cells))
+    costs, tolls, ends = np.zeros((3, cells))
     parents, heap_cells, seniors = (np.empty(size, np.intp) for size in (cells, heap, robots))
     barriers = np.empty((len(chart.walls) + robots, 3), complex)
     closed = np.zeros((robots, cells))

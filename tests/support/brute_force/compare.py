@@ -4,6 +4,7 @@ from random import Random
 from typing import NamedTuple
 
 from crewplan.benchmarks.household.scoring.history import History
+from crewplan.benchmarks.household.scoring.parts import share_held
 from crewplan.benchmarks.household.scoring.scorer import GoalScorer
 from crewplan.core.briefing import Note
 from crewplan.core.goals.checks import faults_in
@@ -52,7 +53,7 @@ def trial(seed):
     scorer.hear([Note("answer", f"{word}, I think") for word in episode.answers])
     for report in episode.reports[1:]:
         if seed % 3 == 0:  # Being asked along the way must change nothing.
-            scorer.progress()
+            assert scorer.progress() == share_held(scorer.parts())
         scorer.update(report)
     return Trial(goal, episode, success, scorer)
 

@@ -72,14 +72,14 @@ class Vision:
             self.spans: Ints = earlier.spans
             #: The start and end of the points that show each thing: none, if it is shut away.
             self._shown: Ints = earlier._shown
+            self._from_floor: dict[str, Floats] = earlier._from_floor
             self._follow(earlier.things)
         else:
             self._keys, self._numbers = list(things), {key: number for number, key in enumerate(things)}
             self._ids, self._all = np.array(self._keys, dtype=object), _NO_MARKS
-            self.spans, self._shown = (
-                np.empty((len(things), 4), np.int64),
-                np.empty((2, len(things)), np.int64),
-            )
+            self.spans = np.empty((len(things), 4), np.int64)
+            self._shown = np.empty((2, len(things)), np.int64)
+            self._from_floor = {}
             self._place(things)
             self._show(things)
             self._most_points = 2 * len(self._all.points)
@@ -99,6 +99,12 @@ class Vision:
         number = self._numbers[thing_id]
         return self._distances(self.spans[number : number + 1], REACH, places)[:, 0]
 
+    def from_floor(self, thing_id: str) -> Floats:
+        """`distances_to` from every cell. It is shared, so do not change it."""
+        if thing_id not in self._from_floor:
+            self._from_floor[thing_id] = self.distances_to(thing_id, self.room.floor.cells)
+        return self._from_floor[thing_id]
+
     def within(self, reach: float, places: Floats) -> list[list[str]]:
         """For each place, the ids of the things in reach, or that would be with their container open."""
         return [self._ids[row].tolist() for row in self._distances(self.spans, reach, places) <= reach]
@@ -117,6 +123,7 @@ class Vision:
         if moved:
             self.spans = self.spans.copy()
             self._place(moved := with_contents(moved, things))
+            self._from_floor = {key: each for key, each in self._from_floor.items() if key not in moved}
         if moved or swung:
             self._shown = self._shown.copy()
             self._show(with_contents(swung, things) | moved if swung else moved)
