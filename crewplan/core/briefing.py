@@ -122,6 +122,11 @@ class Vocabulary:
         return self._by_name.get(name)
 
     @cached_property
+    def appliances(self) -> frozenset[str]:
+        """The types that give some treatment."""
+        return frozenset(kind for treatment in self.treatments for kind in treatment.hosts)
+
+    @cached_property
     def _by_name(self) -> dict[str, Verb]:
         return {verb.name: verb for verb in reversed(self.verbs)}
 

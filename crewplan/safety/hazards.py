@@ -136,7 +136,7 @@ class Hazards:
         before, after = _concerned(before, after, dropped)
         nests = _nests(after)
         for rule in self.rules:
-            if rule.entry.dropped and not dropped:
+            if not (dropped if rule.entry.dropped else nests or not rule.hosts):
                 continue
             cases = list(rule.cases(after, nests, dropped))
             if rule.entry.dropped:  # A throw spills and scatters its load, so judge it as it was held too.
@@ -157,10 +157,7 @@ def _concerned(
         [*changed_ids(before, after), *([dropped] if dropped and dropped in after else [])], after
     )
     latest = kept
-    while (
-        latest := {s.id for at in (before, after) for k in latest if k in at for s in supports(at[k], at)}
-        - kept
-    ):
+    while latest := {at[k].place or k for at in (before, after) for k in latest if k in at} - kept:
         kept = kept | latest
     return {k: before[k] for k in before if k in kept}, {k: after[k] for k in after if k in kept}
 

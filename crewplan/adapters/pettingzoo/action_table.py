@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import accumulate, chain, repeat
+from itertools import accumulate, chain, filterfalse, repeat
 
 import numpy as np
 from numpy.typing import NDArray
@@ -95,10 +95,10 @@ class ActionTable:
 
     def _mask(self, hand: str, in_reach: Sequence[str], known: Known) -> NDArray[np.int8]:
         mask = self._fixed[hand].copy()
-        if self._reaching[0] != (known, known.revision):
-            self._reaching = (known, known.revision), {each: {} for each in self._fixed}
+        if self._reaching[0] != (known, known.changes):
+            self._reaching = (known, known.changes), {each: {} for each in self._fixed}
         numbers_of = self._reaching[1][hand]
-        for name in known.latest.keys() & set(in_reach).difference(numbers_of):
+        for name in filter(known.latest.__contains__, filterfalse(numbers_of.__contains__, in_reach)):
             starts = self._starts_for(hand, known.latest[name].abilities)
             numbers_of[name] = [start + known.slot[name] for start in starts]
         allowed = [*chain.from_iterable(map(numbers_of.get, in_reach, repeat(())))]

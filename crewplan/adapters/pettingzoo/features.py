@@ -61,8 +61,8 @@ class Features:
         team: list[float] = []
         robots = []
         for vector, (name, own) in zip(vectors, observations.items(), strict=True):
-            vector.put([*map(at.__getitem__, map(_name, own.seen))], 1)
-            vector[1:].put([*map(at.__getitem__, filter(at.__contains__, own.in_reach))], 1)
+            vector[np.fromiter(map(at.__getitem__, map(_name, own.seen)), np.intp, len(own.seen))] = 1
+            vector[1:][np.fromiter(map(at.__getitem__, filter(at.__contains__, own.in_reach)), np.intp)] = 1
             if own.holding is not None and own.holding not in slot:
                 vector.put([_OWN + _column(word, self._states) for word in own.holding.split(" and ")], 1)
             team += (*own.position, slot.get(own.holding or "", -1) + 1)

@@ -15,6 +15,8 @@ class Known:
         self.slot: dict[str, int] = {}
         #: Grows when an object is added, or changes its type or abilities.
         self.revision = 0
+        #: How often one that had a slot has done so.
+        self.changes = 0
         self._names: dict[str | None, list[str]] = {}
 
     def take_in(self, observations: Iterable[Observation]) -> list[Sighting]:
@@ -25,7 +27,7 @@ class Known:
             old = latest.get(name)
             if old is None or old.kind != sighting.kind or old.abilities != sighting.abilities:
                 self.slot.setdefault(name, len(self.slot))
-                self.revision += 1
+                self.revision, self.changes = self.revision + 1, self.changes + (old is not None)
                 self._names = {}
         latest.update(new)
         if len(latest) > self._slots:

@@ -79,9 +79,10 @@ def _under_way(
     things: Mapping[str, Thing], vocabulary: Vocabulary, worked: Collection[str | None]
 ) -> Iterator[tuple[str, Treatment]]:
     """Yield each thing's id with each treatment that it is under and that would change it."""
-    appliances = {kind for treatment in vocabulary.treatments for kind in treatment.hosts}
-    # Most things lie straight on plain furniture.
-    places = {key for key, thing in things.items() if thing.place or thing.kind in appliances}
+    appliances = vocabulary.appliances
+    # Most things lie straight on plain furniture, and one pass finds the few other places.
+    used = things.keys() & {thing.place for thing in things.values()}
+    places = {key for key in used if things[key].place or things[key].kind in appliances}
     for thing in things.values():
         if thing.place not in places or "pickup" not in thing.abilities:
             continue

@@ -59,10 +59,13 @@ def spots_on(receptacle: Thing) -> Floats:
 
 def crowding(spots: Floats, receptacle: Thing, things: Mapping[str, Thing], *, on_top: bool) -> Floats:
     """For each spot, a penalty in metres for being close to what lies on the receptacle."""
-    cost = np.zeros(len(spots))
-    for other in _contents(receptacle, things, on_top):
-        gap = np.linalg.norm(spots - other.box.ground, axis=1)
-        cost += 20 * np.maximum(max(other.box.size[0], other.box.size[2]) / 2 + _SPOT_SPACING - gap, 0)
+    boxes = [other.box for other in _contents(receptacle, things, on_top)]
+    if not boxes:
+        return np.zeros(len(spots))
+    x, z, radius = np.array([(*box.ground, max(box.size[::2]) / 2) for box in boxes]).T[..., None]
+    gaps = np.sqrt((spots[:, 0] - x) ** 2 + (spots[:, 1] - z) ** 2)
+    # An accumulation adds in order, so the result does not depend on how many spots there are.
+    cost: Floats = np.add.accumulate(20 * np.maximum(radius + _SPOT_SPACING - gaps, 0))[-1]
     return cost
 
 

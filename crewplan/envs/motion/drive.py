@@ -1,7 +1,7 @@
 """The account of a run of ticks."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,8 +13,7 @@ from crewplan.geometry.routes import Floats, Ints
 from crewplan.safety.monitor import REASONS
 
 
-@dataclass(frozen=True)
-class Drive:
+class Drive(NamedTuple):
     """What happened in t ticks to n robots."""
 
     #: (t + 1, n, 5): x, z, the velocity along each, and the camera's heading.

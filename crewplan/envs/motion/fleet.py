@@ -94,7 +94,7 @@ class Fleet:
         seed: Sequence[int] = (),
     ) -> None:
         robots, builds = len(cells), builds or [Build()] * len(cells)
-        walking, driving = np.random.default_rng([*seed, robots]).spawn(2)
+        walking, driving = map(np.random.default_rng, np.random.SeedSequence([*seed, robots]).spawn(2))
         #: None once a halted robot has changed its routes.
         self._floor: Floor | None = floor
         self._roadmap, shared = roadmap_of(floor), chart_of(floor)
@@ -162,9 +162,11 @@ class Fleet:
         """Let time pass until a `watched` robot has finished, or with None until all are at rest."""
         drivers, robots, first = self._drivers, len(self._drivers), self.tick
         # Of those who set out together, the one with furthest to go comes first.
-        for robot in sorted(self._unranked, key=lambda robot: (-drivers["best"][robot], robot)):
-            drivers["own_rank"][robot] = -next(self._tickets)
-        self._unranked.clear()
+        if self._unranked:
+            left, ranks = drivers["best"].tolist(), drivers["own_rank"]
+            for robot in sorted(self._unranked, key=lambda robot: (-left[robot], robot)):
+                ranks[robot] = -next(self._tickets)
+            self._unranked.clear()
         stage, end = NAVIGATE, float(first + most_ticks)
         awaited = UNTIL_REST if watched is None else sum({1 << robot for robot in watched})
         while stage != OVER:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import chain, product
+from operator import is_
 
 from crewplan.benchmarks.household.scoring.binding import Option, best_binding
 from crewplan.benchmarks.household.scoring.effects import lying_on
@@ -70,7 +71,7 @@ class GoalScorer(DetailedScorer, Listening):
         things = self.history.moments[-1].things
         if self._share is not None:
             share, before, count = self._share
-            if len(things) == count and all(things[key] is thing for key, thing in before.items()):
+            if len(things) == count and all(map(is_, map(things.get, before), before.values())):
                 return share
         share = share_held(self.parts())
         if self._plain is not None:

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Set
+from collections.abc import Collection, Iterable, Mapping
 from functools import lru_cache
 
 from crewplan.core.actions import ActionFailedError
@@ -59,7 +59,7 @@ class Names:
     def id_of(self, name: str) -> str | None:
         return self._ids.get(name.casefold())
 
-    def sightings(self, keys: Set[str], things: Mapping[str, Thing]) -> Mapping[str, Sighting]:
+    def sightings(self, keys: set[str], things: Mapping[str, Thing]) -> Mapping[str, Sighting]:
         """A sighting for each of the ids, and maybe others. It is the same object until it changes."""
         kept, renamed = self._sightings, self._renamed
         stale = [] if things is self._things else changed_ids(self._things, things)
@@ -73,7 +73,7 @@ class Names:
         for key in stale:
             kept.pop(key, None)
         self._things, self._renamed = things, set()
-        for key in keys - kept.keys():
+        for key in keys.difference(kept):
             kept[key] = self.describe(things[key])
         return kept
 
