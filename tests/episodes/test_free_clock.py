@@ -5,8 +5,12 @@ import pytest
 import crewplan
 from crewplan import Action
 from crewplan.core.errors import InputError
+from crewplan.core.setup import MoveThing
 from crewplan.envs.household.env import Household
+from crewplan.envs.household.extension import NO_EXTENSION
 from crewplan.envs.household.pack import load_scene
+from crewplan.envs.household.rules import RULES
+from crewplan.envs.household.setup import set_up
 from tests.support.model_server import serving
 from tests.support.scripted.model import answer_request
 
@@ -147,3 +151,26 @@ def test_a_users_controller_drives_and_a_lone_robot_may_ram(tmp_path):
     )
     assert crewplan.run(ORDER, controller=f"{tmp_path}/mine.py:Pull").status == "done"
     assert crewplan.run(ORDER, robots=1, controller="ram", max_steps=2).status == "step_limit"
+
+
+def test_robots_that_finish_during_a_thought_are_reported_together_and_hold_up_nobody():
+    env = Household(load_scene("FloorPlan1"), 3, 0, clock="free")
+    env.start()
+    env.step({name: Action("Wait", (seconds,)) for name, seconds in zip(env.robots, "123", strict=True)})
+    env.think(4)
+    report = env.step({"Alice": Action("Wait", ("1",))})[1]
+    assert (report.time_s, set(report.outcomes)) == (5, {"Bob", "Charlie"})
+    env.think(4)
+    report = env.step({"Bob": Action("Wait", ("1",))})[1]
+    assert (report.time_s, set(report.outcomes)) == (9, {"Alice"})
+
+
+def test_an_appliance_that_is_switched_on_during_a_thought_runs_from_then():
+    scene = set_up(load_scene("FloorPlan1"), [MoveThing(move="Potato", to="Microwave")], NO_EXTENSION, "real")
+    env = Household(scene, 2, 0, clock="free", omniscient=True, vocabulary=RULES["real"])
+    env.start()
+    env.step({"Alice": Action("NavigateTo", ("Microwave_1",))})
+    env.step({"Alice": Action("ToggleObjectOn", ("Microwave_1",)), "Bob": Action("Wait", ("0.2",))})
+    env.think(40)
+    changed = {thing.kind: thing.states for thing in env.step({})[1].changed}
+    assert "cooked" in changed["Potato"]

@@ -30,7 +30,7 @@ from crewplan.envs.household.state import HouseholdState
 from crewplan.envs.household.tracks import DECIMALS, Tracks, as_tuples, rounded_by_robot
 from crewplan.envs.household.vocabulary import VOCABULARY
 from crewplan.envs.motion.bodies import PERIOD, RADIUS
-from crewplan.envs.motion.drive import Drive
+from crewplan.envs.motion.drive import Drive, joined
 from crewplan.envs.motion.fleet import Fleet
 from crewplan.envs.radio import Radio, sent_with
 from crewplan.geometry.sight import Floats
@@ -147,6 +147,12 @@ class Household:
         poses = self._follow(drive)
         events += world.elapse((len(drive.poses) - 1) * PERIOD)
         ended = self._finish(finished)
+        # A planner that is still thinking hears of those who finish meanwhile all together.
+        while finished and self._schedule.is_thinking:
+            more, later = self._schedule.run(self._prepare, until_ready=True)
+            poses = self._follow(drive := joined([drive, more]))
+            events += world.elapse((len(more.poses) - 1) * PERIOD)
+            ended, finished = ended | self._finish(later), finished + later
         while self._fleet.crowd.stops:
             stop = self._fleet.crowd.stops.pop(0)
             events.append(self._injector.move_in_passing((stop.real, stop.imag), world))

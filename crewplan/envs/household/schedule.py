@@ -18,13 +18,17 @@ class Schedule:
     def __init__(self, team: Sequence[Robot], fleet: Fleet, executor: ActionExecutor, free: bool) -> None:
         self._team, self._fleet, self._executor = team, fleet, executor
         self.free = free
-        #: The tick before which no action begins.
-        self._ready = 0
+        #: The tick at which the planner has done thinking, and by robot, that before which its orders wait.
+        self._ready, self._release = 0, [0] * len(team)
         #: Under the free clock, a step ends after this many ticks even if no robot has finished.
         self.longest_step: float = math.inf
 
     def think(self, seconds: float) -> None:
         self._ready = max(self._ready, self._fleet.tick) + math.ceil(seconds / PERIOD - 1e-9)
+
+    @property
+    def is_thinking(self) -> bool:
+        return self._fleet.tick < self._ready
 
     def take(self, actions: Mapping[str, Action]) -> None:
         """Queue the planner's actions. Under the free clock, idling is an action only if all idle."""
@@ -38,25 +42,33 @@ class Schedule:
                 if robot.attempt is None or robot.attempt.work is None:
                     robot.attempt = None
                     self._fleet.order(robot.index)
-                    robot.queue.append(action)
+                    self._queue(robot, action)
             if action not in (IDLE, DONE) and not (robot.queue and robot.queue[-1] == action):
-                robot.queue.append(action)
+                self._queue(robot, action)
         if not any(robot.busy for robot in working):
             for robot in working:
-                robot.queue.append(actions.get(robot.name, IDLE))
+                self._queue(robot, actions.get(robot.name, IDLE))
 
-    def run(self, prepare: _Prepare) -> tuple[Drive, list[Robot]]:
-        """Let time pass until some robot has finished, or in lockstep all. Returns those who have."""
+    def _queue(self, robot: Robot, action: Action) -> None:
+        robot.queue.append(action)
+        self._release[robot.index] = self._ready
+
+    def run(self, prepare: _Prepare, until_ready: bool = False) -> tuple[Drive, list[Robot]]:
+        """Let time pass until some robot has finished, or in lockstep all. Returns those who have.
+
+        With `until_ready`, it stops no later than the planner's thinking does, and begins nothing.
+        """
         fleet, drives = self._fleet, []
         end = fleet.tick + self.longest_step if self.free else math.inf
+        end, release = self._ready if until_ready else end, self._release
         while True:
-            due = [robot for robot in self._team if robot.queue and robot.attempt is None]
-            if due and fleet.tick >= self._ready:
+            idle = [] if until_ready else [r for r in self._team if r.queue and r.attempt is None]
+            if due := [robot for robot in idle if release[robot.index] <= fleet.tick]:
                 drives += self._begin(due, prepare)
             at_work = [robot for robot in self._team if robot.attempt]
-            thinking = self._ready - fleet.tick if any(robot.attempt is None for robot in due) else math.inf
+            next_start = min((release[r.index] for r in idle if r.attempt is None), default=math.inf)
             watched = [self._awaited(robot) for robot in at_work] if self.free or not at_work else None
-            drives.append(fleet.run(watched, min(thinking, end - fleet.tick)))
+            drives.append(fleet.run(watched, min(next_start, end) - fleet.tick))
             ended = [r for r in at_work if fleet.has_finished(self._awaited(r)) and not self._goes_on(r)]
             if ended or fleet.tick >= end:
                 return joined(drives), ended
@@ -76,7 +88,8 @@ class Schedule:
     def _order(self, robot: Robot) -> None:
         led = robot.leader and robot.leader.attempt and robot.leader.attempt.goal is not None
         if (attempt := robot.attempt) and not led:
-            self._fleet.order(robot.index, attempt.goal, attempt.busy_s, attempt.gaze)
+            only_waits = attempt.action is not None and attempt.action.verb == "Wait"
+            self._fleet.order(robot.index, attempt.goal, attempt.busy_s, attempt.gaze, makes_way=only_waits)
             if robot.helper and attempt.goal is not None:
                 self._fleet.order(robot.helper.index, self._executor.goal_beside(attempt), gaze=attempt.gaze)
 

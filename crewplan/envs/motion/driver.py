@@ -44,7 +44,7 @@ def take_order(
 ) -> None:
     """Drop the robot's goal. One that makes way goes on with that, unless it `stands`. `face` may be NaN."""
     me = drivers[robot]
-    me.mode, me.wait, me.done, me.failed = STANDING, wait, False, False
+    me.mode, me.wait, me.stands, me.done, me.failed = STANDING, wait, stands, False, False
     me.looks_ahead, me.faces, me.face, me.turn = ahead, not math.isnan(face.real), face, turn
     if me.pusher == NOBODY or stands:
         me.length, me.pusher = 0, NOBODY
@@ -72,7 +72,7 @@ def navigate(drivers: Any, chart: Chart, sensed: Sensed, scratch: Scratch, rig: 
         listen(sensed, robot, bodies, rig.loss, seed, tick)
         here, speed, pushed = sensed.places[robot, robot], size(velocities[robot]), me.pusher != NOBODY
         me.cell, me.stop, me.aim = nearest_cell(chart.cells, chart.numbers, chart.origin, here), NOBODY, here
-        if me.mode != HALTED and not me.wait:
+        if me.mode != HALTED and not me.stands:
             _keep_track(me, chart, here, speed, to_go[robot], tick, luck(seed, tick, robot, -1))
             _choose_route(me, robot, chart, sensed, scratch, rig.goals[robot], to_go[robot], tick)
             _end_route(me, chart, here, to_go[robot], speed)

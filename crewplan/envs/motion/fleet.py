@@ -134,15 +134,23 @@ class Fleet:
         return self._roadmap.distances(self.cell(robot))
 
     def order(
-        self, robot: int, goal: Floats | None = None, seconds: float = 0, gaze: Gaze | None = None
+        self,
+        robot: int,
+        goal: Floats | None = None,
+        seconds: float = 0,
+        gaze: Gaze | None = None,
+        makes_way: bool = False,
     ) -> None:
         """Replace the robot's order: it stands for `seconds`, drives to `goal`, and turns its camera.
 
         `goal` is, for each cell, the metres to add to the route if it ends there: infinite where it may not.
+        With `makes_way`, it steps aside for others during those seconds.
         """
         gaze, ticks = gaze or Gaze(), math.ceil(seconds / PERIOD - 1e-9)
         face = complex(*gaze.face or (math.nan, 0))
-        take_order(self._drivers, robot, ticks, bool(seconds), gaze.ahead, face, float(gaze.turn))
+        take_order(
+            self._drivers, robot, ticks, ticks > 0 and not makes_way, gaze.ahead, face, float(gaze.turn)
+        )
         if goal is not None:
             self._aim(robot, goal, DRIVING)
             self._unranked.add(robot)

@@ -32,8 +32,9 @@ BEACON = np.dtype([*_ROUTE, ("gaining", "?"), ("low", "c16"), ("high", "c16")], 
 DRIVER = np.dtype(
     [
         *_ROUTE,
-        # Its top speed, and its order. It first stands for `wait` ticks.
-        ("pace", "f8"), ("mode", "i8"), ("own_rank", "f8"), ("wait", "i8"), ("failed", "?"), ("done", "?"),
+        # Its top speed, and its order. It first waits `wait` ticks, making way unless it `stands`.
+        ("pace", "f8"), ("mode", "i8"), ("own_rank", "f8"), ("wait", "i8"), ("stands", "?"),
+        ("failed", "?"), ("done", "?"),
         # It is at `route[at]`, and may drive as far as `route[stop]`. A `whole` route ends at its goal.
         ("cell", "i8"), ("at", "i8"), ("stop", "i8"), ("whole", "?"), ("next_plan", "i8"), ("aim", "c16"),
         # Its goal's cells are numbered from `first_end` up to `last_end`. Some are `closed` if it is fenced.

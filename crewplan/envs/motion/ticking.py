@@ -40,7 +40,8 @@ def pass_tick(drivers: Any, rig: Rig) -> None:
     most = TURN_RATE * body_of(rig.limits, True, 0).period
     for robot in range(len(drivers)):
         me = drivers[robot]
-        me.wait, me.stalled, me.still = max(me.wait - 1, 0), me.stalled + (not me.wait), me.still + 1
+        me.wait, me.stalled, me.still = max(me.wait - 1, 0), me.stalled + (not me.stands), me.still + 1
+        me.stands &= me.wait > 0
         for age in range(sent.shape[1] - 1, 0, -1):
             sent[robot, age] = sent[robot, age - 1]
         sent[robot, 0] = rig.commands[robot]
