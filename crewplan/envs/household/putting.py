@@ -1,7 +1,7 @@
 """Setting down what a robot holds: in a receptacle, at a point, on top of a container or next to a thing."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from crewplan.core.things import CONTAINERS, HOLDERS, HOLLOW, PERSON, Point, Thi
 from crewplan.envs.household.driving import read_point
 from crewplan.envs.household.hand import SPAN, Hand, need
 from crewplan.envs.household.placement import crowding, free_spot, lack_of_room, set_down, spots_on
-from crewplan.geometry.relations import NEXT_TO, is_next_to, to_box
+from crewplan.geometry.relations import NEXT_TO, is_next_to, stands_beside, to_box
 from crewplan.geometry.sight import Floats, ground_distances, pack_boxes
 
 #: A point may be this far off the edge of a receptacle, since prompts round their coordinates.
@@ -69,8 +69,8 @@ def _check_takes(hand: Hand, target: Thing, *, on_top: bool) -> None:
         need(lack is None, f"it {lack}")
 
 
-def _places_beside(mark: Thing, hand: Hand) -> list[tuple[Thing, bool]]:
-    """A small thing's own support. For a fixture, the open surfaces, the highest first."""
+def _places_beside(mark: Thing, hand: Hand) -> Iterable[tuple[Thing, bool]]:
+    """A small thing's own support. For a fixture, the open surfaces at its height, the highest first."""
     if "pickup" in mark.abilities:
         return [(hand.things[mark.place], mark.on_top)] if mark.place else []
     surfaces = [
@@ -80,7 +80,11 @@ def _places_beside(mark: Thing, hand: Hand) -> list[tuple[Thing, bool]]:
         if thing.kind not in _NO_SURFACE and thing is not mark
         if to_box(hand.front, thing.box) <= SPAN + NEXT_TO
     ]
-    return [(place, False) for place in (*sorted(surfaces, key=lambda each: -each.box.top), hand.floor)]
+    return (
+        (place, False)
+        for place in (*sorted(surfaces, key=lambda each: -each.box.top), hand.floor)
+        if stands_beside(set_down(hand.load, place, hand.front, hand.things)[0].box, mark)
+    )
 
 
 def _spots_beside(mark: Thing, place: Thing, hand: Hand, on_top: bool) -> Iterator[Point]:

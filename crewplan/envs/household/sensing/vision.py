@@ -123,7 +123,8 @@ class Vision:
         if moved:
             self.spans = self.spans.copy()
             self._place(moved := with_contents(moved, things))
-            self._from_floor = {key: each for key, each in self._from_floor.items() if key not in moved}
+            known = self._from_floor.copy()  # Episodes on other threads may be adding to it.
+            self._from_floor = {key: each for key, each in known.items() if key not in moved}
         if moved or swung:
             self._shown = self._shown.copy()
             self._show(with_contents(swung, things) | moved if swung else moved)
