@@ -233,6 +233,8 @@ class Briefing:
     ask: Ask | None = None
     #: The simulated second by which the team must have said `Done`, if there is one.
     deadline_s: float | None = None
+    #: The seconds that each question takes from that time.
+    question_s: float = 0.0
     #: Whether a checkpoint is kept, so that an episode which a model's server cuts short goes on from there.
     resumable: bool = False
     #: For a `Crew`, the orders before this one. The first observations then have all that it has seen.

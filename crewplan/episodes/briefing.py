@@ -20,5 +20,6 @@ def plain_briefing(settings: EpisodeSettings[Any], env: Environment) -> Briefing
         floor=env.scene.floor,
         rooms=env.scene.rooms,
         deadline_s=case.timing.deadline_s if case.timing else None,
+        question_s=case.person.seconds if case.person else 0.0,
         builds=deal_builds(env.robots, case.builds()),
     )

@@ -3,7 +3,7 @@
 import reprlib
 import time
 import traceback
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from functools import cache
@@ -12,7 +12,6 @@ from pathlib import Path
 from pydantic import TypeAdapter
 from pydantic_core import to_json
 
-from crewplan.core.actions import IDLE, Action
 from crewplan.core.briefing import Briefing, Note
 from crewplan.core.errors import CrewplanError, GiveUpError, InputError, Refusal, RefusalError
 from crewplan.core.model import ModelServerError, StopRunError
@@ -22,6 +21,7 @@ from crewplan.core.records import EpisodeRecord, ModelCall, Result, Status, Step
 from crewplan.core.steps import Environment, KeepsTime, StepReport
 from crewplan.core.text import printable
 from crewplan.core.time_limit import check_time_limit
+from crewplan.episodes.answers import read_actions
 from crewplan.episodes.asking import Questions
 from crewplan.episodes.briefing import plain_briefing
 from crewplan.episodes.checkpoint import Checkpoint
@@ -232,34 +232,6 @@ class EpisodeLoop:
 @cache
 def _note_format() -> TypeAdapter[Note]:
     return TypeAdapter(Note)
-
-
-def read_actions(answer: object, robots: tuple[str, ...]) -> dict[str, Action]:
-    """A planner's answer as one action for each robot. A robot that is left out idles."""
-    if not isinstance(answer, Mapping):
-        raise CrewplanError(f"act() must return a mapping of robots to actions, not {reprlib.repr(answer)}")
-    actions = dict.fromkeys(robots, IDLE)
-    for robot, action in answer.items():
-        if robot not in actions:
-            raise CrewplanError(
-                f"act() named the robot {reprlib.repr(robot)}; the team is {', '.join(robots)}"
-            )
-        if isinstance(action, str):
-            actions[robot] = Action.parse(action)
-        elif isinstance(action, Action) and isinstance(action.args, tuple | list):
-            actions[robot] = Action(
-                str(action.verb),
-                tuple(map(str, action.args)),
-                action.say,
-                bool(action.redirect),
-                frozenset(map(str, action.keep_out)),
-            )
-        else:
-            raise CrewplanError(
-                f"act() gave {robot} {action!r:.80}, which is not text or Action(verb, (args,))"
-            )
-        str(actions[robot]).encode()  # Half a surrogate pair could not be stored in the record.
-    return actions
 
 
 @contextmanager

@@ -9,8 +9,8 @@ from crewplan.core.briefing import Briefing, Note, Planner
 from crewplan.core.errors import GiveUpError, RefusalError
 from crewplan.core.observations import Observation, Sighting
 from crewplan.core.past import Past
+from crewplan.episodes.answers import read_actions
 from crewplan.episodes.crew.knowledge import Learning, with_sightings
-from crewplan.episodes.loop import read_actions
 
 STOPPED = "you stopped them"
 _BRAKE = Action("Wait", ("0.1",), redirect=True)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from crewplan.core.briefing import Briefing
 from crewplan.core.goals.goal import Goal
 from crewplan.core.observations import Observation
-from crewplan.core.questions import MOST_OPTIONS, MOST_QUESTIONS, Person, Question
+from crewplan.core.questions import MOST_OPTIONS, MOST_QUESTIONS, Question
 from crewplan.core.things import PERSON
 from crewplan.planner.prompts import Part, guidance, hearsay, instruction_part
 from crewplan.planner.published.extras import goal_part
@@ -16,7 +16,7 @@ _FORM = "Ask(subject, option, option, ...)"
 _HOW_TO_ASK = f"""
 Where the instruction leaves open a choice that only the person can make, any robot that is not busy can \
 take the action {_FORM}, such as Ask(Mug, Shelf, Sofa). You then see which option is right. Each \
-question costs the team {Person().seconds:g} s, so ask nothing that the instruction tells.
+question costs the team {{seconds:g}} s, so ask nothing that the instruction tells.
 """
 _ASK = re.compile(r"\W*ask\b[ :(]*", re.IGNORECASE)
 
@@ -30,7 +30,7 @@ class Dialogue:
     @property
     def seconds(self) -> float:
         """What the questions have cost, which the robots' clocks leave out."""
-        return len(self._answers) * Person().seconds
+        return len(self._answers) * self._briefing.question_s
 
     def hear(self, observations: Mapping[str, Observation]) -> None:
         """Every robot gets each new order, so one robot's messages have them all."""
@@ -60,7 +60,8 @@ class Dialogue:
         return None
 
     def standing_parts(self) -> list[Part]:
-        return [guidance(_HOW_TO_ASK, "Asking")] if self._briefing.ask else []
+        how = _HOW_TO_ASK.format(seconds=self._briefing.question_s)
+        return [guidance(how, "Asking")] if self._briefing.ask else []
 
     def situation_parts(self) -> Iterator[Part]:
         yield instruction_part("\n".join([self._briefing.instruction.strip(), *self._orders]))

@@ -37,7 +37,8 @@ def test_a_drive_into_a_closed_room_fails_outside_it():
     start = room_at(begun.start.tracks["Alice"].poses[0][:2], begun.scene.rooms)
     room = next(room for room in begun.scene.rooms if room.kind != start)
     point = tuple(f"{each:g}" for each in shapely.Polygon(room.outline).centroid.coords[0])
-    for barred in (frozenset(), frozenset({room.kind})):
+    for barred in (frozenset(), frozenset({room.kind}), room.kind.title()):
         [step] = drive(Action("Explore", point, keep_out=barred)).steps
         rooms = {room_at(pose[:2], begun.scene.rooms) for pose in step.report.tracks["Alice"].poses}
         assert step.report.outcomes["Alice"].success == (room.kind in rooms) == (not barred)
+    assert "bathroom" in drive(Action("Idle", keep_out={"bathrom"})).result.reason

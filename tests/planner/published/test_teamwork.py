@@ -111,3 +111,8 @@ def test_a_planner_asks_and_hears_a_new_order_with_its_goal(suite, planner):
     assert (result.status, result.needed_questions) == ("done", 1)
     assert "in: Shelf" in prompts[0] and "in: SinkBasin" not in prompts[0]
     assert "in: SinkBasin" in prompts[-1] and prompts[-1].count("No, the sink.") == 1
+
+
+def test_a_prompt_gives_what_this_persons_answer_costs(suite):
+    env = crewplan.agent_env(suite(person=PERSON | {"seconds": 40}), robots=2)
+    assert "costs the team 40 s" in env.reset(0)

@@ -6,7 +6,7 @@ from crewplan.core.briefing import Briefing
 from crewplan.core.goals.clauses import Put
 from crewplan.core.goals.selectors import Selector
 from crewplan.core.goals.syntax import GoalModel
-from crewplan.core.questions import MOST_OPTIONS, Person, Question
+from crewplan.core.questions import MOST_OPTIONS, Question
 from crewplan.planner.asking import settle
 
 _Part = TypeVar("_Part", bound=GoalModel)
@@ -21,8 +21,8 @@ class Gaps:
 
     @property
     def seconds(self) -> float:
-        """The time that the questions have taken from a deadline, if the person is as quick as usual."""
-        return len(self._answers) * Person().seconds if self._briefing.ask else 0.0
+        """The time that the questions have taken from a deadline."""
+        return len(self._answers) * self._briefing.question_s
 
     def filled(self, part: _Part) -> _Part:
         """Return a goal, or a part of one, with one place for each put that says `ask`."""
