@@ -65,9 +65,12 @@ def test_a_free_running_episode_gives_an_example_for_each_step(suite):
         assert step.report.under_way.items() <= plain.items()
 
 
-@pytest.mark.parametrize(("planner", "kind"), [("pacv", "goal"), ("act", "action")])
-def test_a_teamwork_run_is_exported_in_the_prompts_that_are_sent(tmp_path, planner, kind):
-    task = {"split": "train", "tasks": "train-0-plain"}
+@pytest.mark.parametrize(
+    ("planner", "kind", "tier"),
+    [("pacv", "goal", "plain"), ("act", "action", "plain"), ("act", "action", "change")],
+)
+def test_a_teamwork_run_is_exported_in_the_prompts_that_are_sent(tmp_path, planner, kind, tier):
+    task = {"split": "train", "tasks": f"train-0-{tier}"}
     crewplan.bench("teamwork", tell="goal", jobs=1, out=tmp_path / "run", **task)
     crewplan.export(tmp_path / "run", tmp_path / "out.jsonl", kind=kind)
     with parrot(chats(tmp_path / "out.jsonl")) as server:

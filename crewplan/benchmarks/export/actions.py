@@ -40,7 +40,9 @@ def action_examples(record: EpisodeRecord, settings: EpisodeSettings[Any]) -> li
         raise UnfitError("played by the oracle, which acts on what it has not seen")
     if record.result.questions:
         raise UnfitError("its actions follow from the answer to a question, which is no step of the record")
-    person = settings.case.person
+    # The examples are of a planner that is not told the goal, so no new order may bring it.
+    untold = settings.conditions.model_copy(update={"tell": "instruction"})
+    settings, person = settings.model_copy(update={"conditions": untold}), settings.case.person
     teacher, planner = _Teacher(), Act(pictures=False)
     with closing(open_environment(settings, omniscient=False)) as env:
         observations, _ = env.start()
