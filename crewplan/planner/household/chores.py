@@ -94,7 +94,7 @@ def in_time(jobs: Sequence[Job], fleet: Fleet, seconds_left: float) -> list[Job]
         drive = min(fleet.seconds_to(robot, job.thing) for robot in fleet.robots)
         return _DELAYS * drive + _LAST_SECONDS < seconds_left
 
-    return list(filter(fits, jobs)) if seconds_left >= 0 else list(jobs)
+    return list(filter(fits, jobs))
 
 
 def meant_on(outlook: Outlook, finished: Sequence[Job]) -> set[str]:

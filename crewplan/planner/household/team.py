@@ -184,7 +184,9 @@ class HouseholdTeam(ModelTeam):
 
     def jobs(self, outlook: Outlook) -> list[Job]:
         """List the jobs that can be worked on now, with the chores that there is time for."""
-        tidying = tidying_jobs(outlook, self.belief, self._skills, self._standing())
+        # A last look that is left out must not keep a door open.
+        outlook.ready = self._in_time(outlook.ready)
+        tidying = self._in_time(tidying_jobs(outlook, self.belief, self._skills, self._standing()))
         robots = len(self.belief.robots)
         spare = (self._briefing.max_steps - self.belief.step - _STEPS_A_JOB) * robots
         spare -= _STEPS_A_JOB * len(outlook.open_jobs)
@@ -197,12 +199,13 @@ class HouseholdTeam(ModelTeam):
             tidying = [job for job in tidying if job.state != "closed"]
         if not hunting and spare < 2 * len(tidying) + 3:
             searching = []
-        jobs = [*outlook.ready, *searching, *tidying]
-        if self._briefing.deadline_s is not None:
-            left = self._briefing.deadline_s - self._gaps.seconds - self.belief.time_s
-            jobs = in_time(jobs, self._actor.fleet, left)
-            outlook.ready = [job for job in outlook.ready if job in jobs]
-        return self._claims.screen(jobs, self._skills)
+        return self._claims.screen([*outlook.ready, *searching, *tidying], self._skills)
+
+    def _in_time(self, jobs: list[Job]) -> list[Job]:
+        if self._briefing.deadline_s is None:
+            return jobs
+        left = self._briefing.deadline_s - self._gaps.seconds - self.belief.time_s
+        return in_time(jobs, self._actor.fleet, left)
 
     def report(self, outlook: Outlook) -> None:
         kinds = Counter(thing.kind for thing in self.belief.unopened())

@@ -7,7 +7,7 @@ from crewplan.episodes.conditions import Conditions
 from crewplan.episodes.loop import EpisodeLoop, Watcher
 from crewplan.episodes.planner_spec import choose_planner
 from crewplan.episodes.settings import EpisodeSettings
-from tests.support.episodes import actions, make, put
+from tests.support.episodes import actions, make, of_kind, put
 
 HEAVY = [{"add": "Dumbbell", "to": "Floor", "at": [1.5, -1.5], "mass": 30}]
 TWO_HEAVY = [*HEAVY, {"add": "Box", "to": "Floor", "at": [-1.25, 1.0], "mass": 25}]
@@ -138,3 +138,36 @@ def test_the_next_thing_of_an_order_is_fetched_before_its_turn():
     order = [put("Book", "Stool"), put("Apple", "SinkBasin"), put("Bread", "Fridge")]
     record = solved([make("Fridge", "closed")], "oracle", 3, order=order)
     assert when(record, "PickupObject(Bread") < when(record, "PutObject(SinkBasin")
+
+
+class Crosses:
+    """Alice waits in the only passage, and Bob drives through it."""
+
+    def reset(self, briefing):
+        self.orders = [{"Alice": "Wait(40)", "Bob": "Explore(-2.5, -3)"}]
+
+    def act(self, observations):
+        return self.orders.pop() if self.orders else dict.fromkeys(observations, "Done")
+
+
+def test_a_robot_that_waits_gives_way():
+    setup = [{"robot": "Alice", "at": [-1.4, -1.5]}, {"robot": "Bob", "at": [-2.5, -0.5]}]
+    record = told([put("Mug", "Fridge")], Crosses, scene="FloorPlan23", setup=setup)
+    assert when(record, "Explore") < 20
+    assert when(record, "Wait") == pytest.approx(40, abs=0.5)
+
+
+def test_the_fridge_is_shut_though_there_is_no_time_for_last_looks():
+    goal, hurry = (
+        [put("Apple", "Fridge"), put("Book", "Stool")],
+        {"max_steps": 18, "timing": {"deadline_s": 15}},
+    )
+    record = told(goal, "oracle", 1, order=goal, faults={"silent_failure": 0.3}, **hurry)
+    assert record.result.details["goal_met"]
+    assert "closed" in of_kind(record, "Fridge")[0].states
+
+
+def test_a_search_reaches_every_door_while_a_thing_that_was_replaced_is_mislaid():
+    swapped = [{"move": "Apple", "to": "Microwave", "at_s": 3}, {"add": "Apple", "to": "Stool", "at_s": 3.1}]
+    setup = [{"add": "Pencil", "to": "Microwave"}, *swapped]
+    solved([put("Apple", "SinkBasin"), put("Pencil", "Stool")], setup=setup)

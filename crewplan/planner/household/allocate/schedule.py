@@ -19,8 +19,8 @@ from crewplan.planner.pacv.under_way import is_handling
 
 #: The seconds that a new plan must gain before a robot on its way is sent elsewhere.
 _SWITCHING = 1.0
-#: The seconds of a look all round, and the viewpoints that an unseen room takes.
-_LOOK_S, _LOOKS_A_ROOM = 2.0, 3
+#: The seconds of a look all round, and the looks that an unseen room takes beside what robots see at work.
+_LOOK_S, _LOOKS_A_ROOM = 2.0, 1.5
 #: A robot explores meanwhile if it would else wait this many seconds.
 _SPARE_S = 8.0
 #: The changes that are tried for each task, and the most tasks played through in one decision.

@@ -68,7 +68,7 @@ class Finder:
         self._thorough, self._leads, self._hints = thorough, leads, hints
         self._bans = bans
         self._second_looks = self._looks_for_mislaid = 0
-        self._looked_round = False
+        self._looked_round = self._seeks_mislaid = False
         #: Whether the step limit is close.
         self.hurried = False
         #: The types of container that are searched last, as the goal opens them in their turn.
@@ -79,8 +79,9 @@ class Finder:
         # A robot that is barred from a room is given each of its viewpoints.
         looks = sum(each.verb == "Explore" and (self._bans.are_personal or not each.args) for each in taken)
         self._looks_for_mislaid = self._looks_for_mislaid + looks if self._belief.missing else 0
-        if self._looked_round and not self._belief.missing:
+        if self._looked_round and not self._seeks_mislaid:
             self._second_looks += looks
+        self._seeks_mislaid = False
         self._looked_round = self._belief.looked_round
 
     def steer(self, actions: Mapping[str, Action], wants: Sequence[Want]) -> dict[str, Action]:
@@ -146,7 +147,8 @@ class Finder:
 
     def for_mislaid(self, kinds: tuple[str, ...]) -> Want | None:
         """Explore for a thing that has gone from its place. Whoever moved it left it in the open."""
-        return Want(kinds) if self._looks_for_mislaid < _LOOKS_FOR_MISLAID else None
+        self._seeks_mislaid = self._looks_for_mislaid < _LOOKS_FOR_MISLAID
+        return Want(kinds) if self._seeks_mislaid else None
 
     def barred(self, kinds: Sequence[str]) -> dict[str, str]:
         """Return the containers that could hide one of these types but cannot be opened, with the cause."""
