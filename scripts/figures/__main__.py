@@ -20,7 +20,7 @@ _STUDIES_IN = {
     "outside": ("experts", "alfred", "safe-agent-bench"),
     "tuned": ("tuned",),
     "goals": ("goals", "scorer", "removals"),
-    "teamwork": ("teamwork", "teamwork-ablations", "teamwork-tasks"),
+    "teamwork": ("teamwork", "teamwork-ablations", "teamwork-tasks", "teamwork-speed"),
     "scripted": ("scripted", "slow-model"),
     "decisions": ("decisions",),
     "memory": ("memory",),

@@ -1,18 +1,16 @@
 """The `teamwork` benchmark, on its test split. CREWPLAN_FAMILIES plays only so many of its 40 families."""
 
 import os
+import time
 from collections.abc import Mapping, Sequence
 from statistics import fmean, median
 from typing import Any
 
 import crewplan
-from crewplan.benchmarks.results.statistics import paired_difference
-from crewplan.benchmarks.teamwork.design import FAMILIES, TIERS, design_of, size_of
-from crewplan.benchmarks.teamwork.replay import UnsolvedError
-from crewplan.benchmarks.teamwork.solutions import stored_solutions
-from crewplan.benchmarks.teamwork.solving import solve
+from crewplan.benchmarks.results.statistics import paired_difference, question_measures
+from crewplan.benchmarks.teamwork.design import FAMILIES, SPLITS, TIERS, size_of
+from crewplan.benchmarks.teamwork.solutions import stored_solution
 from crewplan.benchmarks.teamwork.source import load_task
-from crewplan.benchmarks.teamwork.tasks import make_task
 from crewplan.core.records import Result
 from scripts.figures.lab import Lab, Rows, cpu_time, mean
 
@@ -23,6 +21,8 @@ _ABLATIONS: tuple[tuple[str, str, str, dict[str, Any]], ...] = (
     ("Asking", "ask", "pacv[ask=false]", {}),
     ("Monitor", "faults", "pacv", {"monitor": False}),
 )
+#: Of `train`. The stride is prime to the number of tiers, so all tiers come up, each in a family of its own.
+_SAMPLE = range(14, size_of("train"), 160)
 
 
 class Idle:
@@ -37,7 +37,6 @@ def _families(lab: Lab) -> range:
 
 
 def _play(lab: Lab, planner: Any, tiers: Sequence[str], **options: Any) -> list[Result]:
-    """Each result takes its family's name as its task, so that intervals are clustered by family."""
     tasks = [f"test-{family}-{tier}" for family in _families(lab) for tier in tiers]
     run = crewplan.bench(
         "teamwork",
@@ -46,12 +45,11 @@ def _play(lab: Lab, planner: Any, tiers: Sequence[str], **options: Any) -> list[
         tasks=tasks,
         tell="goal",
         model="none",
-        jobs=1,
         **options,
     )
     results = sorted(run, key=lambda each: str(each.task))
     lab.expect(len(results) == len(tasks), "every task played")
-    return [each.model_copy(update={"task": str(each.task).rpartition("-")[0]}) for each in results]
+    return results
 
 
 def _difference(results: Sequence[Result], baseline: Sequence[Result], figure: str, unit: float = 1) -> str:
@@ -103,12 +101,9 @@ def teamwork_ablations(lab: Lab) -> Rows:
     whole = _play(lab, "pacv", ("plain", "ask", "faults"))
 
     def row(name: str, tier: str, results: list[Result], changes: str) -> str:
-        needed, collisions = sum(r.needed_questions or 0 for r in results), sum(r.collisions for r in results)
-        chances = sum(r.questions + r.details.get("hidden_facts", 0) for r in results)
-        return (
-            f"{name} | {tier} | {len(results)} | {mean(results, 'success'):.2f} | {changes} | {collisions} | "
-            + (f"{2 * needed / chances:.2f}" if chances else "-")
-        )
+        f1, collisions = question_measures(results).get("Ask-F1"), sum(each.collisions for each in results)
+        figures = f"{mean(results, 'success'):.2f} | {changes} | {collisions}"
+        return f"{name} | {tier} | {len(results)} | {figures} | {'-' if f1 is None else f'{f1:.2f}'}"
 
     yield row("Nothing", "`ask`, `plain`", [each for each in whole if each.tier != "faults"], "- | -")
     yield row("Nothing", "`faults`", [each for each in whole if each.tier == "faults"], "- | -")
@@ -121,28 +116,28 @@ def teamwork_ablations(lab: Lab) -> Rows:
 
 
 def teamwork_tasks(lab: Lab) -> Rows:
-    yield "Figure | Value"
-    stored = stored_solutions().values()
-    draws, unsolved = sum(1 + each.attempt for each in stored), sum(each.unsolved for each in stored)
-    yield f"Validation and test tasks with a replayed solution | {len(stored):,} of {2 * size_of('test'):,}"
-    yield f"Their draws that did not fit the scene | {draws - len(stored) - unsolved} of {draws:,}"
-    yield f"Their draws that were not solved | {unsolved} of {draws:,}"
-    timings = [load_task("test", index).timing for index in range(len(_families(lab)) * len(TIERS))]
-    known = [(t.lower_bound_s, t.reference_s, t.deadline_s) for t in timings if t and t.reference_s]
-    yield f"Lower bound over reference, median | {median(low / best for low, best, _ in known):.2f}"
-    yield f"Deadline over reference, median | {median(late / best for _, best, late in known):.2f}"
-    # The stride is prime to the number of tiers, so each task has a family of its own and all tiers come up.
-    sample = range(0, size_of("train"), lab.size(160, 8000))
-    seconds = [cpu_time(load_task, "train", index)[0] for index in sample]
+    yield "Split | Tasks | Draws | Did not fit | Not solved | Bound over reference | Deadline over reference"
+    for split in SPLITS:
+        stored = [stored_solution(split, index) for index in range(size_of(split))]
+        draws, unsolved = sum(1 + each.attempt for each in stored), sum(each.unsolved for each in stored)
+        indices = _SAMPLE if split == "train" else range(size_of(split))
+        cases = [load_task(split, index) for index in lab.size(indices, indices[:2])]
+        low, late = (
+            median(getattr(case.timing, name) / case.timing.reference_s for case in cases)
+            for name in ("lower_bound_s", "deadline_s")
+        )
+        counts = len(stored), draws, draws - len(stored) - unsolved, unsolved
+        yield f"`{split}` | {' | '.join(f'{count:,}' for count in counts)} | {low:.2f} | {late:.2f}"
+
+
+def teamwork_speed(lab: Lab) -> Rows:
+    yield "Job | Time | Target"
+    load_task("train", 0)
+    seconds = sorted(cpu_time(load_task, "train", index)[0] for index in lab.size(_SAMPLE, _SAMPLE[:2]))
     lab.expect(median(seconds) <= 0.05, "a training task in 50 ms")
-    yield f"CPU time to load a training task, median | {1e3 * median(seconds):.0f} ms"
-    yield f"The same, at most | {1e3 * max(seconds):.0f} ms"
-    yield f"Sampled training tasks solved in a replay | {sum(map(_is_solved, sample))} of {len(sample)}"
-
-
-def _is_solved(index: int) -> bool:
-    try:
-        solve(make_task(design_of("train", index)))
-    except UnsolvedError:
-        return False
-    return True
+    yield f"Load a training task, median | {1e3 * median(seconds):.0f} ms | 50 ms"
+    yield f"The same, 95th percentile | {1e3 * seconds[len(seconds) * 95 // 100]:.0f} ms | "
+    began = time.perf_counter()
+    crewplan.bench("teamwork", tell="goal", model="none", jobs=2, sample=lab.size(None, 2))
+    lab.expect((took := time.perf_counter() - began) <= 120, "the validation split in 2 minutes")
+    yield f"`pacv` plays the validation split, two jobs | {took:.0f} s | 120 s"

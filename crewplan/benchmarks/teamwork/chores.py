@@ -15,28 +15,30 @@ Role = Literal[
     "gap", "redirected", "added", "dropped",
 ]  # fmt: skip
 
-#: What each factor makes of the first chores of the plain task. Beside other factors, it takes only two.
+#: What each factor makes of the plain task's first chores. Beside another of these, it takes only two.
 _ROLES: Mapping[Factor, tuple[Role, ...]] = {
-    "order": ("ordered",) * 4,
     "space": ("next_to", "on_top", "next_to"),
     "skills": ("wash", "store"),
     "unsaid": ("wash", "store"),
-    "joint": ("heavy", "heavy"),
+    "joint": ("heavy",) * 4,
     "appliances": ("cook", "chill", "heat"),
     "hidden": ("hidden",) * 3,
     "ask": ("gap",),
     "change": ("redirected", "added"),
 }
+#: `order` takes the chores after those, up to this many.
+_LONGEST_CHAIN = 10
 _KINDS = (
     "AlarmClock", "Book", "Candle", "CD", "CellPhone", "CreditCard", "DishSponge", "Fork", "KeyChain",
     "Ladle", "Mug", "Newspaper", "PaperTowelRoll", "Pencil", "PepperShaker", "RemoteControl", "SaltShaker",
     "SoapBar", "Spatula", "Spoon", "SprayBottle", "TeddyBear", "TissueBox", "Watch",
 )  # fmt: skip
 _OWN_KINDS: Mapping[Role, tuple[str, ...]] = {
-    "wash": ("Pan", "Pot"), "store": ("Lettuce", "WineBottle"), "heavy": ("Dumbbell", "Statue"),
+    "wash": ("Pan", "Pot"), "store": ("Lettuce", "WineBottle"),
+    "heavy": ("Dumbbell", "Statue", "Vase", "WateringCan"),
     "cook": ("Potato",), "heat": ("Bread",), "chill": ("Apple", "Tomato"),
 }  # fmt: skip
-_MOST_KINDS = 20
+_MOST_KINDS, _COPIED_KINDS = 20, 4
 #: In kilograms: more than any one robot lifts, and more than a lightweight does.
 _HEAVY, _BULKY = 20.5, 3.0
 _APPLIANCES: Mapping[Role, str] = {
@@ -88,6 +90,10 @@ def draw_chores(design: Design, stage: Stage, attempt: int) -> list[Chore]:
 def _roles(design: Design) -> list[Role]:
     groups = dict.fromkeys(roles for factor, roles in _ROLES.items() if factor in design.factors)
     roles = [role for group in groups for role in (group if len(groups) == 1 else group[:2])]
+    if "order" in design.factors:
+        # Parts beyond the types are copies of plain ones, so some types are left for those.
+        free = _MOST_KINDS - len(roles) - _COPIED_KINDS * (design.parts > _MOST_KINDS)
+        roles += ["ordered"] * min(max(design.parts, 2), _LONGEST_CHAIN, free)
     roles += ["plain"] * (min(design.parts, _MOST_KINDS) - len(roles))
     return [*roles, "dropped"] if "change" in design.factors else roles
 

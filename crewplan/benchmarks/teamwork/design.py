@@ -1,6 +1,7 @@
 """What a task is made of: its split, its family's scene and team, and its tier's factors."""
 
 from dataclasses import dataclass
+from functools import cache
 from random import Random
 from typing import Annotated, Literal, get_args
 
@@ -10,11 +11,10 @@ from crewplan.core.builds import Build
 from crewplan.core.errors import InputError, as_listed
 from crewplan.core.files import AnyCase, FileModel, OneOrMore
 from crewplan.envs.household.pack import load_scene
-from crewplan.envs.motion.placement import capacity
 from crewplan.geometry.floor import Floor
 
 #: Raise it with any change that alters a task.
-VERSION = 1
+VERSION = 2
 
 Factor = Literal[
     "order", "space", "skills", "joint", "appliances", "hidden", "unsaid", "ask", "change", "faults"
@@ -34,11 +34,13 @@ SPLITS = tuple(FAMILIES)
 _KITCHENS = {"train": range(1, 21), "validation": range(21, 26), "test": range(26, 31)}
 _FIRST_HOUSE = {"train": 2_000_000, "validation": 1_100_000, "test": 1_000_000}
 _MOST_IN_A_KITCHEN = 4
+#: In square metres. With less for each robot, a team's time goes on getting past one another.
+_FLOOR_A_ROBOT = 2.5
 _MOST_PARTS = {"room": 30, "house": 60}
 
-ALL_ROUNDER = Build(payload=20)
-PORTER = Build(skills=("carry",), payload=20)
-LIGHTWEIGHT = Build(payload=1)
+#: Dealt out in turn. Every second robot is slow, so it always matters who does what.
+_ALL_ROUNDERS = Build(payload=20), Build(payload=20, speed=0.4)
+_SPECIALISTS = Build(payload=1), Build(skills=("carry",), payload=20, speed=0.4)
 
 
 class Mix(FileModel):
@@ -46,15 +48,15 @@ class Mix(FileModel):
 
     tasks: int = Field(100, ge=1, le=100_000)
     seed: int = Field(0, ge=0, le=10**9)
-    #: Every task has all of these.
-    factors: Annotated[tuple[Annotated[Factor, AnyCase], ...], OneOrMore] = ()
+    #: Every task has each of these. `all` stands for every factor.
+    factors: Annotated[tuple[Annotated[Literal[Factor, "all"], AnyCase], ...], OneOrMore] = ()
     robots: Annotated[tuple[Annotated[int, Field(ge=2, le=8)], ...], Field(min_length=1), OneOrMore] = (
         2,
         4,
         8,
     )
     scenes: Annotated[Literal["rooms", "houses", "both"], AnyCase] = "both"
-    #: How many things are to be moved, at the least. By default, four more than there are robots.
+    #: How many things are to be moved, at the least. By default, as many as in the suite's tasks.
     parts: int | None = Field(None, ge=1, le=60)
 
 
@@ -69,15 +71,27 @@ class Design:
     robots: int
     parts: int
     factors: frozenset[Factor]
+    #: Its place in its split. A mix's task has none.
+    index: int | None = None
 
     @property
     def builds(self) -> list[Build]:
-        return [PORTER, LIGHTWEIGHT] if "skills" in self.factors else [ALL_ROUNDER]
+        return list(_SPECIALISTS if "skills" in self.factors else _ALL_ROUNDERS)
 
     @property
     def loses_a_robot(self) -> bool:
         """A robot breaks down only where any of the rest could stand in for it, and two are left."""
         return "faults" in self.factors and "skills" not in self.factors and self.robots > 2
+
+
+def _usual_parts(scene: str, robots: int) -> int:
+    """A kitchen has more things to move than a house, since its drives are short."""
+    return robots + (4 if scene.startswith("House") else 8)
+
+
+@cache
+def _largest_team(kitchen: str) -> int:
+    return max(int(Floor(load_scene(kitchen).floor).polygon.area / _FLOOR_A_ROBOT), 2)
 
 
 def size_of(split: str) -> int:
@@ -94,24 +108,23 @@ def design_of(split: str, index: int) -> Design:
     if number % 3 == 0:
         kitchens = _KITCHENS[split]
         scene, most = f"FloorPlan{kitchens[turn % len(kitchens)]}", _MOST_PARTS["room"]
-        robots = 2 + turn % (_MOST_IN_A_KITCHEN - 1)
+        robots = min(2 + turn % (_MOST_IN_A_KITCHEN - 1), _largest_team(scene))
     else:
         scene, most = f"House{1 + number % 3}-{_FIRST_HOUSE[split] + number}", _MOST_PARTS["house"]
         robots = 2 + number % 7
-    parts, factors = robots + 4, {factor for factor in FACTORS if tier in (factor, "all")}
+    parts, factors = _usual_parts(scene, robots), {factor for factor in FACTORS if tier in (factor, "all")}
     if tier == "long":
-        parts = Random(family).randint(20, min(most, 12 + 6 * robots))
+        parts, factors = Random(family).randint(20, min(most, 12 + 6 * robots)), {"order"}
     if tier == "all" and split != "test":
         rng = Random(family)
         factors -= {rng.choice(pair) for pair in HELD_OUT}
-    return Design(f"{split}-{number}-{tier}", tier, split, family, scene, robots, parts, frozenset(factors))
+    name = f"{split}-{number}-{tier}"
+    return Design(name, tier, split, family, scene, robots, parts, frozenset(factors), index)
 
 
 def designs_of(mix: Mix, split: str) -> list[Design]:
     """Return a mix's designs, in the split's kitchens and wordings, and in houses of their own."""
-    held = {
-        name: capacity(Floor(load_scene(name).floor)) for name in (f"FloorPlan{n}" for n in _KITCHENS[split])
-    }
+    held = {name: _largest_team(name) for name in (f"FloorPlan{n}" for n in _KITCHENS[split])}
     fits = (mix.parts or 0) <= _MOST_PARTS["room"] and mix.scenes != "houses"
     kitchens = {
         robots: [name for name, most in held.items() if fits and robots <= most] for robots in mix.robots
@@ -119,7 +132,7 @@ def designs_of(mix: Mix, split: str) -> list[Design]:
     if mix.scenes == "rooms" and not all(kitchens.values()):
         limit = f"{max(held.values())} robots" if fits else f"{_MOST_PARTS['room']} parts"
         raise InputError(f"no {split} room holds more than {limit}. Ask for fewer, or for `scenes: houses`")
-    designs = []
+    designs, factors = [], frozenset(each for each in FACTORS if {each, "all"} & set(mix.factors))
     for number in range(mix.tasks):
         family, robots = f"{VERSION}/{split}/mix{mix.seed}/{number}", mix.robots[number % len(mix.robots)]
         rng = Random(family)
@@ -127,6 +140,6 @@ def designs_of(mix: Mix, split: str) -> list[Design]:
             scene = rng.choice(kitchens[robots])
         else:
             scene = f"House{rng.randint(2, 3)}-{(1 + SPLITS.index(split)) * 10**12 + rng.randrange(10**12)}"
-        name, parts = f"{split}-mix{mix.seed}-{number}", mix.parts or robots + 4
-        designs.append(Design(name, "mix", split, family, scene, robots, parts, frozenset(mix.factors)))
+        name, parts = f"{split}-mix{mix.seed}-{number}", mix.parts or _usual_parts(scene, robots)
+        designs.append(Design(name, "mix", split, family, scene, robots, parts, factors))
     return designs

@@ -70,7 +70,7 @@ class _Crew:
         for index in self._routes[robot]:
             leg = self._legs[index]
             lifter, *helpers = (name for name, route in self._routes.items() if index in route)
-            yield from self._wait_until(robot, leg.release)
+            yield from self._wait_until(robot, leg.release / 10)
             if robot != lifter:
                 yield from self._do(robot, HELP, leg.stops[0].actions[-1][1])
                 while (index, len(leg.stops) - 1) not in self._ended:
@@ -92,7 +92,7 @@ class _Crew:
                 yield None
             if delay and target not in self._seen[robot].in_reach:
                 yield Action("NavigateTo", (target,))
-            yield from self._wait_until(robot, self._ended[leg, number] + delay)
+            yield from self._wait_until(robot, self._ended[leg, number] + delay / 10)
         while not all(self._seen[helper].helping for helper in helpers):
             yield None
         for verb, thing in stop.actions:

@@ -1,11 +1,22 @@
-"""A quick, deterministic schedule of a task's work. It sets the deadline, and starts the solver off."""
+"""A task's first solution: list scheduling, with a local search over its priorities.
+
+All times are whole tenths of a second and the search has a fixed seed, so every machine finds the same one.
+"""
 
 from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
 
 from crewplan.benchmarks.teamwork.work import Work
+from crewplan.geometry.jit import compiled, inner
+from crewplan.geometry.routes import Ints
 
-#: How much a long chain of work behind a leg counts against the wait for it. Each is tried.
-_URGENCIES = (0.2, 1.0)
+#: The most pairings of a leg and a robot that a search weighs, and the most schedules that it makes.
+_MOST_PAIRINGS, _MOST_SCHEDULES = 1_500_000, 1500
+#: The most that one try changes a priority by.
+_NUDGE = 100
+_NEVER = 10**9
 
 
 @dataclass(frozen=True)
@@ -13,81 +24,152 @@ class Schedule:
     #: Each robot's legs, in order.
     routes: tuple[tuple[int, ...], ...]
     #: When work begins at each stop of each leg.
-    begins: tuple[tuple[float, ...], ...]
-    makespan: float
+    begins: tuple[tuple[int, ...], ...]
+    makespan: int
 
 
-def list_schedule(work: Work) -> Schedule:
-    tails = _tails(work)
-    return min((_Dispatcher(work).run(tails, each) for each in _URGENCIES), key=lambda each: each.makespan)
+class _Legs(NamedTuple):
+    """`Work` as arrays. Every leg has two stops, of which the second may be empty."""
+
+    #: By robot: the drive to each leg from each start and each leg's end, and that between a leg's stops.
+    trips: Ints
+    carries: Ints
+    #: By leg.
+    able: Ints
+    hands: Ints
+    releases: Ints
+    arms: Ints
+    #: Rows of (stop, earlier leg, its stop, delay). A leg's run from its `first_gates` to the next leg's.
+    gates: Ints
+    first_gates: Ints
 
 
-def _tails(work: Work) -> list[float]:
+class _Plan(NamedTuple):
+    #: By leg and robot: added to the time that the leg would end, when choosing.
+    priorities: Ints
+    #: By leg: its turn or -1, its lifter and its helper, and when work begins at each stop.
+    turns: Ints
+    crews: Ints
+    begins: Ints
+    #: By robot: when it is free, and its row of `trips`.
+    free: Ints
+    places: Ints
+
+
+def first_schedule(work: Work) -> Schedule:
+    legs = _as_arrays(work)
+    count, team = legs.able.shape
+    priorities = np.repeat(-_tails(legs)[:, None], team, axis=1)
+    plan = _Plan(priorities, *(np.zeros(n, np.intp) for n in (count, (count, 2), (count, 2), team, team)))
+    _search(legs, plan, min(_MOST_PAIRINGS // (count * count * team // 2 + 1), _MOST_SCHEDULES))
+    order = plan.turns.argsort().tolist()
+    routes = (tuple(leg for leg in order if robot in plan.crews[leg]) for robot in range(team))
+    begins = (
+        tuple(both[: len(leg.stops)]) for leg, both in zip(work.legs, plan.begins.tolist(), strict=True)
+    )
+    return Schedule(tuple(routes), tuple(begins), int(plan.free.max()))
+
+
+def _as_arrays(work: Work) -> _Legs:
+    gates = [[(n, *gate) for n, stop in enumerate(leg.stops) for gate in stop.gates] for leg in work.legs]
+    return _Legs(
+        *work.drives,
+        np.array([[robot in leg.able for robot in range(len(work.starts))] for leg in work.legs], np.intp),
+        np.array([leg.hands for leg in work.legs]),
+        np.array([leg.release for leg in work.legs]),
+        np.array([[*(stop.duration for stop in leg.stops), 0][:2] for leg in work.legs]),
+        np.array([gate for of_leg in gates for gate in of_leg], np.intp).reshape(-1, 4),
+        np.cumsum([0, *map(len, gates)]),
+    )
+
+
+def _tails(legs: _Legs) -> Ints:
     """Return the length of the longest chain of work that starts with each leg."""
-    own = [
-        sum(stop.seconds for stop in leg.stops) + work.drive(leg.stops[0].cell, leg.stops[-1].cell)
-        for leg in work.legs
-    ]
+    own: Ints = legs.arms.sum(axis=1) + legs.carries.min(axis=0)
     tails = own.copy()
-    for index in reversed(range(len(own))):
-        for gate in (gate for stop in work.legs[index].stops for gate in stop.gates):
-            tails[gate.leg] = max(tails[gate.leg], own[gate.leg] + gate.delay + tails[index])
+    for leg in reversed(range(len(own))):
+        for _, earlier, _, delay in legs.gates[legs.first_gates[leg] : legs.first_gates[leg + 1]]:
+            tails[earlier] = max(tails[earlier], own[earlier] + delay + tails[leg])
     return tails
 
 
-class _Dispatcher:
-    """The robot that is free first picks a leg, which goes to whoever can begin it soonest."""
+@inner
+def _try_out(legs: _Legs, plan: _Plan, leg: int) -> int:
+    """Give a leg the best crew and times, as if it came next. Return how late that would be, or `_NEVER`."""
+    first = last = 0
+    for row in range(legs.first_gates[leg], legs.first_gates[leg + 1]):
+        earlier, stop = legs.gates[row, 1], legs.gates[row, 2]
+        if plan.turns[earlier] < 0:
+            return _NEVER
+        opens = plan.begins[earlier, stop] + legs.arms[earlier, stop] + legs.gates[row, 3]
+        first, last = (max(first, opens), last) if legs.gates[row, 0] == 0 else (first, max(last, opens))
+    lifter, carry, priority = -1, 0, 0
+    for hand in range(legs.hands[leg]):
+        best, least, begin = 0, _NEVER, 0
+        for robot in range(len(plan.free)):
+            if legs.able[leg, robot] and robot != lifter:
+                trip = legs.trips[robot, plan.places[robot], leg]
+                there = max(max(plan.free[robot], legs.releases[leg]) + trip, first)
+                cost = there + legs.carries[robot, leg] + plan.priorities[leg, robot]
+                if cost < least:
+                    best, least, begin = robot, cost, there
+        if hand == 0:
+            lifter = plan.crews[leg, 0] = best
+            priority = plan.priorities[leg, best]
+        plan.crews[leg, 1], first, carry = best, begin, max(carry, legs.carries[best, leg])
+    plan.begins[leg, 0], plan.begins[leg, 1] = first, max(first + legs.arms[leg, 0] + carry, last)
+    return int(plan.begins[leg, 1] + legs.arms[leg, 1] + priority)
 
-    def __init__(self, work: Work) -> None:
-        self._work = work
-        self._free, self._cells = [0.0] * len(work.starts), list(work.starts)
-        self._routes: list[list[int]] = [[] for _ in work.starts]
-        self._begins: dict[int, list[float]] = {}
 
-    def run(self, tails: list[float], urgency: float) -> Schedule:
-        legs = self._work.legs
-        waiting = {n: {gate.leg for stop in leg.stops for gate in stop.gates} for n, leg in enumerate(legs)}
-        while waiting:
-            ready = [index for index, before in waiting.items() if before <= self._begins.keys()]
-            able = sorted({robot for index in ready for robot in legs[index].able})
-            robot = min(able, key=self._free.__getitem__)
-            costs = {
-                index: self._earliest_start(index, robot) - urgency * tails[index]
-                for index in ready
-                if robot in legs[index].able
-            }
-            self._assign(chosen := min(costs, key=costs.__getitem__))
-            del waiting[chosen]
-        begins = tuple(tuple(self._begins[index]) for index in range(len(legs)))
-        return Schedule(tuple(map(tuple, self._routes)), begins, round(max(self._free), 1))
+@compiled
+def _dispatch(legs: _Legs, plan: _Plan) -> int:
+    """Schedule the most urgent leg, then the next. Return the makespan, with the robots' ends for ties."""
+    count, team = legs.able.shape
+    for leg in range(count):
+        plan.turns[leg] = -1
+    for robot in range(team):
+        plan.free[robot], plan.places[robot] = 0, robot
+    for turn in range(count):
+        chosen, least = 0, _NEVER
+        for leg in range(count):
+            cost = _try_out(legs, plan, leg) if plan.turns[leg] < 0 else _NEVER
+            if cost < least:
+                chosen, least = leg, cost
+        plan.turns[chosen] = turn
+        for hand in range(2):
+            robot = plan.crews[chosen, hand]
+            plan.free[robot], plan.places[robot] = (
+                plan.begins[chosen, 1] + legs.arms[chosen, 1],
+                team + chosen,
+            )
+    makespan = total = 0
+    for robot in range(team):
+        makespan, total = max(makespan, plan.free[robot]), total + plan.free[robot]
+    return int(2 * team * makespan + total)
 
-    def _assign(self, index: int) -> None:
-        leg = self._work.legs[index]
-        crew = sorted(leg.able, key=lambda robot: self._arrival(index, robot))[: leg.hands]
-        self._begins[index] = begins = self._times(index, self._arrival(index, crew[-1]))
-        for robot in crew:
-            self._free[robot], self._cells[robot] = begins[-1] + leg.stops[-1].seconds, leg.stops[-1].cell
-            self._routes[robot].append(index)
 
-    def _earliest_start(self, index: int, robot: int) -> float:
-        """Return when the robot could begin a leg and then do it without a pause."""
-        stops, arrival = self._work.legs[index].stops, self._arrival(index, robot)
-        if not any(stop.gates for stop in stops):
-            return arrival
-        before_last = sum(stop.seconds for stop in stops[:-1]) + self._work.drive(
-            stops[0].cell, stops[-1].cell
-        )
-        return self._times(index, arrival)[-1] - before_last
+@inner
+def _nudge(plan: _Plan, luck: int, sign: int) -> None:
+    """Change a leg's priority, for one robot or for all, as the digits of a random number say."""
+    count, team = plan.priorities.shape
+    leg, only = luck % count, luck // 256 % (2 * team)
+    for robot in range(team):
+        if only == robot or only >= team:
+            plan.priorities[leg, robot] += sign * (luck // 8192 % (2 * _NUDGE + 1) - _NUDGE)
 
-    def _arrival(self, index: int, robot: int) -> float:
-        leg = self._work.legs[index]
-        return max(self._free[robot], leg.release) + self._work.drive(self._cells[robot], leg.stops[0].cell)
 
-    def _times(self, index: int, time: float) -> list[float]:
-        legs, begins = self._work.legs, []
-        cell = legs[index].stops[0].cell
-        for stop in legs[index].stops:
-            opens = (self._begins[n][k] + legs[n].stops[k].seconds + delay for n, k, delay in stop.gates)
-            begins.append(max([time + self._work.drive(cell, stop.cell), *opens]))
-            time, cell = begins[-1] + stop.seconds, stop.cell
-        return begins
+@compiled
+def _search(legs: _Legs, plan: _Plan, tries: int) -> None:
+    """Keep each pair of random changes that does no harm."""
+    least, other = _dispatch(legs, plan), 1
+    for _ in range(tries):
+        one = other * 48271 % 2147483647
+        other = one * 48271 % 2147483647
+        _nudge(plan, one, 1)
+        _nudge(plan, other, 1)
+        cost = _dispatch(legs, plan)
+        if cost > least:
+            _nudge(plan, one, -1)
+            _nudge(plan, other, -1)
+        least = min(least, cost)
+    _dispatch(legs, plan)

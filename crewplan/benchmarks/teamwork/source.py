@@ -7,7 +7,7 @@ from crewplan.benchmarks.household.case import HouseholdCase
 from crewplan.benchmarks.sources import Request
 from crewplan.benchmarks.teamwork import design as designs
 from crewplan.benchmarks.teamwork.design import VERSION, Design, Mix, design_of, designs_of, size_of
-from crewplan.benchmarks.teamwork.solutions import stored_solutions
+from crewplan.benchmarks.teamwork.solutions import stored_solution
 from crewplan.core.errors import InputError
 from crewplan.episodes.settings import LazyCase
 
@@ -20,20 +20,20 @@ ABOUT = "generated team tasks with deadlines: " + ", ".join(f"{size_of(each):,} 
 def list_cases(request: Request) -> Iterator[LazyCase]:
     if request.conditions.rules != "real" or request.conditions.extend:
         raise InputError("teamwork's tasks are made for `rules: real`, with no --extend")
+    if request.conditions.clock != "free":
+        raise InputError("teamwork's deadlines are made for `clock: free`")
     if isinstance(request.mix, Mix):
         listed = designs_of(request.mix, request.split or "train")
     else:
         split = request.split or "validation"
         listed = [design_of(split, index) for index in range(size_of(split))]
     for design in listed:
-        solution = stored_solutions().get(design.name) if design.split != "train" else None
-        made_of = design.parts, sorted(design.factors), solution and (solution.attempt, solution.makespan_s)
         yield LazyCase(
             task=design.name,
             tier=design.tier,
             scene=design.scene,
             robots=design.robots,
-            version=f"{VERSION} {made_of}",
+            version=f"{VERSION} {design.parts} {sorted(design.factors)}",
             make=partial(case_of, design),
         )
 
@@ -44,13 +44,15 @@ def load_task(split: str, index: int) -> HouseholdCase:
 
 
 def case_of(design: Design) -> HouseholdCase:
-    """The reference is the stored solution's replayed makespan, where there is one."""
+    """The reference is the solution's replayed makespan. A mix's task is solved and replayed here."""
+    from crewplan.benchmarks.teamwork.solving import first_solved
     from crewplan.benchmarks.teamwork.tasks import make_task
 
-    solution = stored_solutions().get(design.name) if design.split != "train" else None
-    case = make_task(design, solution.attempt if solution else 0).case
-    if not (solution and case.timing):
-        return case
-    return case.model_copy(
-        update={"timing": case.timing.model_copy(update={"reference_s": solution.makespan_s})}
-    )
+    if design.index is None:
+        task, solution = first_solved(design)
+    else:
+        solution = stored_solution(design.split, design.index)
+        task = make_task(design, solution.attempt)
+    assert task.case.timing is not None
+    timing = task.case.timing.model_copy(update={"reference_s": solution.makespan_s})
+    return task.case.model_copy(update={"timing": timing})

@@ -9,13 +9,13 @@ import numpy as np
 from crewplan.core.errors import InputError
 from crewplan.core.setup import AddThing, Change, RemoveThing, SetState
 from crewplan.core.things import CONTAINERS, Point, Scene, Thing, supports
-from crewplan.envs.household.driving import near_thing
+from crewplan.envs.household.driving import near_thing, reaching_cells
 from crewplan.envs.household.extension import NO_EXTENSION
 from crewplan.envs.household.placement import lack_of_room, spots_on
 from crewplan.envs.household.room import room_of
 from crewplan.envs.household.sensing.vision import Vision
 from crewplan.envs.household.setup import SceneEditor
-from crewplan.geometry.routes import Floats, Roadmap
+from crewplan.geometry.routes import Floats, roadmap_of
 
 SURFACES = (
     "ArmChair", "Bed", "CoffeeTable", "CounterTop", "Desk", "DiningTable", "Dresser", "SideTable", "Sofa",
@@ -36,7 +36,7 @@ class Stage:
     def __init__(self, scene: Scene) -> None:
         self.scene, self._room = scene, room_of(scene)
         self.floor = self._room.floor
-        self._roadmap = Roadmap(self.floor)
+        self._roadmap = roadmap_of(self.floor)
         self._editor = SceneEditor(scene, NO_EXTENSION, "real")
         self.things = self._editor.things
         self.setup: list[Change] = []
@@ -104,8 +104,8 @@ class Stage:
         return place
 
     def appliance(self, kind: str, thing: Thing) -> Thing:
-        """Return the appliance that is to treat a thing. Only a fridge takes several at once."""
-        if kind == "Fridge":
+        """Return the appliance that is to treat a thing. A fridge or microwave takes several at once."""
+        if kind in ("Fridge", "Microwave"):
             return self.book(thing, kind, thing)
         for place in self._of_kind(kind):
             switch = self.switch_of(place)
@@ -122,6 +122,10 @@ class Stage:
             self._reach_of(thing) if coming_from is None else self.routes(coming_from) + self._penalty(thing)
         )
         return int(cost.round(6).argmin())
+
+    def metres(self, origins: Sequence[int], cell: int, thing: Thing) -> Floats:
+        """Return the drive from each origin to the cell at a thing, or 0 if the thing is in reach already."""
+        return np.where(reaching_cells(self._reach_of(thing)[origins]), 0, self.routes(cell)[origins])
 
     def routes(self, cell: int) -> Floats:
         if cell not in self._routes:

@@ -9,7 +9,7 @@ from crewplan.benchmarks.household.case import HouseholdCase, NewOrder
 from crewplan.benchmarks.teamwork import goals
 from crewplan.benchmarks.teamwork.chores import Chore, draw_chores
 from crewplan.benchmarks.teamwork.design import Design
-from crewplan.benchmarks.teamwork.schedule import Schedule, list_schedule
+from crewplan.benchmarks.teamwork.schedule import Schedule, first_schedule
 from crewplan.benchmarks.teamwork.stage import Stage, UnfitError
 from crewplan.benchmarks.teamwork.times import QUESTION_S, deadline, lower_bound
 from crewplan.benchmarks.teamwork.wording import Speaker, noun
@@ -23,6 +23,8 @@ from crewplan.envs.household.scenes.library import find_scene
 from crewplan.envs.motion.placement import place_robots
 
 MOST_ATTEMPTS = 20
+#: When so many draws have failed, the cause is traffic, and the solution leaves all but a few robots idle.
+_CROWDED_AFTER, _SMALL_CREW = 10, 4
 #: The order changes at this share of the estimated makespan.
 _MIDWAY = 0.5
 _SLIPS = 0.1
@@ -54,20 +56,28 @@ def _draw(design: Design, attempt: int) -> Task:
     stage = Stage(find_scene(design.scene))
     chores = draw_chores(design, stage, attempt)
     starts = _place_team(design, stage)
-    team = list(deal_builds(ROBOT_NAMES[: design.robots - design.loses_a_robot], design.builds).values())
-    work = Work(stage, chores, team, starts)
+    team = list(deal_builds(ROBOT_NAMES[: design.robots], design.builds).values())
+    # Any robot may be the one that breaks down, so the solution does without a quick one.
+    working = range(design.loses_a_robot, design.robots)
+    work = Work(stage, chores, team, starts, working[:_SMALL_CREW] if attempt >= _CROWDED_AFTER else working)
     if "unsaid" in design.factors:
         work.shut_at_the_end(next(chore.place for chore in chores if chore.role == "store"))
-    schedule = list_schedule(work)
-    change_at = round(_MIDWAY * schedule.makespan, 1)
+    schedule = first_schedule(work)
+    change_at = round(_MIDWAY * schedule.makespan)
     if "change" in design.factors:
         work.announce_change(change_at)
-        schedule = list_schedule(work)
+        schedule = first_schedule(work)
     timing = Timing(
-        deadline_s=deadline(stage, chores, len(team), schedule.makespan, "faults" in design.factors),
+        deadline_s=deadline(
+            stage,
+            chores,
+            len(working),
+            schedule.makespan / 10,
+            "faults" in design.factors,
+        ),
         lower_bound_s=lower_bound(stage, chores, starts),
     )
-    return Task(_case(design, stage, chores, timing, change_at), work, schedule, attempt)
+    return Task(_case(design, stage, chores, timing, change_at / 10), work, schedule, attempt)
 
 
 def _place_team(design: Design, stage: Stage) -> list[int]:

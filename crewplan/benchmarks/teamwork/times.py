@@ -13,23 +13,24 @@ from crewplan.envs.motion.bodies import BODY
 from crewplan.geometry.sight import ground_distances, pack_boxes
 
 QUESTION_S = 10.0
-#: On training tasks an estimate is about 1.2 times the replayed solution, so this is 1.5 times that.
+#: A schedule leaves out traffic, so its replay takes about 1.15 times as long.
 _SLACK = 1.25
-#: What work takes with slips and a passer-by, for each second that it takes without.
-_WITH_FAULTS = 1.25
-#: The allowance for search: a look round, the seconds for each square metre of floor, and for each door.
-_LOOK_ROUND_S, _SQUARE_METRE_S, _DOOR_S = 5.0, 1.0, 4.0
+#: What work takes with slips, a passer-by and last looks, for each second that it takes without.
+_WITH_FAULTS = 1.6
+#: The allowance for search: a look round and, with hidden things, for each square metre and each door.
+_LOOK_ROUND_S, _SQUARE_METRE_S, _DOOR_S = 10.0, 0.3, 2.5
 #: In metres: how far a robot's true place may be from the one by which its reach is judged.
 _ROUNDING = 0.05
 _MOVE_S = 2 * ARM_SECONDS
 
 
-def deadline(stage: Stage, chores: Sequence[Chore], robots: int, estimate: float, faulty: bool) -> float:
-    """Return the estimate with its slack, plus the time to search and to ask."""
-    doors = len(stage.cupboards) if any(chore.role == "hidden" for chore in chores) else 0
-    search = _LOOK_ROUND_S + (stage.floor.polygon.area * _SQUARE_METRE_S + doors * _DOOR_S) / robots
+def deadline(stage: Stage, chores: Sequence[Chore], robots: int, planned_s: float, faulty: bool) -> float:
+    """Return a schedule's makespan with its slack, plus the time to search and to ask."""
+    search = _LOOK_ROUND_S
+    if any(chore.role == "hidden" for chore in chores):
+        search += (stage.floor.polygon.area * _SQUARE_METRE_S + len(stage.cupboards) * _DOOR_S) / robots
     asking = QUESTION_S * sum(chore.role == "gap" for chore in chores)
-    return float(math.ceil(_SLACK * estimate * (_WITH_FAULTS if faulty else 1) + search + asking))
+    return float(math.ceil((_SLACK * planned_s + search) * (_WITH_FAULTS if faulty else 1) + asking))
 
 
 def lower_bound(stage: Stage, chores: Sequence[Chore], starts: Sequence[int]) -> float:

@@ -92,6 +92,7 @@ def test_a_mix_makes_tasks_to_order_and_has_one_table(tmp_path):
     suite = written(tmp_path, PINS + "mix: {tasks: 2, factors: [Joint, order], robots: [3, 5], parts: 5}")
     run = play(suite, planners=["oracle"])
     assert [(each.robots, each.details["goal_met"]) for each in run] == [(3, 1), (5, 1)]
+    assert all(each.details["reference_s"] <= each.details["deadline_s"] for each in run)
     [group] = result_groups(run)
     assert tier_table(group).title.endswith("3 to 5 robots")
 
@@ -109,7 +110,10 @@ def test_a_mix_that_cannot_be_made_is_refused(tmp_path, mix, reason):
         play(written(tmp_path, f"{PINS}mix: {mix}"))
 
 
-@pytest.mark.parametrize(("options", "reason"), [({"robots": [4]}, "own team"), ({"rules": "thor"}, "real")])
+@pytest.mark.parametrize(
+    ("options", "reason"),
+    [({"robots": [4]}, "own team"), ({"rules": "thor"}, "real"), ({"clock": "steps"}, "free")],
+)
 def test_options_that_would_change_the_tasks_are_refused(options, reason):
     with pytest.raises(InputError, match=reason):
         play(split="test", **options)

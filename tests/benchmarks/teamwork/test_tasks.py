@@ -6,17 +6,18 @@ from itertools import combinations
 
 import pytest
 
-from crewplan.benchmarks.teamwork.design import HELD_OUT, SPLITS, TIERS, design_of, size_of
+from crewplan.benchmarks.teamwork.design import FACTORS, HELD_OUT, SPLITS, TIERS, design_of, size_of
 from crewplan.benchmarks.teamwork.replay import UnsolvedError, replay
-from crewplan.benchmarks.teamwork.solutions import stored_solutions
+from crewplan.benchmarks.teamwork.solutions import stored_solution
+from crewplan.benchmarks.teamwork.solving import first_solved
 from crewplan.benchmarks.teamwork.source import load_task
 from crewplan.benchmarks.teamwork.tasks import make_task
 from crewplan.benchmarks.teamwork.wording import noun, voices
 from crewplan.core.errors import InputError
 from crewplan.episodes.fingerprint import cases_digest
 
-#: Of version 1. A change to any task needs a new VERSION, new solutions and a new digest.
-DIGEST = "8deb7d9eee965592"
+#: Of version 2. A change to any task needs a new VERSION, new solutions and a new digest.
+DIGEST = "c7b1a9f2421ec9a8"
 each_tier = pytest.mark.parametrize("tier", TIERS)
 
 
@@ -80,16 +81,40 @@ def test_the_words_name_all_that_the_goal_needs(tier):
 
 
 @each_tier
-def test_a_stored_solution_replays_between_the_bound_and_the_deadline(tier):
-    design = design_of("test", index_of(tier, TIERS.index(tier)))
-    solution = stored_solutions()[design.name]
-    task = make_task(design, solution.attempt)
-    makespan = replay(task, solution.routes)
+@pytest.mark.parametrize("split", ["train", "test"])
+def test_a_stored_solution_replays_between_the_bound_and_the_deadline(split, tier):
+    index = index_of(tier, TIERS.index(tier) * (100 if split == "train" else 1))
+    solution = stored_solution(split, index)
+    task = make_task(design_of(split, index), solution.attempt)
+    makespan = replay(task, solution.routes or task.schedule.routes)
     assert task.case.timing.lower_bound_s <= makespan <= task.case.timing.deadline_s
+    assert makespan == pytest.approx(solution.makespan_s, rel=0.05)
 
 
-def test_every_validation_and_test_task_has_a_solution(designs):
-    assert stored_solutions().keys() == {each.name for split in SPLITS[1:] for each in designs[split]}
+@pytest.mark.parametrize("split", SPLITS)
+def test_every_task_has_a_solution(split):
+    assert all(stored_solution(split, index).makespan_s > 2 for index in range(size_of(split)))
+
+
+def test_a_draw_that_is_not_solved_is_thrown_away():
+    index = next(n for n in range(size_of("train")) if stored_solution("train", n).unsolved)
+    design = design_of("train", index)
+    thrown = make_task(design)
+    with pytest.raises(UnsolvedError):
+        replay(thrown, thrown.schedule.routes)
+    assert first_solved(design)[1] == stored_solution("train", index)
+    assert load_task("train", index).setup != thrown.case.setup
+
+
+@pytest.mark.parametrize("robots", [2, 3, 4])
+def test_a_load_for_two_gets_a_pair_that_can_lift_it(robots):
+    design = replace(design_of("train", 13), robots=robots, factors=frozenset({"joint", "skills"}))
+    assert first_solved(design)[1].unsolved == 0
+
+
+def test_many_parts_are_made_beside_every_factor():
+    design = replace(design_of("train", index_of("all", 2)), parts=30, factors=frozenset(FACTORS))
+    assert sum(clause.count for clause in make_task(design).case.goal if hasattr(clause, "put")) == 30
 
 
 def test_a_schedule_that_leaves_work_out_is_not_a_solution():
@@ -118,3 +143,10 @@ def test_a_task_that_its_scene_cannot_hold_is_refused():
 def test_an_index_past_the_end_is_refused():
     with pytest.raises(InputError, match="0 to 519, not 520"):
         load_task("test", 520)
+
+
+def test_a_task_too_crowded_for_the_whole_team_is_solved_by_a_part_of_it():
+    design = design_of("train", index_of("long", 1420))
+    task = make_task(design, first_attempt=10)
+    assert (design.robots, sum(map(bool, task.schedule.routes))) == (8, 4)
+    assert replay(task, task.schedule.routes) <= task.case.timing.deadline_s
