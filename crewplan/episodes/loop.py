@@ -180,7 +180,7 @@ class EpisodeLoop:
                 self._visit.recorder.observe(observations)
             if self._model:
                 self._model.step = len(self._steps)
-            self._watcher.stepped(len(self._steps), report)
+            self._watcher.stepped(len(self._steps), step.report)
             self._limits.update(step.report, step.notes)
             if self._limits.succeeded():
                 return

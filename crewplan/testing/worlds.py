@@ -5,6 +5,7 @@ import random
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import closing
+from dataclasses import replace
 from types import ModuleType
 from typing import Any
 
@@ -115,7 +116,7 @@ def _checked(
             each is not env and not isinstance(each, _TRUTH),
             f"an observation or the vocabulary holds a {type(each).__name__}, which planners must not see",
         )
-    return _stored(StepReport, report), repr(observations)
+    return _stored(StepReport, replace(report, tracks=dict(report.tracks))), repr(observations)
 
 
 def _stored(form: type, value: object) -> bytes:

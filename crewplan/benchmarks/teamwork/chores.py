@@ -75,7 +75,7 @@ def draw_chores(design: Design, stage: Stage, attempt: int) -> list[Chore]:
     marks = usual[len(usual) - roles.count("next_to") :]
     stage.clear([*kinds, *marks])
     plain = [slot for slot, role in enumerate(roles) if role == "plain"]
-    copies = list(islice(cycle(plain), max(design.parts - len(roles), 0)))
+    copies = list(islice(cycle(plain), max(design.parts - len(roles) + roles.count("dropped"), 0)))
     chores: list[Chore] = []
     for slot, (role, kind) in enumerate(zip(roles, kinds, strict=True)):
         rng = Random(f"{design.family}/{slot}/{attempt}")

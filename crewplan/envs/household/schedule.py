@@ -88,7 +88,10 @@ class Schedule:
     def _order(self, robot: Robot) -> None:
         led = robot.leader and robot.leader.attempt and robot.leader.attempt.goal is not None
         if (attempt := robot.attempt) and not led:
-            only_waits = attempt.action is not None and attempt.action.verb == "Wait"
+            # A wait that cuts a drive short is an order to halt.
+            only_waits = bool(
+                attempt.action and attempt.action.verb == "Wait" and not attempt.action.redirect
+            )
             self._fleet.order(robot.index, attempt.goal, attempt.busy_s, attempt.gaze, makes_way=only_waits)
             if robot.helper and attempt.goal is not None:
                 self._fleet.order(robot.helper.index, self._executor.goal_beside(attempt), gaze=attempt.gaze)

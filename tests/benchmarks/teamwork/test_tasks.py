@@ -128,7 +128,7 @@ def test_the_solver_shortens_a_schedule():
     pytest.importorskip("ortools")
     from crewplan.benchmarks.teamwork.solver import improved
 
-    task = make_task(design_of("train", index_of("all", 2)))
+    task = make_task(design_of("train", index_of("hidden", 13)))
     better = improved(task.work, task.schedule)
     assert better.makespan < task.schedule.makespan
     assert replay(task, better.routes) <= task.case.timing.deadline_s
@@ -136,7 +136,7 @@ def test_the_solver_shortens_a_schedule():
 
 def test_a_task_that_its_scene_cannot_hold_is_refused():
     design = replace(design_of("train", index_of("appliances", 0)), scene="FloorPlan301")
-    with pytest.raises(InputError, match=r"FloorPlan301 cannot hold .* no working Microwave"):
+    with pytest.raises(InputError, match=r"FloorPlan301 cannot hold .* no Microwave in reach"):
         make_task(design)
 
 
