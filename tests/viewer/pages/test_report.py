@@ -16,6 +16,7 @@ def copy(run, tmp_path):
 
 
 def column(page, title):
+    page.locator(".list th").first.wait_for()
     position = page.locator(".list th").all_inner_texts().index(title)
     return page.locator(f".list td:nth-child({position + 1})").all_inner_texts()
 
