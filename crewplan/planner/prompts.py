@@ -101,6 +101,10 @@ def hearsay(title: str, lines: Iterable[str]) -> Part:
     return Part(title, "\n".join(f"- {' '.join(line.split())}" for line in lines), "tainted")
 
 
+def with_new_order(instruction: str, order: str) -> str:
+    return f"{instruction}\nLater, the person said: {order}"
+
+
 def instruction_part(instruction: str) -> Part:
     return Part("Instruction", instruction.strip(), "sealed")
 

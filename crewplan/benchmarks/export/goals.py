@@ -26,9 +26,8 @@ from crewplan.planner.household.language.reply import GoalReply
 from crewplan.planner.household.language.situation import situation_parts
 from crewplan.planner.llm.exchange import Answer
 from crewplan.planner.llm.replies import read_reply
-from crewplan.planner.pacv.model_source import with_new_order
 from crewplan.planner.pacv.short_source import short_prompt
-from crewplan.planner.prompts import build_prompt, instruction_part
+from crewplan.planner.prompts import build_prompt, instruction_part, with_new_order
 
 #: One short prompt in this many is that of a team which has looked round, so that a model learns both.
 _LOOKED_ROUND = 3

@@ -25,7 +25,7 @@ from crewplan.envs.motion.placement import place_robots
 MOST_ATTEMPTS = 20
 #: When so many draws have failed, the cause is traffic, and the solution leaves all but a few robots idle.
 _CROWDED_AFTER, _SMALL_CREW = 10, 4
-#: The order changes at this share of the estimated makespan.
+#: The order changes at this share of the planned makespan.
 _MIDWAY = 0.5
 _SLIPS = 0.1
 #: For each robot. It only stops a team that acts without letting time pass.

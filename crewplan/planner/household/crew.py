@@ -15,7 +15,6 @@ from crewplan.planner.household.jobs import Job
 from crewplan.planner.household.plan.subtasks import Subtask
 
 _ALL_ROUNDER = Build()
-#: The action of the second robot on a load that is too heavy for one.
 
 
 class Crew:

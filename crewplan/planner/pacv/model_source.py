@@ -12,7 +12,7 @@ from crewplan.planner.asking import settle
 from crewplan.planner.pacv.plan_source import PlanSource
 from crewplan.planner.pacv.replies import PlanReply
 from crewplan.planner.pacv.team import ModelTeam, Status, Team
-from crewplan.planner.prompts import Part, build_prompt, instruction_part, trusted
+from crewplan.planner.prompts import Part, build_prompt, instruction_part, trusted, with_new_order
 
 #: A plan with less confidence than this is put to the user, or to the verifier's model.
 SURE_ENOUGH = 0.5
@@ -163,10 +163,6 @@ class ModelSource(PlanSource):
             *occasion,
         ]
         return build_prompt(role, parts)
-
-
-def with_new_order(instruction: str, order: str) -> str:
-    return f"{instruction}\nLater, the person said: {order}"
 
 
 def _lines(reply: PlanReply) -> list[str]:

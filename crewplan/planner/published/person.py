@@ -8,7 +8,7 @@ from crewplan.core.goals.goal import Goal
 from crewplan.core.observations import Observation
 from crewplan.core.questions import MOST_OPTIONS, MOST_QUESTIONS, Question
 from crewplan.core.things import PERSON
-from crewplan.planner.prompts import Part, guidance, hearsay, instruction_part
+from crewplan.planner.prompts import Part, guidance, hearsay, instruction_part, with_new_order
 from crewplan.planner.published.extras import goal_part
 from crewplan.planner.wording import LONGEST_ACTION
 
@@ -24,7 +24,7 @@ _ASK = re.compile(r"\W*ask\b[ :(]*", re.IGNORECASE)
 class Dialogue:
     def __init__(self, briefing: Briefing) -> None:
         self._briefing, self._goal = briefing, briefing.goal
-        self._orders: list[str] = []
+        self._said = briefing.instruction.strip()
         self._answers: dict[Question, str | None] = {}
 
     @property
@@ -36,7 +36,7 @@ class Dialogue:
         """Every robot gets each new order, so one robot's messages have them all."""
         for seen in list(observations.values())[:1]:
             for message in (each for each in seen.messages if each.sender == PERSON):
-                self._orders.append(f"Later, the person said: {message.text}")
+                self._said = with_new_order(self._said, message.text)
                 self._goal = message.data if isinstance(message.data, Goal) else self._goal
 
     def is_question(self, wording: str) -> bool:
@@ -64,7 +64,7 @@ class Dialogue:
         return [guidance(how, "Asking")] if self._briefing.ask else []
 
     def situation_parts(self) -> Iterator[Part]:
-        yield instruction_part("\n".join([self._briefing.instruction.strip(), *self._orders]))
+        yield instruction_part(self._said)
         if self._goal:
             yield goal_part(self._goal)
         if self._answers:
